@@ -1,0 +1,1 @@
+//! Help for a player: a hint, or the clues that conflict.

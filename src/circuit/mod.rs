@@ -1,0 +1,110 @@
+//! The gate IR: a list of instructions over named blocks, with repeats kept as counts.
+
+mod angle;
+mod gate;
+pub mod resources;
+
+use num_bigint::BigUint;
+
+pub use angle::Angle;
+pub use gate::{Gate, mirror};
+
+use crate::index::index_type;
+
+index_type! {
+    /// A qubit of the circuit, counted across its registers; inside a block, an argument.
+    Qubit
+}
+
+index_type! {
+    /// A classical bit, counted across the circuit's classical registers.
+    Bit
+}
+
+index_type! {
+    /// A place in [`Circuit::blocks`].
+    BlockId
+}
+
+index_type! {
+    /// A place in [`Circuit::classical_registers`].
+    ClassicalRegisterId
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Circuit {
+    pub quantum_registers: Vec<Register>,
+    pub classical_registers: Vec<Register>,
+    /// A block calls only blocks that come before it.
+    pub blocks: Vec<Block>,
+    pub body: Vec<Instruction>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Register {
+    pub name: String,
+    pub size: usize,
+}
+
+/// A defined gate. One with parameters becomes a block for each set of values it is called with.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Block {
+    pub name: String,
+    pub width: usize,
+    pub body: Vec<Unitary>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Unitary {
+    Gate(Gate),
+    Call(Box<Call>),
+}
+
+/// A block, applied `times` times in a row.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Call {
+    pub block: BlockId,
+    pub qubits: Vec<Qubit>,
+    pub times: BigUint,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Instruction {
+    Apply(Unitary),
+    Measure(Qubit, Bit),
+    Reset(Qubit),
+    If(Box<Conditional>),
+}
+
+/// Instructions that run if a register, read once with bit 0 lowest, holds `value`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Conditional {
+    pub register: ClassicalRegisterId,
+    pub value: BigUint,
+    pub body: Vec<Instruction>,
+}
+
+impl Circuit {
+    pub fn qubit_count(&self) -> usize {
+        self.quantum_registers.iter().map(|register| register.size).sum()
+    }
+
+    pub fn bit_count(&self) -> usize {
+        self.classical_registers.iter().map(|register| register.size).sum()
+    }
+
+    pub fn block(&self, id: BlockId) -> &Block {
+        &self.blocks[id.index()]
+    }
+
+    pub fn define(&mut self, block: Block) -> BlockId {
+        self.blocks.push(block);
+        BlockId::new(self.blocks.len() - 1)
+    }
+}
+
+impl Unitary {
+    pub fn call(block: BlockId, qubits: Vec<Qubit>, times: impl Into<BigUint>) -> Self {
+        Self::Call(Box::new(Call { block, qubits, times: times.into() }))
+    }
+}

@@ -1,0 +1,1 @@
+//! Random puzzles with one solution.

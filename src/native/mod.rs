@@ -1,0 +1,1 @@
+//! Classical search over a model.

@@ -1,0 +1,1 @@
+//! Circuits to OpenQASM 2 and back.

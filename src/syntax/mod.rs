@@ -1,0 +1,1 @@
+//! Text to puzzle, with the place of every mistake.

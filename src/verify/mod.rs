@@ -1,0 +1,1 @@
+//! Proves a circuit against a model and a layout.

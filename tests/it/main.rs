@@ -1,0 +1,10 @@
+//! Every integration test, in one binary so that the library is linked once.
+
+mod cli;
+mod native;
+mod qasm;
+mod render;
+mod sim;
+mod syntax;
+mod synth;
+mod verify;
