@@ -3,6 +3,7 @@
 use std::fmt;
 
 use itertools::Itertools;
+use serde::Serialize;
 
 use crate::model::{Arithmetic, Constraint, Model, Operator, Value, Variable, VariableId};
 
@@ -39,7 +40,8 @@ pub struct Cell {
 }
 
 /// A digit for each cell, row by row.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[serde(transparent)]
 pub struct Grid {
     pub rows: Vec<Vec<u32>>,
 }

@@ -1,3 +1,49 @@
 //! The puzzles: their rules, their boards, and the model that each builds.
 
+pub mod digits;
 pub mod kenken;
+
+use serde::Serialize;
+
+use crate::model::{Model, Value};
+
+/// A puzzle of either kind.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Puzzle {
+    KenKen(kenken::KenKen),
+    Digits(digits::Digits),
+}
+
+/// A filled board, which may or may not keep the rules.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[serde(untagged)]
+pub enum Board {
+    KenKen(kenken::Grid),
+    Digits(digits::Board),
+}
+
+impl Puzzle {
+    pub fn model(&self) -> Model {
+        match self {
+            Self::KenKen(puzzle) => puzzle.model(),
+            Self::Digits(puzzle) => puzzle.model(),
+        }
+    }
+
+    /// The board that a value for each of the model's variables stands for.
+    pub fn board(&self, values: &[Value]) -> Board {
+        match self {
+            Self::KenKen(puzzle) => Board::KenKen(puzzle.grid(values)),
+            Self::Digits(_) => Board::Digits(digits::Board::from_values(values)),
+        }
+    }
+
+    /// Checks the board by the rules alone, without the model.
+    pub fn is_solved_by(&self, board: &Board) -> bool {
+        match (self, board) {
+            (Self::KenKen(puzzle), Board::KenKen(grid)) => puzzle.is_solved_by(grid),
+            (Self::Digits(puzzle), Board::Digits(board)) => puzzle.is_solved_by(board),
+            _ => false,
+        }
+    }
+}
