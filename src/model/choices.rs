@@ -118,7 +118,7 @@ impl Model {
                     demands.extend(&packing.demands);
                     packings.push(first..demands.len());
                     for (variable, own) in &packing.claims {
-                        for (claims, own) in claims[variable.index()].iter_mut().zip(own) {
+                        for (claims, own) in claims[variable.index()].iter_mut().zip(own.iter()) {
                             claims.extend(own.iter().map(|id| ResourceId::new(first + id.index())));
                         }
                     }

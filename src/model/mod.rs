@@ -8,6 +8,8 @@ mod fillings;
 pub use arithmetic::{Arithmetic, Operator};
 pub use choices::{Choice, Choices, Group, GroupId, GroupSum, MAX_OPTIONS};
 
+use std::sync::Arc;
+
 use itertools::Itertools;
 
 use crate::index::index_type;
@@ -66,8 +68,9 @@ pub enum Constraint {
 pub struct Packing {
     /// One for each resource.
     pub demands: Vec<Demand>,
-    /// For each variable that takes part, the resources that each of its values claims.
-    pub claims: Vec<(VariableId, Vec<Vec<ResourceId>>)>,
+    /// For each variable that takes part, the resources that each of its values claims. The tables
+    /// are shared, since copying them would take longer than many a search.
+    pub claims: Vec<(VariableId, Arc<[Vec<ResourceId>]>)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

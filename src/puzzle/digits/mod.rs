@@ -10,7 +10,7 @@ pub use clue::Clue;
 pub use geometry::{COLUMNS, EDGES, Edge, Edges, HEIGHT, ROWS, Side, Square, WIDTH};
 pub use piece::{PIECES, Piece};
 
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use itertools::Itertools;
 
@@ -96,30 +96,34 @@ impl Digits {
         let covered: Edges = self.clues.iter().map(Clue::covered).collect();
         let demand =
             |edge| if covered.contains(edge) { Demand::ExactlyOnce } else { Demand::AtMostOnce };
-        let claims = |piece: Piece| {
-            let resources = |edges: &Edges| edges.iter().map(|edge| ResourceId(edge.0)).collect();
-            (variable(piece), piece.placements().iter().map(resources).collect())
-        };
-        Packing {
-            demands: Edge::all().map(demand).collect(),
-            claims: Piece::all().map(claims).collect(),
-        }
+        Packing { demands: Edge::all().map(demand).collect(), claims: EDGE_PACKING.claims.clone() }
     }
 }
+
+static EDGE_PACKING: LazyLock<Packing> =
+    LazyLock::new(|| packing(EDGES, |edges| edges.iter().map(|edge| ResourceId(edge.0)).collect()));
 
 /// One piece at most passes straight through each inner vertex. A piece with a third edge there
 /// leaves no way across, so it need not take part.
 static VERTEX_PACKING: LazyLock<Packing> = LazyLock::new(|| {
     let vertices = geometry::straight_ways().collect_vec();
-    let passed = |&edges: &Edges| {
+    packing(vertices.len(), |&edges| {
         let passes = |ways: &[Edges; 2]| ways.contains(&(edges & (ways[0] | ways[1])));
-        vertices.iter().positions(passes).map(ResourceId::new).collect_vec()
-    };
-    let claims = Piece::all()
-        .map(|piece| (variable(piece), piece.placements().iter().map(passed).collect_vec()))
-        .filter(|(_, claims)| claims.iter().any(|claims| !claims.is_empty()));
-    Packing { demands: vec![Demand::AtMostOnce; vertices.len()], claims: claims.collect() }
+        vertices.iter().positions(passes).map(ResourceId::new).collect()
+    })
 });
+
+/// A packing in which each placement claims `claimed(placement)`, and no resource is needed.
+fn packing(resources: usize, claimed: impl Fn(&Edges) -> Vec<ResourceId>) -> Packing {
+    let claims = |piece: Piece| {
+        let table: Arc<[_]> = piece.placements().iter().map(&claimed).collect();
+        table.iter().any(|claims| !claims.is_empty()).then_some((variable(piece), table))
+    };
+    Packing {
+        demands: vec![Demand::AtMostOnce; resources],
+        claims: Piece::all().filter_map(claims).collect(),
+    }
+}
 
 fn variable(piece: Piece) -> VariableId {
     VariableId(piece.0)
