@@ -1,0 +1,238 @@
+//! The gates in scope: defining them, and checking that a call fits its gate.
+
+use rustc_hash::FxHashMap;
+
+use super::expand::{Definition, Expander, GateId, Meaning, Step};
+use super::expression::Names;
+use super::fault::{Cause, Fault, count, quote};
+use super::grammar::{self, Application, BodyStatement, Operand, Signature, Statement};
+use super::standard::{self, Primitive};
+use super::token::skip_trivia;
+use crate::circuit::{Block, Qubit};
+use crate::qasm::{MAX_NESTING, MAX_QUBITS};
+
+pub struct Gates {
+    pub expander: Expander,
+    names: FxHashMap<String, GateId>,
+    /// The gates of `qelib1.inc`, once it is included.
+    standard: FxHashMap<String, GateId>,
+    /// Which qubits the statement under check has used. All false between checks.
+    in_use: Vec<bool>,
+}
+
+/// When the body of a definition is expanded.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Expansion {
+    /// As it is read, if it has no parameters. A long body is then held only once.
+    Early,
+    /// At its first call, so that a gate that is never called leaves no block.
+    OnDemand,
+}
+
+impl Gates {
+    pub fn new() -> Self {
+        let mut gates = Self {
+            expander: Expander::new(),
+            names: FxHashMap::default(),
+            standard: FxHashMap::default(),
+            in_use: vec![false; MAX_QUBITS],
+        };
+        gates.add_primitives(&standard::BUILT_IN);
+        gates
+    }
+
+    /// Brings `qelib1.inc` into scope.
+    pub fn include_standard(&mut self) -> Result<(), Cause> {
+        if !self.standard.is_empty() {
+            return Ok(());
+        }
+        let own = std::mem::take(&mut self.names);
+        self.add_primitives(&standard::PRIMITIVES);
+        self.add_composites().map_err(Fault::into_cause)?;
+        self.standard = std::mem::replace(&mut self.names, own);
+        self.standard.retain(|name, _| !name.starts_with('_'));
+        match self.names.keys().filter(|name| self.is_reserved(name)).min() {
+            Some(name) => Err(Cause::mistake(format!("this defines `{name}` a second time"))),
+            None => Ok(()),
+        }
+    }
+
+    fn add_primitives(&mut self, primitives: &[Primitive]) {
+        for &(name, parameters, qubits, build) in primitives {
+            let definitions = &mut self.expander.definitions;
+            let meaning = Meaning::Primitive(build);
+            self.names.insert(name.into(), GateId::new(definitions.len()));
+            definitions.push(Definition {
+                name: name.into(),
+                parameters,
+                qubits,
+                depth: 0,
+                meaning,
+            });
+        }
+    }
+
+    fn add_composites(&mut self) -> Result<(), Fault<'static>> {
+        let mut input = standard::COMPOSITES;
+        while !skip_trivia(input).is_empty() {
+            let (body, Statement::Gate(signature)) = grammar::statement(input)? else {
+                unreachable!("the standard library holds only definitions")
+            };
+            input = self.define(&signature, body, Expansion::OnDemand)?;
+        }
+        Ok(())
+    }
+
+    /// Whether `qelib1.inc` has taken this name for good.
+    fn is_reserved(&self, name: &str) -> bool {
+        self.standard.contains_key(name) && !standard::EXTENSIONS.contains(&name)
+    }
+
+    pub fn declare_opaque<'a>(&mut self, signature: &Signature<'a>) -> Result<(), Fault<'a>> {
+        self.add(signature, 0, Meaning::Opaque(signature.name.into()))
+    }
+
+    /// Reads the body of a definition from `input`, and returns the text after it.
+    pub fn define<'a>(
+        &mut self,
+        signature: &Signature<'a>,
+        mut input: &'a str,
+        expansion: Expansion,
+    ) -> Result<&'a str, Fault<'a>> {
+        let is_early = expansion == Expansion::Early && signature.parameters.is_empty();
+        let (mut steps, mut body, mut opaque, mut depth) = (Vec::new(), Vec::new(), None, 1);
+        while let Some((name, step)) = self.next_step(signature, &mut input)? {
+            let callee = self.expander.definition(step.gate);
+            depth = depth.max(callee.depth + 1);
+            let added = if let Meaning::Opaque(name) = &callee.meaning {
+                opaque.get_or_insert_with(|| name.clone());
+                Ok(())
+            } else if is_early {
+                self.expander.expand_into(&mut body, &step)
+            } else {
+                self.expander.keep(&mut steps, step)
+            };
+            added.map_err(|cause| cause.at(name))?;
+        }
+        let meaning = match opaque {
+            Some(name) => Meaning::Opaque(name),
+            None if is_early => {
+                let block =
+                    Block { name: signature.name.into(), width: signature.qubits.len(), body };
+                Meaning::Fixed(
+                    self.expander.close(block).map_err(|cause| cause.at(signature.name))?,
+                )
+            }
+            None => Meaning::Template(steps),
+        };
+        self.add(signature, depth, meaning)?;
+        Ok(input)
+    }
+
+    /// The next gate in a body, with its name in the source.
+    fn next_step<'a>(
+        &mut self,
+        signature: &Signature,
+        input: &mut &'a str,
+    ) -> Result<Option<(&'a str, Step)>, Fault<'a>> {
+        loop {
+            let statement;
+            (*input, statement) = grammar::body_statement(input, &signature.parameters)?;
+            match statement {
+                BodyStatement::End => return Ok(None),
+                BodyStatement::Barrier(operands) => drop(own_qubits(&operands, &signature.qubits)?),
+                BodyStatement::Apply(application) => {
+                    let gate = self.resolve(&application)?;
+                    let qubits = own_qubits(&application.operands, &signature.qubits)?;
+                    self.check_distinct(&qubits, &application.operands)?;
+                    let step = Step { gate, arguments: application.arguments, qubits };
+                    return Ok(Some((application.gate, step)));
+                }
+            }
+        }
+    }
+
+    fn add<'a>(
+        &mut self,
+        signature: &Signature<'a>,
+        depth: usize,
+        meaning: Meaning,
+    ) -> Result<(), Fault<'a>> {
+        let name = signature.name;
+        if self.names.contains_key(name) || self.is_reserved(name) {
+            return Err(Cause::mistake(format!("{} is already defined", quote(name))).at(name));
+        }
+        if depth > MAX_NESTING {
+            let message =
+                format!("gate definitions nest more than {MAX_NESTING} deep; inline some");
+            return Err(Cause::Limit(message).at(name));
+        }
+        let (parameters, qubits) = (signature.parameters.len(), signature.qubits.len());
+        let definition = Definition { name: name.into(), parameters, qubits, depth, meaning };
+        let gate = self.expander.define(definition).map_err(|cause| cause.at(name))?;
+        self.names.insert(name.into(), gate);
+        Ok(())
+    }
+
+    /// The gate that is called, if it takes as many arguments and qubits as it is given.
+    pub fn resolve<'a>(&self, application: &Application<'a>) -> Result<GateId, Fault<'a>> {
+        let name = application.gate;
+        let Some(&gate) = self.names.get(name).or_else(|| self.standard.get(name)) else {
+            return Err(self.undefined(name).at(name));
+        };
+        let definition = self.expander.definition(gate);
+        for (noun, needed, given) in [
+            ("parameter", definition.parameters, application.arguments.count()),
+            ("qubit", definition.qubits, application.operands.len()),
+        ] {
+            if needed != given {
+                let message = format!("{} takes {}, not {given}", quote(name), count(needed, noun));
+                return Err(Cause::mistake(message).at(name));
+            }
+        }
+        Ok(gate)
+    }
+
+    fn undefined(&self, name: &str) -> Cause {
+        let help = if self.standard.is_empty() {
+            "the standard gates need `include \"qelib1.inc\";`"
+        } else if self.standard.contains_key(&name.to_ascii_lowercase()) {
+            "the standard gates are written in lower case"
+        } else {
+            "define it with `gate` before its first use"
+        };
+        Cause::Mistake(format!("the gate {} is not defined", quote(name)), Some(help))
+    }
+
+    pub fn check_distinct<'a>(
+        &mut self,
+        qubits: &[Qubit],
+        operands: &[Operand<'a>],
+    ) -> Result<(), Fault<'a>> {
+        let repeat = qubits
+            .iter()
+            .position(|qubit| std::mem::replace(&mut self.in_use[qubit.index()], true));
+        qubits.iter().for_each(|qubit| self.in_use[qubit.index()] = false);
+        match repeat {
+            Some(place) => {
+                Err(Cause::mistake("the gate is given this qubit twice").at(operands[place].name))
+            }
+            None => Ok(()),
+        }
+    }
+}
+
+/// The places of a statement's operands among the qubits of the definition that it is in.
+fn own_qubits<'a>(operands: &[Operand<'a>], qubits: &Names) -> Result<Vec<Qubit>, Fault<'a>> {
+    let resolve = |&Operand { name, index }: &Operand<'a>| match (qubits.get(name), index) {
+        (Some(&place), None) => Ok(Qubit::new(place)),
+        (Some(_), Some(index)) => {
+            Err(Cause::mistake(format!("{} is one qubit, and takes no index", quote(name)))
+                .at(index))
+        }
+        (None, _) => {
+            Err(Cause::mistake(format!("{} is not a qubit of this gate", quote(name))).at(name))
+        }
+    };
+    operands.iter().map(resolve).collect()
+}

@@ -1,0 +1,172 @@
+//! Builds a circuit from statements, as they are parsed.
+
+use num_bigint::BigUint;
+
+use super::fault::{Cause, Fault, count};
+use super::gates::{Expansion, Gates};
+use super::grammar::{self, Application, Operand, Operation, Statement};
+use super::registers::{Kind, Registers, Selection, broadcast_rounds};
+use super::token::skip_trivia;
+use crate::circuit::{Bit, Circuit, Conditional, Instruction, Qubit};
+use crate::qasm::MAX_QUBITS;
+
+pub struct Program {
+    gates: Gates,
+    registers: Registers,
+    body: Vec<Instruction>,
+    /// Buffers that every gate reuses.
+    selections: Vec<Selection>,
+    qubits: Vec<Qubit>,
+}
+
+/// An `include` of a file, which must be read before `rest`.
+pub struct Include<'a> {
+    pub name: &'a str,
+    pub rest: &'a str,
+}
+
+impl Program {
+    pub fn new() -> Self {
+        Self {
+            gates: Gates::new(),
+            registers: Registers::default(),
+            body: Vec::new(),
+            selections: Vec::new(),
+            qubits: Vec::new(),
+        }
+    }
+
+    pub fn into_circuit(self) -> Circuit {
+        Circuit {
+            quantum_registers: self.registers.quantum.registers,
+            classical_registers: self.registers.classical.registers,
+            blocks: self.gates.expander.blocks,
+            body: self.body,
+        }
+    }
+
+    /// Reads a file from its start, as far as [`Self::resume`] does.
+    pub fn start<'a>(&mut self, text: &'a str) -> Result<Option<Include<'a>>, Fault<'a>> {
+        self.gates.expander.allowance.grant_for(text);
+        self.resume(grammar::version(text)?.0)
+    }
+
+    /// Reads statements up to the end, or up to one that includes a file.
+    pub fn resume<'a>(&mut self, mut input: &'a str) -> Result<Option<Include<'a>>, Fault<'a>> {
+        while !skip_trivia(input).is_empty() {
+            let statement;
+            (input, statement) = grammar::statement(input)?;
+            match statement {
+                Statement::Empty => {}
+                Statement::Include(name @ "qelib1.inc") => {
+                    self.gates.include_standard().map_err(|cause| cause.at(name))?;
+                }
+                Statement::Include(name) => return Ok(Some(Include { name, rest: input })),
+                Statement::Qreg { name, size } => {
+                    self.registers.declare(Kind::Quantum, name, size)?
+                }
+                Statement::Creg { name, size } => {
+                    self.registers.declare(Kind::Classical, name, size)?;
+                }
+                Statement::Gate(signature) => {
+                    input = self.gates.define(&signature, input, Expansion::Early)?;
+                }
+                Statement::Opaque(signature) => self.gates.declare_opaque(&signature)?,
+                Statement::Barrier(operands) => self.select_qubits(&operands)?,
+                Statement::Operation(operation) => self.operate(&operation)?,
+                Statement::If { register, value, operation } => {
+                    self.operate_if(register, value, &operation)?;
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    fn operate<'a>(&mut self, operation: &Operation<'a>) -> Result<(), Fault<'a>> {
+        match *operation {
+            Operation::Apply(ref application) => self.apply(application),
+            Operation::Measure(source, target) => self.measure(source, target),
+            Operation::Reset(operand) => {
+                let qubits = self.registers.select(Kind::Quantum, operand)?;
+                let reset = |round| Instruction::Reset(Qubit::new(qubits.at(round)));
+                self.extend((0..qubits.size()).map(reset)).map_err(|cause| cause.at(operand.name))
+            }
+        }
+    }
+
+    fn operate_if<'a>(
+        &mut self,
+        name: &'a str,
+        digits: &'a str,
+        operation: &Operation<'a>,
+    ) -> Result<(), Fault<'a>> {
+        let register = self.registers.classical_id(name)?;
+        let value = condition_value(digits).map_err(|cause| cause.at(digits))?;
+        let outer = std::mem::take(&mut self.body);
+        self.operate(operation)?;
+        let mut body = std::mem::replace(&mut self.body, outer);
+        body.shrink_to_fit();
+        let conditional = Instruction::If(Box::new(Conditional { register, value, body }));
+        let paid = self.gates.expander.allowance.spend(size_of::<Conditional>());
+        paid.and_then(|()| self.extend([conditional].into_iter())).map_err(|cause| cause.at(name))
+    }
+
+    fn apply<'a>(&mut self, application: &Application<'a>) -> Result<(), Fault<'a>> {
+        let Application { gate: name, arguments, operands } = application;
+        let here = |cause: Cause| cause.at(name);
+        let instance = (self.gates.resolve(application)?, arguments.evaluate(&[]).map_err(here)?);
+        self.select_qubits(operands)?;
+        for round in 0..broadcast_rounds(&self.selections, operands)? {
+            self.qubits.clear();
+            self.qubits.extend(self.selections.iter().map(|qubits| Qubit::new(qubits.at(round))));
+            self.gates.check_distinct(&self.qubits, operands)?;
+            let expander = &mut self.gates.expander;
+            let unitary = expander.apply(&instance, &self.qubits).map_err(here)?;
+            let last = match self.body.last_mut() {
+                Some(Instruction::Apply(last)) => Some(last),
+                _ => None,
+            };
+            let admitted = expander.allowance.merge_or_admit(last, unitary).map_err(here)?;
+            self.body.extend(admitted.map(Instruction::Apply));
+        }
+        Ok(())
+    }
+
+    fn measure<'a>(&mut self, source: Operand<'a>, target: Operand<'a>) -> Result<(), Fault<'a>> {
+        let qubits = self.registers.select(Kind::Quantum, source)?;
+        let bits = self.registers.select(Kind::Classical, target)?;
+        if qubits.size() != bits.size() {
+            let (qubits, bits) = (count(qubits.size(), "qubit"), count(bits.size(), "bit"));
+            return Err(
+                Cause::mistake(format!("cannot measure {qubits} into {bits}")).at(target.name)
+            );
+        }
+        let measure =
+            |round| Instruction::Measure(Qubit::new(qubits.at(round)), Bit::new(bits.at(round)));
+        self.extend((0..qubits.size()).map(measure)).map_err(|cause| cause.at(source.name))
+    }
+
+    fn select_qubits<'a>(&mut self, operands: &[Operand<'a>]) -> Result<(), Fault<'a>> {
+        self.selections.clear();
+        for &operand in operands {
+            self.selections.push(self.registers.select(Kind::Quantum, operand)?);
+        }
+        Ok(())
+    }
+
+    fn extend(&mut self, more: impl ExactSizeIterator<Item = Instruction>) -> Result<(), Cause> {
+        self.gates.expander.allowance.spend(more.len() * size_of::<Instruction>())?;
+        self.body.extend(more);
+        Ok(())
+    }
+}
+
+/// Converting decimal digits takes quadratic time, so more than any register holds are refused.
+fn condition_value(digits: &str) -> Result<BigUint, Cause> {
+    let value = (digits.len() <= MAX_QUBITS / 3).then(|| digits.parse().ok()).flatten();
+    value.ok_or_else(|| {
+        Cause::Limit(format!(
+            "a condition has more than {MAX_QUBITS} bits; compare a smaller value"
+        ))
+    })
+}

@@ -1,0 +1,53 @@
+//! The gates that a program need not define.
+
+use crate::circuit::{Angle, Gate, Qubit};
+
+pub type Build = fn(&[Angle], &[Qubit]) -> Gate;
+
+/// A gate that is one gate of the IR: its name, its numbers of angles and qubits, and that gate.
+pub type Primitive = (&'static str, usize, usize, Build);
+
+/// The two gates of the language itself.
+pub const BUILT_IN: [Primitive; 2] = [("U", 3, 1, u3), ("CX", 0, 2, |_, q| Gate::Cx(q[0], q[1]))];
+
+/// `qelib1.inc` is these and [`COMPOSITES`].
+pub const PRIMITIVES: [Primitive; 26] = [
+    ("u3", 3, 1, u3),
+    ("u", 3, 1, u3),
+    ("u2", 2, 1, |a, q| u3(&[Angle::pi(1, 2), a[0], a[1]], q)),
+    ("u1", 1, 1, |a, q| Gate::Phase(a[0], q[0])),
+    ("p", 1, 1, |a, q| Gate::Phase(a[0], q[0])),
+    ("u0", 1, 1, |_, q| Gate::Phase(Angle::ZERO, q[0])),
+    ("id", 0, 1, |_, q| Gate::Phase(Angle::ZERO, q[0])),
+    ("x", 0, 1, |_, q| Gate::X(q[0])),
+    ("y", 0, 1, |_, q| Gate::Y(q[0])),
+    ("z", 0, 1, |_, q| Gate::Z(q[0])),
+    ("h", 0, 1, |_, q| Gate::H(q[0])),
+    ("s", 0, 1, |_, q| Gate::Phase(Angle::pi(1, 2), q[0])),
+    ("sdg", 0, 1, |_, q| Gate::Phase(Angle::pi(-1, 2), q[0])),
+    ("t", 0, 1, |_, q| Gate::Phase(Angle::pi(1, 4), q[0])),
+    ("tdg", 0, 1, |_, q| Gate::Phase(Angle::pi(-1, 4), q[0])),
+    ("sx", 0, 1, |_, q| Gate::Rx(Angle::pi(1, 2), q[0])),
+    ("sxdg", 0, 1, |_, q| Gate::Rx(Angle::pi(-1, 2), q[0])),
+    ("rx", 1, 1, |a, q| Gate::Rx(a[0], q[0])),
+    ("ry", 1, 1, |a, q| Gate::Ry(a[0], q[0])),
+    ("rz", 1, 1, |a, q| Gate::Rz(a[0], q[0])),
+    ("cx", 0, 2, |_, q| Gate::Cx(q[0], q[1])),
+    ("cz", 0, 2, |_, q| Gate::Cz(q[0], q[1])),
+    ("cu1", 1, 2, |a, q| Gate::CPhase(a[0], q[0], q[1])),
+    ("cp", 1, 2, |a, q| Gate::CPhase(a[0], q[0], q[1])),
+    ("ccx", 0, 3, |_, q| Gate::Ccx(q[0], q[1], q[2])),
+    ("rccx", 0, 3, |_, q| Gate::Rccx(q[0], q[1], q[2])),
+];
+
+pub const COMPOSITES: &str = include_str!("standard.inc");
+
+/// The gates that Qiskit added to `qelib1.inc`. Older programs define their own, which then count.
+pub const EXTENSIONS: [&str; 19] = [
+    "u0", "u", "p", "sx", "sxdg", "swap", "cswap", "crx", "cry", "cp", "csx", "cu", "rxx", "rzz",
+    "rccx", "rc3x", "c3x", "c3sqrtx", "c4x",
+];
+
+fn u3(angles: &[Angle], qubits: &[Qubit]) -> Gate {
+    Gate::U(Box::new([angles[0], angles[1], angles[2]]), qubits[0])
+}
