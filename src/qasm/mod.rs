@@ -1,8 +1,11 @@
 //! OpenQASM 2, to and from a [`Circuit`](crate::circuit::Circuit).
 
 mod reader;
+mod standard;
+mod writer;
 
 pub use reader::{header, read};
+pub use writer::{Style, write};
 
 /// The most text in a program, with all that it includes.
 pub const MAX_BYTES: usize = 256 << 20;

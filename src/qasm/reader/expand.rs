@@ -8,9 +8,9 @@ use rustc_hash::FxHashMap;
 use super::expression::Arguments;
 use super::fault::{Cause, quote};
 use super::number::Number;
-use super::standard::Build;
 use crate::circuit::{Block, BlockId, Call, Gate, Qubit, Unitary};
 use crate::index::index_type;
+use crate::qasm::standard::Build;
 
 index_type! {
     /// A place in [`Expander::definitions`].

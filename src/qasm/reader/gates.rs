@@ -6,9 +6,9 @@ use super::expand::{Definition, Expander, GateId, Meaning, Step};
 use super::expression::Names;
 use super::fault::{Cause, Fault, count, quote};
 use super::grammar::{self, Application, BodyStatement, Operand, Signature, Statement};
-use super::standard::{self, Primitive};
 use super::token::skip_trivia;
 use crate::circuit::{Block, Qubit};
+use crate::qasm::standard::{self, Primitive};
 use crate::qasm::{MAX_NESTING, MAX_QUBITS};
 
 pub struct Gates {

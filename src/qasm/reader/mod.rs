@@ -12,7 +12,6 @@ mod grammar;
 mod number;
 mod program;
 mod registers;
-mod standard;
 mod token;
 
 use std::borrow::Cow;

@@ -51,3 +51,10 @@ pub const EXTENSIONS: [&str; 19] = [
 fn u3(angles: &[Angle], qubits: &[Qubit]) -> Gate {
     Gate::U(Box::new([angles[0], angles[1], angles[2]]), qubits[0])
 }
+
+/// The name of every gate in `qelib1.inc`.
+pub fn names<'a>() -> impl Iterator<Item = &'a str> {
+    let composites = COMPOSITES.lines().filter_map(|line| line.strip_prefix("gate "));
+    let composites = composites.filter_map(|signature| signature.split([' ', '(']).next());
+    PRIMITIVES.iter().map(|&(name, ..)| name).chain(composites)
+}

@@ -1,0 +1,114 @@
+//! Unitaries written as calls, and the gate definitions that those calls need.
+
+use num_bigint::BigUint;
+
+use super::names::Names;
+use super::spelling::{Head, RELATIVE_TOFFOLI};
+use super::text::{Text, TooLong};
+use super::{Speller, relabel};
+use crate::circuit::{Block, BlockId, Call, Circuit, Gate, Qubit, Unitary};
+
+/// Plain calls load fastest everywhere, so a repeat is spelt with them up to this size.
+const MAX_PLAIN_BYTES: usize = 1_000_000;
+
+pub struct Definitions<'a> {
+    circuit: &'a Circuit,
+    names: &'a mut Names,
+    /// `q0`, `q1` and so on: the qubits of every definition.
+    arguments: &'a [&'a str],
+    /// For each block, the gates that apply it once, 10 times, 100 times and so on.
+    powers: Vec<Vec<String>>,
+    has_relative_toffoli: bool,
+    pub text: Text,
+}
+
+impl<'a> Definitions<'a> {
+    /// Defines every block of the circuit.
+    pub fn of(
+        circuit: &'a Circuit,
+        names: &'a mut Names,
+        arguments: &'a [&'a str],
+    ) -> Result<Self, TooLong> {
+        let (powers, text) = (Vec::new(), Text::default());
+        let mut definitions =
+            Self { circuit, names, arguments, powers, has_relative_toffoli: false, text };
+        for block in &circuit.blocks {
+            let name = definitions.names.gate(&block.name);
+            definitions.define_block(&name, block.width, &block.body)?;
+            definitions.powers.push(vec![name]);
+        }
+        Ok(definitions)
+    }
+
+    fn define_block(&mut self, name: &str, width: usize, body: &[Unitary]) -> Result<(), TooLong> {
+        let mut text = Text::indented();
+        for unitary in body {
+            self.spell(&mut text, unitary, self.arguments)?;
+        }
+        self.define(name, width, &text)
+    }
+
+    fn define(&mut self, name: &str, width: usize, body: &Text) -> Result<(), TooLong> {
+        self.text.push(&format!("gate {name} {} {{\n", self.arguments[..width].join(",")))?;
+        self.text.push(&body.lines)?;
+        self.text.push("}\n\n")
+    }
+
+    fn define_relative_toffoli(&mut self) -> Result<(), TooLong> {
+        if std::mem::replace(&mut self.has_relative_toffoli, true) {
+            return Ok(());
+        }
+        let body = Gate::relative_toffoli_spelling(Qubit(0), Qubit(1), Qubit(2));
+        self.define_block(RELATIVE_TOFFOLI, 3, &body.map(Unitary::Gate))
+    }
+
+    /// Defines the gates that repeat a block 10, 100, … times, until there are `count` with its own.
+    fn define_powers(&mut self, block: BlockId, count: usize) -> Result<(), TooLong> {
+        let Block { width, .. } = *self.circuit.block(block);
+        let (arguments, ten) = (&self.arguments[..width], BigUint::from(10_u8));
+        for exponent in self.powers[block.index()].len()..count {
+            let powers = &self.powers[block.index()];
+            let name = self.names.gate(&format!("{}_x1e{exponent}", powers[0]));
+            let mut body = Text::indented();
+            body.repeat(&ten, |body| body.statement(&powers[exponent - 1], arguments.to_vec()))?;
+            self.text.check_room(body.lines.len().saturating_mul(count - exponent))?;
+            self.define(&name, width, &body)?;
+            self.powers[block.index()].push(name);
+        }
+        Ok(())
+    }
+
+    fn call(&mut self, text: &mut Text, call: &Call, labels: &[&str]) -> Result<(), TooLong> {
+        let operands = || relabel(&call.qubits, labels);
+        let name = &self.powers[call.block.index()][0];
+        let line_length = name.len() + operands().map(|label| label.len() + 1).sum::<usize>() + 2;
+        if &call.times * line_length < MAX_PLAIN_BYTES.into() {
+            return text.repeat(&call.times, |text| text.statement(name, operands()));
+        }
+        let digits = call.times.to_radix_le(10);
+        self.define_powers(call.block, digits.len())?;
+        for (name, digit) in self.powers[call.block.index()].iter().zip(digits).rev() {
+            text.repeat(&digit.into(), |text| text.statement(name, operands()))?;
+        }
+        Ok(())
+    }
+}
+
+impl Speller for Definitions<'_> {
+    fn spell(
+        &mut self,
+        text: &mut Text,
+        unitary: &Unitary,
+        labels: &[&str],
+    ) -> Result<(), TooLong> {
+        match unitary {
+            Unitary::Call(call) => self.call(text, call, labels),
+            Unitary::Gate(gate) => {
+                if let Gate::Rccx(..) = gate {
+                    self.define_relative_toffoli()?;
+                }
+                text.statement(Head(gate), relabel(&gate.qubits(), labels))
+            }
+        }
+    }
+}

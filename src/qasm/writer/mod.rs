@@ -1,0 +1,232 @@
+//! Writes OpenQASM 2 that Qiskit, Aer, pytket and QDK all read the same way.
+
+mod definitions;
+mod names;
+mod spelling;
+mod text;
+
+use self::definitions::Definitions;
+use self::names::Names;
+use self::spelling::{Head, RELATIVE_TOFFOLI};
+use self::text::{Text, TooLong};
+use super::{MAX_BYTES, MAX_NESTING, MAX_QUBITS};
+use crate::circuit::{Circuit, Conditional, Gate, Instruction, Qubit, Register, Unitary};
+use crate::{Error, Result};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Style {
+    /// A gate definition for each block, and nested ones for a long repeat.
+    #[default]
+    Blocks,
+    /// Only the gates of `qelib1.inc`.
+    Flat,
+}
+
+/// Writes the circuit, after `header` as comments. What [`read`](super::read) would refuse as too
+/// large is refused here.
+pub fn write(circuit: &Circuit, header: &[String], style: Style) -> Result<String> {
+    check_limits(circuit)?;
+    check_conditions(circuit)?;
+    program(circuit, header, style).map_err(|TooLong| {
+        let remedy = match style {
+            Style::Blocks => "ask for fewer `--iterations`",
+            Style::Flat => "leave out `--flat`, or ask for fewer `--iterations`",
+        };
+        Error::Limit(format!("the OpenQASM file would be over {} MiB; {remedy}", MAX_BYTES >> 20))
+    })
+}
+
+fn program(circuit: &Circuit, header: &[String], style: Style) -> Result<String, TooLong> {
+    let mut names = Names::default();
+    names.gate(RELATIVE_TOFFOLI);
+    let registers = Registers::of(circuit, &mut names);
+
+    let mut text = Text::default();
+    header.iter().try_for_each(|line| text.push(&spelling::comment(line)))?;
+    text.push("OPENQASM 2.0;\ninclude \"qelib1.inc\";\n\n")?;
+    match style {
+        Style::Flat => registers.body(&mut text, circuit, &mut Flat(circuit))?,
+        Style::Blocks => {
+            let widest = circuit.blocks.iter().map(|block| block.width).fold(3, usize::max);
+            let arguments: Vec<_> = (0..widest).map(|place| format!("q{place}")).collect();
+            let arguments = borrow_all(&arguments);
+            let mut definitions = Definitions::of(circuit, &mut names, &arguments)?;
+            let mut body = Text::default();
+            registers.body(&mut body, circuit, &mut definitions)?;
+            text.push(&definitions.text.lines)?;
+            text.push(&body.lines)?;
+        }
+    }
+    Ok(text.lines)
+}
+
+/// A way to write unitaries. `labels` has the text for each qubit in scope.
+trait Speller {
+    fn spell(&mut self, text: &mut Text, unitary: &Unitary, labels: &[&str])
+    -> Result<(), TooLong>;
+}
+
+struct Flat<'a>(&'a Circuit);
+
+impl Speller for Flat<'_> {
+    fn spell(
+        &mut self,
+        text: &mut Text,
+        unitary: &Unitary,
+        labels: &[&str],
+    ) -> Result<(), TooLong> {
+        match unitary {
+            &Unitary::Gate(Gate::Rccx(a, b, target)) => {
+                Gate::relative_toffoli_spelling(a, b, target)
+                    .into_iter()
+                    .try_for_each(|gate| self.spell(text, &Unitary::Gate(gate), labels))
+            }
+            Unitary::Gate(gate) => text.statement(Head(gate), relabel(&gate.qubits(), labels)),
+            Unitary::Call(call) => {
+                let labels: Vec<_> = relabel(&call.qubits, labels).collect();
+                let body = &self.0.block(call.block).body;
+                text.repeat(&call.times, |text| {
+                    body.iter().try_for_each(|unitary| self.spell(text, unitary, &labels))
+                })
+            }
+        }
+    }
+}
+
+/// The circuit's registers, under portable names.
+struct Registers {
+    quantum: Vec<Register>,
+    classical: Vec<Register>,
+}
+
+impl Registers {
+    fn of(circuit: &Circuit, names: &mut Names) -> Self {
+        let mut rename = |registers: &[Register], name: fn(&mut Names, &str) -> String| {
+            let renamed = |old: &Register| Register { name: name(names, &old.name), ..*old };
+            registers.iter().map(renamed).collect()
+        };
+        Self {
+            quantum: rename(&circuit.quantum_registers, Names::quantum_register),
+            classical: rename(&circuit.classical_registers, Names::classical_register),
+        }
+    }
+
+    /// The declarations, and then the instructions.
+    fn body(
+        &self,
+        text: &mut Text,
+        circuit: &Circuit,
+        speller: &mut impl Speller,
+    ) -> Result<(), TooLong> {
+        let qubits = declare(text, "qreg", &self.quantum)?;
+        let bits = declare(text, "creg", &self.classical)?;
+        let scope = Scope { qubits: borrow_all(&qubits), bits, registers: &self.classical };
+        text.push("\n")?;
+        scope.instructions(text, &circuit.body, speller)
+    }
+}
+
+/// What the instructions of the main program refer to.
+struct Scope<'a> {
+    qubits: Vec<&'a str>,
+    bits: Vec<String>,
+    registers: &'a [Register],
+}
+
+impl Scope<'_> {
+    fn instructions(
+        &self,
+        text: &mut Text,
+        instructions: &[Instruction],
+        speller: &mut impl Speller,
+    ) -> Result<(), TooLong> {
+        instructions.iter().try_for_each(|instruction| match instruction {
+            Instruction::Apply(unitary) => speller.spell(text, unitary, &self.qubits),
+            Instruction::Reset(qubit) => text.statement("reset", [self.qubits[qubit.index()]]),
+            Instruction::Measure(qubit, bit) => {
+                let (qubit, bit) = (self.qubits[qubit.index()], &self.bits[bit.index()]);
+                text.push(&format!("measure {qubit} -> {bit};\n"))
+            }
+            Instruction::If(conditional) => {
+                let Conditional { register, value, body } = &**conditional;
+                let test = format!("if({}=={value})", self.registers[register.index()].name);
+                let mut guarded = Text::default();
+                self.instructions(&mut guarded, body, speller)?;
+                guarded.lines.lines().try_for_each(|line| text.push(&format!("{test} {line}\n")))
+            }
+        })
+    }
+}
+
+/// Declares the registers that are not empty, and returns the label of each qubit or bit.
+fn declare(text: &mut Text, keyword: &str, registers: &[Register]) -> Result<Vec<String>, TooLong> {
+    let mut labels = Vec::new();
+    for Register { name, size } in registers.iter().filter(|register| register.size > 0) {
+        text.push(&format!("{keyword} {name}[{size}];\n"))?;
+        labels.extend((0..*size).map(|index| format!("{name}[{index}]")));
+    }
+    Ok(labels)
+}
+
+fn relabel<'a>(qubits: &[Qubit], labels: &[&'a str]) -> impl Iterator<Item = &'a str> {
+    qubits.iter().map(|qubit| labels[qubit.index()])
+}
+
+fn borrow_all(strings: &[String]) -> Vec<&str> {
+    strings.iter().map(String::as_str).collect()
+}
+
+fn check_limits(circuit: &Circuit) -> Result<()> {
+    let width = circuit.qubit_count().max(circuit.bit_count());
+    if width > MAX_QUBITS {
+        return Err(Error::Limit(format!(
+            "the circuit has {width} qubits, and a file at most {MAX_QUBITS}; try `--max-qubits`"
+        )));
+    }
+    if nesting(circuit) > MAX_NESTING {
+        return Err(Error::Limit(format!(
+            "gate definitions would nest more than {MAX_NESTING} deep; ask for fewer `--iterations`"
+        )));
+    }
+    Ok(())
+}
+
+/// A bound on how deep definitions nest. A repeat takes a level for each decimal digit of its count.
+fn nesting(circuit: &Circuit) -> usize {
+    let of = |unitary: &Unitary, depths: &[usize]| match unitary {
+        Unitary::Gate(_) => 1,
+        Unitary::Call(call) => depths[call.block.index()] + call.times.bits() as usize * 31 / 100,
+    };
+    let mut depths = Vec::new();
+    for block in &circuit.blocks {
+        depths.push(1 + block.body.iter().map(|unitary| of(unitary, &depths)).max().unwrap_or(0));
+    }
+    let calls = circuit.body.iter().filter_map(|instruction| match instruction {
+        Instruction::Apply(unitary) => Some(of(unitary, &depths)),
+        _ => None,
+    });
+    calls.chain(depths.iter().copied()).max().unwrap_or(0)
+}
+
+/// An `if` guards one statement, so each instruction of a [`Conditional`] gets its own. That means
+/// the same only if the register exists and cannot change before the last of them.
+fn check_conditions(circuit: &Circuit) -> Result<()> {
+    for instruction in &circuit.body {
+        let Instruction::If(conditional) = instruction else { continue };
+        let (before, from) = circuit.classical_registers.split_at(conditional.register.index());
+        let start: usize = before.iter().map(|register| register.size).sum();
+        let tested = start..start + from[0].size;
+        let disturbs = |(place, instruction): (usize, &Instruction)| match instruction {
+            Instruction::Measure(_, bit) => place > 0 && tested.contains(&bit.index()),
+            Instruction::If(_) => true,
+            Instruction::Apply(_) | Instruction::Reset(_) => false,
+        };
+        if tested.is_empty() || conditional.body.iter().rev().enumerate().any(disturbs) {
+            let name = &from[0].name;
+            return Err(Error::Usage(format!(
+                "the condition on `{name}` has no portable spelling"
+            )));
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,87 @@
+//! How single gates, angles and comments are spelt.
+
+use std::fmt;
+
+use crate::circuit::{Angle, Gate};
+
+/// The name of the gate that spells [`Gate::Rccx`] out.
+pub const RELATIVE_TOFFOLI: &str = "g_rccx";
+
+/// Displays a gate's name and arguments. All but one are in the original `qelib1.inc`.
+pub struct Head<'a>(pub &'a Gate);
+
+impl fmt::Display for Head<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self.0 {
+            Gate::X(_) => f.write_str("x"),
+            Gate::Y(_) => f.write_str("y"),
+            Gate::Z(_) => f.write_str("z"),
+            Gate::H(_) => f.write_str("h"),
+            Gate::Phase(angle, _) => match angle.eighths() {
+                Some(1) => f.write_str("t"),
+                Some(2) => f.write_str("s"),
+                Some(4) => f.write_str("z"),
+                Some(6) => f.write_str("sdg"),
+                Some(7) => f.write_str("tdg"),
+                _ => write!(f, "u1({})", Literal(angle)),
+            },
+            Gate::Rx(angle, _) => write!(f, "rx({})", Literal(angle)),
+            Gate::Ry(angle, _) => write!(f, "ry({})", Literal(angle)),
+            Gate::Rz(angle, _) => write!(f, "rz({})", Literal(angle)),
+            Gate::U(ref angles, _) => {
+                let [theta, phi, lambda] = angles.map(Literal);
+                write!(f, "u3({theta},{phi},{lambda})")
+            }
+            Gate::Cx(..) => f.write_str("cx"),
+            Gate::Cz(..) => f.write_str("cz"),
+            Gate::CPhase(angle, ..) => write!(f, "cu1({})", Literal(angle)),
+            Gate::Ccx(..) => f.write_str("ccx"),
+            Gate::Rccx(..) => f.write_str(RELATIVE_TOFFOLI),
+        }
+    }
+}
+
+/// Displays an angle so that it reads back the same.
+struct Literal(Angle);
+
+impl fmt::Display for Literal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.0 {
+            Angle::Pi(ratio) => {
+                match *ratio.numer() {
+                    0 => return f.write_str("0.0"),
+                    1 => f.write_str("pi")?,
+                    -1 => f.write_str("-pi")?,
+                    numerator => write!(f, "{numerator}*pi")?,
+                }
+                if ratio.is_integer() { Ok(()) } else { write!(f, "/{}", ratio.denom()) }
+            }
+            // Only a real with digits on both sides of its point suits every reader.
+            Angle::Radians(radians) => {
+                let shortest = format!("{radians:?}");
+                if shortest.contains('.') {
+                    f.write_str(&shortest)
+                } else {
+                    f.write_str(&shortest.replace('e', ".0e"))
+                }
+            }
+        }
+    }
+}
+
+/// Comment lines of printable ASCII, which no reader can take for code.
+pub fn comment(text: &str) -> String {
+    let mut comment = String::new();
+    for line in text.split('\n') {
+        comment.push_str(if line.is_empty() { "//" } else { "// " });
+        for c in line.chars() {
+            if matches!(c, ' '..='~') {
+                comment.push(c)
+            } else {
+                comment.extend(c.escape_default())
+            }
+        }
+        comment.push('\n');
+    }
+    comment
+}

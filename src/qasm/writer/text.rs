@@ -1,0 +1,68 @@
+//! Lines of a program, which never grow past what the reader takes.
+
+use std::fmt::{Display, Write};
+
+use num_bigint::BigUint;
+
+use crate::qasm::MAX_BYTES;
+
+/// The text would be over [`MAX_BYTES`].
+pub struct TooLong;
+
+#[derive(Default)]
+pub struct Text {
+    pub lines: String,
+    indent: &'static str,
+}
+
+impl Text {
+    /// Text for the inside of a definition.
+    pub fn indented() -> Self {
+        Self { lines: String::new(), indent: "  " }
+    }
+
+    pub fn push(&mut self, lines: &str) -> Result<(), TooLong> {
+        self.check_room(lines.len())?;
+        self.lines.push_str(lines);
+        Ok(())
+    }
+
+    /// `head a,b,c;`
+    pub fn statement<'a>(
+        &mut self,
+        head: impl Display,
+        operands: impl IntoIterator<Item = &'a str>,
+    ) -> Result<(), TooLong> {
+        write!(self.lines, "{}{head}", self.indent).expect("a string takes any text");
+        for (place, operand) in operands.into_iter().enumerate() {
+            self.lines.push(if place == 0 { ' ' } else { ',' });
+            self.lines.push_str(operand);
+        }
+        self.push(";\n")
+    }
+
+    /// Adds `times` copies of what `once` writes, and refuses before it copies if they will not fit.
+    pub fn repeat(
+        &mut self,
+        times: &BigUint,
+        once: impl FnOnce(&mut Self) -> Result<(), TooLong>,
+    ) -> Result<(), TooLong> {
+        if *times == BigUint::ZERO {
+            return Ok(());
+        }
+        let start = self.lines.len();
+        once(self)?;
+        let copy = start..self.lines.len();
+        let more_bytes = usize::try_from((times - 1_u8) * copy.len()).map_err(|_| TooLong)?;
+        self.check_room(more_bytes)?;
+        self.lines.reserve(more_bytes);
+        while self.lines.len() < copy.end + more_bytes {
+            self.lines.extend_from_within(copy.clone());
+        }
+        Ok(())
+    }
+
+    pub fn check_room(&self, bytes: usize) -> Result<(), TooLong> {
+        if self.lines.len().saturating_add(bytes) > MAX_BYTES { Err(TooLong) } else { Ok(()) }
+    }
+}
