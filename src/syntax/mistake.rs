@@ -1,0 +1,139 @@
+//! What the readers say when a text is not a puzzle.
+//!
+//! A place is a slice of the source, so the readers carry no offsets.
+
+use nom::Offset;
+use nom::error::{ContextError, ErrorKind, ParseError};
+
+use super::token::{is_blank, is_punctuation};
+use crate::diagnostic::{Mark, quoted};
+use crate::{Diagnostic, Error, Report, Source};
+
+pub type Reading<'a, T> = Result<T, Refusal<'a>>;
+
+pub enum Refusal<'a> {
+    Mistakes(Vec<Mistake<'a>>),
+    Limit(String),
+}
+
+pub struct Mistake<'a> {
+    place: &'a str,
+    message: String,
+    help: Option<String>,
+    related: Vec<(&'a str, Option<&'static str>)>,
+}
+
+impl<'a> Mistake<'a> {
+    pub fn new(place: &'a str, message: impl Into<String>) -> Self {
+        Self { place, message: message.into(), help: None, related: Vec::new() }
+    }
+
+    /// Says what should have stood at the start of `rest`.
+    pub fn needed(what: &str, rest: &'a str) -> Self {
+        let place = first_word(rest.trim_start_matches(is_blank));
+        if place.is_empty() {
+            return Self::new(&rest[..0], format!("needed {what}, found nothing"));
+        }
+        let mistake = Self::new(place, format!("needed {what}, found {}", quoted(place)));
+        if place.contains(char::REPLACEMENT_CHARACTER) {
+            return mistake.help("these bytes are not UTF-8 text; save the file as UTF-8");
+        }
+        mistake
+    }
+
+    /// The first help given stands, since it is the most specific.
+    pub fn help(mut self, help: impl Into<String>) -> Self {
+        self.help.get_or_insert_with(|| help.into());
+        self
+    }
+
+    pub fn related(mut self, place: &'a str, label: &'static str) -> Self {
+        self.related.push((place, Some(label)));
+        self
+    }
+
+    /// More places that are part of the same mistake.
+    pub fn also(mut self, places: impl IntoIterator<Item = &'a str>) -> Self {
+        self.related.extend(places.into_iter().map(|place| (place, None)));
+        self
+    }
+
+    fn into_diagnostic(self, text: &str) -> (Diagnostic, Vec<Mark>) {
+        let span = |place: &str| text.offset(place)..text.offset(place) + place.len();
+        let marks = self.related.iter().map(|&(place, label)| (span(place), label)).collect();
+        (Diagnostic { message: self.message, span: span(self.place), help: self.help }, marks)
+    }
+}
+
+fn first_word(text: &str) -> &str {
+    let ends_word = |c| is_blank(c) || is_punctuation(c);
+    let mut after_first = text.char_indices().skip(1);
+    let end = after_first.find(|&(_, c)| ends_word(c) || text.starts_with(ends_word));
+    &text[..end.map_or(text.len(), |(index, _)| index)]
+}
+
+/// Ends a step of reading: the next one starts only if there were no mistakes.
+pub fn unless_any<T>(mistakes: Vec<Mistake<'_>>, value: T) -> Reading<'_, T> {
+    if mistakes.is_empty() { Ok(value) } else { Err(Refusal::Mistakes(mistakes)) }
+}
+
+/// Sets a mistake aside, so that reading can go on to find more.
+pub fn recover<'a, T>(
+    result: Result<T, Mistake<'a>>,
+    mistakes: &mut Vec<Mistake<'a>>,
+) -> Option<T> {
+    result.map_err(|mistake| mistakes.push(mistake)).ok()
+}
+
+impl Refusal<'_> {
+    pub fn into_error(self, source: &Source) -> Error {
+        match self {
+            Self::Limit(message) => Error::Limit(message),
+            Self::Mistakes(mistakes) => {
+                let diagnostics = mistakes.into_iter().map(|it| it.into_diagnostic(&source.text));
+                let mut diagnostics: Vec<_> = diagnostics.collect();
+                diagnostics.sort_by_key(|(diagnostic, _)| diagnostic.span.start);
+                Report::with_marks(source, diagnostics).into()
+            }
+        }
+    }
+}
+
+impl<'a> From<Mistake<'a>> for Refusal<'a> {
+    fn from(mistake: Mistake<'a>) -> Self {
+        Self::Mistakes(vec![mistake])
+    }
+}
+
+/// The error of every nom parser here: the furthest point reached, and what was needed there.
+pub struct Stuck<'a> {
+    pub rest: &'a str,
+    pub needed: Option<&'static str>,
+}
+
+impl<'a> ParseError<&'a str> for Stuck<'a> {
+    fn from_error_kind(rest: &'a str, _: ErrorKind) -> Self {
+        Self { rest, needed: None }
+    }
+
+    fn append(_: &'a str, _: ErrorKind, inner: Self) -> Self {
+        inner
+    }
+
+    fn or(self, other: Self) -> Self {
+        if other.rest.len() < self.rest.len() { other } else { self }
+    }
+}
+
+impl<'a> ContextError<&'a str> for Stuck<'a> {
+    fn add_context(start: &'a str, needed: &'static str, inner: Self) -> Self {
+        let has_progressed = inner.needed.is_some() && inner.rest.len() < start.len();
+        if has_progressed { inner } else { Self { rest: start, needed: Some(needed) } }
+    }
+}
+
+impl<'a> From<Stuck<'a>> for Mistake<'a> {
+    fn from(stuck: Stuck<'a>) -> Self {
+        Self::needed(stuck.needed.unwrap_or("the end of the line"), stuck.rest)
+    }
+}

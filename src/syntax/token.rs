@@ -1,0 +1,151 @@
+//! The tolerant tokens that every grammar shares.
+
+use nom::branch::alt;
+use nom::bytes::complete::{tag_no_case, take_while};
+use nom::character::complete::{alpha1, anychar, digit1, satisfy};
+use nom::combinator::{all_consuming, consumed, not, opt};
+use nom::error::context;
+use nom::sequence::{preceded, terminated};
+use nom::{Finish, IResult, Offset, Parser};
+
+use super::mistake::Stuck;
+use crate::model::Operator::{Add, Divide, Multiply, Subtract};
+use crate::puzzle::kenken::Operation::{self, Given, Hidden, Shown};
+
+pub type Parsed<'a, T> = IResult<&'a str, T, Stuck<'a>>;
+
+/// A nom parser of text that gives a `T`.
+pub trait Rule<'a, T>: Parser<&'a str, Output = T, Error = Stuck<'a>> {}
+impl<'a, T, P: Parser<&'a str, Output = T, Error = Stuck<'a>>> Rule<'a, T> for P {}
+
+/// A value and the slice of the source that it was read from.
+#[derive(Clone, Copy)]
+pub struct At<'a, T> {
+    pub place: &'a str,
+    pub value: T,
+}
+
+impl<'a, T> At<'a, T> {
+    pub fn with<U>(&self, value: U) -> At<'a, U> {
+        At { place: self.place, value }
+    }
+}
+
+/// A target and its operation. `Given` stands for no operator, on any number of cells.
+#[derive(Clone, Copy)]
+pub struct Clue {
+    pub target: u64,
+    pub operation: Operation,
+}
+
+pub fn located<'a, T>(rule: impl Rule<'a, T>) -> impl Rule<'a, At<'a, T>> {
+    consumed(rule).map(|(place, value)| At { place, value })
+}
+
+/// Applies a rule to the whole of a text.
+pub fn whole<'a, T>(rule: impl Rule<'a, T>, text: &'a str) -> Result<T, Stuck<'a>> {
+    all_consuming(terminated(rule, blanks)).parse_complete(text).finish().map(|(_, value)| value)
+}
+
+/// White space, and the invisible marks that editors and web pages leave behind.
+pub fn is_blank(c: char) -> bool {
+    c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{1a}')
+}
+
+pub fn is_quote(c: char) -> bool {
+    "'\"‘’‚“”„".contains(c)
+}
+
+pub fn is_punctuation(c: char) -> bool {
+    ",;:|()[]{}".contains(c) || is_quote(c)
+}
+
+pub fn is_line_end(c: char) -> bool {
+    matches!(c, '\n' | '\r' | '\u{85}' | '\u{2028}' | '\u{2029}')
+}
+
+/// The lines that hold something, without their comments and outer blanks.
+pub fn lines(text: &str) -> Vec<&str> {
+    let code = text.split(is_line_end).filter_map(|line| line.split('#').next());
+    let trimmed = code.map(|line| line.trim_matches(is_blank));
+    trimmed.filter(|line| !line.is_empty() && !line.starts_with("//")).collect()
+}
+
+pub fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(is_blank).filter(|word| !word.is_empty())
+}
+
+/// Each character as a slice, so that it can be pointed at.
+pub fn characters(text: &str) -> impl Iterator<Item = &str> {
+    text.split_inclusive(|_| true)
+}
+
+/// All of `text` from the start of one of its slices.
+pub fn onward<'a>(text: &'a str, slice: &str) -> &'a str {
+    &text[text.offset(slice)..]
+}
+
+pub fn blanks(input: &str) -> Parsed<'_, &str> {
+    take_while(is_blank).parse(input)
+}
+
+/// Blanks and punctuation, which dialects scatter between the parts of a cage to taste.
+pub fn filler(input: &str) -> Parsed<'_, &str> {
+    take_while(|c| is_blank(c) || is_punctuation(c)).parse(input)
+}
+
+pub fn keyword<'a>(word: &'static str) -> impl Rule<'a, &'a str> {
+    terminated(tag_no_case(word), not(satisfy(char::is_alphabetic)))
+}
+
+/// Saturates, so that an absurd number fails the same range check as a merely large one.
+pub fn number(input: &str) -> Parsed<'_, u64> {
+    digit1.map(|digits: &str| digits.parse().unwrap_or(u64::MAX)).parse(input)
+}
+
+/// A number that counts or names rows, columns or cells.
+pub fn index(input: &str) -> Parsed<'_, usize> {
+    number.map(to_index).parse(input)
+}
+
+pub fn to_index(number: u64) -> usize {
+    number.min(u32::MAX.into()) as usize
+}
+
+pub fn operation(input: &str) -> Parsed<'_, Operation> {
+    alt((anychar.map_opt(operation_of_symbol), alpha1.map_opt(operation_of_word))).parse(input)
+}
+
+fn operation_of_symbol(symbol: char) -> Option<Operation> {
+    Some(match symbol {
+        '+' | '＋' => Shown(Add),
+        '-' | '−' | '–' | '—' | '‐' | '‑' => Shown(Subtract),
+        '*' | '×' | '✕' | '∗' | '·' | '⋅' => Shown(Multiply),
+        '/' | '÷' | '∕' | '⁄' => Shown(Divide),
+        '?' => Hidden,
+        '=' | '!' | '.' => Given,
+        _ => return None,
+    })
+}
+
+fn operation_of_word(word: &str) -> Option<Operation> {
+    Some(match word.to_ascii_lowercase().as_str() {
+        "add" | "addition" | "plus" | "sum" => Shown(Add),
+        "sub" | "subtract" | "subtraction" | "minus" | "diff" | "difference" => Shown(Subtract),
+        "x" | "mul" | "mult" | "multiply" | "multiplication" | "times" | "prod" | "product" => {
+            Shown(Multiply)
+        }
+        "div" | "divide" | "division" | "quotient" => Shown(Divide),
+        "none" | "given" | "const" | "constant" | "eq" | "equal" | "equals" => Given,
+        _ => return None,
+    })
+}
+
+/// `3+`, `+3` or a bare `3`, with `gap` allowed between the two halves.
+pub fn clue<'a>(gap: fn(&'a str) -> Parsed<'a, &'a str>) -> impl Rule<'a, At<'a, Clue>> {
+    let target_first = (number, opt(preceded(gap, operation)))
+        .map(|(target, operation)| Clue { target, operation: operation.unwrap_or(Given) });
+    let operation_first = (operation, gap, context("a target", number))
+        .map(|(operation, _, target)| Clue { target, operation });
+    context("a clue such as `12+`", located(alt((target_first, operation_first))))
+}
