@@ -1,1 +1,7 @@
-//! Pictures for the terminal and as SVG.
+//! Pictures, as strings: styled text for a terminal, and [`svg`].
+
+mod cages;
+mod palette;
+mod terminal;
+
+pub use terminal::{Outcome, board, histogram};

@@ -19,7 +19,7 @@ mod walls;
 mod write;
 
 pub use keen::is_keen_id;
-pub use write::{to_json, write, write_digits_board};
+pub use write::{DIGITS_HEADER, drawing_symbol, to_json, write, write_digits_board};
 
 use nom::Offset;
 

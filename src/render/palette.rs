@@ -1,0 +1,24 @@
+//! A colour for each IQ Digits piece, light enough to carry black text.
+
+use anstyle::Ansi256Color;
+
+use crate::puzzle::digits::{PIECES, Piece};
+
+/// Red, green and blue from 0 to 5: the colour cube that nearly every terminal has.
+const CUBE_POINTS: [[u8; 3]; PIECES] = [
+    [4, 4, 4],
+    [4, 3, 2],
+    [5, 3, 0],
+    [5, 5, 1],
+    [3, 5, 1],
+    [0, 4, 3],
+    [3, 5, 5],
+    [1, 3, 5],
+    [4, 3, 5],
+    [5, 2, 2],
+];
+
+pub fn terminal(piece: Piece) -> Ansi256Color {
+    let [red, green, blue] = CUBE_POINTS[piece.index()];
+    Ansi256Color(16 + 36 * red + 6 * green + blue)
+}
