@@ -64,15 +64,29 @@ impl Model {
 
     /// The choices view in which a rule becomes a group only if `wanted` accepts its fillings.
     pub fn choices_listing(&self, wanted: impl Fn(&[Vec<Value>]) -> bool) -> Choices {
+        self.choices_with(|rule, size, rivals| {
+            fillings::list(rule, size, rivals, MAX_OPTIONS).filter(|all| wanted(all))
+        })
+    }
+
+    /// The choices view in which a rule becomes a group only if it has at most `limit()` fillings.
+    pub fn choices_up_to(&self, limit: impl Fn() -> usize) -> Choices {
+        self.choices_with(|rule, size, rivals| fillings::list(rule, size, rivals, limit()))
+    }
+
+    fn choices_with(
+        &self,
+        list: impl Fn(&Arithmetic, usize, &[Vec<usize>]) -> Option<Vec<Vec<Value>>>,
+    ) -> Choices {
         let (mut choices, claims) = self.resources();
         let allowed = self.allowed_values(&claims, choices.demands.len());
         let group = |variables: &[VariableId], fillings: Vec<Vec<Value>>| {
             let option = |values: Vec<Value>| {
                 let pairs = || variables.iter().zip(&values).map(|(v, x)| (v.index(), x.index()));
                 let is_allowed = pairs().all(|(variable, value)| allowed[variable][value]);
-                let claims = pairs().flat_map(|(variable, value)| &claims[variable][value]);
-                let claims = claims.copied().collect();
-                is_allowed.then_some(Choice { values, claims })
+                let mut claimed = Vec::with_capacity(2 * values.len());
+                pairs().for_each(|(variable, value)| claimed.extend(&claims[variable][value]));
+                is_allowed.then_some(Choice { values, claims: claimed })
             };
             let options = fillings.into_iter().filter_map(option).collect();
             Group { variables: variables.to_vec(), options }
@@ -82,7 +96,7 @@ impl Model {
         for constraint in &self.constraints {
             let Constraint::Arithmetic(rule) = constraint else { continue };
             let size = self.variable(rule.variables[0]).size;
-            match fillings::list(rule, size, &rivals(rule, &claims)).filter(|all| wanted(all)) {
+            match list(rule, size, &rivals(rule, &claims)) {
                 Some(fillings) => {
                     rule.variables.iter().for_each(|variable| grouped[variable.index()] = true);
                     choices.groups.push(group(&rule.variables, fillings));
