@@ -20,7 +20,8 @@ pub(super) fn list(
 ) -> Option<Vec<Vec<Value>>> {
     let steps_left = limit * STEPS_PER_FILLING;
     let size = size as u64;
-    let mut search = Search { rule, size, rivals, limit, steps_left, prefix: vec![], found: vec![] };
+    let mut search =
+        Search { rule, size, rivals, limit, steps_left, prefix: vec![], found: vec![] };
     search.extend(0, Some(1))?;
     Some(search.found)
 }

@@ -33,7 +33,8 @@ pub(super) fn lowest(count: usize) -> u64 {
 pub(super) fn retain(words: &mut [u64], mut keep: impl FnMut(usize) -> bool) -> bool {
     let mut any_dropped = 0;
     for (at, word) in words.iter_mut().enumerate() {
-        let dropped = ones(*word).fold(0, |all, place| all | u64::from(!keep(64 * at + place)) << place);
+        let dropped =
+            ones(*word).fold(0, |all, place| all | u64::from(!keep(64 * at + place)) << place);
         *word ^= dropped;
         any_dropped |= dropped;
     }

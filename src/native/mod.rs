@@ -22,6 +22,9 @@ pub struct Limits {
     /// Stop at this many solutions.
     pub stop_after: Option<u64>,
     pub time: Option<Duration>,
+    /// Stop after about this much work. A step is roughly a nanosecond, but unlike `time` this
+    /// stops at the same point on every machine.
+    pub steps: Option<u64>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -31,6 +34,8 @@ pub struct Solutions {
     pub count: u64,
     /// Whether the search ran to its end, so that there are no more than `count`.
     pub complete: bool,
+    /// The work done, in the units of [`Limits::steps`].
+    pub steps: u64,
 }
 
 /// Finds and counts the solutions of a model. Unless time runs out, the result is the same on every

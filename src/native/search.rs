@@ -64,11 +64,13 @@ pub(super) fn run<E: Explorer>(
         }
         for lane in &mut lanes {
             total.count += std::mem::take(&mut lane.count);
+            total.steps += std::mem::take(&mut lane.steps);
             total.found.append(&mut lane.found);
         }
         total.found.truncate(keep);
         total.complete = total.count <= most && lanes.iter().all(|lane| lane.stack.is_empty());
-        if total.complete || total.count >= most || deadline.has_passed() {
+        let is_spent = limits.steps.is_some_and(|steps| total.steps >= steps);
+        if total.complete || total.count >= most || is_spent || deadline.has_passed() {
             total.count = total.count.min(most);
             total.found.sort_unstable();
             return Ok(total);
@@ -113,6 +115,7 @@ struct Lane<E: Explorer> {
     stack: Vec<Frame<E::Node>>,
     found: Vec<Vec<Value>>,
     count: u64,
+    steps: u64,
 }
 
 struct Frame<Node> {
@@ -132,7 +135,7 @@ impl<Node> Frame<Node> {
 
 impl<E: Explorer> Lane<E> {
     fn new(explorer: E) -> Self {
-        Self { explorer, stack: Vec::with_capacity(16), found: vec![], count: 0 }
+        Self { explorer, stack: Vec::with_capacity(16), found: vec![], count: 0, steps: 0 }
     }
 
     fn start(&mut self, keep: usize) {
@@ -141,8 +144,7 @@ impl<E: Explorer> Lane<E> {
     }
 
     fn explore(&mut self, quota: Quota) {
-        let mut steps = 0;
-        while steps < ROUND && self.count < quota.count {
+        while self.steps < ROUND && self.count < quota.count {
             let Some(frame) = self.stack.last_mut() else { return };
             if frame.moves_left == 0 {
                 self.leave();
@@ -151,7 +153,7 @@ impl<E: Explorer> Lane<E> {
             frame.moves_left -= 1;
             let (outcome, share) = (self.explorer.advance(&mut frame.node), frame.share);
             self.enter(outcome, share, quota.keep);
-            steps += self.explorer.take_steps();
+            self.steps += self.explorer.take_steps();
         }
         self.drop_spent_frames();
     }

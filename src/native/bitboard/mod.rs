@@ -74,7 +74,8 @@ impl<'a> Bitboard<'a> {
         let (lost, scarcest) = self.survey(&live, (tables.tight | tables.needed) & !key.closed);
         key.closed |= lost;
         key.unclaimed += lost.count_ones();
-        if lost & tables.needed != 0 || key.unclaimed > tables.spare || self.dead_ends.contains(key) {
+        if lost & tables.needed != 0 || key.unclaimed > tables.spare || self.dead_ends.contains(key)
+        {
             return Outcome::Dead;
         }
         let sizes = ones(key.open).map(|at| (live[at].count_ones() as usize) << 8 | at);
@@ -86,7 +87,8 @@ impl<'a> Bitboard<'a> {
         if let Some(resource) = scarcest {
             let claimants: Options = array::from_fn(|at| live[at] & tables.claimants[resource][at]);
             let may_stay = key.unclaimed < tables.spare && tables.needed >> resource & 1 == 0;
-            let ways = claimants.iter().map(|of| of.count_ones()).sum::<u32>() + u32::from(may_stay);
+            let ways =
+                claimants.iter().map(|of| of.count_ones()).sum::<u32>() + u32::from(may_stay);
             if ways < moves {
                 (moves, untried) = (ways, claimants);
             }

@@ -22,9 +22,14 @@ impl Sum {
     pub(super) fn new(sum: &WeightedSum) -> Option<Self> {
         let term = |(variable, weights): &(crate::model::VariableId, Vec<u32>)| {
             let weight = weights.iter().copied().max()?;
-            let is_simple = weights.iter().fold(true, |all, &own| all & (own == 0 || own == weight));
+            let is_simple =
+                weights.iter().fold(true, |all, &own| all & (own == 0 || own == weight));
             let adding = weights.iter().rfold(0, |adding, &own| adding << 1 | u64::from(own > 0));
-            (is_simple && weight < 64).then_some(Term { variable: variable.index(), weight, adding })
+            (is_simple && weight < 64).then_some(Term {
+                variable: variable.index(),
+                weight,
+                adding,
+            })
         };
         let terms: ArrayVec<_, VARIABLES> = sum.terms.iter().map(term).collect::<Option<_>>()?;
         let most: u32 = terms.iter().map(|term| term.weight).sum();
@@ -41,7 +46,8 @@ impl Sum {
         for (term, reached) in self.terms.iter().zip(&mut reached) {
             let live = live[term.variable];
             *reached = totals;
-            totals = if_any(live & term.adding, totals << term.weight) | if_any(live & !term.adding, totals);
+            totals = if_any(live & term.adding, totals << term.weight)
+                | if_any(live & !term.adding, totals);
         }
         let mut wanted = 1_u64.unbounded_shl(self.target);
         if totals & wanted == 0 {

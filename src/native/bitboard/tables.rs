@@ -105,10 +105,12 @@ impl Tables {
         let taken = (0..self.variables).fold(0, |taken, variable| taken | settled(variable));
         for (variable, (live, claims)) in self.live.iter_mut().zip(&self.claims).enumerate() {
             if !live.is_power_of_two() {
-                *live &= claims.iter().rfold(0, |fit, claims| fit << 1 | u64::from(claims & taken == 0));
+                *live &=
+                    claims.iter().rfold(0, |fit, claims| fit << 1 | u64::from(claims & taken == 0));
             }
             for value in ones(*live) {
-                ones(claims[value]).for_each(|resource| self.claimants[resource][variable] |= 1 << value);
+                ones(claims[value])
+                    .for_each(|resource| self.claimants[resource][variable] |= 1 << value);
             }
         }
     }

@@ -31,7 +31,9 @@ struct Total {
 impl Rule {
     pub(super) fn all(choices: &Choices) -> Vec<Self> {
         let groups = choices.groups.iter().enumerate();
-        let group_of = groups.map(|(id, group)| (group.variables[0], id)).collect::<rustc_hash::FxHashMap<_, _>>();
+        let group_of = groups
+            .map(|(id, group)| (group.variables[0], id))
+            .collect::<rustc_hash::FxHashMap<_, _>>();
         let arithmetic = choices.arithmetic.iter().map(|rule| {
             let term = |variable| {
                 let group = group_of[variable];
@@ -44,7 +46,8 @@ impl Rule {
     }
 
     fn from_sum(sum: &GroupSum) -> Self {
-        let weights = sum.terms.iter().flat_map(|(_, weights)| weights).sorted().dedup().collect_vec();
+        let weights =
+            sum.terms.iter().flat_map(|(_, weights)| weights).sorted().dedup().collect_vec();
         let key = |weight| weights.partition_point(|&other| other < weight) as u32;
         let terms = sum.terms.iter().map(|(group, weights)| Term {
             group: group.index(),
@@ -56,7 +59,8 @@ impl Rule {
     }
 
     fn from_arithmetic(rule: &Arithmetic, terms: Vec<Term>) -> Self {
-        let size = terms.iter().flat_map(|term| &term.keys).max().map_or(0, |&key| u64::from(key) + 1);
+        let size =
+            terms.iter().flat_map(|term| &term.keys).max().map_or(0, |&key| u64::from(key) + 1);
         let (digits, target) = (Digits(size), rule.target);
         let cases = rule.operators.iter().flat_map(|operator| match operator {
             Operator::Add => Vec::from_iter(digits.with_sum(target)),
@@ -78,7 +82,13 @@ impl Rule {
 
     /// Drops the options that no case allows, and tells `narrowed` of each group that lost any.
     /// Fails if no case can hold.
-    pub(super) fn narrow(&self, tables: &Tables, live: &mut [u64], steps: &mut u64, mut narrowed: impl FnMut(usize)) -> Option<()> {
+    pub(super) fn narrow(
+        &self,
+        tables: &Tables,
+        live: &mut [u64],
+        steps: &mut u64,
+        mut narrowed: impl FnMut(usize),
+    ) -> Option<()> {
         let words = |term: &Term| tables.groups[term.group].words.clone();
         let mut cases = vec![];
         for case in &self.cases {
@@ -86,22 +96,41 @@ impl Rule {
             for total in case {
                 let mut spans = vec![];
                 for term in &self.terms {
-                    let weights = ones_in(&live[words(term)]).map(|option| { *steps += 4; total.weights[term.keys[option] as usize]});
+                    let weights = ones_in(&live[words(term)]).map(|option| {
+                        *steps += 4;
+                        total.weights[term.keys[option] as usize]
+                    });
                     spans.push(weights.minmax().into_option()?);
                 }
                 let (least, most) = spans.iter().fold((0, 0), |(a, b), (c, d)| (a + c, b + d));
-                if least > *total.range.end() || most < *total.range.start() { break }
+                if least > *total.range.end() || most < *total.range.start() {
+                    break;
+                }
                 for (low, high) in &mut spans {
-                    (*low, *high) = (total.range.start() - (most - *high), total.range.end() - (least - *low));
+                    (*low, *high) =
+                        (total.range.start() - (most - *high), total.range.end() - (least - *low));
                 }
                 allowed.push((total, spans));
             }
-            if allowed.len() == case.len() { cases.push(allowed); }
+            if allowed.len() == case.len() {
+                cases.push(allowed);
+            }
         }
-        if cases.is_empty() { return None }
+        if cases.is_empty() {
+            return None;
+        }
         for (at, term) in self.terms.iter().enumerate() {
-            let keep = |option: usize| cases.iter().any(|case| case.iter().all(|(total, spans)| (spans[at].0..=spans[at].1).contains(&total.weights[term.keys[option] as usize])));
-            if retain(&mut live[words(term)], keep) { narrowed(term.group) }
+            let keep = |option: usize| {
+                cases.iter().any(|case| {
+                    case.iter().all(|(total, spans)| {
+                        (spans[at].0..=spans[at].1)
+                            .contains(&total.weights[term.keys[option] as usize])
+                    })
+                })
+            };
+            if retain(&mut live[words(term)], keep) {
+                narrowed(term.group)
+            }
         }
         Some(())
     }

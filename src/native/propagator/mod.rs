@@ -92,12 +92,18 @@ impl<'a> Propagator<'a> {
     fn settle(&mut self, mut position: Position) -> Outcome<Node> {
         self.steps += (position.live.len() + position.may.len()) as u64;
         if self.propagate(&mut position).is_none() {
-            [&mut self.groups, &mut self.blocks, &mut self.rules].into_iter().for_each(Queue::clear);
+            [&mut self.groups, &mut self.blocks, &mut self.rules]
+                .into_iter()
+                .for_each(Queue::clear);
             return Outcome::Dead;
         }
         match self.choose(&position) {
             Some(split) => Outcome::Open(Node { position, split, is_tried: false }, 2),
-            None => Outcome::Solved(Node { position, split: Split::Takes { group: 0, option: 0 }, is_tried: true }),
+            None => Outcome::Solved(Node {
+                position,
+                split: Split::Takes { group: 0, option: 0 },
+                is_tried: true,
+            }),
         }
     }
 
@@ -115,7 +121,12 @@ impl<'a> Propagator<'a> {
                 }
             } else if let Some(rule) = self.rules.pop() {
                 let rule = &self.tables.rules[rule];
-                if rule.narrow(self.tables, &mut position.live, &mut self.steps, |group| self.groups.push(group)).is_none() {
+                if rule
+                    .narrow(self.tables, &mut position.live, &mut self.steps, |group| {
+                        self.groups.push(group)
+                    })
+                    .is_none()
+                {
                     rule.groups().for_each(|group| self.group_blame[group] += 1.0);
                     return None;
                 }
@@ -188,14 +199,24 @@ impl<'a> Propagator<'a> {
     fn choose(&self, position: &Position) -> Option<Split> {
         let tables = self.tables;
         let undecided = |port: usize| position.may[port] ^ position.must[port];
-        let open_ports = |group: usize| tables.groups[group].ports.clone().filter(|&port| undecided(port) != 0);
+        let open_ports =
+            |group: usize| tables.groups[group].ports.clone().filter(|&port| undecided(port) != 0);
         let blame = |port: usize| self.blame[tables.ports[port].block];
         let open = (0..tables.groups.len()).filter(|&group| position.sizes[group] > 1);
-        let scored = open.map(|group| (position.sizes[group] as f32 / (self.group_blame[group] + open_ports(group).map(blame).sum::<f32>()), group));
+        let scored = open.map(|group| {
+            (
+                position.sizes[group] as f32
+                    / (self.group_blame[group] + open_ports(group).map(blame).sum::<f32>()),
+                group,
+            )
+        });
         let (_, group) = scored.min_by(|a, b| a.0.total_cmp(&b.0))?;
         Some(match open_ports(group).max_by(|&a, &b| blame(a).total_cmp(&blame(b))) {
             Some(port) => Split::Claims { port, resource: 1 << undecided(port).trailing_zeros() },
-            None => Split::Takes { group, option: ones_in(&position.live[tables.groups[group].words.clone()]).next()? },
+            None => Split::Takes {
+                group,
+                option: ones_in(&position.live[tables.groups[group].words.clone()]).next()?,
+            },
         })
     }
 }
@@ -215,7 +236,8 @@ impl Explorer for Propagator<'_> {
 
     fn advance(&mut self, node: &mut Node) -> Outcome<Node> {
         let answer = !std::mem::replace(&mut node.is_tried, true);
-        let mut position = if answer { node.position.clone() } else { std::mem::take(&mut node.position) };
+        let mut position =
+            if answer { node.position.clone() } else { std::mem::take(&mut node.position) };
         match node.split {
             Split::Takes { group, option } => {
                 let live = &mut position.live[self.tables.groups[group].words.clone()];
@@ -223,7 +245,11 @@ impl Explorer for Propagator<'_> {
                 self.groups.push(group);
             }
             Split::Claims { port, resource } => {
-                if answer { position.must[port] |= resource } else { position.may[port] &= !resource }
+                if answer {
+                    position.must[port] |= resource
+                } else {
+                    position.may[port] &= !resource
+                }
                 self.groups.push(self.tables.ports[port].group);
                 self.blocks.push(self.tables.ports[port].block);
             }
@@ -239,7 +265,9 @@ impl Explorer for Propagator<'_> {
         let mut values = vec![Value(0); self.tables.variables];
         for (group, listed) in self.tables.groups.iter().zip(&self.tables.choices.groups) {
             for option in ones_in(&node.position.live[group.words.clone()]) {
-                for (variable, &value) in listed.variables.iter().zip(&listed.options[option].values) {
+                for (variable, &value) in
+                    listed.variables.iter().zip(&listed.options[option].values)
+                {
                     values[variable.index()] = value;
                 }
             }
