@@ -5,7 +5,10 @@ use std::fmt;
 use itertools::Itertools;
 use serde::Serialize;
 
-use crate::model::{Arithmetic, Constraint, Model, Operator, Value, Variable, VariableId};
+use crate::model::{
+    Arithmetic, Constraint, Demand, Model, Operator, Packing, ResourceId, Value, Variable,
+    VariableId,
+};
 
 pub const MAX_SIZE: usize = 32;
 
@@ -79,16 +82,12 @@ impl KenKen {
         let size = self.size;
         let variable = |row, column| VariableId::new(row * size + column);
         let cages = self.cages.iter().map(|cage| {
-            Constraint::Arithmetic(Arithmetic {
-                operators: cage.operators(),
-                target: cage.target,
-                variables: cage.cells.iter().map(|cell| variable(cell.row, cell.column)).collect(),
-            })
+            cage.rule(cage.cells.iter().map(|cell| variable(cell.row, cell.column)).collect())
         });
         let rows = (0..size).map(|row| (0..size).map(|column| variable(row, column)).collect());
         let columns = (0..size).map(|column| (0..size).map(|row| variable(row, column)).collect());
         Model {
-            variables: self.cells().map(|cell| Variable { name: cell.to_string(), size }).collect(),
+            variables: self.cells().map(|cell| cell.variable(size)).collect(),
             constraints: cages.chain(rows.chain(columns).map(Constraint::Permutation)).collect(),
         }
     }
@@ -124,6 +123,34 @@ impl Cage {
         }
     }
 
+    /// The cage by itself in a grid of `size`: a variable for each of its cells, and no digit twice
+    /// in a line.
+    pub fn model(&self, size: usize) -> Model {
+        let ids = (0..self.cells.len()).map(VariableId::new);
+        let claims = self.cells.iter().map(|cell| {
+            let lines = [cell.row, size + cell.column];
+            (0..size)
+                .map(|value| lines.map(|line| ResourceId::new(line * size + value)).into())
+                .collect()
+        });
+        let lines = Packing {
+            demands: vec![Demand::AtMostOnce; 2 * size * size],
+            claims: ids.clone().zip(claims).collect(),
+        };
+        Model {
+            variables: self.cells.iter().map(|cell| cell.variable(size)).collect(),
+            constraints: vec![self.rule(ids.collect()), Constraint::Packing(lines)],
+        }
+    }
+
+    fn rule(&self, variables: Vec<VariableId>) -> Constraint {
+        Constraint::Arithmetic(Arithmetic {
+            operators: self.operators(),
+            target: self.target,
+            variables,
+        })
+    }
+
     /// The clue as the language writes it, such as `12*`.
     pub fn clue(&self) -> String {
         match self.operation {
@@ -133,7 +160,7 @@ impl Cage {
         }
     }
 
-    fn is_met_by(&self, grid: &Grid) -> bool {
+    pub(super) fn is_met_by(&self, grid: &Grid) -> bool {
         let digits = self.cells.iter().map(|cell| u64::from(grid.rows[cell.row][cell.column]));
         let descending = digits.sorted().rev().collect_vec();
         self.operators().into_iter().any(|operator| {
@@ -145,6 +172,12 @@ impl Cage {
             };
             descending[1..].iter().try_fold(descending[0], step) == Some(self.target)
         })
+    }
+}
+
+impl Cell {
+    fn variable(self, size: usize) -> Variable {
+        Variable { name: self.to_string(), size }
     }
 }
 

@@ -1,7 +1,10 @@
 //! The puzzles: their rules, their boards, and the model that each builds.
 
 pub mod digits;
+mod given;
 pub mod kenken;
+
+pub use given::Given;
 
 use serde::Serialize;
 

@@ -54,7 +54,7 @@ impl Clue {
     }
 
     /// The markings must be in order.
-    pub(super) fn is_met_by(&self, board: &Board) -> bool {
+    pub(crate) fn is_met_by(&self, board: &Board) -> bool {
         let seen = Self::read_from(board, self.square);
         seen.sum == self.sum && (self.markings.is_empty() || seen.markings == self.markings)
     }

@@ -1,1 +1,0 @@
-//! Help for a player: a hint, or the clues that conflict.

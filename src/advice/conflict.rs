@@ -1,0 +1,101 @@
+//! Why a puzzle has no solution.
+
+use std::fmt;
+use std::time::{Duration, Instant};
+
+use itertools::Itertools;
+
+use super::smallest::{self, Subset, Verdict};
+use crate::native::{self, Limits};
+use crate::puzzle::kenken::KenKen;
+use crate::puzzle::{Given, Puzzle};
+use crate::{Result, Watch};
+
+/// How long a player waits for a smaller conflict.
+const PATIENCE: Duration = Duration::from_secs(3);
+
+/// The most work spent on one subset of the givens.
+const STEPS_PER_SUBSET: u64 = 1 << 27;
+
+/// Givens that cannot all hold.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Conflict {
+    /// In the puzzle's order.
+    pub givens: Vec<Given>,
+    /// Whether it was proved that no fewer givens conflict.
+    pub is_smallest: bool,
+}
+
+/// A smallest conflict in a puzzle that is known to have no solution, or the smallest that could be
+/// found in a few seconds.
+pub fn conflict(puzzle: &Puzzle, watch: &dyn Watch) -> Result<Conflict> {
+    if let Puzzle::KenKen(puzzle) = puzzle
+        && let Some(conflict) = impossible_cage(puzzle, watch)?
+    {
+        return Ok(conflict);
+    }
+    let givens = puzzle.givens();
+    let deadline = Instant::now() + PATIENCE;
+    let judge = |subset: &Subset| {
+        let part = puzzle.with_only(subset.ones().map(|at| &givens[at]));
+        judge(&part, &givens, deadline, watch)
+    };
+    let must_stop = || Instant::now() >= deadline || watch.interrupted();
+    let found = smallest::search(givens.len(), judge, must_stop)?;
+    watch.checkpoint()?;
+    let givens = found.subset.ones().map(|at| givens[at].clone()).collect();
+    Ok(Conflict { givens, is_smallest: found.is_smallest })
+}
+
+/// A cage that no digits satisfy, whatever the other cages are.
+pub fn impossible_cage(puzzle: &KenKen, watch: &dyn Watch) -> Result<Option<Conflict>> {
+    let deadline = Instant::now() + PATIENCE;
+    for cage in puzzle.cages() {
+        let limits = first_solution(deadline);
+        let fillings = native::solve(&cage.model(puzzle.size()), &limits, watch)?;
+        if fillings.complete && fillings.count == 0 {
+            return Ok(Some(Conflict {
+                givens: vec![Given::Cage(cage.clone())],
+                is_smallest: true,
+            }));
+        }
+    }
+    Ok(None)
+}
+
+fn judge(part: &Puzzle, givens: &[Given], deadline: Instant, watch: &dyn Watch) -> Result<Verdict> {
+    let solutions = native::solve(&part.model(), &first_solution(deadline), watch)?;
+    Ok(match solutions.found.first() {
+        Some(values) => {
+            let board = part.board(values);
+            Verdict::Holds(givens.iter().positions(|given| given.is_met_by(&board)).collect())
+        }
+        None if solutions.complete => Verdict::Conflicts,
+        None => Verdict::Undecided,
+    })
+}
+
+fn first_solution(deadline: Instant) -> Limits {
+    let time = Some(deadline.saturating_duration_since(Instant::now()));
+    Limits { keep: 1, stop_after: Some(1), time, steps: Some(STEPS_PER_SUBSET) }
+}
+
+impl fmt::Display for Conflict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.givens[..] {
+            [cage @ Given::Cage(_)] => write!(f, "no digits satisfy {cage}"),
+            [piece @ Given::Piece(..)] => write!(f, "{piece} cannot be where it is; take it back"),
+            [clue] => write!(f, "no way of placing the pieces meets {clue}"),
+            givens => {
+                let is_piece = |given| matches!(given, &Given::Piece(..));
+                let verb = if givens.iter().all(is_piece) { "take back" } else { "change" };
+                write!(f, "these {} conflict, so {verb} at least one of them", givens.len())?;
+                if !self.is_smallest {
+                    write!(f, " (the search for a smaller conflict was cut short)")?;
+                }
+                write!(f, ":")?;
+                givens.iter().try_for_each(|given| write!(f, "\n  {given}"))
+            }
+        }
+    }
+}

@@ -1,0 +1,11 @@
+//! Help for a player who is stuck: one step forward, or what to take back.
+
+mod conflict;
+mod hint;
+mod hitting_set;
+mod smallest;
+
+pub use conflict::{Conflict, conflict, impossible_cage};
+pub use hint::{Hint, hint};
+
+pub use crate::puzzle::Given;

@@ -1,1 +1,0 @@
-//! Random puzzles with one solution.
