@@ -1,0 +1,157 @@
+# /// script
+# dependencies = ["ortools"]
+# ///
+"""Times the native solver beside a plain C search and CP-SAT, and prints Markdown tables.
+
+    scripts/uv run benches/native/compare_native.py [FOLDER ...]
+
+It takes the IQ Digits challenges and the 8×8 and 9×9 KenKens among the examples, or in the folders:
+their `.puzzle` files, or else the cages in their `expected.json`. Every solver looks for a second
+solution, and the run fails if their counts differ. It needs cargo and a C compiler.
+"""
+
+from __future__ import annotations
+
+import argparse
+import json
+import subprocess
+import sys
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import fmean, geometric_mean, median
+
+import cp_sat_models
+from cp_sat_models import Json
+
+HERE = Path(__file__).resolve().parent
+ROOT = HERE.parents[1]
+ROUNDS = 21
+PATIENCE = 60.0
+
+
+@dataclass
+class Run:
+    """The native solver's result on one puzzle."""
+
+    name: str
+    puzzle: Json
+    count: int
+    seconds: float
+
+
+def output_of(*command: str | Path, stdin: str = "") -> list[str]:
+    done = subprocess.run(
+        command, input=stdin, stdout=subprocess.PIPE, text=True, check=True, cwd=ROOT
+    )
+    return done.stdout.splitlines()
+
+
+def puzzle_files(folder: Path, scratch: Path) -> list[Path]:
+    if files := sorted(folder.resolve().glob("*.puzzle")):
+        return files
+    for name, entry in json.loads((folder / "expected.json").read_text()).items():
+        if entry.get("n") in (8, 9) and entry.get("cages"):
+            files.append(scratch / name)
+            files[-1].write_text(f"boxes = {[tuple(cage) for cage in entry['cages']]}")
+    return files
+
+
+def native(*arguments: str | Path) -> list[Run]:
+    lines = output_of("cargo", "bench", "--quiet", "--bench", "native", "--", *arguments)
+    return [
+        Run(Path(run["path"]).stem, run["puzzle"], run["count"], run["seconds"])
+        for run in map(json.loads, lines)
+    ]
+
+
+def cp_sat(run: Run) -> float:
+    count, seconds = cp_sat_models.count_solutions(run.puzzle, 2, PATIENCE)
+    check_count("CP-SAT", count, run)
+    return seconds
+
+
+def c_search(runs: list[Run], scratch: Path) -> list[float]:
+    program = scratch / "digits_reference"
+    output_of("cc", "-O2", "-o", program, HERE / "digits_reference.c")
+    lines = output_of(program, stdin="".join(c_input(run.puzzle) for run in runs) * ROUNDS)
+    for run, line in zip(runs, lines):
+        check_count("the C search", int(line.split()[0]), run)
+    seconds = [float(line.split()[1]) for line in lines]
+    return [median(seconds[at :: len(runs)]) for at in range(len(runs))]
+
+
+def c_input(puzzle: Json) -> str:
+    words = [cp_sat_models.symbols(puzzle), len(puzzle["sums"])]
+    for clue in puzzle["sums"]:
+        labels = {side: label for label, word in zip("abcd", clue["markings"]) for side in word}
+        sides = "".join(labels.get(side, ".") for side in "NESW") if labels else "-"
+        words += [*clue["square"], clue["sum"], sides]
+    return " ".join(map(str, words)) + "\n"
+
+
+def check_count(peer: str, count: int, run: Run) -> None:
+    if count != run.count:
+        sys.exit(f"{run.name}: {peer} found {count} solutions, and qcage {run.count}")
+
+
+def print_header(*titles: str) -> None:
+    print(f"\n| {' | '.join(titles)} |\n|---|{'---:|' * (len(titles) - 1)}")
+
+
+def print_row(name: str, ours: float, *peers: float | None) -> None:
+    def milliseconds(seconds: float) -> str:
+        return f"{float(f'{1e3 * seconds:.3g}'):g}"
+
+    cells = [
+        f"{milliseconds(peer)} | {peer / ours:,.1f}×" if peer else "not run | " for peer in peers
+    ]
+    print(f"| {name} | {milliseconds(ours)} | {' | '.join(cells)} |")
+
+
+def compare_digits(files: list[Path], scratch: Path) -> None:
+    empty_board = scratch / "empty.puzzle"
+    empty_board.write_text("iq-digits")
+    runs = native("--all", *files)
+    in_c = c_search(runs, scratch)
+    empty = native("--all", empty_board)
+    [empty_in_c] = c_search(empty, scratch)
+    rows = [(run.seconds, seconds, cp_sat(run)) for run, seconds in zip(runs, in_c)]
+
+    print_header("IQ Digits", "qcage, ms", "C search, ms", "Ratio", "CP-SAT, ms", "Ratio")
+    print_row(f"Mean of {len(runs)} challenges", *map(fmean, zip(*rows)))
+    print_row("Geometric mean", *map(geometric_mean, zip(*rows)))
+    slowest = max(range(len(rows)), key=lambda at: rows[at][0])
+    print_row(f"Slowest for qcage: {runs[slowest].name}", *rows[slowest])
+    closest = min(range(len(rows)), key=lambda at: rows[at][1] / rows[at][0])
+    print_row(f"Lowest ratio to C: {runs[closest].name}", *rows[closest])
+    print_row(f"Empty board, all {empty[0].count:,}", empty[0].seconds, empty_in_c, None)
+
+
+def compare_kenken(files: list[Path]) -> None:
+    runs = native(*files)
+    rows = [(run.seconds, min(cp_sat(run) for _ in range(3))) for run in runs]
+    print_header("KenKen", "qcage, ms", "CP-SAT, ms", "Ratio")
+    for run, row in zip(runs, rows):
+        print_row(f"{run.name} ({run.puzzle['size']}×{run.puzzle['size']})", *row)
+    print_row("Geometric mean", *map(geometric_mean, zip(*rows)))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("folders", nargs="*", type=Path, default=[ROOT / "examples"])
+    folders = parser.parse_args().folders
+    with tempfile.TemporaryDirectory() as name:
+        scratch = Path(name)
+        files = [file for folder in folders for file in puzzle_files(folder, scratch)]
+        puzzles = {file: run.puzzle for file, run in zip(files, native(*files))}
+        if digits := [file for file in files if "board" in puzzles[file]]:
+            compare_digits(digits, scratch)
+        if kenken := [file for file in files if puzzles[file].get("size") in (8, 9)]:
+            compare_kenken(kenken)
+
+
+if __name__ == "__main__":
+    main()
