@@ -1,13 +1,17 @@
 //! The gate IR: a list of instructions over named blocks, with repeats kept as counts.
 
 mod angle;
+mod dag;
 mod gate;
+pub mod passes;
+mod pool;
 pub mod resources;
 
 use num_bigint::BigUint;
 
 pub use angle::Angle;
 pub use gate::{Gate, mirror};
+pub use pool::Pool;
 
 use crate::index::index_type;
 
