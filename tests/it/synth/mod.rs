@@ -1,1 +1,36 @@
-//! Tests of `synth`.
+//! The compiler, tested by running its gates. Nothing here uses the simulator or the prover.
+
+mod arithmetic;
+mod budget;
+mod oracles;
+mod passes;
+mod run;
+mod search;
+
+use qcage::puzzle::Puzzle;
+use qcage::synth::{Encoding, Goal, Level, Options, Synthesis, synthesize};
+
+use crate::syntax::read;
+
+fn example(name: &str) -> Puzzle {
+    let path = format!("{}/examples/{name}.puzzle", env!("CARGO_MANIFEST_DIR"));
+    read(&std::fs::read_to_string(path).unwrap())
+}
+
+fn options(encoding: Encoding, level: Level) -> Options {
+    Options { encoding, level, ..Options::default() }
+}
+
+fn every_style() -> [Options; 4] {
+    use {Encoding::*, Level::*};
+    [(Choices, Optimised), (Choices, Textbook), (Cells, Optimised), (Cells, Textbook)]
+        .map(|(encoding, level)| options(encoding, level))
+}
+
+fn one_iteration() -> Goal {
+    Goal::Iterations(1u32.into())
+}
+
+fn compile(puzzle: &Puzzle, options: &Options, goal: &Goal) -> Synthesis {
+    synthesize(&puzzle.model(), options, goal).unwrap()
+}

@@ -1,0 +1,74 @@
+//! What to build, and how.
+
+use num_bigint::BigUint;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Options {
+    pub encoding: Encoding,
+    pub level: Level,
+    /// By default, the level decides.
+    pub toffoli: Option<Toffoli>,
+    /// Gates are traded for width until the circuit has no more qubits than this.
+    pub max_qubits: Option<usize>,
+}
+
+/// What the search qubits hold.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Encoding {
+    /// For each cage or piece, the number of one of its options.
+    #[default]
+    Choices,
+    /// For each cell, its digit minus 1, in binary.
+    Cells,
+}
+
+/// How hard the compiler works.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Level {
+    /// `-O0`: every check as the lecture notes have it.
+    Textbook,
+    /// `-O1`: every check in its cheapest form.
+    #[default]
+    Optimised,
+}
+
+/// How an AND is written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Toffoli {
+    /// With 3 CX, up to phases that its mirror image cancels.
+    Relative,
+    /// As `ccx`, with 6 CX.
+    Exact,
+}
+
+impl Options {
+    pub fn toffoli(&self) -> Toffoli {
+        self.toffoli.unwrap_or(match self.level {
+            Level::Textbook => Toffoli::Exact,
+            Level::Optimised => Toffoli::Relative,
+        })
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Goal {
+    /// One unmeasured sign flip, which is right on every basis state of the search qubits.
+    Oracle,
+    /// So many iterations of plain Grover.
+    Iterations(BigUint),
+    /// The best search for so many solutions.
+    Solutions(BigUint),
+}
+
+/// The part of a circuit that a gate is counted under.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Stage {
+    Preparation,
+    Ranges,
+    Cages,
+    Lines,
+    Packing,
+    Sums,
+    Conjunction,
+    Diffuser,
+}

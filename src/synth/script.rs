@@ -1,0 +1,170 @@
+//! Reversible logic on as many wires as it likes: the form between checks and gates.
+//!
+//! A script is the computing half of an oracle. Its mirror image undoes it, so it may overwrite
+//! its inputs, leave garbage behind, and ignore the phases of its Toffolis.
+
+use super::Stage;
+use crate::index::index_type;
+
+index_type! {
+    /// A bit of a script. The first wires are the search qubits.
+    Wire
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Step {
+    /// The wire comes into use, holding 0.
+    Take(Wire),
+    /// The wire holds 0 again, and goes out of use.
+    Release(Wire),
+    Not(Wire),
+    Cx(Wire, Wire),
+    Toffoli(Wire, Wire, Wire),
+    /// The phase is applied only if the wire holds 1. The wire goes out of use, and later steps
+    /// may assume that it held 1: if it did not, nothing that they compute matters.
+    Require(Wire),
+}
+
+impl Step {
+    fn inverse(self) -> Self {
+        match self {
+            Self::Take(wire) => Self::Release(wire),
+            Self::Release(wire) => Self::Take(wire),
+            Self::Not(_) | Self::Cx(..) | Self::Toffoli(..) => self,
+            Self::Require(_) => unreachable!("a requirement is never made inside a flag"),
+        }
+    }
+
+    pub fn map_wires(self, mut rename: impl FnMut(Wire) -> Wire) -> Self {
+        match self {
+            Self::Take(wire) => Self::Take(rename(wire)),
+            Self::Release(wire) => Self::Release(rename(wire)),
+            Self::Not(wire) => Self::Not(rename(wire)),
+            Self::Cx(control, target) => Self::Cx(rename(control), rename(target)),
+            Self::Toffoli(a, b, target) => Self::Toffoli(rename(a), rename(b), rename(target)),
+            Self::Require(wire) => Self::Require(rename(wire)),
+        }
+    }
+
+    /// The CX count, with relative-phase Toffolis. A requirement takes one of those.
+    pub fn cost(self) -> usize {
+        match self {
+            Self::Cx(..) => 1,
+            Self::Toffoli(..) | Self::Require(_) => 3,
+            _ => 0,
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Script {
+    pub inputs: usize,
+    pub steps: Vec<(Step, Stage)>,
+    /// The stage that new steps are counted under.
+    pub stage: Stage,
+    wire_count: usize,
+}
+
+impl Script {
+    pub fn new(inputs: usize, stage: Stage) -> Self {
+        Self { inputs, steps: vec![], stage, wire_count: inputs }
+    }
+
+    /// A script without steps, whose new wires are new to this one too.
+    pub fn sequel(&self) -> Self {
+        Self { steps: vec![], ..*self }
+    }
+
+    pub fn wire_count(&self) -> usize {
+        self.wire_count
+    }
+
+    /// Each step, with the number of wires that are in use during it.
+    pub fn wires_in_use(&self) -> impl Iterator<Item = (Step, usize)> {
+        self.steps.iter().scan(self.inputs, |in_use, &(step, _)| {
+            *in_use += usize::from(matches!(step, Step::Take(_)));
+            let during = *in_use;
+            *in_use -= usize::from(matches!(step, Step::Release(_) | Step::Require(_)));
+            Some((step, during))
+        })
+    }
+
+    /// The most wires in use at once.
+    pub fn width(&self) -> usize {
+        self.wires_in_use().map(|(_, in_use)| in_use).fold(self.inputs, usize::max)
+    }
+
+    pub fn cost(&self) -> usize {
+        self.steps.iter().map(|(step, _)| step.cost()).sum()
+    }
+
+    pub fn push(&mut self, step: Step) {
+        self.steps.push((step, self.stage));
+    }
+
+    pub fn take(&mut self) -> Wire {
+        let wire = Wire::new(self.wire_count);
+        self.wire_count += 1;
+        self.push(Step::Take(wire));
+        wire
+    }
+
+    pub fn constant(&mut self, value: bool) -> Wire {
+        let wire = self.take();
+        if value { self.not(wire) } else { wire }
+    }
+
+    pub fn not(&mut self, wire: Wire) -> Wire {
+        self.push(Step::Not(wire));
+        wire
+    }
+
+    pub fn cx(&mut self, control: Wire, target: Wire) {
+        self.push(Step::Cx(control, target));
+    }
+
+    pub fn copy(&mut self, wire: Wire) -> Wire {
+        let copy = self.take();
+        self.cx(wire, copy);
+        copy
+    }
+
+    pub fn and(&mut self, a: Wire, b: Wire) -> Wire {
+        let result = self.take();
+        self.push(Step::Toffoli(a, b, result));
+        result
+    }
+
+    pub fn require(&mut self, wire: Wire) {
+        self.push(Step::Require(wire));
+    }
+
+    /// A new wire that says whether all the wires that `compute` returns hold 1. Everything else
+    /// that `compute` does is undone.
+    pub fn flag(&mut self, compute: impl FnOnce(&mut Self) -> Vec<Wire>) -> Wire {
+        let flag = self.take();
+        self.flip_if(flag, compute);
+        flag
+    }
+
+    /// As [`Script::flag`], onto a wire that is already in use.
+    pub fn flip_if(&mut self, flag: Wire, compute: impl FnOnce(&mut Self) -> Vec<Wire>) {
+        let start = self.steps.len();
+        let mut conditions = std::collections::VecDeque::from(compute(self));
+        while conditions.len() > 2 {
+            let both = self.and(conditions[0], conditions[1]);
+            conditions.drain(..2);
+            conditions.push_back(both);
+        }
+        let computed = start..self.steps.len();
+        self.push(match *conditions.make_contiguous() {
+            [] => Step::Not(flag),
+            [only] => Step::Cx(only, flag),
+            [a, b, ..] => Step::Toffoli(a, b, flag),
+        });
+        for index in computed.rev() {
+            let (step, stage) = self.steps[index];
+            self.steps.push((step.inverse(), stage));
+        }
+    }
+}

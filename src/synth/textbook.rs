@@ -1,0 +1,42 @@
+//! The `cells` oracle as the lecture notes build it: a flag for each range, cage and pair of cells.
+
+use itertools::Itertools;
+
+use super::Stage;
+use super::arithmetic::Number;
+use super::script::Script;
+use super::space::Space;
+use crate::model::{Constraint, Model, VariableId};
+
+pub fn script(model: &Model, space: &Space) -> Script {
+    let mut script = Script::new(space.width(), Stage::Ranges);
+    let wires = |variable| space.register(space.home(variable)).wires();
+    let size = |variable| model.variable(variable).size as u128;
+    for variable in model.variable_ids().filter(|&variable| !size(variable).is_power_of_two()) {
+        let code = Number::new(&wires(variable), size(variable).next_power_of_two() - 1);
+        let in_range = script.flag(|script| vec![script.is_below(code, size(variable))]);
+        script.require(in_range);
+    }
+
+    let value = |&variable: &VariableId| Number::new(&wires(variable), size(variable) - 1);
+    for constraint in &model.constraints {
+        match constraint {
+            Constraint::Arithmetic(rule) => {
+                script.stage = Stage::Cages;
+                let values = rule.variables.iter().map(value).collect_vec();
+                let holds = script.flag(|script| script.rule(rule, &values));
+                script.require(holds);
+            }
+            Constraint::Permutation(line) => {
+                script.stage = Stage::Lines;
+                for [a, b] in line.iter().array_combinations() {
+                    let same = script.flag(|script| script.equal(value(a), value(b)));
+                    script.not(same);
+                    script.require(same);
+                }
+            }
+            _ => unreachable!("the cells encoding takes only cages and lines"),
+        }
+    }
+    script
+}

@@ -1,0 +1,102 @@
+//! Boolean functions of a few bits, as a value for each point of a domain.
+
+use std::ops::{BitXor, BitXorAssign, Not, Range};
+
+use smallvec::SmallVec;
+
+/// Nearly every table fits in two words, and planning a lookup makes thousands of them.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct TruthTable {
+    len: usize,
+    words: SmallVec<[u64; 2]>,
+}
+
+impl TruthTable {
+    pub fn zeros(len: usize) -> Self {
+        Self { len, words: SmallVec::from_elem(0, len.div_ceil(64)) }
+    }
+
+    pub fn from_fn(len: usize, mut value: impl FnMut(usize) -> bool) -> Self {
+        let mut table = Self::zeros(len);
+        (0..len).filter(|&point| value(point)).for_each(|point| table.flip(point));
+        table
+    }
+
+    /// The function that is 1 on `points` alone.
+    pub fn indicator(len: usize, points: &Range<usize>) -> Self {
+        let mut table = Self::zeros(len);
+        word_masks(points).for_each(|(word, mask)| table.words[word] = mask);
+        table
+    }
+
+    pub fn get(&self, point: usize) -> bool {
+        self.words[point / 64] >> (point % 64) & 1 == 1
+    }
+
+    pub fn flip(&mut self, point: usize) {
+        self.words[point / 64] ^= 1 << (point % 64);
+    }
+
+    /// The points at which the function is 1, in order.
+    pub fn ones(&self) -> impl Iterator<Item = usize> {
+        self.words.iter().enumerate().flat_map(|(index, &word)| {
+            std::iter::successors(Some(word), |word| Some(word & word.wrapping_sub(1)))
+                .take_while(|&word| word != 0)
+                .map(move |word| index * 64 + word.trailing_zeros() as usize)
+        })
+    }
+
+    /// The function's value on `points`, if it has only one.
+    pub fn constant_on(&self, points: &Range<usize>) -> Option<bool> {
+        let value = self.get(points.start);
+        let expected = if value { u64::MAX } else { 0 };
+        word_masks(points)
+            .all(|(word, mask)| (self.words[word] ^ expected) & mask == 0)
+            .then_some(value)
+    }
+
+    pub fn constant(&self) -> Option<bool> {
+        self.constant_on(&(0..self.len))
+    }
+
+    pub fn implies(&self, other: &Self) -> bool {
+        self.words.iter().zip(&other.words).all(|(own, other)| own & !other == 0)
+    }
+
+    pub fn is_and_of(&self, a: &Self, b: &Self) -> bool {
+        self.words.iter().zip(&a.words).zip(&b.words).all(|((own, a), b)| *own == a & b)
+    }
+}
+
+/// The words that `points` touch, each with the bits that they take in it.
+fn word_masks(points: &Range<usize>) -> impl Iterator<Item = (usize, u64)> {
+    (points.start / 64..points.end.div_ceil(64)).map(|word| {
+        let from = u64::MAX << points.start.saturating_sub(word * 64);
+        let to = u64::MAX >> (word * 64 + 64).saturating_sub(points.end);
+        (word, from & to)
+    })
+}
+
+impl BitXorAssign<&TruthTable> for TruthTable {
+    fn bitxor_assign(&mut self, other: &Self) {
+        self.words.iter_mut().zip(&other.words).for_each(|(own, other)| *own ^= other);
+    }
+}
+
+impl BitXor for &TruthTable {
+    type Output = TruthTable;
+
+    fn bitxor(self, other: Self) -> TruthTable {
+        let mut result = TruthTable { len: self.len, words: SmallVec::from_slice(&self.words) };
+        result ^= other;
+        result
+    }
+}
+
+impl Not for &TruthTable {
+    type Output = TruthTable;
+
+    fn not(self) -> TruthTable {
+        self ^ &TruthTable::indicator(self.len, &(0..self.len))
+    }
+}
