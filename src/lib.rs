@@ -1,4 +1,4 @@
-//! Compiles constraint puzzles to Grover circuits, and simulates and proves them.
+//! Compiles KenKen and IQ Digits puzzles to Grover circuits, and simulates and proves them.
 
 // The stages are public for this crate's tests, benchmarks and fuzzers, and carry no promise of
 // stability.
@@ -19,8 +19,6 @@ pub mod model;
 #[doc(hidden)]
 pub mod native;
 #[doc(hidden)]
-pub mod pipeline;
-#[doc(hidden)]
 pub mod puzzle;
 #[doc(hidden)]
 pub mod qasm;
@@ -38,8 +36,16 @@ pub mod verify;
 mod diagnostic;
 mod error;
 mod index;
+mod pipeline;
 mod watch;
 
+pub use circuit::resources::Cost;
 pub use diagnostic::{Diagnostic, Report, Source};
 pub use error::{Error, Result};
+pub use num_bigint::BigUint;
+pub use pipeline::*;
+pub use puzzle::{Board, Puzzle};
+pub use qasm::Style;
+pub use syntax::{Letters, ReadOptions, parse};
+pub use synth::{Encoding, Level, Toffoli};
 pub use watch::{Unwatched, Watch};

@@ -1,1 +1,18 @@
-//! Joins the stages.
+//! Joins the stages. These few functions are the library's public face, and the command line and
+//! the Python package are thin layers over them.
+
+mod census;
+mod compile;
+mod counts;
+mod decode;
+mod estimate;
+mod header;
+
+pub use compile::{CompileOptions, Compiled, compile};
+pub use counts::Counts;
+pub use decode::{Decoded, Outcome, decode};
+pub use estimate::Estimate;
+
+/// A count of iterations is written as gates that nest once for each of its bits, so it has to stay
+/// within [`MAX_NESTING`](crate::qasm::MAX_NESTING).
+const MAX_ITERATION_BITS: u64 = 4000;

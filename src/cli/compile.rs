@@ -1,0 +1,46 @@
+//! `qcage compile`.
+
+use clap::Args;
+
+use super::arguments::{Output, PuzzleFile};
+use super::circuit_flags::PartFlags;
+use super::console::Console;
+use super::progress::Progress;
+use super::{estimate, figures, files};
+use crate::{Result, Style, compile};
+
+const EXAMPLES: &str = "\
+Examples:
+  qcage compile my.puzzle -o my.qasm
+  qcage compile my.puzzle --encoding cells -O0 --iterations 1    As in the lecture notes
+  qcage compile my.puzzle --max-qubits 30 -o narrow.qasm
+  qcage compile my.puzzle --part oracle --flat -o oracle.qasm    For other algorithms and tools";
+
+/// Write a puzzle's Grover circuit as OpenQASM 2
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Compile {
+    #[command(flatten)]
+    puzzle: PuzzleFile,
+    #[command(flatten)]
+    output: Output,
+    /// Write no gate definitions, only the gates of qelib1.inc
+    #[arg(long)]
+    flat: bool,
+    #[command(flatten)]
+    circuit: PartFlags,
+}
+
+impl Compile {
+    pub fn run(self, console: &Console) -> Result<()> {
+        files::keep_apart(&self.puzzle.path, self.output.path())?;
+        let compiled = compile(&self.puzzle.read()?, &self.circuit.options(), &Progress::start())?;
+        let qasm = compiled.qasm(if self.flat { Style::Flat } else { Style::Blocks })?;
+        console.document(self.output.path(), &qasm.text)?;
+        let estimate = compiled.estimate();
+        let odds = estimate.success_probability.map(figures::probability);
+        let odds = odds.map(|odds| format!("; success probability {odds}")).unwrap_or_default();
+        console.remark(format_args!("{}{odds}.", estimate::size(&estimate)));
+        Ok(())
+    }
+}

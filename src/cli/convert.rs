@@ -1,0 +1,37 @@
+//! `qcage convert`.
+
+use clap::Args;
+
+use super::arguments::{Output, PuzzleFile};
+use super::console::Console;
+use crate::{Puzzle, Result, syntax};
+
+const EXAMPLES: &str = "\
+Examples:
+  qcage convert saved-game.txt -o my.puzzle
+  qcage convert 3:a_a3_a_,a3m6m3s1 --json    A Keen game ID, as JSON";
+
+/// Rewrite any readable puzzle in qcage's language, or as JSON
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Convert {
+    #[command(flatten)]
+    puzzle: PuzzleFile,
+    #[command(flatten)]
+    output: Output,
+    /// Write JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl Convert {
+    pub fn run(self, console: &Console) -> Result<()> {
+        let puzzle = self.puzzle.read()?;
+        // The output is the same puzzle, so it may replace the input.
+        console.document(self.output.path(), &text(&puzzle, self.json))
+    }
+}
+
+pub fn text(puzzle: &Puzzle, json: bool) -> String {
+    if json { format!("{}\n", syntax::to_json(puzzle)) } else { syntax::write(puzzle) }
+}

@@ -1,0 +1,143 @@
+//! A puzzle to a circuit, and the circuit to a file.
+
+use num_bigint::BigUint;
+
+use super::census::{COUNTING_TIME, Census};
+use super::header::Header;
+use super::{Estimate, MAX_ITERATION_BITS};
+use crate::circuit::Circuit;
+use crate::puzzle::Puzzle;
+use crate::qasm::{self, Style};
+use crate::synth::{self, Encoding, Goal, Level, Synthesis, Toffoli};
+use crate::verify::Part;
+use crate::{Error, Result, Source, Watch};
+
+/// Which circuit to build. The default is the smallest search that succeeds with probability
+/// 0.999 or more.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct CompileOptions {
+    /// What the search qubits stand for.
+    pub encoding: Encoding,
+    /// Whether to optimise, or to follow the textbook.
+    pub level: Level,
+    /// By default, relative when optimising and exact otherwise.
+    pub toffoli: Option<Toffoli>,
+    /// Trade gates for width until the circuit has at most this many qubits.
+    pub max_qubits: Option<usize>,
+    /// Run plain Grover for this many iterations, without counting the solutions.
+    pub iterations: Option<BigUint>,
+    /// Schedule the search for this many solutions, without counting them.
+    pub solutions: Option<BigUint>,
+    /// Build one unmeasured call of the oracle, in place of a search.
+    pub oracle_only: bool,
+}
+
+impl CompileOptions {
+    /// What to build, unless that depends on a count.
+    pub(super) fn goal(&self) -> Result<Option<Goal>> {
+        let refuse = |message: &str| Err(Error::Usage(message.into()));
+        match (&self.iterations, &self.solutions) {
+            (None, None) => Ok(self.oracle_only.then_some(Goal::Oracle)),
+            _ if self.oracle_only => {
+                refuse("an oracle has no schedule; leave out `--iterations` and `--solutions`")
+            }
+            (_, Some(count)) if *count == BigUint::ZERO => {
+                refuse("a search needs something to find; give `--solutions` 1 or more")
+            }
+            (Some(count), _) if count.bits() > MAX_ITERATION_BITS => {
+                Err(Error::Limit(format!("`--iterations` must be below 2^{MAX_ITERATION_BITS}")))
+            }
+            (Some(count), _) => Ok(Some(Goal::Iterations(count.clone()))),
+            (None, Some(count)) => Ok(Some(Goal::Solutions(count.clone()))),
+        }
+    }
+}
+
+/// A circuit for a puzzle.
+#[derive(Clone, Debug)]
+pub struct Compiled {
+    pub(super) header: Header,
+    pub(super) synthesis: Synthesis,
+    pub(super) encoding: Encoding,
+    /// As counted, or as given in the options.
+    pub(super) solution_count: Option<BigUint>,
+}
+
+/// Builds the Grover search for a puzzle. The same puzzle and options give the same circuit.
+///
+/// The solutions are counted to set the number of iterations, and play no other part.
+///
+/// # Errors
+/// [`Error::NoSolution`] if the count is zero, and [`Error::Limit`] if it takes over a few seconds
+/// or the circuit does not fit `max_qubits`.
+pub fn compile(puzzle: &Puzzle, options: &CompileOptions, watch: &dyn Watch) -> Result<Compiled> {
+    let counted = match options.goal()? {
+        Some(_) => None,
+        None => Census::take(puzzle, 0, COUNTING_TIME, watch)?.require_hope(puzzle, watch)?.count(),
+    };
+    Compiled::build(puzzle, options, counted)
+}
+
+impl Compiled {
+    pub(super) fn build(
+        puzzle: &Puzzle,
+        options: &CompileOptions,
+        counted: Option<u64>,
+    ) -> Result<Self> {
+        // A count that the options make needless leaves no trace in the file.
+        let (goal, counted) = match (options.goal()?, counted.map(BigUint::from)) {
+            (Some(goal), _) => (goal, None),
+            (None, Some(count)) => (Goal::Solutions(count.clone()), Some(count)),
+            (None, None) => return Err(uncounted()),
+        };
+        let &CompileOptions { encoding, level, toffoli, max_qubits, .. } = options;
+        // Left to itself, a large textbook circuit would be wider than a file may be.
+        let max_qubits = Some(max_qubits.unwrap_or(usize::MAX).min(qasm::MAX_QUBITS));
+        let lowering = synth::Options { encoding, level, toffoli, max_qubits };
+        let synthesis = synth::synthesize(&puzzle.model(), &lowering, &goal)?;
+
+        let space = synthesis.layout.search_space();
+        if options.solutions.as_ref().is_some_and(|given| *given > space) {
+            return Err(Error::Usage(format!("`--solutions` is more than the {space} candidates")));
+        }
+        let schedule = synthesis.schedule.as_ref();
+        let header = Header {
+            part: if options.oracle_only { Part::Oracle } else { Part::Search },
+            iterations: schedule.map(|schedule| schedule.iterations.clone()),
+            // The file claims only what was established, so never what follows from a guess.
+            success_probability: schedule
+                .zip(counted.as_ref())
+                .map(|(schedule, count)| schedule.success_probability(&space, count)),
+            puzzle: puzzle.clone(),
+            layout: synthesis.layout.clone(),
+        };
+        let solution_count = counted.or_else(|| options.solutions.clone());
+        Ok(Self { header, synthesis, encoding, solution_count })
+    }
+
+    /// The OpenQASM 2 file, which starts with all that [`decode`](crate::decode) and
+    /// [`verify`](crate::verify()) need.
+    ///
+    /// # Errors
+    /// [`Error::Limit`] if it would be over 256 MiB, as most [`Style::Flat`] searches would.
+    pub fn qasm(&self, style: Style) -> Result<Source> {
+        Ok(Source::new("the circuit", qasm::write(self.circuit(), &self.header.lines(), style)?))
+    }
+
+    /// What the circuit costs, and how likely it is to succeed.
+    pub fn estimate(&self) -> Estimate {
+        Estimate::of(self)
+    }
+
+    pub(crate) fn circuit(&self) -> &Circuit {
+        &self.synthesis.circuit
+    }
+}
+
+fn uncounted() -> Error {
+    Error::Limit(format!(
+        "counting the solutions, which sets the number of iterations, did not finish in {} s; \
+         give their number with `--solutions`, or `--iterations`, or solve with `--backend native`",
+        COUNTING_TIME.as_secs()
+    ))
+}

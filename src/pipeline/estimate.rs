@@ -1,0 +1,125 @@
+//! The resources of a compiled circuit.
+
+use num_bigint::BigUint;
+use num_traits::ToPrimitive;
+use serde::ser::{Serialize, SerializeMap, Serializer};
+use serde_json::{Value, json};
+
+use super::Compiled;
+use crate::circuit::BlockId;
+use crate::circuit::resources::{self, Cost};
+use crate::synth::{Encoding, Stage};
+
+/// What a circuit costs, once it is expanded to CX and one-qubit gates. It serialises as the JSON
+/// of `qcage estimate`.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Estimate {
+    /// What the search qubits stand for.
+    pub encoding: Encoding,
+    /// The search qubits and the ancillas.
+    pub qubits: usize,
+    /// The qubits that hold a candidate.
+    pub search_qubits: usize,
+    /// The number of candidates.
+    pub search_space: BigUint,
+    /// `None` if the options made a count needless, and gave none.
+    pub solution_count: Option<BigUint>,
+    /// `None` for an oracle alone.
+    pub iterations: Option<BigUint>,
+    /// On a machine without noise. `None` without a schedule or a number of solutions.
+    pub success_probability: Option<f64>,
+    /// Each stage once, with the gates that undo it.
+    pub stages: Vec<(&'static str, Cost)>,
+    /// One call of the oracle.
+    pub oracle: Cost,
+    /// The oracle and the diffuser. `None` for an oracle alone.
+    pub iteration: Option<Cost>,
+    /// The whole file.
+    pub total: Cost,
+}
+
+impl Estimate {
+    pub(super) fn of(compiled: &Compiled) -> Self {
+        let Compiled { synthesis, solution_count, .. } = compiled;
+        let circuit = &synthesis.circuit;
+        let block = |name: &str| {
+            let place = circuit.blocks.iter().position(|block| block.name == name)?;
+            Some(resources::of_block(circuit, BlockId::new(place)))
+        };
+        let search_space = synthesis.layout.search_space();
+        let schedule = synthesis.schedule.as_ref();
+        let stage = |(stage, gates): &(Stage, Vec<_>)| (name(*stage), resources::of_gates(gates));
+        Self {
+            encoding: compiled.encoding,
+            qubits: circuit.qubit_count(),
+            search_qubits: synthesis.layout.width(),
+            solution_count: solution_count.clone(),
+            iterations: schedule.map(|schedule| schedule.iterations.clone()),
+            success_probability: schedule
+                .zip(solution_count.as_ref())
+                .map(|(schedule, count)| schedule.success_probability(&search_space, count)),
+            search_space,
+            stages: synthesis.stages.iter().map(stage).collect(),
+            oracle: block("g_oracle").expect("every circuit has an oracle"),
+            iteration: block("g_iteration"),
+            total: resources::of_circuit(circuit),
+        }
+    }
+
+    pub(crate) fn encoding_name(&self) -> &'static str {
+        match self.encoding {
+            Encoding::Choices => "choices",
+            Encoding::Cells => "cells",
+        }
+    }
+}
+
+fn name(stage: Stage) -> &'static str {
+    match stage {
+        Stage::Preparation => "preparation",
+        Stage::Ranges => "ranges",
+        Stage::Cages => "cages",
+        Stage::Lines => "lines",
+        Stage::Packing => "packing",
+        Stage::Sums => "sums",
+        Stage::Conjunction => "final AND",
+        Stage::Diffuser => "diffuser",
+    }
+}
+
+impl Serialize for Estimate {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let stage = |(stage, cost): &(&str, Cost)| {
+            let mut row = figures(cost, number);
+            row["stage"] = (*stage).into();
+            row
+        };
+        let mut map = serializer.serialize_map(None)?;
+        map.serialize_entry("encoding", self.encoding_name())?;
+        map.serialize_entry("qubits", &self.qubits)?;
+        map.serialize_entry("search_qubits", &self.search_qubits)?;
+        map.serialize_entry("search_space", &decimal(&self.search_space))?;
+        map.serialize_entry("solution_count", &self.solution_count.as_ref().map(number))?;
+        map.serialize_entry("iterations", &self.iterations.as_ref().map(decimal))?;
+        map.serialize_entry("success_probability", &self.success_probability)?;
+        map.serialize_entry("oracle", &figures(&self.oracle, number))?;
+        map.serialize_entry("iteration", &self.iteration.as_ref().map(|it| figures(it, number)))?;
+        map.serialize_entry("total", &figures(&self.total, decimal))?;
+        map.serialize_entry("stages", &Value::from_iter(self.stages.iter().map(stage)))?;
+        map.end()
+    }
+}
+
+fn figures(Cost { cx, t, rotations, depth }: &Cost, show: fn(&BigUint) -> Value) -> Value {
+    json!({ "cx": show(cx), "t": show(t), "rotations": show(rotations), "depth": show(depth) })
+}
+
+/// A figure that may outgrow what JSON's readers keep exact.
+fn decimal(figure: &BigUint) -> Value {
+    figure.to_string().into()
+}
+
+fn number(figure: &BigUint) -> Value {
+    figure.to_u64().map_or_else(|| decimal(figure), Value::from)
+}

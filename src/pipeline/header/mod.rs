@@ -1,0 +1,124 @@
+//! The comments that open a compiled file, so that `decode` and `verify` need nothing else.
+//!
+//! `docs/format.md` specifies them. Files outlive releases: what version 1 means never changes.
+
+mod layout;
+mod lines;
+
+use num_bigint::BigUint;
+
+use crate::layout::Layout;
+use crate::puzzle::Puzzle;
+use crate::syntax::{self, ReadOptions};
+use crate::verify::Part;
+use crate::{Diagnostic, Error, Report, Result, Source};
+use lines::{Lines, Section};
+
+const OPENING: &str = "qcage format";
+const VERSION: &str = "1";
+
+/// What a file says about itself. Only `verify` can tell whether it is true.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Header {
+    pub part: Part,
+    pub iterations: Option<BigUint>,
+    pub success_probability: Option<f64>,
+    pub puzzle: Puzzle,
+    pub layout: Layout,
+}
+
+impl Header {
+    /// The lines, without their comment marks.
+    pub fn lines(&self) -> Vec<String> {
+        let part = match self.part {
+            Part::Search => "search",
+            Part::Oracle => "oracle",
+        };
+        let mut lines = vec![format!("{OPENING} {VERSION}"), format!("part: {part}")];
+        lines.extend(self.iterations.iter().map(|count| format!("iterations: {count}")));
+        lines.extend(self.success_probability.map(|probability| match probability {
+            0.1.. => format!("success probability: {probability:.9}"),
+            _ => format!("success probability: {probability:.8e}"),
+        }));
+        let indented = |line: &str| format!("  {line}");
+        lines.push("puzzle:".into());
+        lines.extend(syntax::write(&self.puzzle).lines().filter(|l| !l.is_empty()).map(indented));
+        lines.push("layout:".into());
+        lines.extend(layout::write(&self.layout, &self.puzzle.model()).iter().map(|l| indented(l)));
+        lines.push("end".into());
+        lines
+    }
+
+    /// The header of a QASM file, or `None` if its leading comments hold none.
+    pub fn find(file: &Source) -> Result<Option<Self>> {
+        let Some(mut lines) = Lines::starting_at(OPENING, &file.text) else { return Ok(None) };
+        let header = Self::read(&mut lines).map_err(|mistake| Report::new(file, vec![mistake]))?;
+        Ok(Some(header))
+    }
+
+    /// The error for a file that should have had a header.
+    pub fn missing(file: &Source, advice: &str) -> Error {
+        Error::Usage(format!(
+            "{} does not start with the `// {OPENING}` comments that name its puzzle; {advice}",
+            file.name
+        ))
+    }
+
+    fn read(lines: &mut Lines) -> Result<Self, Diagnostic> {
+        let version = lines.require(OPENING)?;
+        if version.text != VERSION {
+            let mistake = version.mistake(format!("this release reads only format {VERSION}"));
+            return Err(mistake.with_help("a newer file needs a newer qcage"));
+        }
+        let part = lines.require("part:")?.convert("`search` or `oracle`", |word| match word {
+            "search" => Some(Part::Search),
+            "oracle" => Some(Part::Oracle),
+            _ => None,
+        })?;
+        let (mut iterations, mut success_probability) = (None, None);
+        if part == Part::Search {
+            iterations = Some(lines.require("iterations:")?.convert("a count", count)?);
+            if let Some(claim) = lines.take("success probability:") {
+                success_probability = Some(claim.convert("a number from 0 to 1", probability)?);
+            }
+        }
+        let puzzle = read_puzzle(lines.section("puzzle:", "layout:")?)?;
+        let layout = layout::read(lines.section("layout:", "end")?, &puzzle.model())?;
+        Ok(Self { part, iterations, success_probability, puzzle, layout })
+    }
+}
+
+fn count(text: &str) -> Option<BigUint> {
+    // A digit is more than a bit, and parsing takes quadratic time.
+    let is_short = text.len() as u64 <= super::MAX_ITERATION_BITS;
+    (is_short && text.bytes().all(|byte| byte.is_ascii_digit())).then(|| text.parse().ok())?
+}
+
+fn probability(text: &str) -> Option<f64> {
+    text.parse().ok().filter(|probability| (0.0..=1.0).contains(probability))
+}
+
+/// Parses the section as a puzzle file, and points its first mistake back into the QASM file.
+fn read_puzzle(Section { title, lines }: Section) -> Result<Puzzle, Diagnostic> {
+    let text: String = lines.iter().flat_map(|line| [line.text, "\n"]).collect();
+    let place = |mut offset: usize| {
+        for line in &lines {
+            match offset.checked_sub(line.text.len() + 1) {
+                Some(rest) => offset = rest,
+                None => return line.start + offset,
+            }
+        }
+        lines.last().unwrap_or(&title).range().end
+    };
+    let relocate = |mistake: Diagnostic| Diagnostic {
+        span: place(mistake.span.start)..place(mistake.span.end),
+        ..mistake
+    };
+    let parsed = syntax::parse(&Source::new("the puzzle", text), &ReadOptions::default());
+    parsed.map_err(|error| match error {
+        Error::Source(mut report) if !report.diagnostics.is_empty() => {
+            relocate(report.diagnostics.remove(0))
+        }
+        other => title.mistake(other.to_string()),
+    })
+}
