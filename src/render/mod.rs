@@ -2,6 +2,7 @@
 
 mod cages;
 mod palette;
+pub mod svg;
 mod terminal;
 
 pub use terminal::{Outcome, board, histogram};

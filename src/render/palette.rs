@@ -22,3 +22,10 @@ pub fn terminal(piece: Piece) -> Ansi256Color {
     let [red, green, blue] = CUBE_POINTS[piece.index()];
     Ansi256Color(16 + 36 * red + 6 * green + blue)
 }
+
+/// The colour that xterm shows for [`terminal`].
+pub fn hex(piece: Piece) -> String {
+    let level = |step: u8| if step == 0 { 0 } else { 55 + 40 * step };
+    let [red, green, blue] = CUBE_POINTS[piece.index()].map(level);
+    format!("#{red:02x}{green:02x}{blue:02x}")
+}

@@ -1,0 +1,25 @@
+//! Pictures as SVG documents, with no scripts, style sheets or outside references.
+
+mod canvas;
+mod circuit;
+mod digits;
+mod glyph;
+mod kenken;
+mod numerals;
+mod score;
+mod success;
+
+pub use circuit::circuit;
+pub use success::success;
+
+use crate::puzzle::{Board, Puzzle};
+
+/// The puzzle as it is set, or filled in with a board of its own kind.
+pub fn puzzle(puzzle: &Puzzle, filled: Option<&Board>) -> String {
+    match (puzzle, filled) {
+        (Puzzle::KenKen(puzzle), Some(Board::KenKen(grid))) => kenken::draw(puzzle, Some(grid)),
+        (Puzzle::KenKen(puzzle), _) => kenken::draw(puzzle, None),
+        (Puzzle::Digits(puzzle), Some(Board::Digits(board))) => digits::draw(puzzle, board),
+        (Puzzle::Digits(puzzle), _) => digits::draw(puzzle, puzzle.placed()),
+    }
+}
