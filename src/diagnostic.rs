@@ -66,19 +66,17 @@ pub struct Report {
 }
 
 /// Where one mistake is, counted from 1, and the lines to show for it.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 struct Scene {
     line: usize,
     column: usize,
-    excerpts: Vec<Excerpt>,
-}
-
-/// Consecutive lines, safe to print, with the places to underline in them.
-#[derive(Clone, Debug, PartialEq, Eq)]
-struct Excerpt {
-    lines: Range<usize>,
-    text: String,
+    first_line: usize,
+    /// Safe to print. Lines that will be folded away are empty.
+    excerpt: String,
+    /// Places in the excerpt.
     marks: Vec<Mark>,
+    /// Whether the start or the middle of a long line is left out.
+    is_cut: bool,
 }
 
 impl Report {
@@ -100,26 +98,29 @@ impl Report {
     }
 
     pub fn render(&self, renderer: &Renderer) -> String {
-        let shown = self.diagnostics.iter().zip(&self.scenes).map(|(it, at)| self.group(it, at));
+        let shown = self.diagnostics.iter().zip(&self.scenes).map(|(it, at)| self.groups(it, at));
         let rest = (self.omitted > 0).then(|| {
-            Group::with_title(Level::NOTE.primary_title(format!("{} more not shown", self.omitted)))
+            let note = Level::NOTE.primary_title(format!("{} more not shown", self.omitted));
+            vec![Group::with_title(note)]
         });
-        shown.chain(rest).map(|group| renderer.render(&[group])).join("\n\n")
+        shown.chain(rest).map(|groups| renderer.render(&groups)).join("\n\n")
     }
 
-    fn group<'r>(&'r self, diagnostic: &Diagnostic, scene: &'r Scene) -> Group<'r> {
+    fn groups<'r>(&'r self, diagnostic: &Diagnostic, scene: &'r Scene) -> Vec<Group<'r>> {
         let tidy = |text: &str| printable(&shortened(text, MAX_MESSAGE));
-        Level::ERROR
-            .primary_title(tidy(&diagnostic.message))
-            .element(Origin::path(&self.name).line(scene.line).char_column(scene.column))
-            .elements(scene.excerpts.iter().map(|excerpt| {
-                let marks = excerpt.marks.iter().map(|(span, label)| match label {
-                    Some(label) => AnnotationKind::Context.span(span.clone()).label(*label),
-                    None => AnnotationKind::Primary.span(span.clone()),
-                });
-                Snippet::source(&excerpt.text).line_start(excerpt.lines.start).annotations(marks)
-            }))
-            .elements(diagnostic.help.iter().map(|help| Level::HELP.message(tidy(help))))
+        let title = Level::ERROR.primary_title(tidy(&diagnostic.message));
+        let help = diagnostic.help.iter().map(|help| Level::HELP.message(tidy(help)));
+        let marks = scene.marks.iter().map(|(span, label)| match label {
+            Some(label) => AnnotationKind::Context.span(span.clone()).label(*label),
+            None => AnnotationKind::Primary.span(span.clone()),
+        });
+        let lines = Snippet::source(&scene.excerpt).line_start(scene.first_line).annotations(marks);
+        if !scene.is_cut {
+            return vec![title.element(lines.path(&self.name)).elements(help)];
+        }
+        // The renderer would count the column in the shortened line.
+        let origin = Origin::path(&self.name).line(scene.line).char_column(scene.column);
+        vec![title.element(origin), Group::with_level(Level::ERROR).element(lines).elements(help)]
     }
 }
 
@@ -142,23 +143,25 @@ impl<'t> Lines<'t> {
     }
 
     fn scene(&self, diagnostic: &Diagnostic, marks: Vec<Mark>) -> Scene {
-        let marks = marks.into_iter().chain([(diagnostic.span.clone(), None)]);
-        let mut excerpts = Vec::<Excerpt>::new();
-        let mut window = 0..0;
-        for (span, label) in marks.sorted_by_key(|(span, _)| span.start) {
-            let start = self.anchor(span.start);
-            if excerpts.is_empty() || start > window.end {
-                window = self.show(start, &mut excerpts);
-            }
-            let Some(excerpt) = excerpts.last_mut() else { continue };
-            // The window is the end of the excerpt, so places are measured back from there.
-            let moved = |at| excerpt.text.len() - printable(&self.text[at..window.end]).len();
-            let end = self.text.ceil_char_boundary(span.end.clamp(start, window.end));
-            excerpt.marks.push((moved(start)..moved(end), label));
-        }
         let start = self.anchor(diagnostic.span.start);
         let column = self.text[self.line_start(start)..start].chars().count() + 1;
-        Scene { line: self.line_number(start), column, excerpts }
+        let mut scene = Scene { line: self.line_number(start), column, ..Scene::default() };
+        let marks = marks.into_iter().chain([(diagnostic.span.clone(), None)]);
+        let mut shown: Option<Range<usize>> = None;
+        for (span, label) in marks.sorted_by_key(|(span, _)| span.start) {
+            let start = self.anchor(span.start);
+            let window = match shown {
+                Some(window) if start <= window.end => window,
+                _ => self.show(start, shown.map(|window| window.end), &mut scene),
+            };
+            // The window is the end of the excerpt, so places are measured back from there.
+            let moved = |at| scene.excerpt.len() - printable(&self.text[at..window.end]).len();
+            let end = self.text.ceil_char_boundary(span.end.clamp(start, window.end));
+            scene.marks.push((moved(start)..moved(end), label));
+            shown = Some(window);
+        }
+        scene.excerpt += shown.map_or("", |window| self.ellipsis(window.end));
+        scene
     }
 
     /// A place that can be shown: the end of a file is the end of its last line.
@@ -168,24 +171,54 @@ impl<'t> Lines<'t> {
         if is_on_break { self.text[..at].trim_end_matches(['\r', '\n']).len() } else { at }
     }
 
-    /// Adds the part of a line around `at` to the excerpts, and returns that part.
-    fn show(&self, at: usize, excerpts: &mut Vec<Excerpt>) -> Range<usize> {
+    /// Adds the part of a line around `at` to an excerpt that has got as far as `shown`, and
+    /// returns that part.
+    fn show(&self, at: usize, shown: Option<usize>, scene: &mut Scene) -> Range<usize> {
         let line_start = self.line_start(at);
-        let before = self.text[line_start..at].chars().rev().take(CONTEXT);
-        let after = self.text[at..].chars().take(CONTEXT).take_while(|c| !matches!(c, '\r' | '\n'));
-        let window = at - before.map(char::len_utf8).sum::<usize>()
-            ..at + after.map(char::len_utf8).sum::<usize>();
-        let ellipsis = if window.start > line_start { "..." } else { "" };
-        let text = format!("{ellipsis}{}", printable(&self.text[window.clone()]));
-        let line = self.line_number(at);
-        match excerpts.last_mut() {
-            Some(last) if last.lines.end == line => {
-                last.lines.end += 1;
-                last.text.extend(["\n", &text]);
-            }
-            _ => excerpts.push(Excerpt { lines: line..line + 1, text, marks: Vec::new() }),
+        match shown {
+            None => scene.first_line = self.line_number(at),
+            Some(shown) if shown < line_start => scene.excerpt += &self.bridge(shown, line_start),
+            Some(_) => {}
         }
+        let earliest = line_start.max(shown.unwrap_or(0));
+        let window = self.window(at, earliest);
+        if window.start > earliest {
+            scene.excerpt += "...";
+            scene.is_cut = true;
+        }
+        scene.excerpt += &printable(&self.text[window.clone()]);
         window
+    }
+
+    /// What leads from a place in one line to the start of a later one.
+    fn bridge(&self, from: usize, line_start: usize) -> String {
+        let between = match self.line_number(line_start) - self.line_number(from) {
+            // The renderer never folds a single line away.
+            2 => {
+                let above = self.line_start(line_start - 1);
+                let window = self.window(above, above);
+                format!(
+                    "\n{}{}\n",
+                    printable(&self.text[above..window.end]),
+                    self.ellipsis(window.end)
+                )
+            }
+            breaks => "\n".repeat(breaks),
+        };
+        self.ellipsis(from).to_owned() + &between
+    }
+
+    /// What shows that a line goes on after `at`.
+    fn ellipsis(&self, at: usize) -> &'static str {
+        if self.text[at..].starts_with(|c| c != '\r' && c != '\n') { "..." } else { "" }
+    }
+
+    /// What is near `at` in its line, from `earliest` on.
+    fn window(&self, at: usize, earliest: usize) -> Range<usize> {
+        let before = self.text[earliest..at].chars().rev().take(CONTEXT);
+        let after = self.text[at..].chars().take(CONTEXT).take_while(|c| !matches!(c, '\r' | '\n'));
+        at - before.map(char::len_utf8).sum::<usize>()
+            ..at + after.map(char::len_utf8).sum::<usize>()
     }
 
     fn line_start(&self, at: usize) -> usize {

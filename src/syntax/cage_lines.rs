@@ -9,7 +9,7 @@ use nom::sequence::{preceded, terminated};
 use super::cells::{self, Frame, Reference, reference};
 use super::draft::{Draft, Size};
 use super::mistake::{Mistake, Reading, Stuck, recover};
-use super::token::{At, Parsed, clue, filler, keyword, to_index, whole};
+use super::token::{At, Parsed, clue, filler, keyword, operation, to_index, whole};
 use crate::puzzle::kenken::{KenKen, Operation};
 
 type Line<'a> = Draft<'a, Reference>;
@@ -100,10 +100,10 @@ fn cells_to_end(input: &str) -> Parsed<'_, Vec<At<'_, Reference>>> {
 fn explain(stuck: Stuck<'_>) -> Mistake<'_> {
     let help = if super::heading::is_header(stuck.rest) {
         "a file holds one puzzle, with its header above the cages"
-    } else if stuck.rest.starts_with(char::is_alphanumeric) {
+    } else if stuck.rest.starts_with(char::is_alphanumeric) || operation(stuck.rest).is_ok() {
         "a line holds one clue and its cells, such as `3+ r1c1 r1c2`"
     } else {
-        "a clue has one operator: + - * / or, when it is hidden, ?"
+        "the operators are + - * / and, if hidden, ?"
     };
     let stuck = Stuck { needed: stuck.needed.or(Some("a clue such as `12+`")), ..stuck };
     Mistake::from(stuck).help(help)

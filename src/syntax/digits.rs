@@ -35,10 +35,13 @@ pub fn is_header(line: &str) -> bool {
     whole((tag_no_case("iq"), joint, tag_no_case("digits")), line).is_ok()
 }
 
-/// Whether the line belongs to this language and no other.
-pub fn is_content(line: &str) -> bool {
-    let is_vertex_row = || line.starts_with('+') && row(0, line).is_ok();
-    is_vertex_row() || whole(sum, line).is_ok()
+/// Whether the line belongs to this language and no other: its header, or a row of corners.
+pub fn is_landmark(line: &str) -> bool {
+    is_header(line) || row(0, line).is_ok()
+}
+
+pub fn is_sum(line: &str) -> bool {
+    whole(sum, line).is_ok()
 }
 
 pub fn read<'a>(lines: &[&'a str]) -> Reading<'a, Digits> {

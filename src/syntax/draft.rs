@@ -97,7 +97,7 @@ fn gaps<'a>(size: Size<'a>, mentions: &[Option<&str>]) -> Option<Mistake<'a>> {
         2..=CELLS_LISTED => format!("{listed} are in no cage"),
         count => format!("{listed} and {} more cells are in no cage", count - CELLS_LISTED),
     };
-    let help = format!("put each cell in a cage, or leave it open with `free {}`", missing[0]);
+    let help = "put each cell in a cage, or list it as `free` to give it no clue";
     Some(Mistake::new(size.place(), message).help(help))
 }
 

@@ -4,17 +4,18 @@ use itertools::Itertools;
 use nom::Parser;
 use nom::branch::alt;
 use nom::bytes::complete::tag_no_case;
-use nom::character::complete::one_of;
+use nom::character::complete::{char, one_of};
 use nom::combinator::{opt, verify};
 use nom::sequence::preceded;
 
+use super::cells::named;
 use super::draft::Size;
 use super::mistake::{Mistake, Reading};
 use super::token::{
     At, Parsed, blanks, filler, index, is_blank, is_line_end, keyword, located, operation, whole,
     words,
 };
-use super::{cage_lines, label_grid};
+use super::{cage_lines, digits, label_grid};
 
 /// A title may run to this many lines when a header marks its end.
 const MAX_TITLE_LINES: usize = 4;
@@ -27,7 +28,8 @@ pub fn without_title<'l, 'a>(
     let candidates = lines.iter().take(MAX_TITLE_LINES).take_while(|line| !is_content(line));
     let starts = 0..(candidates.count() + 1).min(lines.len());
     // In "KenKen 12" above "kenken 4", the first line is a title too.
-    let header = starts.clone().rev().find(|&at| is_header(lines[at]));
+    let header =
+        starts.clone().rev().find(|&at| is_header(lines[at]) || digits::is_header(lines[at]));
     let opening = starts.clone().find(|&at| opens_puzzle(&lines[at..]));
     let size = || starts.clone().find(|&at| whole(bare_size, lines[at]).is_ok());
     match header.into_iter().chain(opening).min().or_else(size) {
@@ -37,8 +39,10 @@ pub fn without_title<'l, 'a>(
     }
 }
 
+/// A line that names a cell counts even if it is garbled: to drop it would hide the mistake.
 fn is_content(line: &str) -> bool {
-    cage_lines::is_cage(line) || label_grid::is_clues(line) && !is_prose(line)
+    let names_cell = words(line).any(|word| named(word).is_ok());
+    names_cell || cage_lines::is_cage(line) || label_grid::is_clues(line) && !is_prose(line)
 }
 
 /// Whether the line has a word that no format gives a meaning to.
@@ -85,7 +89,7 @@ pub fn split_size<'l, 'a>(lines: &'l [&'a str]) -> Reading<'a, (Option<Size<'a>>
 fn header(input: &str) -> Parsed<'_, (At<'_, usize>, Option<usize>)> {
     let name = alt((keyword("kenken"), keyword("calcudoku"), keyword("mathdoku"), keyword("size")));
     let columns = opt(preceded(by, index));
-    preceded((name, blanks, opt(one_of(":=")), blanks), (located(index), columns)).parse(input)
+    preceded((name, filler, opt(char('=')), filler), (located(index), columns)).parse(input)
 }
 
 /// `4` or `4x4`.
@@ -97,7 +101,7 @@ fn bare_size(input: &str) -> Parsed<'_, At<'_, usize>> {
 }
 
 fn by(input: &str) -> Parsed<'_, char> {
-    (blanks, one_of("xX×*"), blanks).map(|(_, symbol, _)| symbol).parse(input)
+    (blanks, one_of("xX×"), blanks).map(|(_, symbol, _)| symbol).parse(input)
 }
 
 /// NekNek states the size in what is elsewhere a comment: `# 9`, just above the first cage.

@@ -15,7 +15,9 @@ use nom::sequence::{separated_pair, terminated};
 
 use super::draft::{Draft, Size, assemble};
 use super::mistake::{Mistake, Reading, Refusal, recover};
-use super::token::{At, Clue, Parsed, blanks, characters, clue, index, is_blank, number, whole};
+use super::token::{
+    At, Clue, Parsed, blanks, characters, clue, index, is_blank, no_gap, number, whole,
+};
 use crate::diagnostic::quoted;
 use crate::puzzle::kenken::{Cell, KenKen, Operation};
 
@@ -61,9 +63,9 @@ pub fn has_square(lines: &[&str]) -> bool {
     find_square(lines, None).is_some()
 }
 
-/// Whether the lines open with n rows of n labels.
+/// Whether the lines open with n rows of n labels. One digit alone is more likely a count.
 pub fn opens_with_square(lines: &[&str]) -> bool {
-    find_square(lines, None).is_some_and(|rows| rows.start == 0)
+    find_square(lines, None).is_some_and(|rows| rows.start == 0 && rows.len() > 1)
 }
 
 /// The labels of a row, spaced or not; none if the line is not a row.
@@ -81,7 +83,7 @@ fn is_label(c: char) -> bool {
     c.is_alphanumeric() || c == '_'
 }
 
-fn is_gap(c: char) -> bool {
+pub fn is_gap(c: char) -> bool {
     is_blank(c) || matches!(c, ',' | ';' | '|')
 }
 
@@ -187,7 +189,7 @@ fn bare_entry(input: &str) -> Parsed<'_, Entry<'_>> {
 fn entry_clue(input: &str) -> Parsed<'_, At<'_, Clue>> {
     let unbroken = || not(satisfy(is_label));
     let spaced = terminated(clue(blanks), (not((blanks, one_of(":=+-*/"))), unbroken()));
-    let tight = terminated(clue(|rest| Ok((rest, ""))), unbroken());
+    let tight = terminated(clue(no_gap), unbroken());
     alt((spaced, tight)).parse(input)
 }
 

@@ -33,7 +33,7 @@ pub enum Literal<'a> {
 pub fn opens(lines: &[&str]) -> bool {
     let Some(first) = lines.first() else { return false };
     let stays_open = first.matches(['[', '{']).count() > first.matches([']', '}']).count();
-    let is_whole_file = lines.len() == 1 && first.ends_with([']', '}', ',', ';']);
+    let is_whole_file = lines.len() == 1 && first.ends_with([']', '}']);
     let assigns_list = |line: &&str| (assignee, one_of("[({")).parse(line).is_ok();
     let mut assignments = lines.iter().take_while(|line| assignee(line).is_ok());
     first.starts_with(['[', '{']) && (stays_open || is_whole_file) || assignments.any(assigns_list)

@@ -6,6 +6,7 @@
 mod cage_lines;
 mod cage_list;
 mod cells;
+mod clue_grid;
 mod digits;
 mod draft;
 mod heading;
@@ -27,9 +28,10 @@ use crate::puzzle::Puzzle;
 use crate::puzzle::kenken::KenKen;
 use crate::{Error, Result, Source};
 use cells::Frame;
+use clue_grid::ClueGrid;
 use draft::Size;
 use mistake::{Mistake, Reading};
-use token::onward;
+use token::{onward, words};
 
 /// The size of the largest puzzle file.
 pub const MAX_BYTES: usize = 1 << 20;
@@ -63,7 +65,7 @@ fn read(mut frame: Frame<'_>) -> Reading<'_, Puzzle> {
         let mistake = Mistake::new(&text[at..=at], "this is not a text file");
         return Err(mistake.help("save the puzzle as plain text, in UTF-8").into());
     }
-    let is_digits = |line: &str| digits::is_header(line) || digits::is_content(line);
+    let is_digits = |line: &str| digits::is_landmark(line) || digits::is_sum(line);
     let lines = token::lines(text);
     let lines = heading::without_title(&lines, |lines| {
         is_digits(lines[0]) || keen::opens(text, lines[0]) || literal::opens(lines)
@@ -74,21 +76,18 @@ fn read(mut frame: Frame<'_>) -> Reading<'_, Puzzle> {
             .help("a puzzle starts with a line such as `kenken 4` or `iq-digits`")
             .into());
     };
-    if is_digits(first) {
+    if digits::is_sum(first) || lines.iter().any(|line| digits::is_landmark(line)) {
         return digits::read(lines).map(Puzzle::Digits);
-    }
-    if keen::opens(text, first) {
-        return keen::read(lines).map(Puzzle::KenKen);
-    }
-    if matrices::opens(lines) {
-        return matrices::read(onward(text, first)).map(Puzzle::KenKen);
     }
     let body;
     (frame.size, body) = heading::split_size(lines)?;
-    if literal::opens(body) {
-        return read_literal(frame, onward(text, body[0]));
+    match body.first() {
+        Some(first) if keen::opens(text, first) => keen::read(body),
+        Some(first) if matrices::opens(body) => matrices::read(onward(text, first)),
+        Some(first) if literal::opens(body) => return read_literal(frame, onward(text, first)),
+        _ => read_lines(frame, &heading::without_remarks(body)),
     }
-    read_lines(frame, &heading::without_remarks(body)).map(Puzzle::KenKen)
+    .map(Puzzle::KenKen)
 }
 
 fn read_literal<'a>(frame: Frame<'a>, text: &'a str) -> Reading<'a, Puzzle> {
@@ -105,10 +104,19 @@ fn read_literal<'a>(frame: Frame<'a>, text: &'a str) -> Reading<'a, Puzzle> {
 
 /// The lines vote on their format, so that a mistake in one of them is reported as that.
 fn read_lines<'a>(mut frame: Frame<'a>, lines: &[&'a str]) -> Reading<'a, KenKen> {
+    if let Some(grid) = ClueGrid::find(lines) {
+        return grid.read(frame.size);
+    }
     let cages = lines.iter().filter(|line| cage_lines::is_cage(line)).count();
     let clues = lines.iter().filter(|line| label_grid::is_clues(line)).count();
     if clues > cages || cages == 0 && label_grid::has_square(lines) {
         return label_grid::read(frame.size, lines);
+    }
+    if lines.len() > 1
+        && lines.iter().all(|line| is_only_numbers(line))
+        && lines.iter().any(|line| words(line).count() > 3)
+    {
+        return Err(no_operators(lines[0]).into());
     }
     if let (None, Some(first)) = (frame.size, lines.first()) {
         if cages == 0 {
@@ -121,6 +129,15 @@ fn read_lines<'a>(mut frame: Frame<'a>, lines: &[&'a str]) -> Reading<'a, KenKen
         }
     }
     cage_lines::read(frame, lines)
+}
+
+fn is_only_numbers(line: &str) -> bool {
+    words(line).all(|word| word.bytes().all(|byte| byte.is_ascii_digit()))
+}
+
+fn no_operators(line: &str) -> Mistake<'_> {
+    Mistake::new(line, "these lines are all numbers, so their cells and clues cannot be told apart")
+        .help("write each cage as a target, an operator and its cells, such as `3+ 0 1`")
 }
 
 fn unknown_format(line: &str) -> Mistake<'_> {

@@ -64,11 +64,18 @@ pub fn is_line_end(c: char) -> bool {
     matches!(c, '\n' | '\r' | '\u{85}' | '\u{2028}' | '\u{2029}')
 }
 
-/// The lines that hold something, without their comments and outer blanks.
+/// The lines that hold something, without their comments, their outer blanks, or the empty fields
+/// that a spreadsheet adds.
 pub fn lines(text: &str) -> Vec<&str> {
     let code = text.split(is_line_end).filter_map(|line| line.split('#').next());
-    let trimmed = code.map(|line| line.trim_matches(is_blank));
-    trimmed.filter(|line| !line.is_empty() && !line.starts_with("//")).collect()
+    let trimmed = code.map(|line| {
+        line.trim_start_matches(is_blank).trim_end_matches(|c| is_blank(c) || c == ',' || c == ';')
+    });
+    trimmed.filter(|line| !line.is_empty() && !line.starts_with("//") && !is_ruler(line)).collect()
+}
+
+fn is_ruler(line: &str) -> bool {
+    line.len() >= 3 && line.chars().all(|c| c == '=' || c == '-')
 }
 
 pub fn words(text: &str) -> impl Iterator<Item = &str> {
@@ -87,6 +94,10 @@ pub fn onward<'a>(text: &'a str, slice: &str) -> &'a str {
 
 pub fn blanks(input: &str) -> Parsed<'_, &str> {
     take_while(is_blank).parse(input)
+}
+
+pub fn no_gap(input: &str) -> Parsed<'_, &str> {
+    Ok((input, &input[..0]))
 }
 
 /// Blanks and punctuation, which dialects scatter between the parts of a cage to taste.
