@@ -14,20 +14,6 @@ const ODD_KENKEN: &str = "kenken 3
     2        r2c3
     free     r3c2 r3c3";
 
-/// SmartGames' challenge 73.
-const DIGITS: &str = "iq-digits
-+ 4 + 4 + . + . + . +
-.   4   .   .   .   .
-+ 4 + 8 + 8 + . + . +
-.   8   8   8   .   .
-+ . + 8 + 8 + 6 + . +
-.   .   6   6   6   .
-+ . + . + 6 + 6 + . +
-.   .   .   3   3   3
-+ . + . + . + 3 + 3 +
-sum 14 r1c5 NE S W
-";
-
 /// The solution of SmartGames' challenge 1.
 fn full_digits_board() -> Board {
     let json = r#"{"h": ["84499", "84297", "83025", ".3065", ".3665"],

@@ -4,8 +4,8 @@ use itertools::Itertools;
 use qcage::puzzle::{Board, Puzzle};
 use qcage::render::{Outcome, board, histogram};
 
-use super::{DIGITS, ODD_KENKEN, full_digits_board, grid};
-use crate::syntax::read;
+use super::{ODD_KENKEN, full_digits_board, grid};
+use crate::syntax::{DIGITS, read};
 
 fn plain(styled: String) -> String {
     strip_str(&styled).to_string()

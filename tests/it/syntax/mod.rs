@@ -1,13 +1,49 @@
 //! Tests of `syntax`.
 
-use qcage::Source;
+mod dialects;
+mod documents;
+mod ebnf;
+mod formats;
+mod hostile;
+mod mistakes;
+mod random;
+mod saving;
+
 use qcage::puzzle::Puzzle;
-use qcage::syntax::{ReadOptions, parse};
+use qcage::syntax::{Letters, ReadOptions, parse};
+use qcage::{Result, Source};
+
+/// SmartGames' challenge 73.
+pub const DIGITS: &str = "iq-digits
++ 4 + 4 + . + . + . +
+.   4   .   .   .   .
++ 4 + 8 + 8 + . + . +
+.   8   8   8   .   .
++ . + 8 + 8 + 6 + . +
+.   .   6   6   6   .
++ . + . + 6 + 6 + . +
+.   .   .   3   3   3
++ . + . + . + 3 + 3 +
+sum 14 r1c5 NE S W
+";
+
+fn try_read(bytes: impl AsRef<[u8]>, letters: Option<Letters>) -> Result<Puzzle> {
+    parse(&Source::from_bytes("test", bytes.as_ref()), &ReadOptions { letters })
+}
 
 #[track_caller]
 pub fn read(text: &str) -> Puzzle {
-    match parse(&Source::new("test", text), &ReadOptions::default()) {
+    match try_read(text, None) {
         Ok(puzzle) => puzzle,
         Err(error) => panic!("{text}\n{error}"),
+    }
+}
+
+/// The message for a text that must not be read.
+#[track_caller]
+fn refusal(text: &str) -> String {
+    match try_read(text, None) {
+        Ok(puzzle) => panic!("{text}\nwas read as {puzzle:?}"),
+        Err(error) => error.to_string(),
     }
 }
