@@ -34,7 +34,7 @@ struct Scale {
     note_size: usize,
 }
 
-const GATES: Scale = Scale { pitch: 32, reach: 13, gap: 6, name_size: 13, note_size: 9 };
+const GATES: Scale = Scale { pitch: 34, reach: 14, gap: 6, name_size: 13, note_size: 9 };
 const BLOCKS: Scale = Scale { pitch: 84, reach: 32, gap: 32, name_size: 16, note_size: 12 };
 
 /// Gate by gate if the circuit is small, and otherwise as its named blocks with their costs. A
@@ -44,8 +44,8 @@ pub fn circuit(circuit: &Circuit) -> String {
     let rows = diagram.rows();
     let height = rows.len() * (diagram.row_height() + ROW_GAP) - ROW_GAP;
     let right = rows.iter().map(|row| diagram.x(row, row.end)).fold(0, usize::max) + MARGIN;
-    let legend = diagram.legend(MARGIN + height + SPAN_HEIGHT / 2);
-    let bottom = MARGIN + height + legend.as_ref().map_or(0, |_| SPAN_HEIGHT);
+    let legend = diagram.legend(MARGIN + height + ROW_GAP);
+    let bottom = MARGIN + height + legend.as_ref().map_or(0, |_| ROW_GAP + FLIP_RADIUS);
 
     let title = format!("A circuit on {}", counted(&circuit.qubit_count().into(), "qubit"));
     let mut page = canvas::page(&title, (right + MARGIN, bottom + MARGIN));
@@ -78,7 +78,7 @@ impl<'c> Diagram<'c> {
         let mut widths = score.columns.iter().map(column_width).collect_vec();
         for span in &score.spans {
             let spanned = &mut widths[span.columns.clone()];
-            let lack = title_width(span).saturating_sub(spanned.iter().sum());
+            let lack = title_width(&span.title).saturating_sub(spanned.iter().sum());
             let share = lack.div_ceil(spanned.len());
             spanned.iter_mut().for_each(|width| *width += share);
         }
@@ -140,8 +140,10 @@ impl<'c> Diagram<'c> {
         let (left, right) = (self.x(row, start.max(row.start)), self.x(row, end.min(row.end)));
         let (top, height) = (span.depth * SPAN_HEIGHT, SPAN_HEIGHT - PADDING);
         group.append(rectangle((left + 1, top), (right - left - 2, height), TINT).set("rx", 3));
-        if title_width(span) <= right - left {
-            group.append(text((left.midpoint(right), top + height / 2), LABEL_SIZE, &span.title));
+        let title =
+            format!("{}{}", span.title, if start < row.start { " (continued)" } else { "" });
+        if title_width(&title) <= right - left {
+            group.append(text((left.midpoint(right), top + height / 2), LABEL_SIZE, &title));
         }
         let ends = [(start >= row.start).then_some(left), (end <= row.end).then_some(right)];
         let lines = ends.into_iter().flatten().map(|x| [(x, top + height), (x, self.row_height())]);
@@ -220,8 +222,8 @@ impl Scale {
     }
 }
 
-fn title_width(span: &Span) -> usize {
-    text_width(&span.title, LABEL_SIZE) + 2 * PADDING
+fn title_width(title: &str) -> usize {
+    text_width(title, LABEL_SIZE) + 2 * PADDING
 }
 
 /// The name, and under it the size of a bundle.

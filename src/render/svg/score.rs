@@ -119,10 +119,10 @@ impl<'c> Score<'c> {
         let block = self.circuit.block(call.block);
         let wires = call.qubits.iter().map(|qubit| wires[qubit.index()]).collect_vec();
         let name = block.name.strip_prefix("g_").unwrap_or(&block.name).to_owned();
-        let times = (call.times > BigUint::from(1_u8)).then(|| format!("× {}", count(&call.times)));
+        let times = (call.times > BigUint::from(1_u8)).then(|| counted(&call.times, "time"));
         let is_outline = block.body.iter().all(|it| matches!(it, Unitary::Call(_)));
         if self.detail == Detail::Gates || is_outline && self.depth == 0 {
-            let title = [name].into_iter().chain(times).join(" ");
+            let title = [name].into_iter().chain(times).join(", ");
             return self.add_span(title, |score| score.add_unitaries(block.body.iter(), &wires));
         }
         let cost = resources::of_block(self.circuit, call.block);

@@ -1,5 +1,6 @@
 //! Tests of `render`.
 
+mod pictures;
 mod terminal;
 
 use qcage::puzzle::kenken::Grid;
