@@ -3,7 +3,6 @@
 use itertools::Itertools;
 use nom::Parser;
 use nom::branch::alt;
-use nom::bytes::complete::tag;
 use nom::combinator::{eof, opt};
 use nom::sequence::terminated;
 
@@ -11,7 +10,7 @@ use super::cells::{self, Frame, Reference, reference};
 use super::draft::{Draft, Size};
 use super::literal::{Literal, Node};
 use super::mistake::{Mistake, Reading, recover};
-use super::token::{At, Clue, Parsed, blanks, clue, index, keyword, number, operation, whole};
+use super::token::{At, Clue, blanks, clue, index, keyword, number, operation, whole};
 use crate::puzzle::kenken::{KenKen, Operation};
 
 const CAGES: &[&str] = &["cages", "boxes", "blocks", "groups", "regions", "constraints"];
@@ -62,7 +61,7 @@ fn cage<'a>(node: &Node<'a>) -> Result<Draft<'a, Reference>, Mistake<'a>> {
     let clue = match operator {
         None => target.parse(clue(blanks), "a target")?.value,
         Some(operator) => Clue {
-            target: target.parse(whole_number, "a whole number as the target")?,
+            target: target.parse(number, "a whole number as the target")?,
             operation: operator_of(operator)?,
         },
     };
@@ -82,11 +81,6 @@ fn tuple_parts<'n, 'a>(
         (&[first, second], &[cells]) => Some((first, Some(second), cells)),
         _ => None,
     }
-}
-
-/// Python's division makes `2.0` of a target.
-fn whole_number(input: &str) -> Parsed<'_, u64> {
-    terminated(number, opt(tag(".0"))).parse(input)
 }
 
 fn operator_of<'a>(node: &Node<'a>) -> Result<Operation, Mistake<'a>> {

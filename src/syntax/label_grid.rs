@@ -11,12 +11,12 @@ use nom::character::complete::{alpha1, one_of, satisfy};
 use nom::combinator::{eof, not, verify};
 use nom::error::context;
 use nom::multi::many_till;
-use nom::sequence::{separated_pair, terminated};
+use nom::sequence::{delimited, separated_pair, terminated};
 
 use super::draft::{Draft, Size, assemble};
 use super::mistake::{Mistake, Reading, Refusal, recover};
 use super::token::{
-    At, Clue, Parsed, blanks, characters, clue, index, is_blank, no_gap, number, whole,
+    At, Clue, Parsed, blanks, characters, clue, index, is_blank, is_quote, no_gap, number, whole,
 };
 use crate::diagnostic::quoted;
 use crate::puzzle::kenken::{Cell, KenKen, Operation};
@@ -188,9 +188,13 @@ fn bare_entry(input: &str) -> Parsed<'_, Entry<'_>> {
 /// The `x` in `w=5 x=12+` is the next label, not an operator.
 fn entry_clue(input: &str) -> Parsed<'_, At<'_, Clue>> {
     let unbroken = || not(satisfy(is_label));
-    let spaced = terminated(clue(blanks), (not((blanks, one_of(":=+-*/"))), unbroken()));
+    let spaced = terminated(clue(within_clue), (not((blanks, one_of(":=+-*/"))), unbroken()));
     let tight = terminated(clue(no_gap), unbroken());
-    alt((spaced, tight)).parse(input)
+    delimited(within_clue, alt((spaced, tight)), within_clue).parse(input)
+}
+
+fn within_clue(input: &str) -> Parsed<'_, &str> {
+    take_while(|c| is_blank(c) || is_quote(c) || c == ',').parse(input)
 }
 
 fn match_clues<'a>(

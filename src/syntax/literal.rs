@@ -13,7 +13,9 @@ use nom::multi::{many_till, many0_count};
 use nom::sequence::{delimited, preceded, separated_pair, terminated};
 
 use super::mistake::{Mistake, Reading, Refusal, Stuck};
-use super::token::{At, Parsed, Rule, index, is_blank, is_line_end, is_quote, located, whole};
+use super::token::{
+    At, FENCE, Parsed, Rule, index, is_blank, is_line_end, is_quote, located, whole,
+};
 
 /// No puzzle comes near this, and it keeps the recursion shallow.
 const MAX_DEPTH: usize = 64;
@@ -41,7 +43,7 @@ pub fn opens(lines: &[&str]) -> bool {
 
 /// One value, or Python assignments, which read as an object.
 pub fn read(text: &str) -> Reading<'_, Node<'_>> {
-    let text = text.trim_end_matches(is_blank);
+    let text = text.trim_end_matches(is_blank).trim_end_matches(FENCE).trim_end_matches(is_blank);
     let end = || (gap, opt(one_of(",;")), gap);
     let assignment = terminated((assignee, cut(|input| value(input, 0))), end());
     let assignments = many_till(context("the end of the file", assignment), eof);
@@ -117,10 +119,11 @@ impl<'a> Node<'a> {
         }
     }
 
-    /// Reads a scalar, quoted or not, by one of the shared rules.
+    /// Reads a scalar, quoted or not, by one of the shared rules. Numbers that have been through
+    /// a float, such as `2.0`, are whole too.
     pub fn parse<T>(&self, rule: impl Rule<'a, T>, what: &str) -> Result<T, Mistake<'a>> {
         let text = self.scalar(what)?;
-        whole(rule, text).map_err(|_| Mistake::needed(what, text))
+        whole(terminated(rule, opt(tag(".0"))), text).map_err(|_| Mistake::needed(what, text))
     }
 
     pub fn list(&self, what: &str) -> Result<&[Self], Mistake<'a>> {

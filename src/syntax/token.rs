@@ -12,6 +12,8 @@ use super::mistake::Stuck;
 use crate::model::Operator::{Add, Divide, Multiply, Subtract};
 use crate::puzzle::kenken::Operation::{self, Given, Hidden, Shown};
 
+pub const FENCE: &str = "```";
+
 pub type Parsed<'a, T> = IResult<&'a str, T, Stuck<'a>>;
 
 /// A nom parser of text that gives a `T`.
@@ -74,8 +76,9 @@ pub fn lines(text: &str) -> Vec<&str> {
     trimmed.filter(|line| !line.is_empty() && !line.starts_with("//") && !is_ruler(line)).collect()
 }
 
+/// The line under a title, or a Markdown fence.
 fn is_ruler(line: &str) -> bool {
-    line.len() >= 3 && line.chars().all(|c| c == '=' || c == '-')
+    line.len() >= 3 && line.chars().all(|c| c == '=' || c == '-') || line.starts_with(FENCE)
 }
 
 pub fn words(text: &str) -> impl Iterator<Item = &str> {

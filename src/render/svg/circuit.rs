@@ -16,6 +16,8 @@ use super::score::{Detail, Score, Span};
 use crate::circuit::{Circuit, Register};
 
 const MAX_ROW_WIDTH: usize = 1100;
+/// How many columns a fold may move to meet the start of a span.
+const MAX_FOLD_SHIFT: usize = 4;
 const ROW_GAP: usize = 20;
 const SPAN_HEIGHT: usize = 24;
 const LABEL_SIZE: usize = 13;
@@ -94,8 +96,14 @@ impl<'c> Diagram<'c> {
     fn rows(&self) -> Vec<Range<usize>> {
         let length = self.offsets[self.score.columns.len()];
         let count = length.div_ceil(MAX_ROW_WIDTH).max(1);
-        let fold = |row| self.offsets.partition_point(|&offset| offset < length * row / count);
-        (0..=count).map(fold).tuple_windows().map(|(start, end)| start..end).collect()
+        let fold = |row| {
+            let even = self.offsets.partition_point(|&offset| offset < length * row / count);
+            let starts = self.score.spans.iter().map(|span| span.columns.start);
+            let near = starts.filter(|start| start.abs_diff(even) <= MAX_FOLD_SHIFT);
+            near.min_by_key(|start| start.abs_diff(even)).unwrap_or(even)
+        };
+        let folds = [0].into_iter().chain((1..count).map(fold)).chain([self.score.columns.len()]);
+        folds.tuple_windows().map(|(start, end)| start..end).collect()
     }
 
     fn row_height(&self) -> usize {

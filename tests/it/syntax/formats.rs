@@ -84,6 +84,11 @@ fn a_digit_is_a_label_only_if_it_has_a_clue() {
 }
 
 #[test]
+fn a_label_s_operator_may_be_quoted() {
+    assert_eq!(read("a a\nb c\na: 3 'add'\nb: 2 ''\nc '=' 1"), read("a a\n2 1\na: 3+"));
+}
+
+#[test]
 fn a_grid_of_clues_may_hide_its_operators() {
     assert_eq!(read("2 2\n3 .\n2 -\n1 1\n2 2"), read("kenken 2\n3? r1c1 r1c2\n2? r2c1 r2c2"));
 }
@@ -95,7 +100,9 @@ fn the_answer_below_the_cages_is_skipped() {
 }
 
 #[test]
-fn python_may_write_a_target_as_a_float() {
+fn whole_numbers_may_be_written_as_floats() {
+    let floats = r#"{"size": 1.0, "cages": [{"target": 1.0, "op": "", "cells": [[0.0, 0.0]]}]}"#;
+    assert_eq!(read(floats), read("kenken 1\n1 r1c1"));
     let with = |target| format!("[({target}, '/', [0, 1]), (3, '+', [2, 3])]");
     assert_eq!(read(&with("2.0")), read(&with("2")));
     assert!(refusal(&with("2.5")).contains("needed a whole number"));

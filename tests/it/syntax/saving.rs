@@ -89,6 +89,11 @@ fn titles() {
 }
 
 #[test]
+fn a_markdown_fence() {
+    assert_harmless(|text| format!("```text\n{text}\n```\n"));
+}
+
+#[test]
 fn comments() {
     assert_harmless(|text| format!("# kenken 9\n{}  # r1c1", text.replace('\n', " # 3+\n")));
 }
@@ -97,6 +102,7 @@ fn comments() {
 fn a_spreadsheet_s_empty_fields() {
     let clean = read("kenken 2\n3+ r1c1 r1c2\n2 r2c1\n1 r2c2");
     assert_eq!(read("kenken,2,\n3+,r1c1,r1c2\n,,\n2,r2c1,\n1,r2c2,"), clean);
+    assert_eq!(read("a,a,\nb,c,\na,3,+\nb,2,\nc,1,"), clean);
     assert_eq!(read("kenken 2;;\n3+;r1c1;r1c2\n2;r2c1;\n1;r2c2;"), clean);
 }
 
