@@ -1,6 +1,7 @@
 //! Pictures, as strings: styled text for a terminal, and [`svg`].
 
 mod cages;
+pub mod numerals;
 mod palette;
 pub mod svg;
 mod terminal;

@@ -11,9 +11,9 @@ use super::canvas::{
     text_width,
 };
 use super::glyph::{Glyph, Symbol, extent};
-use super::numerals::counted;
 use super::score::{Detail, Score, Span};
 use crate::circuit::{Circuit, Register};
+use crate::render::numerals::counted;
 
 const MAX_ROW_WIDTH: usize = 1100;
 /// How many columns a fold may move to meet the start of a span.

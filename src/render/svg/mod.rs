@@ -5,7 +5,6 @@ mod circuit;
 mod digits;
 mod glyph;
 mod kenken;
-mod numerals;
 mod score;
 mod success;
 

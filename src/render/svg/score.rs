@@ -7,9 +7,9 @@ use num_bigint::BigUint;
 use num_traits::Zero;
 
 use super::glyph::{Glyph, Symbol, boxed, extent, glyphs};
-use super::numerals::{count, counted};
 use crate::circuit::resources::{self, Cost};
 use crate::circuit::{Call, Circuit, Gate, Instruction, Qubit, Register, Unitary};
+use crate::render::numerals::{count, counted};
 
 /// Past either of these, single gates are no longer worth looking at.
 const MAX_GATES: usize = 500;

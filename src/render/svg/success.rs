@@ -7,9 +7,9 @@ use svg::Node;
 use svg::node::element::Group;
 
 use super::canvas::{self, ACCENT, FAINT, INK, MUTED, PAPER, Point, circle, strokes, text};
-use super::numerals::{count, counted};
 use crate::circuit::Angle;
 use crate::grover::Schedule;
+use crate::render::numerals::{count, counted};
 
 const PAGE: Point = (720, 420);
 const LEFT: usize = 76;
