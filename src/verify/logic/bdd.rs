@@ -164,7 +164,7 @@ impl<'a> Bdds<'a> {
         }
         self.steps += 1;
         self.is_spent |=
-            self.steps > MAX_STEPS || self.steps % 4096 == 0 && self.watch.interrupted();
+            self.steps > MAX_STEPS || self.steps.is_multiple_of(4096) && self.watch.interrupted();
         if self.is_spent {
             return Bdd::FALSE;
         }

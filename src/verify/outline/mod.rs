@@ -11,7 +11,6 @@ pub use tidy::cancel;
 
 use itertools::Itertools;
 use num_bigint::BigUint;
-use num_traits::One;
 
 use self::tidy::{fuse, tidy};
 use self::unroll::unroll;
@@ -152,7 +151,7 @@ fn by_layers(ops: Vec<Op>, space: &Space) -> Check<Outline> {
     if layers.len() <= 1 {
         return Ok(Outline { preparation: ops, rounds: vec![] });
     }
-    if layers.len() % 2 == 0 {
+    if layers.len().is_multiple_of(2) {
         let reason = "the gates do not fall into a preparation and whole iterations";
         return Err(Stop::Undecided(reason.into()));
     }
@@ -166,9 +165,7 @@ fn by_layers(ops: Vec<Op>, space: &Space) -> Check<Outline> {
             oracle: tidy([untail, oracle, tail].concat()),
             diffuser: tidy([untail, unprepare, core, prepare, tail].concat()),
         });
-    let rounds = iterations.map(|iteration| (BigUint::one(), iteration));
-    let rounds =
-        rounds.coalesce(|a, b| if a.1 == b.1 { Ok((a.0 + b.0, a.1)) } else { Err((a, b)) });
+    let rounds = iterations.dedup_with_count().map(|(times, iteration)| (times.into(), iteration));
     Ok(Outline {
         preparation: tidy([&parts[0], &parts[1], tail].concat()),
         rounds: rounds.collect(),
