@@ -8,7 +8,7 @@ use crate::{Puzzle, Result, syntax};
 
 const EXAMPLES: &str = "\
 Examples:
-  qcage convert saved-game.txt -o my.puzzle
+  qcage convert my.puzzle --letters rows -o clean.puzzle
   qcage convert 3:a_a3_a_,a3m6m3s1 --json    A Keen game ID, as JSON";
 
 /// Rewrite any readable puzzle in qcage's language, or as JSON

@@ -91,7 +91,8 @@ fn costs(estimate: &crate::Estimate) -> String {
 
 /// Names to the left and figures to the right, with a rule between the sections.
 fn table<const N: usize>(sections: &[Vec<[String; N]>]) -> String {
-    let width = |column: usize| sections.iter().flatten().map(|row| row[column].len()).max();
+    let width =
+        |column: usize| sections.iter().flatten().map(|row| row[column].chars().count()).max();
     let widths: [usize; N] = std::array::from_fn(|column| width(column).unwrap_or(0));
     let line = |row: &[String; N]| {
         let figures = row.iter().zip(widths).skip(1).map(|(it, width)| format!("   {it:>width$}"));

@@ -10,7 +10,7 @@ use crate::{Puzzle, Result, generate};
 
 const EXAMPLES: &str = "\
 Examples:
-  qcage generate kenken 6 --seed 1 -o my.puzzle
+  qcage generate kenken 5 --seed 1 -o my.puzzle
   qcage generate iq-digits | qcage solve - --hint";
 
 /// Make a random puzzle with one solution

@@ -11,6 +11,7 @@ mod figures;
 mod files;
 mod generate;
 mod progress;
+mod verify;
 
 use std::ffi::OsString;
 
@@ -43,6 +44,7 @@ enum Command {
     Compile(compile::Compile),
     Estimate(estimate::Estimate),
     Decode(decode::Decode),
+    Verify(verify::Verify),
     Convert(convert::Convert),
     Generate(generate::Generate),
     /// Write a shell's completion script
@@ -95,6 +97,7 @@ pub fn run(words: impl IntoIterator<Item = OsString>) -> u8 {
 impl Command {
     fn run(self, console: &Console) -> Result<Exit> {
         match self {
+            Self::Verify(command) => return command.run(console),
             Self::Compile(command) => command.run(console),
             Self::Estimate(command) => command.run(console),
             Self::Decode(command) => command.run(console),

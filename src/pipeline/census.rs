@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use crate::model::Value;
 use crate::native::{self, Limits, Solutions};
 use crate::puzzle::Puzzle;
 use crate::{Error, Result, Watch, advice};
@@ -9,8 +10,13 @@ use crate::{Error, Result, Watch, advice};
 /// How long a count may take when it is only a step towards something else.
 pub(super) const COUNTING_TIME: Duration = Duration::from_secs(5);
 
+/// How long to go on for when the work could be done without the count.
+pub(super) const GLANCE_TIME: Duration = Duration::from_secs(1);
+
 /// A puzzle's solutions, as far as they were counted.
 pub(super) struct Census {
+    /// The first few.
+    pub found: Vec<Vec<Value>>,
     /// How many were seen, which is all of them if `is_complete`.
     pub seen: u64,
     pub is_complete: bool,
@@ -22,8 +28,9 @@ impl Census {
     }
 
     fn within(puzzle: &Puzzle, limits: Limits, watch: &dyn Watch) -> Result<Self> {
-        let Solutions { count, complete, .. } = native::solve(&puzzle.model(), &limits, watch)?;
-        Ok(Self { seen: count, is_complete: complete })
+        let Solutions { found, count, complete, .. } =
+            native::solve(&puzzle.model(), &limits, watch)?;
+        Ok(Self { found, seen: count, is_complete: complete })
     }
 
     /// Fails, naming the clues that conflict, if there is known to be no solution.

@@ -28,22 +28,19 @@ pub struct CompileOptions {
     pub iterations: Option<BigUint>,
     /// Schedule the search for this many solutions, without counting them.
     pub solutions: Option<BigUint>,
-    /// Build one unmeasured call of the oracle, in place of a search.
+    /// Build one unmeasured call of the oracle, in place of a search. It has no schedule.
     pub oracle_only: bool,
 }
 
 impl CompileOptions {
     /// What to build, unless that depends on a count.
     pub(super) fn goal(&self) -> Result<Option<Goal>> {
-        let refuse = |message: &str| Err(Error::Usage(message.into()));
         match (&self.iterations, &self.solutions) {
-            (None, None) => Ok(self.oracle_only.then_some(Goal::Oracle)),
-            _ if self.oracle_only => {
-                refuse("an oracle has no schedule; leave out `--iterations` and `--solutions`")
-            }
-            (_, Some(count)) if *count == BigUint::ZERO => {
-                refuse("a search needs something to find; give `--solutions` 1 or more")
-            }
+            _ if self.oracle_only => Ok(Some(Goal::Oracle)),
+            (None, None) => Ok(None),
+            (_, Some(count)) if *count == BigUint::ZERO => Err(Error::Usage(
+                "a search needs something to find; give `--solutions` 1 or more".into(),
+            )),
             (Some(count), _) if count.bits() > MAX_ITERATION_BITS => {
                 Err(Error::Limit(format!("`--iterations` must be below 2^{MAX_ITERATION_BITS}")))
             }

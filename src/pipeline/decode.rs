@@ -79,6 +79,11 @@ impl<'a> Decoder<'a> {
     }
 }
 
+/// Search bits as Qiskit writes them, with bit 0 on the right.
+pub(super) fn key(bits: &[bool]) -> String {
+    bits.iter().rev().map(|&bit| if bit { '1' } else { '0' }).collect()
+}
+
 /// The `width` bits of `result` in one of Qiskit's keys.
 fn search_bits(key: &str, width: usize) -> Result<String> {
     let refusal = |cause: &str| {

@@ -7,11 +7,13 @@ mod counts;
 mod decode;
 mod estimate;
 mod header;
+mod verify;
 
 pub use compile::{CompileOptions, Compiled, compile};
 pub use counts::Counts;
 pub use decode::{Decoded, Outcome, decode};
 pub use estimate::Estimate;
+pub use verify::{Finding, Verification, verify};
 
 /// A count of iterations is written as gates that nest once for each of its bits, so it has to stay
 /// within [`MAX_NESTING`](crate::qasm::MAX_NESTING).

@@ -2,6 +2,7 @@
 //!
 //! `docs/format.md` specifies them. Files outlive releases: what version 1 means never changes.
 
+mod assumed;
 mod layout;
 mod lines;
 

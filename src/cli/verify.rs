@@ -1,0 +1,101 @@
+//! `qcage verify`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::arguments::Reading;
+use super::console::Console;
+use super::figures::{counted, probability};
+use super::progress::Progress;
+use super::{Exit, files};
+use crate::{Finding, Result, Verification, render, verify};
+
+const EXAMPLES: &str = "\
+Examples:
+  qcage verify my.qasm
+  qcage verify my.qasm --puzzle my.puzzle --json
+
+Exit codes:
+  0 proved; 1 wrong; 3 undecided";
+
+const SEARCH_IS_RIGHT: &str = "\
+the file is a correct search for the puzzle.
+  The preparation is uniform over candidates that leave no solution out.
+  The oracle applies its phase to exactly the solutions, and returns every ancilla to zero.
+  The diffuser reflects about the prepared state, and the measurements match the layout.";
+
+const ORACLE_IS_RIGHT: &str = "\
+the file is a correct oracle for the puzzle.
+  It flips the sign of exactly the solutions, and returns every ancilla to zero.";
+
+/// Prove from its gates that a circuit is a correct search for its puzzle
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Verify {
+    /// A compiled file, or `-` for standard input
+    #[arg(value_name = "FILE.qasm")]
+    file: PathBuf,
+    /// Hold the circuit against this puzzle [default: the one in its header]
+    #[arg(long, value_name = "FILE")]
+    puzzle: Option<PathBuf>,
+    #[command(flatten)]
+    reading: Reading,
+    /// Report in JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl Verify {
+    pub fn run(self, console: &Console) -> Result<Exit> {
+        let read_puzzle = |path: &PathBuf| {
+            files::share_no_input(&self.file, path)?;
+            self.reading.read(path)
+        };
+        let puzzle = self.puzzle.as_ref().map(read_puzzle).transpose()?;
+        let (file, folder) = (files::read_qasm(&self.file)?, files::folder_of(&self.file));
+        let verification = verify(&file, Some(&folder), puzzle.as_ref(), &Progress::start())?;
+        if self.json {
+            console.json(&verification)?;
+        } else {
+            console.print_each(lines(&verification))?;
+        }
+        Ok(match verification.finding {
+            Finding::Proved { .. } => Exit::Done,
+            Finding::Wrong { .. } => Exit::Refuted,
+            Finding::Undecided { .. } => Exit::OverLimit,
+        })
+    }
+}
+
+fn lines(Verification { puzzle, finding }: &Verification) -> Vec<String> {
+    match finding {
+        Finding::Proved { method, iterations: None, .. } => {
+            vec![format!("Proved ({method}): {ORACLE_IS_RIGHT}")]
+        }
+        Finding::Proved {
+            method,
+            iterations: Some(count),
+            solution_count,
+            success_probability,
+        } => {
+            let iterations = counted(count.clone(), "iteration");
+            let odds = match solution_count.zip(*success_probability) {
+                Some((solutions, chance)) => format!(
+                    "With {iterations} and {}, it succeeds with probability {}.",
+                    counted(solutions, "solution"),
+                    probability(chance)
+                ),
+                None => format!("It makes {iterations}. The solutions were too many to count."),
+            };
+            vec![format!("Proved ({method}): {SEARCH_IS_RIGHT}"), odds]
+        }
+        Finding::Wrong { condition, reason, counterexample, bits } => {
+            let mut lines = vec![format!("Wrong ({condition}): {reason}.")];
+            lines.extend(bits.iter().map(|bits| format!("Search bits, with bit 0 last: {bits}")));
+            lines.extend(counterexample.iter().map(|board| render::board(puzzle, Some(board))));
+            lines
+        }
+        Finding::Undecided { reason } => vec![format!("Undecided: {reason}.")],
+    }
+}
