@@ -18,7 +18,7 @@ use super::token::{
 use super::{cage_lines, digits, label_grid};
 
 /// A title may run to this many lines when a header marks its end.
-const MAX_TITLE_LINES: usize = 4;
+pub const MAX_TITLE_LINES: usize = 4;
 
 /// Drops the title. `opens_puzzle` knows the first lines of the formats that have no size line.
 pub fn without_title<'l, 'a>(

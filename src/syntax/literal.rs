@@ -49,13 +49,14 @@ pub fn read(text: &str) -> Reading<'_, Node<'_>> {
     let assignments = many_till(context("the end of the file", assignment), eof);
     let assignments = located(assignments.map(|(members, _)| Literal::Object(members)));
     let single = terminated(|input| value(input, 0), (end(), context("the end of the file", eof)));
-    whole(alt((preceded(peek(assignee), cut(assignments)), single)), text).map_err(|stuck| {
-        if stuck.needed == Some(TOO_DEEP) {
-            let limit = format!("brackets nest more than {MAX_DEPTH} deep, the limit for a puzzle");
-            return Refusal::Limit(limit + "; check that this is the right file");
-        }
-        Mistake::from(stuck).into()
-    })
+    whole(context("a value", alt((preceded(peek(assignee), cut(assignments)), single))), text)
+        .map_err(|stuck| {
+            if stuck.needed == Some(TOO_DEEP) {
+                let limit = format!("brackets nest more than {MAX_DEPTH} deep, which is the limit");
+                return Refusal::Limit(limit + "; check that this is the right file");
+            }
+            Mistake::from(stuck).into()
+        })
 }
 
 fn assignee(input: &str) -> Parsed<'_, &str> {

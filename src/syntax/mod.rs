@@ -1,4 +1,4 @@
-//! Text to puzzle, with the place of every mistake.
+//! Text to puzzle, or to counts, with the place of every mistake.
 //!
 //! The content decides the format. Each KenKen format is a small grammar over the shared `token`s
 //! that yields `draft` cages, and one set of checks turns those into a puzzle.
@@ -7,6 +7,7 @@ mod cage_lines;
 mod cage_list;
 mod cells;
 mod clue_grid;
+mod counts;
 mod digits;
 mod draft;
 mod heading;
@@ -19,9 +20,11 @@ mod token;
 mod walls;
 mod write;
 
+pub use counts::parse_counts;
 pub use keen::is_keen_id;
 pub use write::{DIGITS_HEADER, drawing_symbol, to_json, write, write_digits_board};
 
+use itertools::Itertools;
 use nom::Offset;
 
 use crate::puzzle::Puzzle;
@@ -66,7 +69,7 @@ fn read(mut frame: Frame<'_>) -> Reading<'_, Puzzle> {
         return Err(mistake.help("save the puzzle as plain text, in UTF-8").into());
     }
     let is_digits = |line: &str| digits::is_landmark(line) || digits::is_sum(line);
-    let lines = token::lines(text);
+    let lines = token::lines(text).collect_vec();
     let lines = heading::without_title(&lines, |lines| {
         is_digits(lines[0]) || keen::opens(text, lines[0]) || literal::opens(lines)
     });

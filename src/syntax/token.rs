@@ -68,12 +68,12 @@ pub fn is_line_end(c: char) -> bool {
 
 /// The lines that hold something, without their comments, their outer blanks, or the empty fields
 /// that a spreadsheet adds.
-pub fn lines(text: &str) -> Vec<&str> {
+pub fn lines(text: &str) -> impl Iterator<Item = &str> {
     let code = text.split(is_line_end).filter_map(|line| line.split('#').next());
     let trimmed = code.map(|line| {
         line.trim_start_matches(is_blank).trim_end_matches(|c| is_blank(c) || c == ',' || c == ';')
     });
-    trimmed.filter(|line| !line.is_empty() && !line.starts_with("//") && !is_ruler(line)).collect()
+    trimmed.filter(|line| !line.is_empty() && !line.starts_with("//") && !is_ruler(line))
 }
 
 /// The line under a title, or a Markdown fence.

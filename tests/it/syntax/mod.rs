@@ -1,5 +1,6 @@
 //! Tests of `syntax`.
 
+mod counts;
 mod dialects;
 mod documents;
 mod ebnf;
