@@ -1,1 +1,191 @@
-//! Runs a circuit.
+//! Runs a circuit, knowing nothing of where it came from.
+//!
+//! `ops` lowers gates to flips, phases and branches, and `sliced` runs the first two on bit planes.
+//! The methods `gates` and `folded` build on those, and both end in `readout`.
+
+mod bits;
+mod folded;
+mod gates;
+mod limits;
+mod measurements;
+mod ops;
+mod product;
+mod readout;
+mod sampling;
+mod sliced;
+
+use std::num::NonZeroUsize;
+use std::time::Duration;
+
+use fearless_simd::Level;
+
+use self::limits::Memory;
+use self::measurements::Measurements;
+use self::ops::Expander;
+use self::readout::Readout;
+use crate::circuit::{Circuit, Instruction, Unitary};
+use crate::{Error, Result, Unwatched, Watch};
+
+/// More threads than this are refused: starting them alone would take long.
+const MAX_THREADS: usize = 1024;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Method {
+    /// Applies every gate to every non-zero amplitude.
+    Gates,
+    /// Runs a Grover search's oracle once on every candidate, and its iterations in a plane.
+    Folded,
+}
+
+impl Method {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Gates => "gates",
+            Self::Folded => "folded",
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Options {
+    /// With none, a circuit is folded if it can be.
+    pub method: Option<Method>,
+    pub shots: u64,
+    /// How many of the likeliest outcomes to give the exact probability of.
+    pub top: Option<usize>,
+    /// The keys of outcomes to give the exact probability of.
+    pub probes: Vec<String>,
+    pub seed: u64,
+    /// With none, one for each core. The results do not depend on it.
+    pub threads: Option<NonZeroUsize>,
+    /// In bytes.
+    pub max_memory: usize,
+    pub simd: Level,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            method: None,
+            shots: 1024,
+            top: None,
+            probes: Vec::new(),
+            seed: 0,
+            threads: None,
+            max_memory: usize::try_from(4_u64 << 30).unwrap_or(usize::MAX / 2),
+            simd: Level::new(),
+        }
+    }
+}
+
+impl Options {
+    fn is_exact(&self) -> bool {
+        self.top.is_some() || !self.probes.is_empty()
+    }
+}
+
+/// What a run gave. Outcomes are keyed as Qiskit keys them, and the most frequent come first.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Outcome {
+    pub method: Method,
+    pub counts: Vec<(String, u64)>,
+    /// The [`Options::top`] likeliest outcomes.
+    pub probabilities: Vec<(String, f64)>,
+    /// The probability of all the others.
+    pub remainder: f64,
+    /// The probability of each of the [`Options::probes`].
+    pub probed: Vec<f64>,
+    /// Whether the circuit has no measurement, so that the keys are the values of all its qubits.
+    pub measured_all: bool,
+}
+
+/// Roughly how long each method would take on one core, if it applies and is within the limits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Forecast {
+    pub gates: Option<Duration>,
+    pub folded: Option<Duration>,
+}
+
+pub fn run(circuit: &Circuit, options: &Options, watch: &dyn Watch) -> Result<Outcome> {
+    let threads = options.threads.map_or(0, NonZeroUsize::get);
+    if threads > MAX_THREADS {
+        return Err(Error::Limit(format!(
+            "at most {MAX_THREADS} threads can be used; lower `--threads`"
+        )));
+    }
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().map_err(|error| {
+        Error::Limit(format!("cannot start the threads: {error}; lower `--threads`"))
+    })?;
+    pool.install(|| Job::new(circuit, options, watch).run())
+}
+
+/// Estimates from the gates alone, so it is the same on every machine.
+pub fn forecast(circuit: &Circuit, options: &Options) -> Forecast {
+    let job = Job::new(circuit, options, &Unwatched);
+    let gates = gates::Simulation::prepare(&job).ok().map(|simulation| simulation.seconds());
+    let search =
+        folded::Search::recognise(&job).ok().filter(|search| search.check_limits().is_ok());
+    let duration = |seconds| Duration::try_from_secs_f64(seconds).ok();
+    Forecast {
+        gates: gates.and_then(duration),
+        folded: search.map(|search| search.seconds()).and_then(duration),
+    }
+}
+
+/// A circuit and what is asked of it, as both methods see them.
+struct Job<'a> {
+    width: usize,
+    /// All but the measurements that wait until the end.
+    instructions: Vec<&'a Instruction>,
+    measurements: Measurements,
+    expander: Expander<'a>,
+    options: &'a Options,
+    memory: Memory,
+    watch: &'a dyn Watch,
+}
+
+impl<'a> Job<'a> {
+    fn new(circuit: &'a Circuit, options: &'a Options, watch: &'a dyn Watch) -> Self {
+        let measurements = Measurements::of(circuit);
+        Self {
+            width: circuit.qubit_count(),
+            instructions: measurements.undeferred(circuit),
+            measurements,
+            expander: Expander::new(circuit),
+            options,
+            memory: Memory::new(options.max_memory),
+            watch,
+        }
+    }
+
+    fn run(&self) -> Result<Outcome> {
+        let mut readout = Readout::new(&self.measurements, self.options);
+        if self.options.method != Some(Method::Gates) {
+            match folded::run(self, &mut readout) {
+                Ok(()) => return Ok(readout.finish(Method::Folded)),
+                Err(folded::Failure::Error(error)) => return Err(error),
+                Err(folded::Failure::Unfit(reason)) if self.options.method.is_some() => {
+                    return Err(Error::Usage(format!(
+                        "the circuit cannot be folded: {reason}; use `--method gates`"
+                    )));
+                }
+                Err(folded::Failure::Unfit(_)) => {}
+            }
+        }
+        gates::Simulation::prepare(self)?.run(&mut readout)?;
+        Ok(readout.finish(Method::Gates))
+    }
+
+    /// Fails if so many gates cannot be held as ops.
+    fn check_expansion(&self, gates: f64) -> Result<()> {
+        const BYTES_PER_GATE: f64 = 512.0;
+        self.memory.check(gates * BYTES_PER_GATE)
+    }
+}
+
+fn as_unitary(instruction: &Instruction) -> Option<&Unitary> {
+    match instruction {
+        Instruction::Apply(unitary) => Some(unitary),
+        _ => None,
+    }
+}

@@ -1,0 +1,88 @@
+//! Runs a stretch over a dense state, where the planes are just the bits of the slots' indices.
+//!
+//! An oracle returns every state to its slot, so it costs no more than its phases. Those are right
+//! even if a stretch does move states, since they depend only on where each started.
+
+use std::sync::LazyLock;
+
+use num_complex::Complex64;
+use rayon::prelude::*;
+
+use super::dense::{BATCH, Layout};
+use super::state::Machine;
+use crate::Result;
+use crate::sim::ops::NEGLIGIBLE;
+use crate::sim::sliced::{LANES, Plane, Stretch, Tile};
+
+/// Applies the phases, and says whether the stretch moves any amplitude.
+pub fn apply(
+    stretch: &Stretch,
+    layout: &Layout,
+    parts: &mut [Vec<f64>],
+    machine: Machine,
+) -> Result<bool> {
+    let bits: Vec<_> = stretch.wires.iter().map(|&wire| layout.bit_of(wire)).collect();
+    let apply_to_tile = |tile: &mut Tile, mut slots: Slots| {
+        machine.watch.checkpoint()?;
+        let first = slots.first;
+        let input = |place: usize| match bits[place] {
+            Some(bit) => index_plane(first, bit),
+            None => Plane::splat(layout.fixed.get(stretch.wires[place].index())),
+        };
+        tile.run(input);
+        stretch.dials.iter().for_each(|&(plane, turn)| slots.scale(&tile[plane], turn.factor()));
+        Ok(stretch.changed.iter().any(|&(_, plane)| {
+            slots.any_occupied(
+                &tile[plane].zip(input(plane.index()), |after, before| after ^ before),
+            )
+        }))
+    };
+    Slots::of_tiles(parts)
+        .into_par_iter()
+        .with_min_len(BATCH / LANES)
+        .map_init(|| Tile::new(stretch, machine.simd), apply_to_tile)
+        .try_reduce(|| false, |a, b| Ok(a || b))
+}
+
+/// The amplitudes of one tile, which a small state does not fill.
+struct Slots<'a> {
+    first: usize,
+    re: &'a mut [f64],
+    im: Option<&'a mut [f64]>,
+}
+
+impl<'a> Slots<'a> {
+    fn of_tiles(parts: &'a mut [Vec<f64>]) -> Vec<Self> {
+        let (re, im) = parts.split_at_mut(1);
+        let mut im = im.iter_mut().flat_map(|part| part.chunks_mut(LANES));
+        let tiles = (0..).step_by(LANES).zip(re[0].chunks_mut(LANES));
+        tiles.map(|(first, re)| Self { first, re, im: im.next() }).collect()
+    }
+
+    fn scale(&mut self, lanes: &Plane, factor: Complex64) {
+        let re = &mut *self.re;
+        let lanes = lanes.lanes_below(re.len());
+        match &mut self.im {
+            None => lanes.for_each(|lane| re[lane] *= factor.re),
+            Some(im) => lanes.for_each(|lane| {
+                Complex64 { re: re[lane], im: im[lane] } =
+                    factor * Complex64::new(re[lane], im[lane]);
+            }),
+        }
+    }
+
+    fn any_occupied(&self, lanes: &Plane) -> bool {
+        lanes.lanes_below(self.re.len()).any(|lane| {
+            let im = self.im.as_ref().map_or(0.0, |im| im[lane]);
+            Complex64::new(self.re[lane], im).norm_sqr() > NEGLIGIBLE
+        })
+    }
+}
+
+/// One bit of the indices of a tile's slots.
+fn index_plane(first_slot: usize, bit: usize) -> &'static Plane {
+    static COUNTING: LazyLock<Vec<Plane>> = LazyLock::new(|| {
+        (0..LANES.ilog2()).map(|bit| Plane::from_fn(|lane| lane >> bit & 1 == 1)).collect()
+    });
+    COUNTING.get(bit).unwrap_or(Plane::splat(first_slot >> bit & 1 == 1))
+}

@@ -1,0 +1,79 @@
+//! One-qubit unitaries.
+
+use std::f64::consts::FRAC_1_SQRT_2;
+use std::ops::Mul;
+
+use num_complex::Complex64;
+
+use super::{ROUNDING, Turn};
+use crate::circuit::Angle;
+
+/// Indexed by row, then column.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Matrix(pub [[Complex64; 2]; 2]);
+
+impl Matrix {
+    pub const IDENTITY: Self = Self::real(1.0, 0.0, 0.0, 1.0);
+    pub const X: Self = Self::real(0.0, 1.0, 1.0, 0.0);
+    pub const H: Self = Self::real(FRAC_1_SQRT_2, FRAC_1_SQRT_2, FRAC_1_SQRT_2, -FRAC_1_SQRT_2);
+
+    const fn real(a: f64, b: f64, c: f64, d: f64) -> Self {
+        Self([
+            [Complex64::new(a, 0.0), Complex64::new(b, 0.0)],
+            [Complex64::new(c, 0.0), Complex64::new(d, 0.0)],
+        ])
+    }
+
+    pub fn phase(turn: Turn) -> Self {
+        Self([[Complex64::ONE, Complex64::ZERO], [Complex64::ZERO, turn.factor()]])
+    }
+
+    /// `u3(θ, φ, λ)`.
+    pub fn euler(theta: Angle, phi: Angle, lambda: Angle) -> Self {
+        let Complex64 { re: cos, im: sin } = match theta.half() {
+            Angle::Radians(radians) => Complex64::cis(radians),
+            exact => Turn::of_angle(exact).factor(),
+        };
+        let phase = |angle| Self::phase(Turn::of_angle(angle));
+        phase(phi) * Self::real(cos, -sin, sin, cos) * phase(lambda)
+    }
+
+    pub fn adjoint(self) -> Self {
+        let [[a, b], [c, d]] = self.0;
+        Self([[a.conj(), c.conj()], [b.conj(), d.conj()]])
+    }
+
+    pub fn apply(&self, pair: [Complex64; 2]) -> [Complex64; 2] {
+        self.0.map(|[left, right]| left * pair[0] + right * pair[1])
+    }
+
+    /// Whether the matrix flips its qubit, if it takes each basis state to a single one.
+    pub fn flips(&self) -> Option<bool> {
+        let [stays, moves] = self.0[0].map(|entry| entry.norm_sqr() > ROUNDING * ROUNDING);
+        (stays != moves).then_some(moves)
+    }
+
+    pub fn is_real(&self) -> bool {
+        self.0.as_flattened().iter().all(|entry| entry.im == 0.0)
+    }
+
+    /// The same gate with real entries, if only a global phase and rounding are in the way.
+    pub fn real_if_possible(self) -> Self {
+        let [a, b] = self.0[0];
+        let pivot = if a.norm_sqr() > b.norm_sqr() { a } else { b };
+        let turned = self.0.map(|row| row.map(|entry| entry * pivot.conj() / pivot.norm()));
+        if self.is_real() || turned.as_flattened().iter().any(|entry| entry.im.abs() > ROUNDING) {
+            return self;
+        }
+        Self(turned.map(|row| row.map(|entry| entry.re.into())))
+    }
+}
+
+impl Mul for Matrix {
+    type Output = Self;
+
+    fn mul(self, first: Self) -> Self {
+        let [top, bottom] = first.0;
+        Self(self.0.map(|[a, b]| [a * top[0] + b * bottom[0], a * top[1] + b * bottom[1]]))
+    }
+}

@@ -1,0 +1,94 @@
+//! Phases in fixed point, so that they add without rounding and wrap by themselves.
+
+use std::f64::consts::TAU;
+use std::ops::{Add, AddAssign, Neg, Sub};
+
+use num_complex::Complex64;
+
+use crate::circuit::Angle;
+
+/// A phase, in units of 2⁻⁶⁴ of a full turn.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Turn(u64);
+
+impl Turn {
+    pub const ZERO: Self = Self(0);
+    pub const HALF: Self = Self(1 << 63);
+
+    const FULL: f64 = (1_u128 << 64) as f64;
+    /// About 4 × 10⁻¹⁴ radians: more than rounding leaves in a short product of matrices.
+    const NOISE: u64 = 1 << 17;
+
+    pub fn eighths(eighths: u8) -> Self {
+        Self(u64::from(eighths) << 61)
+    }
+
+    pub fn of_angle(angle: Angle) -> Self {
+        match angle {
+            Angle::Pi(ratio) => {
+                Self(((i128::from(*ratio.numer()) << 63) / i128::from(*ratio.denom())) as u64)
+            }
+            Angle::Radians(radians) => Self::of_factor(Complex64::cis(radians)),
+        }
+    }
+
+    /// The argument of a complex number.
+    pub fn of_factor(factor: Complex64) -> Self {
+        Self((factor.arg() / TAU * Self::FULL) as i128 as u64).snapped()
+    }
+
+    /// The nearest whole number of eighths, if only rounding can explain the difference.
+    pub fn snapped(self) -> Self {
+        let nearest = Self(self.0.wrapping_add(1 << 60) >> 61 << 61);
+        if self.is_near(nearest) { nearest } else { self }
+    }
+
+    pub fn is_near(self, other: Self) -> bool {
+        ((self - other).0 as i64).unsigned_abs() <= Self::NOISE
+    }
+
+    pub fn as_eighths(self) -> Option<u8> {
+        (self.0 << 3 == 0).then_some((self.0 >> 61) as u8)
+    }
+
+    /// e^iθ, which is exact at each quarter turn.
+    pub fn factor(self) -> Complex64 {
+        match self.as_eighths() {
+            Some(0) => Complex64::ONE,
+            Some(2) => Complex64::I,
+            Some(4) => -Complex64::ONE,
+            Some(6) => -Complex64::I,
+            _ => Complex64::cis(self.0 as i64 as f64 / Self::FULL * TAU),
+        }
+    }
+}
+
+impl Add for Turn {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self(self.0.wrapping_add(other.0))
+    }
+}
+
+impl AddAssign for Turn {
+    fn add_assign(&mut self, other: Self) {
+        *self = *self + other;
+    }
+}
+
+impl Neg for Turn {
+    type Output = Self;
+
+    fn neg(self) -> Self {
+        Self(self.0.wrapping_neg())
+    }
+}
+
+impl Sub for Turn {
+    type Output = Self;
+
+    fn sub(self, other: Self) -> Self {
+        self + -other
+    }
+}

@@ -1,0 +1,121 @@
+//! The planes of one cache-sized batch of basis states, and the loop that runs a stretch on them.
+
+use std::ops::Index;
+
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, u32x16, u64x8};
+
+use super::{Control, PlaneId, Stretch, Toffoli};
+use crate::sim::bits::ones;
+
+/// A hundred planes of this many words fit in a level 1 cache.
+pub const WORDS: usize = 32;
+
+/// The basis states in a tile.
+pub const LANES: usize = WORDS * 64;
+
+/// One bit of each state in a tile.
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[repr(align(64))]
+pub struct Plane(pub [u64; WORDS]);
+
+impl Plane {
+    pub const ZEROS: Self = Self([0; WORDS]);
+    pub const ONES: Self = Self([!0; WORDS]);
+
+    pub fn splat(value: bool) -> &'static Self {
+        if value { &Self::ONES } else { &Self::ZEROS }
+    }
+
+    pub fn from_fn(mut bit: impl FnMut(usize) -> bool) -> Self {
+        let mut word = |word| (0..64).fold(0, |bits, i| bits | u64::from(bit(word * 64 + i)) << i);
+        Self(std::array::from_fn(&mut word))
+    }
+
+    pub fn zip(&self, other: &Self, combine: impl Fn(u64, u64) -> u64) -> Self {
+        Self(std::array::from_fn(|word| combine(self.0[word], other.0[word])))
+    }
+
+    pub fn is_zero(&self) -> bool {
+        self.0.iter().fold(0, |any, word| any | word) == 0
+    }
+
+    /// The lanes before `end` whose bits are set.
+    pub fn lanes_below(&self, end: usize) -> impl Iterator<Item = usize> {
+        let words = self.0.iter().take(end.div_ceil(64)).enumerate();
+        let lanes = words.flat_map(|(place, &word)| ones(word).map(move |bit| place * 64 + bit));
+        lanes.filter(move |&lane| lane < end)
+    }
+}
+
+pub struct Tile<'a> {
+    stretch: &'a Stretch,
+    planes: Vec<Plane>,
+    simd: Level,
+}
+
+impl<'a> Tile<'a> {
+    pub fn new(stretch: &'a Stretch, simd: Level) -> Self {
+        let mut planes = vec![Plane::ZEROS; stretch.plane_count];
+        planes[stretch.ones().index()] = Plane::ONES;
+        Self { stretch, planes, simd }
+    }
+
+    /// Runs the stretch. `input` gives the plane of the wire at each place in [`Stretch::wires`].
+    pub fn run<'p>(&mut self, input: impl Fn(usize) -> &'p Plane) {
+        dispatch!(self.simd, simd => self.run_with(simd, input));
+    }
+
+    #[inline(always)]
+    fn run_with<'p, S: Simd>(&mut self, simd: S, input: impl Fn(usize) -> &'p Plane) {
+        let planes = &mut self.planes[..];
+        let (wires, rest) = planes.split_at_mut(self.stretch.wires.len());
+        for (place, plane) in wires.iter_mut().enumerate() {
+            *plane = *input(place);
+        }
+        rest[1..].fill(Plane::ZEROS);
+
+        for &Toffoli { controls: [a, b], target } in &self.stretch.code {
+            let (not_a, not_b) = (negation(simd, a), negation(simd, b));
+            for start in (0..WORDS).step_by(8) {
+                let both = (load(simd, &planes[a.plane.index()], start) ^ not_a)
+                    & (load(simd, &planes[b.plane.index()], start) ^ not_b);
+                let target = &mut planes[target.index()];
+                (load(simd, target, start) ^ both).store_slice(&mut target.0[start..start + 8]);
+            }
+        }
+    }
+}
+
+impl Index<PlaneId> for Tile<'_> {
+    type Output = Plane;
+
+    fn index(&self, plane: PlaneId) -> &Plane {
+        &self.planes[plane.index()]
+    }
+}
+
+#[inline(always)]
+fn load<S: Simd>(simd: S, plane: &Plane, start: usize) -> u64x8<S> {
+    u64x8::from_slice(simd, &plane.0[start..start + 8])
+}
+
+#[inline(always)]
+fn negation<S: Simd>(simd: S, control: Control) -> u64x8<S> {
+    u32x16::splat(simd, control.negation).bitcast()
+}
+
+/// Transposes a square of bits: bit `j` of word `i` changes places with bit `i` of word `j`.
+pub fn transpose(square: &mut [u64; 64]) {
+    for half in [32, 16, 8, 4, 2, 1] {
+        let low_halves = u64::MAX / ((1 << half) + 1);
+        for rows in square.chunks_exact_mut(2 * half) {
+            let (upper, lower) = rows.split_at_mut(half);
+            for (upper, lower) in upper.iter_mut().zip(lower) {
+                let difference = ((*upper >> half) ^ *lower) & low_halves;
+                *upper ^= difference << half;
+                *lower ^= difference;
+            }
+        }
+    }
+}
