@@ -85,7 +85,7 @@ impl<'a> Expander<'a> {
     pub fn unroll<'u>(&self, unitaries: impl IntoIterator<Item = &'u Unitary>) -> Vec<Op> {
         let mut ops = Vec::new();
         for unitary in unitaries {
-            self.inline(unitary, &mut ops, &mut |_, _, _| false);
+            self.inline(unitary, &mut ops, |_, _, _| false);
         }
         ops
     }
@@ -114,7 +114,7 @@ impl<'a> Expander<'a> {
         &self,
         unitary: &Unitary,
         ops: &mut Vec<Op>,
-        intercept: &mut dyn FnMut(&Call, &[Qubit], &mut Vec<Op>) -> bool,
+        mut intercept: impl FnMut(&Call, &[Qubit], &mut Vec<Op>) -> bool,
     ) {
         let mut stack: Vec<Frame> = Vec::new();
         let mut next = Some(unitary);
