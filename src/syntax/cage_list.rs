@@ -35,17 +35,13 @@ pub fn read<'a>(mut frame: Frame<'a>, root: &Node<'a>) -> Reading<'a, KenKen> {
 /// The root, a member with a known name, or the only list that a script assigns.
 fn cages<'n, 'a>(root: &'n Node<'a>) -> Result<&'n Node<'a>, Mistake<'a>> {
     let Literal::Object(members) = &root.value else { return Ok(root) };
-    let lists = members.iter().map(|(_, node)| node).filter(|node| is_list(node));
+    let lists = members.iter().map(|(_, node)| node).filter(|node| node.is_list());
     match lists.exactly_one() {
         Ok(list) if !root.place.starts_with('{') => Ok(list),
         _ => root.required(CAGES).map_err(|mistake| {
             mistake.help(r#"a puzzle in JSON is {"size": 4, "cages": [{"target": 3, "op": "+", "cells": [[0, 0], [0, 1]]}, …]}"#)
         }),
     }
-}
-
-fn is_list(node: &Node<'_>) -> bool {
-    matches!(node.value, Literal::List(_))
 }
 
 fn cage<'a>(node: &Node<'a>) -> Result<Draft<'a, Reference>, Mistake<'a>> {
@@ -72,7 +68,8 @@ fn cage<'a>(node: &Node<'a>) -> Result<Draft<'a, Reference>, Mistake<'a>> {
 fn tuple_parts<'n, 'a>(
     node: &'n Node<'a>,
 ) -> Option<(&'n Node<'a>, Option<&'n Node<'a>>, &'n Node<'a>)> {
-    let (lists, scalars): (Vec<_>, Vec<_>) = node.list("").ok()?.iter().partition(|it| is_list(it));
+    let (lists, scalars): (Vec<_>, Vec<_>) =
+        node.list("").ok()?.iter().partition(|it| it.is_list());
     match (&scalars[..], &lists[..]) {
         (&[clue], &[cells]) => Some((clue, None, cells)),
         (&[first, second], &[cells]) if operator_of(first).is_ok() => {

@@ -128,6 +128,7 @@ pub fn is_json(root: &Node<'_>) -> bool {
 }
 
 pub fn read_json<'a>(root: &Node<'a>) -> Reading<'a, Digits> {
+    root.allow_lists(&["sums", "h", "v"])?;
     let mut mistakes = Vec::new();
     let board = root.member(&["board"])?.or(root.member(&["h"])?.and(Some(root)));
     let drawing = board.and_then(|board| recover(json_drawing(board), &mut mistakes));
@@ -158,6 +159,7 @@ fn json_drawing<'a>(board: &Node<'a>) -> Result<Drawing<'a>, Mistake<'a>> {
 }
 
 fn json_sum<'a>(node: &Node<'a>) -> Result<Sum<'a>, Mistake<'a>> {
+    node.allow_lists(&["square", "markings"])?;
     let (total, square) = (node.required(&["sum"])?, node.required(&["square"])?);
     let (row, column) = square.pair()?;
     let markings =

@@ -16,6 +16,7 @@ use super::mistake::{Mistake, Reading, Refusal, Stuck};
 use super::token::{
     At, FENCE, Parsed, Rule, index, is_blank, is_line_end, is_quote, located, whole,
 };
+use crate::diagnostic::quoted;
 
 /// No puzzle comes near this, and it keeps the recursion shallow.
 const MAX_DEPTH: usize = 64;
@@ -112,7 +113,15 @@ fn gap(input: &str) -> Parsed<'_, usize> {
     many0_count(alt((take_while1(is_blank), comment))).parse(input)
 }
 
+fn is_among(key: &str, keys: &[&str]) -> bool {
+    keys.iter().any(|known| key.eq_ignore_ascii_case(known))
+}
+
 impl<'a> Node<'a> {
+    pub fn is_list(&self) -> bool {
+        matches!(self.value, Literal::List(_))
+    }
+
     pub fn scalar(&self, what: &str) -> Result<&'a str, Mistake<'a>> {
         match self.value {
             Literal::Scalar(text) => Ok(text.trim_matches(is_blank)),
@@ -149,8 +158,7 @@ impl<'a> Node<'a> {
     /// The member under any of these keys, in any letter case. Two such members are a mistake.
     pub fn member(&self, keys: &[&str]) -> Result<Option<&Self>, Mistake<'a>> {
         let Literal::Object(members) = &self.value else { return Ok(None) };
-        let is_wanted = |key: &str| keys.iter().any(|wanted| key.eq_ignore_ascii_case(wanted));
-        let mut found = members.iter().filter(|(key, _)| is_wanted(key));
+        let mut found = members.iter().filter(|(key, _)| is_among(key, keys));
         match (found.next(), found.next()) {
             (Some((first, _)), Some((second, _))) => {
                 Err(Mistake::new(second, format!("`{}` is given twice", keys[0]))
@@ -163,6 +171,17 @@ impl<'a> Node<'a> {
     pub fn required(&self, keys: &[&str]) -> Result<&Self, Mistake<'a>> {
         let missing = || Mistake::new(self.opening(), format!("`{}` is missing here", keys[0]));
         self.member(keys)?.ok_or_else(missing)
+    }
+
+    /// Refuses a list under any other key. Where lists are optional, a misspelt one would be lost.
+    pub fn allow_lists(&self, keys: &[&str]) -> Result<(), Mistake<'a>> {
+        let Literal::Object(members) = &self.value else { return Ok(()) };
+        let mut lists = members.iter().filter(|(_, node)| node.is_list());
+        match lists.find(|(key, _)| !is_among(key, keys)) {
+            Some((key, _)) => Err(Mistake::new(key, format!("{} is not a known key", quoted(key)))
+                .help(format!("the lists here are `{}`", keys.join("`, `")))),
+            None => Ok(()),
+        }
     }
 
     /// The first line, which is enough to point at.

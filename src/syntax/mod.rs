@@ -22,7 +22,7 @@ mod write;
 
 pub use counts::parse_counts;
 pub use keen::is_keen_id;
-pub use write::{DIGITS_HEADER, drawing_symbol, to_json, write, write_digits_board};
+pub use write::{DIGITS_HEADER, drawing_symbol, to_json, write};
 
 use itertools::Itertools;
 use nom::Offset;

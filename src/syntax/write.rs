@@ -36,7 +36,7 @@ fn free_cells(puzzle: &KenKen) -> Vec<Cell> {
 }
 
 /// The header and the drawing: a puzzle whose pieces are placed as on `board`.
-pub fn write_digits_board(board: &digits::Board) -> String {
+fn write_digits_board(board: &digits::Board) -> String {
     let row = |y| (0..WIDTH).map(|x| drawing_symbol(board, y, x)).join(" ") + "\n";
     format!("{DIGITS_HEADER}\n{}", (0..HEIGHT).map(row).format(""))
 }

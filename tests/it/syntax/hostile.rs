@@ -85,8 +85,10 @@ fn a_report_stays_short() {
 
 #[test]
 fn a_long_line_is_cut_and_keeps_its_column() {
-    let message = refusal(&format!("kenken 1\n1{}r1c2", " ".repeat(500)));
-    assert!(message.contains("test:2:502"), "{message}");
+    let text = format!("kenken 1\n1{}r1c2", " ".repeat(500));
+    let Err(Error::Source(report)) = try_read(text, None) else { panic!("no report") };
+    assert!(report.positions().eq([(2, 502)]));
+    assert!(report.to_string().contains("test:2:502"), "{report}");
 }
 
 #[test]

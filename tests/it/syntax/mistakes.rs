@@ -139,6 +139,7 @@ fn digits() {
             ("a bad edge", &board("+ x + . + . + . + . +")),
             ("a wide line", &board("+ . + . + . + . + . + . +")),
             ("a missing line", &DIGITS.replace(".   8   8   8   .   .\n", "")),
+            ("a misspelt key", r#"{"sums": [{"sum": 3, "square": [0, 0], "marking": ["N"]}]}"#),
             ("a short string", r#"{"h": ["....."], "v": []}"#),
         ],
     );
