@@ -9,7 +9,8 @@ use rand_chacha::ChaCha8Rng;
 
 use super::truth_table::TruthTable;
 
-const SWAPS_PER_OPTION: usize = 200;
+/// Fifty times as many save about 1% of a circuit.
+const SWAPS_PER_OPTION: usize = 40;
 
 /// The values that the signals may take at a node at no extra cost, a bit for each signal.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -42,7 +43,7 @@ pub fn cheap_order(options: usize, functions: &[&TruthTable]) -> Vec<usize> {
     let mut tree = trees.min_by_key(|tree| tree.cost).expect("there are two");
 
     let mut random = ChaCha8Rng::seed_from_u64(0);
-    for _ in 0..SWAPS_PER_OPTION * options {
+    for _ in 0..options * SWAPS_PER_OPTION.min(2 * options) {
         let level = random.random::<u32>().trailing_zeros() / 2;
         let blocks = (options >> level) as u32;
         if blocks > 1 {

@@ -1,7 +1,7 @@
 //! The search space: the model's groups, each on a register of search wires.
 
 use std::ops::Range;
-use std::sync::Arc;
+use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
@@ -27,7 +27,7 @@ pub struct Space {
 pub struct Register {
     bits: Range<usize>,
     /// The codes that name an option.
-    pub trie: Arc<Trie>,
+    pub trie: Rc<Trie>,
 }
 
 impl Register {
@@ -57,8 +57,8 @@ impl Space {
         for (id, group) in choices.groups.iter().enumerate() {
             group.variables.iter().for_each(|variable| homes[variable.index()] = GroupId::new(id));
             let (count, width) = (group.options.len(), bits_for(group.options.len()));
-            let trie = tries.entry(count).or_insert_with(|| Arc::new(Trie::below(width, count)));
-            registers.push(Register { bits: next..next + width, trie: Arc::clone(trie) });
+            let trie = tries.entry(count).or_insert_with(|| Rc::new(Trie::below(width, count)));
+            registers.push(Register { bits: next..next + width, trie: Rc::clone(trie) });
             next += width;
         }
         Self { encoding, choices, is_void, registers, homes }

@@ -1,11 +1,12 @@
 //! Boolean functions of a few bits, as a value for each point of a domain.
 
+use std::hash::{Hash, Hasher};
 use std::ops::{BitXor, BitXorAssign, Not, Range};
 
 use smallvec::SmallVec;
 
 /// Nearly every table fits in two words, and planning a lookup makes thousands of them.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Debug, Eq)]
 pub struct TruthTable {
     len: usize,
     words: SmallVec<[u64; 2]>,
@@ -48,11 +49,9 @@ impl TruthTable {
 
     /// The function's value on `points`, if it has only one.
     pub fn constant_on(&self, points: &Range<usize>) -> Option<bool> {
-        let value = self.get(points.start);
+        let (value, words) = (self.get(points.start), &self.words[..]);
         let expected = if value { u64::MAX } else { 0 };
-        word_masks(points)
-            .all(|(word, mask)| (self.words[word] ^ expected) & mask == 0)
-            .then_some(value)
+        word_masks(points).all(|(word, mask)| (words[word] ^ expected) & mask == 0).then_some(value)
     }
 
     pub fn constant(&self) -> Option<bool> {
@@ -68,11 +67,31 @@ impl TruthTable {
     }
 }
 
+// The derived forms go through `SmallVec`'s general ones, which are slow on one word.
+impl Clone for TruthTable {
+    fn clone(&self) -> Self {
+        Self { len: self.len, words: SmallVec::from_slice(&self.words) }
+    }
+}
+
+impl PartialEq for TruthTable {
+    fn eq(&self, other: &Self) -> bool {
+        self.words.iter().eq(&other.words)
+    }
+}
+
+impl Hash for TruthTable {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.words.iter().for_each(|word| word.hash(state));
+    }
+}
+
 /// The words that `points` touch, each with the bits that they take in it.
 fn word_masks(points: &Range<usize>) -> impl Iterator<Item = (usize, u64)> {
-    (points.start / 64..points.end.div_ceil(64)).map(|word| {
-        let from = u64::MAX << points.start.saturating_sub(word * 64);
-        let to = u64::MAX >> (word * 64 + 64).saturating_sub(points.end);
+    let (first, last) = (points.start, points.end - 1);
+    (first / 64..last / 64 + 1).map(move |word| {
+        let from = if word == first / 64 { u64::MAX << (first % 64) } else { u64::MAX };
+        let to = if word == last / 64 { u64::MAX >> (63 - last % 64) } else { u64::MAX };
         (word, from & to)
     })
 }
@@ -87,7 +106,7 @@ impl BitXor for &TruthTable {
     type Output = TruthTable;
 
     fn bitxor(self, other: Self) -> TruthTable {
-        let mut result = TruthTable { len: self.len, words: SmallVec::from_slice(&self.words) };
+        let mut result = self.clone();
         result ^= other;
         result
     }

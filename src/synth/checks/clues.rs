@@ -3,7 +3,7 @@
 //! All may assume that the values are in range. A table also assumes that variables on one line
 //! differ, since the line's own checks fail otherwise.
 
-use std::sync::Arc;
+use std::rc::Rc;
 
 use itertools::Itertools;
 
@@ -115,7 +115,7 @@ fn by_tables(space: &Space, rule: &Arithmetic) -> Vec<Vec<Check>> {
         };
         let (codes, results): (Vec<_>, Vec<_>) =
             fillings.iter().map(|(holds, values)| (code(values), *holds)).sorted().unzip();
-        let trie = Arc::new(Trie::new(order.len(), &codes));
+        let trie = Rc::new(Trie::new(order.len(), &codes));
         let function = TruthTable::from_fn(codes.len(), |point| results[point]);
         let signal = |&(place, bit): &(usize, usize)| {
             space.signal(rule.variables[place], |value| value.0 >> bit & 1 == 1)

@@ -29,8 +29,10 @@ fn cheapest_basis(space: &Space, faults: &[Signal]) -> Vec<Signal> {
     let sum = |digits: Vec<usize>| Signal::sum(digits.iter().map(|&digit| &faults[digit]));
     let candidates = digit_sets(faults.len()).into_iter().map(sum);
     let mut span = Span::default();
+    let rank = faults.iter().filter(|fault| span.insert(fault)).count();
+    span = Span::default();
     let cheapest_first = candidates.sorted_by_cached_key(|signal| space.price(signal));
-    cheapest_first.filter(|signal| span.insert(signal)).collect()
+    cheapest_first.filter(|signal| span.insert(signal)).take(rank).collect()
 }
 
 /// The sets of digits whose joint parity may be cheaper than their own.
@@ -41,7 +43,8 @@ fn digit_sets(size: usize) -> Vec<Vec<usize>> {
     // A binary cell has its bits and its aligned blocks at hand, and a cage often has pairs.
     let bits = (0..bits_for(size)).map(|bit| (0..size).filter(|d| d >> bit & 1 == 1).collect());
     let digits = (0..size).collect_vec();
-    let blocks = (2..bits_for(size)).flat_map(|bit| digits.chunks(1 << bit).map(<[_]>::to_vec));
+    let blocks =
+        (1..bits_for(size)).rev().flat_map(|bit| digits.chunks(1 << bit).map(<[_]>::to_vec));
     let few = (1..=2).flat_map(|count| (0..size).combinations(count));
     bits.chain(blocks).chain(few).collect()
 }

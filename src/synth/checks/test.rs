@@ -1,6 +1,6 @@
 //! What a check does with its signals, once they are on wires.
 
-use std::sync::Arc;
+use std::rc::Rc;
 
 use itertools::Itertools;
 
@@ -23,7 +23,7 @@ pub enum Test {
     },
     /// The signals are the bits of a code, on which the function is 1.
     Table {
-        trie: Arc<Trie>,
+        trie: Rc<Trie>,
         function: TruthTable,
     },
     /// The signals are the bits of the rule's variables, each of which has `size` values.

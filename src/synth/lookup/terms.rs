@@ -4,7 +4,7 @@ use super::trie::{NodeId, Trie};
 use crate::synth::truth_table::TruthTable;
 
 /// Up to this many input bits, every XOR of them is tried.
-const SEARCHED_WIDTH: usize = 4;
+const SEARCHED_WIDTH: usize = 5;
 
 pub struct Terms {
     pub constant: bool,
@@ -35,6 +35,10 @@ impl Terms {
 
 /// The least price, and the input bits that give it.
 fn cheapest_inputs(trie: &Trie, function: &TruthTable) -> (usize, usize) {
+    *trie.prices.borrow_mut().entry(function.clone()).or_insert_with(|| search(trie, function))
+}
+
+fn search(trie: &Trie, function: &TruthTable) -> (usize, usize) {
     let masks = if trie.inputs.len() <= SEARCHED_WIDTH { 1 << trie.inputs.len() } else { 1 };
     let mut best = (usize::MAX, 0);
     for mask in 0..masks {

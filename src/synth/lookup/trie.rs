@@ -1,6 +1,9 @@
 //! The codes that a lookup must be right on, as a binary trie.
 
+use std::cell::RefCell;
 use std::ops::Range;
+
+use rustc_hash::FxHashMap;
 
 use crate::index::index_type;
 use crate::synth::truth_table::TruthTable;
@@ -27,6 +30,9 @@ pub struct Trie {
     nodes: Vec<Node>,
     /// Each input bit as a function.
     pub inputs: Vec<TruthTable>,
+    /// [`Terms`](super::Terms) keeps its searches here, since a few functions come up again and
+    /// again.
+    pub(super) prices: RefCell<FxHashMap<TruthTable, (usize, usize)>>,
 }
 
 impl Trie {
@@ -35,7 +41,8 @@ impl Trie {
     /// `codes` are in order, and there is at least one.
     pub fn new(width: usize, codes: &[usize]) -> Self {
         let input = |bit| TruthTable::from_fn(codes.len(), |point| codes[point] >> bit & 1 == 1);
-        let mut trie = Self { nodes: vec![], inputs: (0..width).map(input).collect() };
+        let inputs = (0..width).map(input).collect();
+        let mut trie = Self { nodes: vec![], inputs, prices: RefCell::default() };
         trie.grow(codes, 0..codes.len(), width);
         trie
     }
