@@ -1,8 +1,10 @@
 //! Fits the oracle and the diffuser into one number of qubits.
 
-use super::Level;
 use super::conjunction::{self, Conjunction};
+use super::litter::leave_litter;
+use super::marks::Oracles;
 use super::script::Script;
+use super::{Level, Options};
 use crate::{Error, Result};
 
 pub struct Fitted {
@@ -11,33 +13,59 @@ pub struct Fitted {
     pub width: usize,
 }
 
-/// Takes the first of `oracles` that fits.
-pub fn fit(
-    oracles: impl Iterator<Item = Script>,
-    diffuser: &Script,
-    level: Level,
-    max_qubits: Option<usize>,
-) -> Result<Fitted> {
-    let budget = max_qubits.unwrap_or(usize::MAX);
-    let (floor, mut least) = (conjunction::least_width(diffuser), usize::MAX);
-    for oracle in oracles {
-        if level == Level::Textbook {
-            let [oracle, diffuser] = [&oracle, diffuser].map(conjunction::textbook);
-            let width = oracle.script.width().max(diffuser.script.width());
-            if width <= budget {
-                return Ok(Fitted { oracle, diffuser, width });
-            }
-        }
-        let width = conjunction::least_width(&oracle).max(floor);
+pub fn fit(oracles: &Oracles, diffuser: &Script, options: &Options) -> Result<Fitted> {
+    let budget = options.max_qubits.unwrap_or(usize::MAX);
+    let direct = oracles.direct();
+    if options.level == Level::Textbook {
+        let [oracle, diffuser] = [&direct, diffuser].map(conjunction::textbook);
+        let width = oracle.script.width().max(diffuser.script.width());
         if width <= budget {
-            let [oracle, diffuser] =
-                [&oracle, diffuser].map(|script| conjunction::narrow(script, width));
             return Ok(Fitted { oracle, diffuser, width });
         }
-        least = least.min(width);
     }
-    Err(Error::Limit(format!(
-        "the circuit does not fit in {budget} qubits; the narrowest that qcage can build has \
-         {least}, with `--max-qubits {least}`"
-    )))
+
+    let floor = conjunction::least_width(diffuser);
+    let measure = |oracle: Script| (conjunction::least_width(&oracle).max(floor), oracle);
+    let (width, oracle) = match measure(direct) {
+        direct if direct.0 <= budget => direct,
+        (direct_width, _) => {
+            let thrifty = |window| measure(oracles.thrifty(window));
+            widest_that_fits(oracles.widest_window(), budget, thrifty)
+                .map_err(|least| too_narrow(budget, least.min(direct_width)))?
+        }
+    };
+    let [mut oracle, diffuser] =
+        [&oracle, diffuser].map(|script| conjunction::narrow(script, width));
+    if options.level == Level::Optimised {
+        leave_litter(&mut oracle.script, width);
+    }
+    Ok(Fitted { oracle, diffuser, width })
+}
+
+/// Bisects the windows up to `widest`. If none fits, it gives the width of the smallest.
+fn widest_that_fits(
+    widest: usize,
+    budget: usize,
+    build: impl Fn(usize) -> (usize, Script),
+) -> Result<(usize, Script), usize> {
+    let mut best = build(1);
+    if best.0 > budget {
+        return Err(best.0);
+    }
+    let (mut fits, mut too_wide) = (1, widest + 1);
+    while fits + 1 < too_wide {
+        let window = usize::midpoint(fits, too_wide);
+        match build(window) {
+            built if built.0 <= budget => (fits, best) = (window, built),
+            _ => too_wide = window,
+        }
+    }
+    Ok(best)
+}
+
+fn too_narrow(budget: usize, least: usize) -> Error {
+    Error::Limit(format!(
+        "the circuit needs more qubits than the {budget} allowed; the narrowest has {least}, so \
+         try `--max-qubits {least}`"
+    ))
 }

@@ -2,7 +2,7 @@
 
 use super::conjunction::Conjunction;
 use super::script::{Step, Wire};
-use super::{Level, Stage, Toffoli};
+use super::{Level, Options, Stage, Toffoli};
 use crate::circuit::{Angle, Gate, Pool, Qubit, passes};
 
 /// Gates on `width` qubits that apply `phase` where all roots hold 1, and change nothing else.
@@ -10,15 +10,14 @@ pub fn marker(
     conjunction: &Conjunction,
     width: usize,
     phase: Angle,
-    level: Level,
-    toffoli: Toffoli,
+    options: &Options,
 ) -> Vec<(Gate, Stage)> {
     let (mut steps, roots) = allocate(conjunction, width);
-    if level == Level::Optimised {
+    if options.level == Level::Optimised {
         steps = defer_nots(&steps, &roots, width);
     }
     let qubit = |wire: Wire| Qubit(wire.0);
-    let gate = |step| match (step, toffoli) {
+    let gate = |step| match (step, options.toffoli()) {
         (Step::Not(wire), _) => Gate::X(qubit(wire)),
         (Step::Cx(control, target), _) => Gate::Cx(qubit(control), qubit(target)),
         (Step::Toffoli(a, b, target), Toffoli::Exact) => {
@@ -30,7 +29,7 @@ pub fn marker(
         _ => unreachable!("only gates are left after allocation"),
     };
     let mut compute: Vec<_> = steps.into_iter().map(|(step, stage)| (gate(step), stage)).collect();
-    if level == Level::Optimised {
+    if options.level == Level::Optimised {
         compute = passes::simplify(width, compute);
     }
 

@@ -4,7 +4,7 @@
 //! the best order is a tree of least parsimony. This finds a good one: it pairs near options
 //! bottom up, and then swaps subtrees while that does no harm.
 
-use rand::{RngExt, SeedableRng};
+use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
 
 use super::truth_table::TruthTable;
@@ -31,7 +31,11 @@ impl State {
 }
 
 /// The options, in the order in which `functions` of them are cheap to look up.
-pub fn cheap_order(options: usize, functions: &[&TruthTable]) -> Vec<usize> {
+pub fn cheap_order(
+    options: usize,
+    functions: &[&TruthTable],
+    random: &mut ChaCha8Rng,
+) -> Vec<usize> {
     // Past 128 functions, several share a bit, and the price is an estimate.
     let mut rows = vec![0; options];
     for (index, function) in functions.iter().enumerate() {
@@ -42,8 +46,7 @@ pub fn cheap_order(options: usize, functions: &[&TruthTable]) -> Vec<usize> {
     let trees = starts.into_iter().map(|order| Tree::new(&leaves, order));
     let mut tree = trees.min_by_key(|tree| tree.cost).expect("there are two");
 
-    let mut random = ChaCha8Rng::seed_from_u64(0);
-    for _ in 0..options * SWAPS_PER_OPTION.min(2 * options) {
+    for _ in 0..SWAPS_PER_OPTION * options {
         let level = random.random::<u32>().trailing_zeros() / 2;
         let blocks = (options >> level) as u32;
         if blocks > 1 {

@@ -46,6 +46,16 @@ impl Step {
         }
     }
 
+    pub fn controls(self) -> impl Iterator<Item = Wire> {
+        match self {
+            Self::Cx(control, _) => [Some(control), None],
+            Self::Toffoli(a, b, _) => [Some(a), Some(b)],
+            _ => [None, None],
+        }
+        .into_iter()
+        .flatten()
+    }
+
     /// The CX count, with relative-phase Toffolis. A requirement takes one of those.
     pub fn cost(self) -> usize {
         match self {

@@ -138,7 +138,7 @@ impl Space {
         claims
     }
 
-    /// What a signal costs to look up, in eighths of a CX.
+    /// What a signal costs to look up, in quarters of a CX.
     pub fn price(&self, signal: &Signal) -> usize {
         signal.parts.iter().map(|(id, table)| Terms::price(&self.register(*id).trie, table)).sum()
     }

@@ -8,8 +8,8 @@ use super::script::Script;
 use super::space::Space;
 use crate::model::{Constraint, Model, VariableId};
 
-pub fn script(model: &Model, space: &Space) -> Script {
-    let mut script = Script::new(space.width(), Stage::Ranges);
+pub fn require_all(script: &mut Script, model: &Model, space: &Space) {
+    script.stage = Stage::Ranges;
     let wires = |variable| space.register(space.home(variable)).wires();
     let size = |variable| model.variable(variable).size as u128;
     for variable in model.variable_ids().filter(|&variable| !size(variable).is_power_of_two()) {
@@ -38,5 +38,4 @@ pub fn script(model: &Model, space: &Space) -> Script {
             _ => unreachable!("the cells encoding takes only cages and lines"),
         }
     }
-    script
 }

@@ -6,6 +6,10 @@ use crate::synth::truth_table::TruthTable;
 /// Up to this many input bits, every XOR of them is tried.
 const SEARCHED_WIDTH: usize = 5;
 
+/// In quarters of a CX. Both take one CX, but a node also takes its share of the walk.
+const BIT_PRICE: usize = 4;
+const NODE_PRICE: usize = 7;
+
 pub struct Terms {
     pub constant: bool,
     /// A mask of input bits.
@@ -23,7 +27,7 @@ impl Terms {
         Self { constant, inputs, nodes }
     }
 
-    /// What the terms of `function` cost, in eighths of a CX.
+    /// What the terms of `function` cost, in quarters of a CX.
     pub fn price(trie: &Trie, function: &TruthTable) -> usize {
         cheapest_inputs(trie, function).0
     }
@@ -42,10 +46,10 @@ fn search(trie: &Trie, function: &TruthTable) -> (usize, usize) {
     let masks = if trie.inputs.len() <= SEARCHED_WIDTH { 1 << trie.inputs.len() } else { 1 };
     let mut best = (usize::MAX, 0);
     for mask in 0..masks {
-        // An input bit and a node both take one CX, but only the node has to be computed.
-        let bits = 8 * usize::count_ones(mask) as usize;
+        let bits = BIT_PRICE * usize::count_ones(mask) as usize;
         if bits < best.0 {
-            best = best.min((bits + 9 * trie.cover_size(&without(trie, function, mask)), mask));
+            best = best
+                .min((bits + NODE_PRICE * trie.cover_size(&without(trie, function, mask)), mask));
         }
     }
     best

@@ -6,6 +6,7 @@ mod oracles;
 mod passes;
 mod run;
 mod search;
+mod size;
 
 use qcage::puzzle::Puzzle;
 use qcage::synth::{Encoding, Goal, Level, Options, Synthesis, synthesize};

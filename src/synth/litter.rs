@@ -1,0 +1,42 @@
+//! Skips the clearing of scratch wires that nothing needs again.
+//!
+//! Towards the end of a script, wires come free faster than they are taken. A scratch wire can then
+//! be left as it is, for the mirror image to clear.
+
+use super::script::{Script, Step};
+
+/// Drops what clearing it can, last first, while the script stays within `width` wires.
+pub fn leave_litter(script: &mut Script, width: usize) {
+    // A release saves nothing if only a NOT was needed for it.
+    let mut last_write = vec![0; script.wire_count()];
+    for &(step, _) in &script.steps {
+        match step {
+            Step::Cx(_, target) | Step::Toffoli(_, _, target) => {
+                last_write[target.index()] = step.cost()
+            }
+            _ => {}
+        }
+        step.controls().for_each(|control| last_write[control.index()] = 0);
+    }
+
+    let mut is_unread = vec![false; script.wire_count()];
+    let (mut later_peak, mut kept) = (0, vec![]);
+    let in_use: Vec<_> = script.wires_in_use().map(|(_, in_use)| in_use).collect();
+    for (&(step, stage), in_use) in script.steps.iter().zip(in_use).rev() {
+        match step {
+            Step::Release(wire) if later_peak < width && last_write[wire.index()] > 1 => {
+                is_unread[wire.index()] = true;
+                later_peak += 1;
+            }
+            Step::Not(target) | Step::Cx(_, target) | Step::Toffoli(_, _, target)
+                if is_unread[target.index()] => {}
+            _ => {
+                step.controls().for_each(|control| is_unread[control.index()] = false);
+                kept.push((step, stage));
+            }
+        }
+        later_peak = later_peak.max(in_use);
+    }
+    kept.reverse();
+    script.steps = kept;
+}

@@ -1,0 +1,108 @@
+//! The scripts that say which states the oracle and the diffuser mark.
+
+use std::ops::Range;
+
+use itertools::Itertools;
+
+use super::checks::{Check, Test};
+use super::lookup::Trie;
+use super::script::{Script, Wire};
+use super::space::Space;
+use super::sweep::sweep;
+use super::truth_table::TruthTable;
+use super::{Encoding, Level, Stage, plan, textbook};
+use crate::model::Model;
+
+/// Equivalent oracle scripts, which differ in how much they recompute to save wires.
+pub struct Oracles<'a> {
+    space: &'a Space,
+    /// What all of them start with.
+    start: Script,
+    checks: Vec<Check>,
+}
+
+impl<'a> Oracles<'a> {
+    /// This may renumber options. A bare oracle also rejects every state that is no candidate.
+    pub fn new(model: &Model, space: &'a mut Space, level: Level, is_bare: bool) -> Self {
+        let mut start = Script::new(space.width(), Stage::Ranges);
+        if is_bare {
+            require_zero(&mut start, space.used_width()..space.width());
+        }
+        if (space.encoding, level) == (Encoding::Cells, Level::Textbook) {
+            textbook::require_all(&mut start, model, space);
+            return Self { space, start, checks: vec![] };
+        }
+        // The preparation of `choices` reaches no code that is out of range.
+        if is_bare || space.encoding == Encoding::Cells {
+            require_in_range(&mut start, space);
+        }
+        let checks = plan::checks(space, level);
+        Self { space, start, checks }
+    }
+
+    /// The one with the fewest gates, which undoes nothing before the mirror image.
+    pub fn direct(&self) -> Script {
+        let mut script = self.start.clone();
+        sweep(
+            &mut script,
+            self.space,
+            &self.checks.iter().collect_vec(),
+            usize::MAX,
+            Script::require,
+        );
+        script
+    }
+
+    /// No greater window makes a difference.
+    pub fn widest_window(&self) -> usize {
+        self.checks.len()
+    }
+
+    /// Computes each test that leaves garbage into a flag, and undoes it. The parities then share
+    /// lookups within a window of checks.
+    pub fn thrifty(&self, window: usize) -> Script {
+        let mut script = self.start.clone();
+        let (parities, others): (Vec<_>, Vec<_>) =
+            self.checks.iter().partition(|check| matches!(check.test, Test::One));
+        for check in others {
+            script.stage = check.stage;
+            let passes = script.flag(|script| {
+                let mut conditions = vec![];
+                sweep(script, self.space, &[check], 1, |_, condition| conditions.push(condition));
+                conditions
+            });
+            script.require(passes);
+        }
+        sweep(&mut script, self.space, &parities, window, Script::require);
+        script
+    }
+}
+
+/// Marks the zero state. A bare oracle has no diffuser, and this script is then empty.
+pub fn diffuser(space: &Space, is_bare: bool) -> Script {
+    let mut script = Script::new(space.width(), Stage::Diffuser);
+    require_zero(&mut script, 0..if is_bare { 0 } else { space.width() });
+    script
+}
+
+fn require_zero(script: &mut Script, wires: Range<usize>) {
+    for wire in wires.map(Wire::new) {
+        script.not(wire);
+        script.require(wire);
+    }
+}
+
+/// Requires each register to name an option.
+fn require_in_range(script: &mut Script, space: &Space) {
+    for register in space.group_ids().map(|id| space.register(id)) {
+        // A bit below the count's lowest 1 makes no difference.
+        let free = register.options().trailing_zeros();
+        let (wires, count) = (&register.wires()[free as usize..], register.options() >> free);
+        if count > 1 {
+            let codes = 1 << wires.len();
+            let function = TruthTable::from_fn(codes, |code| code < count);
+            let in_range = script.evaluate(&Trie::below(wires.len(), codes), wires, &function);
+            script.require(in_range);
+        }
+    }
+}
