@@ -1,4 +1,39 @@
 //! Compiles KenKen and IQ Digits puzzles to Grover circuits, and simulates and proves them.
+//!
+//! ```
+//! use qcage::{CompileOptions, ReadOptions, SimulateOptions, Source, Style, Unwatched};
+//!
+//! let text = "kenken 3
+//!             3+ r1c1 r1c2
+//!             6* r1c3 r2c2 r2c3
+//!             3* r2c1 r3c1
+//!             1- r3c2 r3c3";
+//! let puzzle = qcage::parse(&Source::new("example", text), &ReadOptions::default())?;
+//!
+//! let compiled = qcage::compile(&puzzle, &CompileOptions::default(), &Unwatched)?;
+//! assert_eq!(compiled.estimate().search_space, 96_u32.into());
+//! let qasm = compiled.qasm(Style::Blocks)?;
+//! assert!(qcage::verify(&qasm, None, None, &Unwatched)?.is_proved());
+//!
+//! // These counts could as well have come from Qiskit.
+//! let run = qcage::simulate(&qasm, None, &SimulateOptions::default(), &Unwatched)?;
+//! let decoded = qcage::decode(&qasm, &run.counts.unwrap_or_default())?;
+//! let likeliest = &decoded.outcomes[0];
+//! assert!(likeliest.valid && likeliest.count > 1000);
+//! # Ok::<(), qcage::Error>(())
+//! ```
+//!
+//! [`solve`] does all of that in one call. Work that can take long has a [`Watch`], which hears of
+//! its progress and can stop it.
+//!
+//! Each stage is a module, and imports run one way:
+//!
+//! ```text
+//! text ─ syntax ─ puzzle ─ model ─┬─ native ─────────────────────────── solutions
+//!                                 └─ synth ─ circuit ─ qasm ─┬─ Qiskit, IBM ─┬─ decode
+//!                                                            ├─ sim ─────────┘
+//!                                                            └─ verify
+//! ```
 
 // The stages are public for this crate's tests, benchmarks and fuzzers, and carry no promise of
 // stability.
@@ -46,6 +81,7 @@ pub use num_bigint::BigUint;
 pub use pipeline::*;
 pub use puzzle::{Board, Puzzle};
 pub use qasm::Style;
+pub use sim::{Method as Simulator, Options as SimulateOptions};
 pub use syntax::{Letters, ReadOptions, parse};
 pub use synth::{Encoding, Level, Toffoli};
 pub use watch::{Unwatched, Watch};

@@ -6,11 +6,15 @@ mod compile;
 mod console;
 mod convert;
 mod decode;
+mod draw;
 mod estimate;
 mod figures;
 mod files;
 mod generate;
 mod progress;
+mod simulate;
+mod simulation_flags;
+mod solve;
 mod verify;
 
 use std::ffi::OsString;
@@ -41,11 +45,14 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    Solve(solve::Solve),
     Compile(compile::Compile),
     Estimate(estimate::Estimate),
+    Simulate(simulate::Simulate),
     Decode(decode::Decode),
     Verify(verify::Verify),
     Convert(convert::Convert),
+    Draw(draw::Draw),
     Generate(generate::Generate),
     /// Write a shell's completion script
     #[command(after_help = "Example:\n  source <(qcage completions bash)")]
@@ -98,10 +105,13 @@ impl Command {
     fn run(self, console: &Console) -> Result<Exit> {
         match self {
             Self::Verify(command) => return command.run(console),
+            Self::Solve(command) => command.run(console),
             Self::Compile(command) => command.run(console),
             Self::Estimate(command) => command.run(console),
+            Self::Simulate(command) => command.run(console),
             Self::Decode(command) => command.run(console),
             Self::Convert(command) => command.run(console),
+            Self::Draw(command) => command.run(console),
             Self::Generate(command) => command.run(console),
             Self::Completions { shell } => console.document(None, &completions(shell)),
         }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use crate::model::Value;
 use crate::native::{self, Limits, Solutions};
-use crate::puzzle::Puzzle;
+use crate::puzzle::{Board, Puzzle};
 use crate::{Error, Result, Watch, advice};
 
 /// How long a count may take when it is only a step towards something else.
@@ -12,6 +12,17 @@ pub(super) const COUNTING_TIME: Duration = Duration::from_secs(5);
 
 /// How long to go on for when the work could be done without the count.
 pub(super) const GLANCE_TIME: Duration = Duration::from_secs(1);
+
+/// How long to search when the solutions are what was asked for.
+pub(super) const SEARCH_TIME: Duration = Duration::from_secs(60);
+
+/// The most cells and pieces in a list of all solutions, which keeps it under about 200 MB.
+const MAX_LISTED_VALUES: usize = 1 << 23;
+
+/// How many of a puzzle's solutions there is room to list.
+pub(super) fn listable(puzzle: &Puzzle) -> usize {
+    MAX_LISTED_VALUES / puzzle.model().variables.len()
+}
 
 /// A puzzle's solutions, as far as they were counted.
 pub(super) struct Census {
@@ -25,6 +36,33 @@ pub(super) struct Census {
 impl Census {
     pub fn take(puzzle: &Puzzle, keep: usize, time: Duration, watch: &dyn Watch) -> Result<Self> {
         Self::within(puzzle, Limits { keep, time: Some(time), ..Limits::default() }, watch)
+    }
+
+    /// Searches long for a solution and a rival to it, but counts any others only briefly.
+    pub fn settle_uniqueness(puzzle: &Puzzle, watch: &dyn Watch) -> Result<Self> {
+        let time = Some(SEARCH_TIME);
+        let limits = Limits { keep: 1, stop_after: Some(2), time, ..Limits::default() };
+        let first = Self::within(puzzle, limits, watch)?;
+        if first.seen < 2 {
+            return Ok(first);
+        }
+        let Self { seen, is_complete, .. } = Self::take(puzzle, 0, COUNTING_TIME, watch)?;
+        Ok(Self { seen: seen.max(first.seen), is_complete, ..first })
+    }
+
+    pub fn list_all(puzzle: &Puzzle, watch: &dyn Watch) -> Result<Self> {
+        let keep = listable(puzzle);
+        let (stop_after, time) = (Some(keep as u64 + 1), Some(SEARCH_TIME));
+        let limits = Limits { keep, stop_after, time, ..Limits::default() };
+        let census = Self::within(puzzle, limits, watch)?;
+        let cause = if census.seen > keep as u64 {
+            format!("the puzzle has over {keep} solutions, which is too many to list")
+        } else if !census.is_complete {
+            format!("listing the solutions did not finish in {} s", SEARCH_TIME.as_secs())
+        } else {
+            return Ok(census);
+        };
+        Err(Error::Limit(format!("{cause}; add clues, or leave out `--all`")))
     }
 
     fn within(puzzle: &Puzzle, limits: Limits, watch: &dyn Watch) -> Result<Self> {
@@ -44,5 +82,9 @@ impl Census {
 
     pub fn count(&self) -> Option<u64> {
         self.is_complete.then_some(self.seen)
+    }
+
+    pub fn boards(&self, puzzle: &Puzzle) -> Vec<Board> {
+        self.found.iter().map(|values| puzzle.board(values)).collect()
     }
 }

@@ -6,6 +6,7 @@ use super::census::{COUNTING_TIME, Census};
 use super::header::Header;
 use super::{Estimate, MAX_ITERATION_BITS};
 use crate::circuit::Circuit;
+use crate::grover::Schedule;
 use crate::puzzle::Puzzle;
 use crate::qasm::{self, Style};
 use crate::synth::{self, Encoding, Goal, Level, Synthesis, Toffoli};
@@ -128,6 +129,10 @@ impl Compiled {
 
     pub(crate) fn circuit(&self) -> &Circuit {
         &self.synthesis.circuit
+    }
+
+    pub(crate) fn schedule(&self) -> Option<&Schedule> {
+        self.synthesis.schedule.as_ref()
     }
 }
 

@@ -7,12 +7,16 @@ mod counts;
 mod decode;
 mod estimate;
 mod header;
+mod simulate;
+mod solve;
 mod verify;
 
 pub use compile::{CompileOptions, Compiled, compile};
 pub use counts::Counts;
 pub use decode::{Decoded, Outcome, decode};
 pub use estimate::Estimate;
+pub use simulate::{Simulated, simulate};
+pub use solve::{Backend, Method, SolveOptions, Solved, solve};
 pub use verify::{Finding, Verification, verify};
 
 /// A count of iterations is written as gates that nest once for each of its bits, so it has to stay

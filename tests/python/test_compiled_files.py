@@ -2,6 +2,8 @@
 
 import json
 import math
+import shutil
+from pathlib import Path
 
 import numpy
 import pytest
@@ -120,3 +122,12 @@ def test_an_oracle_flips_the_sign_of_the_solution_alone(cli):
     circuit.save_statevector()
     state = numpy.asarray(AerSimulator().run(circuit).result().get_statevector())
     assert state[:16] == pytest.approx([-0.25 if bits == 0b0110 else 0.25 for bits in range(16)])
+
+
+def test_the_manuals_example_runs_and_decodes(cli, tmp_path, monkeypatch):
+    root = Path(__file__).parents[2]
+    manual = (root / "docs/commands.md").read_text(encoding="utf-8")
+    shutil.copytree(root / "qasm_out", tmp_path / "qasm_out")
+    monkeypatch.chdir(tmp_path)
+    exec(manual.split("```python")[1].split("```")[0], {})
+    assert cli.json("decode", "qasm_out/3x3.qasm", tmp_path / "counts.json")["outcomes"][0]["valid"]

@@ -1,0 +1,139 @@
+//! `qcage solve`.
+
+use clap::Args;
+use itertools::Itertools;
+use serde_json::json;
+
+use super::arguments::{PuzzleFile, one_of};
+use super::circuit_flags::CircuitFlags;
+use super::console::Console;
+use super::figures::{probability, whole};
+use super::progress::Progress;
+use super::simulation_flags::SimulationFlags;
+use super::{decode, estimate, simulate};
+use crate::{
+    Backend, CompileOptions, Error, Method, Puzzle, Result, SolveOptions, Solved, advice, render,
+    solve,
+};
+
+const EXAMPLES: &str = "\
+Examples:
+  qcage solve my.puzzle
+  qcage solve my.puzzle --iterations 3    Stop the search early, and see its histogram
+  qcage solve my.puzzle --all --json      Every solution, natively
+  qcage solve my.puzzle --hint            One cell or piece, and no more
+  qcage solve 3:a_a3_a_,a3m6m3s1          A Keen game ID";
+
+/// Solve a puzzle, by its Grover circuit or natively
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Solve {
+    #[command(flatten)]
+    puzzle: PuzzleFile,
+    /// What solves it [default: quantum for KenKen, native for IQ Digits]
+    #[arg(long)]
+    #[arg(value_parser = one_of([("quantum", Backend::Quantum), ("native", Backend::Native)]))]
+    backend: Option<Backend>,
+    /// How the circuit's result is found [default: the first that is quick]
+    #[arg(long, value_parser = one_of([
+        ("gates", Method::Gates),
+        ("folded", Method::Folded),
+        ("proof", Method::Proof),
+    ]))]
+    method: Option<Method>,
+    /// List every solution, natively
+    #[arg(long)]
+    all: bool,
+    /// Reveal only one cell or piece
+    #[arg(long, conflicts_with = "all")]
+    hint: bool,
+    /// Report in JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    circuit: CircuitFlags,
+    #[command(flatten)]
+    simulation: SimulationFlags,
+}
+
+impl Solve {
+    pub fn run(self, console: &Console) -> Result<()> {
+        let puzzle = self.puzzle.read()?;
+        let needs_no_circuit = self.hint && self.method.is_none();
+        let options = SolveOptions {
+            backend: self.backend.or(needs_no_circuit.then_some(Backend::Native)),
+            method: self.method,
+            all: self.all,
+            circuit: self.circuit.options(),
+            simulation: self.simulation.options(),
+        };
+        let solved = solve(&puzzle, &options, &Progress::start());
+        if let (Err(Error::NoSolution(reason)), true) = (&solved, self.json) {
+            console.json(&json!({
+                "backend": Backend::Native,
+                "method": null,
+                "solutions": [],
+                "solution_count": 0,
+                "solutions_seen": 0,
+                "success_probability": null,
+                "reason": reason,
+            }))?;
+        }
+        let solved = solved?;
+        if solved.backend == Backend::Native && options.circuit != CompileOptions::default() {
+            console.remark("The circuit options apply only with `--backend quantum`.");
+        }
+        match (self.hint, self.json) {
+            (true, _) => report_hint(console, &puzzle, solved, self.json),
+            (false, true) => console.json(&solved),
+            (false, false) => report(console, &puzzle, &solved),
+        }
+    }
+}
+
+fn report_hint(console: &Console, puzzle: &Puzzle, mut solved: Solved, json: bool) -> Result<()> {
+    let solution = solved.solutions.pop();
+    let hint = solution.and_then(|board| advice::hint(puzzle, &board)).map(|it| it.to_string());
+    if json {
+        let mut report = json!(solved);
+        report["hint"] = hint.into();
+        return console.json(&report);
+    }
+    let hint = match (hint, solved.solution_count) {
+        (None, _) => "Nothing is left to reveal.".into(),
+        (Some(hint), Some(1)) => format!("Hint: {hint}."),
+        (Some(hint), _) => format!("Hint: in one solution, {hint}."),
+    };
+    console.print_each([hint, uniqueness(&solved)])
+}
+
+fn report(console: &Console, puzzle: &Puzzle, solved: &Solved) -> Result<()> {
+    let boards = solved.solutions.iter().map(|board| render::board(puzzle, Some(board)));
+    let mut notes = vec![uniqueness(solved)];
+    if let Some((compiled, method)) = solved.compiled.as_ref().zip(solved.method) {
+        notes.push(format!("Circuit: {}.", estimate::size(&compiled.estimate())));
+        notes.push(simulate::describe(method).into());
+    } else {
+        notes.push("Found by the native solver.".into());
+    }
+    notes.extend(solved.success_probability.map(|chance| {
+        format!("A shot measures a solution with probability {}.", probability(chance))
+    }));
+    if solved.outcomes.len() > 1 {
+        notes.push(format!("\n{}", decode::histogram(&solved.outcomes)));
+    }
+    // As comments, the notes leave an IQ Digits board valid as input.
+    let mark = if matches!(puzzle, Puzzle::Digits(_)) { "# " } else { "" };
+    let notes = notes.iter().flat_map(|note| note.lines());
+    let notes = notes.map(|line| format!("{mark}{line}").trim_end().to_owned()).join("\n");
+    console.print_each(boards.map(|board| board + "\n").chain([notes]))
+}
+
+fn uniqueness(solved: &Solved) -> String {
+    match (solved.solution_count, solved.solutions_seen) {
+        (Some(1), _) => "The solution is unique.".into(),
+        (Some(count), _) => format!("The solution is not unique: there are {}.", whole(count)),
+        (None, 0 | 1) => "The search for a second solution did not finish.".into(),
+        (None, seen) => format!("The solution is not unique: there are at least {}.", whole(seen)),
+    }
+}

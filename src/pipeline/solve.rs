@@ -1,0 +1,224 @@
+//! A puzzle to its solution, by the circuit or by the native solver.
+
+use std::time::Duration;
+
+use serde::Serialize;
+
+use super::census::{COUNTING_TIME, Census, GLANCE_TIME, SEARCH_TIME, listable};
+use super::decode::{Decoder, key};
+use super::header::Header;
+use super::verify::examine;
+use super::{CompileOptions, Compiled, Counts, Finding, Outcome};
+use crate::circuit::Circuit;
+use crate::puzzle::{Board, Puzzle};
+use crate::qasm::{self, Style};
+use crate::{Error, Result, Watch, sim};
+
+/// A method is chosen if it is forecast to need no longer than this.
+const GATES_TIME: Duration = Duration::from_secs(1);
+const FOLDED_TIME: Duration = Duration::from_secs(10);
+
+/// What solves a puzzle.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Backend {
+    /// The compiled circuit, by one of the [`Method`]s.
+    Quantum,
+    /// Classical search.
+    Native,
+}
+
+/// How to know what a circuit measures.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Method {
+    /// Simulate every gate on every non-zero amplitude.
+    Gates,
+    /// Simulate the oracle once on every candidate, and all iterations in the plane they span.
+    Folded,
+    /// Prove that the circuit finds exactly the solutions, and take them from the native solver.
+    /// This is no simulation.
+    Proof,
+}
+
+/// How to solve a puzzle.
+#[derive(Clone, Debug, Default)]
+pub struct SolveOptions {
+    /// By default quantum for a KenKen or with a `method`, and otherwise native.
+    pub backend: Option<Backend>,
+    /// By default, the first that is forecast to be quick.
+    pub method: Option<Method>,
+    /// List every solution, natively.
+    pub all: bool,
+    /// The circuit of the quantum back end.
+    pub circuit: CompileOptions,
+    /// The shots, seed, threads and memory of a simulation.
+    pub simulation: sim::Options,
+}
+
+/// A solved puzzle. It serialises as the JSON of `qcage solve`.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Solved {
+    /// What solved it.
+    pub backend: Backend,
+    /// `None` for the native back end.
+    pub method: Option<Method>,
+    /// One board, checked against the rules, or all if they were asked for.
+    pub solutions: Vec<Board>,
+    /// By the native solver. `None` if it could not count them in time.
+    pub solution_count: Option<u64>,
+    /// A lower bound that is known even then.
+    pub solutions_seen: u64,
+    /// The chance that one shot measures a solution on a machine without noise, as simulated or as
+    /// proved.
+    pub success_probability: Option<f64>,
+    /// The simulated shots, most frequent first.
+    #[serde(skip)]
+    pub outcomes: Vec<Outcome>,
+    /// The circuit of the quantum back end.
+    #[serde(skip)]
+    pub compiled: Option<Compiled>,
+}
+
+/// Solves a puzzle. The quantum back end works from the OpenQASM text that
+/// [`compile`](crate::compile) would write, read back in.
+///
+/// # Errors
+/// [`Error::NoSolution`] names the clues that conflict. [`Error::Limit`] means that the method is
+/// out of reach, or that no shot gave a solution.
+pub fn solve(puzzle: &Puzzle, options: &SolveOptions, watch: &dyn Watch) -> Result<Solved> {
+    match options.backend(puzzle)? {
+        Backend::Native => solve_natively(puzzle, options.all, watch),
+        Backend::Quantum => solve_by_circuit(puzzle, options, watch),
+    }
+}
+
+impl SolveOptions {
+    fn backend(&self, puzzle: &Puzzle) -> Result<Backend> {
+        let wants_native = self.all || self.backend == Some(Backend::Native);
+        let wants_quantum = self.method.is_some() || self.backend == Some(Backend::Quantum);
+        match (wants_native, wants_quantum, puzzle) {
+            (true, true, _) => Err(Error::Usage(
+                "`--all` and `--backend native` use no circuit, so they go with neither \
+                 `--method` nor `--backend quantum`"
+                    .into(),
+            )),
+            (true, _, _) | (_, false, Puzzle::Digits(_)) => Ok(Backend::Native),
+            _ => Ok(Backend::Quantum),
+        }
+    }
+}
+
+impl Solved {
+    fn new(backend: Backend, solutions: Vec<Board>, census: &Census) -> Self {
+        Self {
+            backend,
+            method: None,
+            solutions,
+            solution_count: census.count(),
+            solutions_seen: census.seen.max(1),
+            success_probability: None,
+            outcomes: vec![],
+            compiled: None,
+        }
+    }
+}
+
+fn solve_natively(puzzle: &Puzzle, all: bool, watch: &dyn Watch) -> Result<Solved> {
+    let take = if all { Census::list_all } else { Census::settle_uniqueness };
+    let census = take(puzzle, watch)?.require_hope(puzzle, watch)?;
+    if census.found.is_empty() {
+        return Err(Error::Limit(format!(
+            "the native solver found no solution in {} s, and did not rule one out; add clues",
+            SEARCH_TIME.as_secs()
+        )));
+    }
+    Ok(Solved::new(Backend::Native, census.boards(puzzle), &census))
+}
+
+fn solve_by_circuit(puzzle: &Puzzle, options: &SolveOptions, watch: &dyn Watch) -> Result<Solved> {
+    if options.circuit.oracle_only {
+        return Err(Error::Usage("an oracle alone measures nothing, so it cannot solve".into()));
+    }
+    let time = if options.circuit.goal()?.is_some() { GLANCE_TIME } else { COUNTING_TIME };
+    let census =
+        Census::take(puzzle, listable(puzzle), time, watch)?.require_hope(puzzle, watch)?;
+    let compiled = Compiled::build(puzzle, &options.circuit, census.count())?;
+    let circuit = qasm::read(&compiled.qasm(Style::Blocks)?, None)?;
+
+    let run = Run { compiled: &compiled, circuit: &circuit, census: &census, watch };
+    let method = options.method.unwrap_or_else(|| quickest(&circuit, &options.simulation));
+    let solved = match method {
+        Method::Gates => run.simulate(sim::Method::Gates, &options.simulation),
+        Method::Folded => run.simulate(sim::Method::Folded, &options.simulation),
+        Method::Proof => run.prove(),
+    }?;
+    Ok(Solved { method: Some(method), compiled: Some(compiled), ..solved })
+}
+
+fn quickest(circuit: &Circuit, options: &sim::Options) -> Method {
+    match sim::forecast(circuit, options) {
+        sim::Forecast { gates: Some(time), .. } if time <= GATES_TIME => Method::Gates,
+        sim::Forecast { folded: Some(time), .. } if time <= FOLDED_TIME => Method::Folded,
+        _ => Method::Proof,
+    }
+}
+
+/// A circuit that has been written and read back, ready for either kind of method.
+struct Run<'a> {
+    compiled: &'a Compiled,
+    circuit: &'a Circuit,
+    census: &'a Census,
+    watch: &'a dyn Watch,
+}
+
+impl Run<'_> {
+    fn simulate(&self, method: sim::Method, options: &sim::Options) -> Result<Solved> {
+        let Header { puzzle, layout, .. } = &self.compiled.header;
+        // These are only looked up in the result, and have no part in the run.
+        let solutions = self.census.found.iter().filter_map(|values| layout.encode(values));
+        let probes = solutions.map(|bits| key(&bits)).collect();
+        let options = sim::Options { method: Some(method), probes, ..options.clone() };
+        let run = sim::run(self.circuit, &options, self.watch).map_err(|error| match error {
+            Error::Limit(cause) | Error::Usage(cause) => out_of_reach(&cause),
+            other => other,
+        })?;
+        let outcomes = Decoder::new(puzzle, layout).outcomes(&Counts(run.counts))?;
+        let Some(best) = outcomes.iter().find(|it| it.valid).and_then(|it| it.board.clone()) else {
+            return Err(Error::Limit(
+                "no shot gave a solution; leave out `--iterations` and `--solutions`, take more \
+                 `--shots`, or use `--backend native`"
+                    .into(),
+            ));
+        };
+        let has_all = self.census.count() == Some(self.census.found.len() as u64);
+        let success_probability = has_all.then(|| run.probed.iter().sum::<f64>().min(1.0));
+        let solved = Solved::new(Backend::Quantum, vec![best], self.census);
+        Ok(Solved { success_probability, outcomes, ..solved })
+    }
+
+    fn prove(&self) -> Result<Solved> {
+        let header = &self.compiled.header;
+        let Some(values) = self.census.found.first() else {
+            return Err(out_of_reach("the native solver did not name a solution in time"));
+        };
+        match examine(self.circuit, header, self.census, self.watch)? {
+            Finding::Proved { success_probability, .. } => {
+                let solutions = vec![header.puzzle.board(values)];
+                let solved = Solved::new(Backend::Quantum, solutions, self.census);
+                Ok(Solved { success_probability, ..solved })
+            }
+            Finding::Undecided { reason } => {
+                Err(out_of_reach(&format!("the circuit could not be proved: {reason}")))
+            }
+            Finding::Wrong { reason, .. } => Err(out_of_reach(&format!(
+                "the compiled circuit is wrong, which is a bug in qcage: {reason}"
+            ))),
+        }
+    }
+}
+
+fn out_of_reach(cause: &str) -> Error {
+    Error::Limit(format!("{cause}\n`--backend native` solves the puzzle without a circuit"))
+}

@@ -1,0 +1,90 @@
+use insta_cmd::assert_cmd_snapshot;
+use serde_json::{Value, json};
+
+use super::{BOXES, assert_near, empty_grid, qcage, report, run};
+
+fn compiled(arguments: &str) -> String {
+    run(&format!("compile {arguments}"), BOXES).text()
+}
+
+#[track_caller]
+fn refuted(flags: &str, file: &str) -> Value {
+    let verdict = run(&format!("verify - --json {flags}"), file).exits(1).json();
+    assert_eq!((&verdict["ok"], &verdict["verdict"]), (&json!(false), &json!("wrong")));
+    verdict
+}
+
+#[test]
+fn a_proof_says_what_was_proved() {
+    assert_cmd_snapshot!(qcage("verify qasm_out/2x2-textbook.qasm"));
+}
+
+#[test]
+fn the_probability_follows_from_the_gates_and_a_fresh_count() {
+    // The compiler is told of four solutions, so it stops after one iteration.
+    let verdict = report("verify -", &compiled("- --encoding cells --solutions 4"));
+    assert_eq!((&verdict["ok"], &verdict["iterations"]), (&json!(true), &json!("1")));
+    assert!(verdict["counterexample"].is_null());
+    assert_near(&verdict["success_probability"], 0.4727);
+}
+
+#[test]
+fn a_false_claim_in_the_header_is_wrong() {
+    let file = compiled("examples/4x4.puzzle");
+    let one_call_less = file.replacen("\ng_iteration ", "\n// g_iteration ", 1);
+    for (file, words) in [
+        (file.replace("iterations: 150", "iterations: 151"), "the gates make 150"),
+        (one_call_less, "the gates make 149"),
+        (file.replace("probability: 0.99999", "probability: 0.99998"), "success probability"),
+    ] {
+        let verdict = refuted("", &file);
+        assert_eq!(verdict["condition"], "header");
+        assert!(verdict["reason"].as_str().unwrap().contains(words), "{verdict}");
+    }
+}
+
+#[test]
+fn a_claim_that_cannot_be_checked_is_not_ok() {
+    let file = run("compile - --iterations 1", empty_grid(7)).text();
+    let file = file.replace("// puzzle:", "// success probability: 0.5\n// puzzle:");
+    let verdict = run("verify - --json", file).exits(3).json();
+    assert_eq!((&verdict["ok"], &verdict["verdict"]), (&json!(false), &json!("undecided")));
+}
+
+#[test]
+fn a_changed_clue_gives_a_board_that_the_oracle_gets_wrong() {
+    let file = compiled("- --encoding cells").replace("2  r2c1", "1  r2c1");
+    let verdict = refuted("", &file);
+    assert_eq!(verdict["condition"], "oracle");
+    assert_eq!(verdict["counterexample"], json!([[1, 2], [2, 1]]));
+    assert_eq!(verdict["bits"], "0110");
+}
+
+#[test]
+fn a_named_puzzle_overrides_the_header() {
+    let file = compiled("examples/3x3.puzzle");
+    assert_eq!(report("verify - --puzzle 3:a_a3_a_,a3m6m3s1", &file)["ok"], true);
+    assert_eq!(refuted("--puzzle examples/3x3-small.puzzle", &file)["condition"], "candidates");
+    assert_eq!(refuted("--puzzle examples/4x4.puzzle", &file)["condition"], "header");
+}
+
+#[test]
+fn without_a_header_only_binary_cells_can_be_proved() {
+    let bare = |flags| {
+        let file = compiled(&format!("examples/3x3.puzzle {flags}"));
+        file[file.find("OPENQASM").unwrap()..].to_owned()
+    };
+    let verify = "verify - --puzzle examples/3x3.puzzle";
+    assert_eq!(report(verify, &bare("--encoding cells"))["ok"], true);
+    assert_eq!(report(verify, &bare("--encoding cells --part oracle"))["ok"], true);
+    run(verify, bare("")).refuses(2, "`cells`");
+    run("verify -", bare("")).refuses(2, "--puzzle");
+}
+
+#[test]
+fn a_file_saved_on_windows_is_proved_too() {
+    let file = format!("\u{feff}// My circuit\n\n{}", compiled("examples/iq-digits-001.puzzle"));
+    let file = file.trim_end().replace('\n', "\r\n").replace("  ", "\t");
+    let utf16: Vec<_> = file.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert_eq!(run("verify - --json", utf16).json()["ok"], true);
+}
