@@ -31,7 +31,8 @@ static int placement_count[PIECES], by_first_edge_count[EDGES][PIECES], clue_cou
 static Clue clues[MAX_CLUES];
 static long solutions;
 
-static Mask edge_at(int y, int x) { return 1ULL << (y * WIDTH + x) / 2; }
+/* Column by column: filling the board along its short side finds dead ends sooner. */
+static Mask edge_at(int y, int x) { return 1ULL << (x * HEIGHT + y) / 2; }
 
 /* The placement, or 0 if it is off the board. */
 static Mask lay(int piece, int turns, int top, int left) {
@@ -107,8 +108,8 @@ static int suits_clues(int piece, Mask mask) {
 static void solve(const char *board) {
     Mask given[PIECES] = {0}, decided = 0;
     int pieces_left = (1 << PIECES) - 1;
-    for (int edge = 0; edge < EDGES; edge++)
-        if (board[edge] != '.') given[board[edge] - '0'] |= 1ULL << edge;
+    for (int point = 1; point < HEIGHT * WIDTH; point += 2, board++)
+        if (*board != '.') given[*board - '0'] |= edge_at(point / WIDTH, point % WIDTH);
     for (int piece = 0; piece < PIECES; piece++)
         for (int i = 0; i < placement_count[piece]; i++) {
             Mask mask = placements[piece][i];
