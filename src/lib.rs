@@ -68,6 +68,7 @@ pub mod synth;
 #[doc(hidden)]
 pub mod verify;
 
+mod bits;
 mod diagnostic;
 mod error;
 mod index;

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use itertools::Itertools;
 
-use super::smallest::{self, Subset, Verdict};
+use super::smallest::{self, FULL_EFFORT, Subset, Verdict};
 use crate::native::{self, Limits};
 use crate::puzzle::kenken::KenKen;
 use crate::puzzle::{Given, Puzzle};
@@ -13,9 +13,6 @@ use crate::{Result, Watch};
 
 /// How long a player waits for a smaller conflict.
 const PATIENCE: Duration = Duration::from_secs(3);
-
-/// The most work spent on one subset of the givens.
-const STEPS_PER_SUBSET: u64 = 1 << 27;
 
 /// Givens that cannot all hold.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -36,12 +33,12 @@ pub fn conflict(puzzle: &Puzzle, watch: &dyn Watch) -> Result<Conflict> {
     }
     let givens = puzzle.givens();
     let deadline = Instant::now() + PATIENCE;
-    let judge = |subset: &Subset| {
+    let judge = |subset: &Subset, steps| {
         let part = puzzle.with_only(subset.ones().map(|at| &givens[at]));
-        judge(&part, &givens, deadline, watch)
+        judge(&part, &givens, &first_solution(deadline, steps), watch)
     };
     let must_stop = || Instant::now() >= deadline || watch.interrupted();
-    let found = smallest::search(givens.len(), judge, must_stop)?;
+    let found = smallest::search(givens.len(), suspects(puzzle), judge, must_stop)?;
     watch.checkpoint()?;
     let givens = found.subset.ones().map(|at| givens[at].clone()).collect();
     Ok(Conflict { givens, is_smallest: found.is_smallest })
@@ -51,7 +48,7 @@ pub fn conflict(puzzle: &Puzzle, watch: &dyn Watch) -> Result<Conflict> {
 pub fn impossible_cage(puzzle: &KenKen, watch: &dyn Watch) -> Result<Option<Conflict>> {
     let deadline = Instant::now() + PATIENCE;
     for cage in puzzle.cages() {
-        let limits = first_solution(deadline);
+        let limits = first_solution(deadline, FULL_EFFORT);
         let fillings = native::solve(&cage.model(puzzle.size()), &limits, watch)?;
         if fillings.complete && fillings.count == 0 {
             return Ok(Some(Conflict {
@@ -63,8 +60,24 @@ pub fn impossible_cage(puzzle: &KenKen, watch: &dyn Watch) -> Result<Option<Conf
     Ok(None)
 }
 
-fn judge(part: &Puzzle, givens: &[Given], deadline: Instant, watch: &dyn Watch) -> Result<Verdict> {
-    let solutions = native::solve(&part.model(), &first_solution(deadline), watch)?;
+/// The cages along each line, then along each pair of neighbouring lines. A wrong clue most often
+/// shows there.
+fn suspects(puzzle: &Puzzle) -> Vec<Subset> {
+    let Puzzle::KenKen(puzzle) = puzzle else { return vec![] };
+    let cages = puzzle.cages();
+    let mut lines = [(); 2].map(|()| vec![Subset::with_capacity(cages.len()); puzzle.size()]);
+    for (at, cage) in cages.iter().enumerate() {
+        for cell in &cage.cells {
+            lines[0][cell.row].insert(at);
+            lines[1][cell.column].insert(at);
+        }
+    }
+    let pairs = lines.iter().flat_map(|lines| lines.iter().tuple_windows().map(|(a, b)| a | b));
+    lines.iter().flatten().cloned().chain(pairs).collect()
+}
+
+fn judge(part: &Puzzle, givens: &[Given], limits: &Limits, watch: &dyn Watch) -> Result<Verdict> {
+    let solutions = native::solve(&part.model(), limits, watch)?;
     Ok(match solutions.found.first() {
         Some(values) => {
             let board = part.board(values);
@@ -75,9 +88,9 @@ fn judge(part: &Puzzle, givens: &[Given], deadline: Instant, watch: &dyn Watch) 
     })
 }
 
-fn first_solution(deadline: Instant) -> Limits {
+fn first_solution(deadline: Instant, steps: u64) -> Limits {
     let time = Some(deadline.saturating_duration_since(Instant::now()));
-    Limits { keep: 1, stop_after: Some(1), time, steps: Some(STEPS_PER_SUBSET) }
+    Limits { keep: 1, stop_after: Some(1), time, steps: Some(steps) }
 }
 
 impl fmt::Display for Conflict {

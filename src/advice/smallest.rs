@@ -4,6 +4,8 @@
 //! search collects such *corrections*, and tries only the subsets that meet them all and are smaller
 //! than the best conflict so far. When there is no such subset, the best is a smallest.
 
+use std::cmp::min_by_key;
+
 use fixedbitset::FixedBitSet;
 
 use super::hitting_set::{self, Stopped};
@@ -23,24 +25,39 @@ pub(super) struct Found {
     pub is_smallest: bool,
 }
 
-/// Searches among `count` statements, which conflict when all are taken.
+/// The work allowed for each verdict, in turn. Most conflicts are quick to prove, and it saves time
+/// to drop all that can be dropped cheaply before trying harder.
+const EFFORTS: [u64; 3] = [1 << 20, 1 << 23, FULL_EFFORT];
+pub(super) const FULL_EFFORT: u64 = 1 << 27;
+
+/// Searches among `count` statements, which conflict when all are taken. `suspects` are subsets
+/// worth trying first, and `judge` is told how many steps it may take.
 pub(super) fn search(
     count: usize,
-    judge: impl Fn(&Subset) -> Result<Verdict>,
+    suspects: impl IntoIterator<Item = Subset>,
+    judge: impl Fn(&Subset, u64) -> Result<Verdict>,
     must_stop: impl Fn() -> bool,
 ) -> Result<Found> {
-    let mut search = Search { count, judge, must_stop, corrections: vec![] };
-    let mut best = search.shrink(search.all_but([]))?;
+    let mut search = Search { count, judge, must_stop: &must_stop, corrections: vec![] };
+    let mut best = search.all_but([]);
+    for suspect in suspects.into_iter().take_while(|_| !must_stop()) {
+        if search.conflicts(&suspect, EFFORTS[0])? {
+            let conflict = search.shrink(suspect, &EFFORTS[..1])?;
+            best = min_by_key(best, conflict, |subset| subset.count_ones(..));
+        }
+    }
+    best = search.shrink(best, &EFFORTS)?;
+
     let mut is_exhaustive = true;
     while let Some(most @ 1..) = best.count_ones(..).checked_sub(1) {
-        let subset = match hitting_set::find(&search.corrections, count, most, &search.must_stop) {
+        let subset = match hitting_set::find(&search.corrections, count, most, &must_stop) {
             Ok(Some(subset)) => subset,
             Ok(None) => break,
             Err(Stopped) => return Ok(Found { subset: best, is_smallest: false }),
         };
-        match (search.judge)(&subset)? {
+        match (search.judge)(&subset, FULL_EFFORT)? {
             Verdict::Holds(met) => search.grow(met)?,
-            Verdict::Conflicts => best = search.shrink(subset)?,
+            Verdict::Conflicts => best = search.shrink(subset, &EFFORTS)?,
             Verdict::Undecided => {
                 is_exhaustive = false;
                 search.corrections.push(search.all_but(subset.ones()));
@@ -57,21 +74,31 @@ struct Search<Judge, MustStop> {
     corrections: Vec<Subset>,
 }
 
-impl<Judge: Fn(&Subset) -> Result<Verdict>, MustStop: Fn() -> bool> Search<Judge, MustStop> {
+impl<Judge: Fn(&Subset, u64) -> Result<Verdict>, MustStop: Fn() -> bool> Search<Judge, MustStop> {
+    /// Whether the subset can be shown to conflict.
+    fn conflicts(&mut self, subset: &Subset, effort: u64) -> Result<bool> {
+        if (self.must_stop)() || self.corrections.iter().any(|other| other.is_disjoint(subset)) {
+            return Ok(false);
+        }
+        match (self.judge)(subset, effort)? {
+            Verdict::Conflicts => return Ok(true),
+            Verdict::Holds(met) => self.corrections.push(self.all_but(met)),
+            Verdict::Undecided => {}
+        }
+        Ok(false)
+    }
+
     /// Drops what a conflict can do without: in long runs at first, and at last one by one.
-    fn shrink(&mut self, mut conflict: Subset) -> Result<Subset> {
-        for halvings in (0..conflict.count_ones(..).max(2).ilog2()).rev() {
-            let members: Vec<_> = conflict.ones().collect();
-            for run in members.rchunks(1 << halvings) {
-                if (self.must_stop)() {
-                    return Ok(conflict);
-                }
-                let mut rest = conflict.clone();
-                run.iter().for_each(|&member| rest.remove(member));
-                match (self.judge)(&rest)? {
-                    Verdict::Holds(met) => self.corrections.push(self.all_but(met)),
-                    Verdict::Conflicts => conflict = rest,
-                    Verdict::Undecided => {}
+    fn shrink(&mut self, mut conflict: Subset, efforts: &[u64]) -> Result<Subset> {
+        for &effort in efforts {
+            for halvings in (0..conflict.count_ones(..).max(2).ilog2()).rev() {
+                let members: Vec<_> = conflict.ones().collect();
+                for run in members.rchunks(1 << halvings) {
+                    let mut rest = conflict.clone();
+                    run.iter().for_each(|&member| rest.remove(member));
+                    if self.conflicts(&rest, effort)? {
+                        conflict = rest;
+                    }
                 }
             }
         }
@@ -86,7 +113,7 @@ impl<Judge: Fn(&Subset) -> Result<Verdict>, MustStop: Fn() -> bool> Search<Judge
             if correction.contains(member) {
                 let mut larger = self.all_but(correction.ones());
                 larger.insert(member);
-                if let Verdict::Holds(met) = (self.judge)(&larger)? {
+                if let Verdict::Holds(met) = (self.judge)(&larger, EFFORTS[0])? {
                     correction = self.all_but(met);
                 }
             }

@@ -5,7 +5,9 @@
 
 use std::ops::Range;
 
-use super::{Arithmetic, Constraint, Demand, Model, ResourceId, Value, VariableId, fillings};
+use itertools::Itertools;
+
+use super::{Arithmetic, Constraint, Demand, Model, Outline, ResourceId, Table, Value, VariableId};
 use crate::index::index_type;
 
 /// A rule with more fillings than this is not listed, and stays arithmetic.
@@ -53,9 +55,6 @@ pub struct GroupSum {
     pub terms: Vec<(GroupId, Vec<u32>)>,
 }
 
-/// For each variable and each of its values, the resources that it claims.
-type Claims = Vec<Vec<Vec<ResourceId>>>;
-
 impl Model {
     /// The choices view. A group without options shows that there is no solution.
     pub fn choices(&self) -> Choices {
@@ -64,112 +63,24 @@ impl Model {
 
     /// The choices view in which a rule becomes a group only if `wanted` accepts its fillings.
     pub fn choices_listing(&self, wanted: impl Fn(&[Vec<Value>]) -> bool) -> Choices {
-        self.choices_with(|rule, size, rivals| {
-            fillings::list(rule, size, rivals, MAX_OPTIONS).filter(|all| wanted(all))
-        })
-    }
-
-    /// The choices view in which a rule becomes a group only if it has at most `limit()` fillings.
-    pub fn choices_up_to(&self, limit: impl Fn() -> usize) -> Choices {
-        self.choices_with(|rule, size, rivals| fillings::list(rule, size, rivals, limit()))
-    }
-
-    fn choices_with(
-        &self,
-        list: impl Fn(&Arithmetic, usize, &[Vec<usize>]) -> Option<Vec<Vec<Value>>>,
-    ) -> Choices {
-        let (mut choices, claims) = self.resources();
-        let allowed = self.allowed_values(&claims, choices.demands.len());
-        let group = |variables: &[VariableId], fillings: Vec<Vec<Value>>| {
-            let option = |values: Vec<Value>| {
-                let pairs = || variables.iter().zip(&values).map(|(v, x)| (v.index(), x.index()));
-                let is_allowed = pairs().all(|(variable, value)| allowed[variable][value]);
-                let mut claimed = Vec::with_capacity(2 * values.len());
-                pairs().for_each(|(variable, value)| claimed.extend(&claims[variable][value]));
-                is_allowed.then_some(Choice { values, claims: claimed })
+        let outline = self.outline(
+            || MAX_OPTIONS,
+            |table| wanted(&table.rows().map(<[_]>::to_vec).collect_vec()),
+        );
+        let group = |table: &Table| {
+            let option = |values: &[Value]| {
+                let claims = table.variables.iter().zip(values);
+                let claims = claims.flat_map(|(&variable, &value)| outline.claims(variable, value));
+                Choice { values: values.to_vec(), claims: claims.copied().collect() }
             };
-            let options = fillings.into_iter().filter_map(option).collect();
-            Group { variables: variables.to_vec(), options }
+            Group {
+                variables: table.variables.clone(),
+                options: table.rows().map(option).collect(),
+            }
         };
-
-        let mut grouped = vec![false; self.variables.len()];
-        for constraint in &self.constraints {
-            let Constraint::Arithmetic(rule) = constraint else { continue };
-            let size = self.variable(rule.variables[0]).size;
-            match list(rule, size, &rivals(rule, &claims)) {
-                Some(fillings) => {
-                    rule.variables.iter().for_each(|variable| grouped[variable.index()] = true);
-                    choices.groups.push(group(&rule.variables, fillings));
-                }
-                None => choices.arithmetic.push(rule.clone()),
-            }
-        }
-        for variable in self.variable_ids().filter(|variable| !grouped[variable.index()]) {
-            let values = (0..self.variable(variable).size).map(|value| vec![Value::new(value)]);
-            choices.groups.push(group(&[variable], values.collect()));
-        }
-        choices.sums = self.group_sums(&choices.groups);
-        choices
-    }
-
-    /// Numbers the resources of all constraints in one list.
-    fn resources(&self) -> (Choices, Claims) {
-        let mut claims: Claims = self.variables.iter().map(|of| vec![vec![]; of.size]).collect();
-        let (mut demands, mut lines, mut packings) = (vec![], vec![], vec![]);
-        for constraint in &self.constraints {
-            let first = demands.len();
-            match constraint {
-                Constraint::Permutation(variables) => {
-                    demands.extend(variables.iter().map(|_| Demand::ExactlyOnce));
-                    lines.push(first..demands.len());
-                    for variable in variables {
-                        for (value, claims) in claims[variable.index()].iter_mut().enumerate() {
-                            claims.push(ResourceId::new(first + value));
-                        }
-                    }
-                }
-                Constraint::Packing(packing) => {
-                    demands.extend(&packing.demands);
-                    packings.push(first..demands.len());
-                    for (variable, own) in &packing.claims {
-                        for (claims, own) in claims[variable.index()].iter_mut().zip(own.iter()) {
-                            claims.extend(own.iter().map(|id| ResourceId::new(first + id.index())));
-                        }
-                    }
-                }
-                _ => {}
-            }
-        }
-        let (groups, sums, arithmetic) = Default::default();
-        (Choices { groups, demands, lines, packings, sums, arithmetic }, claims)
-    }
-
-    /// For each variable and each of its values, whether `OneOf` and `Fixed` leave it open.
-    fn allowed_values(&self, claims: &Claims, resource_count: usize) -> Vec<Vec<bool>> {
-        let mut allowed: Vec<_> = self.variables.iter().map(|of| vec![true; of.size]).collect();
-        let mut holders = vec![None; resource_count];
-        for constraint in &self.constraints {
-            let (variable, values) = match constraint {
-                Constraint::OneOf(variable, values) => (variable, &values[..]),
-                Constraint::Fixed(variable, value) => {
-                    for resource in &claims[variable.index()][value.index()] {
-                        holders[resource.index()] = Some(variable.index());
-                    }
-                    (variable, std::slice::from_ref(value))
-                }
-                _ => continue,
-            };
-            for (value, allowed) in allowed[variable.index()].iter_mut().enumerate() {
-                *allowed &= values.binary_search(&Value::new(value)).is_ok();
-            }
-        }
-        for (variable, (allowed, claims)) in allowed.iter_mut().zip(claims).enumerate() {
-            let is_open = |id: &ResourceId| holders[id.index()].is_none_or(|by| by == variable);
-            for (allowed, claims) in allowed.iter_mut().zip(claims) {
-                *allowed &= claims.iter().all(is_open);
-            }
-        }
-        allowed
+        let groups = outline.groups.iter().map(group).collect_vec();
+        let Outline { demands, lines, packings, arithmetic, .. } = outline;
+        Choices { sums: self.group_sums(&groups), groups, demands, lines, packings, arithmetic }
     }
 
     fn group_sums(&self, groups: &[Group]) -> Vec<GroupSum> {
@@ -194,11 +105,4 @@ impl Model {
         })
         .collect()
     }
-}
-
-/// For each variable of the rule, the earlier ones with which it shares a line.
-fn rivals(rule: &Arithmetic, claims: &Claims) -> Vec<Vec<usize>> {
-    let lines = |position: usize| &claims[rule.variables[position].index()][0];
-    let share_a_line = |a, b| lines(a).iter().any(|line| lines(b).contains(line));
-    (0..rule.variables.len()).map(|a| (0..a).filter(|&b| share_a_line(a, b)).collect()).collect()
 }

@@ -1,14 +1,13 @@
 //! Lists the fillings of one arithmetic rule, looking at nothing but its clue and its shape.
 
-use std::ops::RangeInclusive;
-
 use super::{Arithmetic, Operator, Value};
+use crate::bits::{lowest, ones, word_of};
 
 /// A search that takes more steps than this for each filling allowed counts as having too many.
 /// Steps, not seconds, so that the same model always gives the same groups.
 const STEPS_PER_FILLING: usize = 256;
 
-/// The fillings in lexicographic order, or `None` if there are more than `limit`.
+/// The fillings end to end, in lexicographic order, or `None` if there are more than `limit`.
 ///
 /// Every variable has `size` values, and `rivals[i]` are the earlier positions that must differ
 /// from position `i`.
@@ -17,71 +16,100 @@ pub(super) fn list(
     size: usize,
     rivals: &[Vec<usize>],
     limit: usize,
-) -> Option<Vec<Vec<Value>>> {
-    let steps_left = limit * STEPS_PER_FILLING;
-    let size = size as u64;
-    let mut search =
-        Search { rule, size, rivals, limit, steps_left, prefix: vec![], found: vec![] };
-    search.extend(0, Some(1))?;
+) -> Option<Vec<Value>> {
+    let mut search = Search {
+        rule,
+        size: size as u64,
+        divisors: word_of((0..size).filter(|&value| rule.target.is_multiple_of(value as u64 + 1))),
+        rivals,
+        most_values: limit * rivals.len(),
+        steps_left: limit * STEPS_PER_FILLING,
+        filling: vec![Value(0); rivals.len()],
+        found: vec![],
+    };
+    search.extend(Prefix { len: 0, sum: 0, product: 1, cofactor: rule.target })?;
     Some(search.found)
 }
 
 struct Search<'a> {
     rule: &'a Arithmetic,
     size: u64,
+    /// The values whose digits divide the target.
+    divisors: u64,
     rivals: &'a [Vec<usize>],
-    limit: usize,
+    most_values: usize,
     steps_left: usize,
-    prefix: Vec<Value>,
-    found: Vec<Vec<Value>>,
+    filling: Vec<Value>,
+    found: Vec<Value>,
+}
+
+/// The digits chosen so far.
+#[derive(Clone, Copy)]
+struct Prefix {
+    len: usize,
+    sum: u64,
+    /// Saturated.
+    product: u64,
+    /// For a product, what the other digits must multiply to: 0 if none can.
+    cofactor: u64,
 }
 
 impl Search<'_> {
-    /// The prefix has this sum and, unless it has outgrown every target, this product.
-    fn extend(&mut self, sum: u64, product: Option<u64>) -> Option<()> {
-        let Some(rivals) = self.rivals.get(self.prefix.len()) else {
-            if self.rule.holds(&self.prefix) {
-                self.found.push(self.prefix.clone());
-            }
-            return (self.found.len() <= self.limit).then_some(());
-        };
+    fn extend(&mut self, prefix: Prefix) -> Option<()> {
+        let rivals = &self.rivals[prefix.len];
         self.steps_left = self.steps_left.checked_sub(self.size as usize + rivals.len())?;
-        for digit in self.digits_worth_trying(sum) {
-            let value = Value(digit as u32 - 1);
-            let (sum, product) = (sum + digit, product.and_then(|of| of.checked_mul(digit)));
-            if rivals.iter().all(|&i| self.prefix[i] != value) && self.may_complete(sum, product) {
-                self.prefix.push(value);
-                self.extend(sum, product)?;
-                self.prefix.pop();
+        let taken = word_of(rivals.iter().map(|&rival| self.filling[rival].index()));
+        let (mut exact, mut likely, mut factors) = (0, 0, 0);
+        for &operator in &self.rule.operators {
+            let values = self.worth_trying(operator, prefix) & !taken;
+            likely |= values;
+            match operator {
+                Operator::Add => exact |= values,
+                Operator::Multiply => (exact, factors) = (exact | values, values),
+                Operator::Subtract | Operator::Divide => {}
             }
         }
-        Some(())
-    }
-
-    /// The positions after the one being tried.
-    fn open(&self) -> u64 {
-        (self.rivals.len() - self.prefix.len() - 1) as u64
-    }
-
-    fn digits_worth_trying(&self, sum: u64) -> RangeInclusive<u64> {
-        if self.rule.operators != [Operator::Add] {
-            return 1..=self.size;
+        for value in ones(likely) {
+            self.filling[prefix.len] = Value(value as u32);
+            let digit = value as u64 + 1;
+            if prefix.len + 1 < self.filling.len() {
+                self.extend(Prefix {
+                    len: prefix.len + 1,
+                    sum: prefix.sum + digit,
+                    product: prefix.product.saturating_mul(digit),
+                    cofactor: if factors >> value & 1 == 1 { prefix.cofactor / digit } else { 0 },
+                })?;
+            } else if exact >> value & 1 == 1 || self.rule.holds(&self.filling) {
+                self.found.extend_from_slice(&self.filling);
+            }
         }
-        let rest = |each: u64| self.rule.target.saturating_sub(sum + self.open() * each);
-        rest(self.size).max(1)..=rest(1).min(self.size)
+        (self.found.len() <= self.most_values).then_some(())
     }
 
-    /// A quick necessary test on the digits so far, which include the one being tried.
-    fn may_complete(&self, sum: u64, product: Option<u64>) -> bool {
-        let (target, size, open) = (self.rule.target, self.size, self.open());
-        self.rule.operators.iter().any(|operator| match operator {
-            Operator::Add => (sum + open..=sum + open * size).contains(&target),
-            Operator::Subtract => target.saturating_add(sum + open) <= 2 * size,
-            Operator::Multiply => product.is_some_and(|product| {
-                target % product == 0 && target / product <= size.saturating_pow(open as u32)
-            }),
-            Operator::Divide => product
-                .is_some_and(|product| (1..=size * size).contains(&product.saturating_mul(target))),
-        })
+    /// The next values that pass a quick necessary test. For the last digit of a sum or a product,
+    /// the test is also sufficient.
+    fn worth_trying(&self, operator: Operator, prefix: Prefix) -> u64 {
+        let (target, size) = (self.rule.target, self.size);
+        let open = (self.filling.len() - prefix.len - 1) as u64;
+        let up_to = |digit: u64| lowest(digit.min(size) as usize);
+        match operator {
+            Operator::Add => {
+                let rest = |each: u64| target.saturating_sub(prefix.sum + open * each);
+                up_to(rest(1)) & !up_to(rest(size).saturating_sub(1))
+            }
+            Operator::Subtract => {
+                up_to((2 * size).saturating_sub(target).saturating_sub(prefix.sum + open))
+            }
+            Operator::Multiply if prefix.cofactor == 0 => 0,
+            Operator::Multiply if open == 0 => up_to(prefix.cofactor) ^ up_to(prefix.cofactor - 1),
+            Operator::Multiply => {
+                let least = prefix.cofactor.div_ceil(size.saturating_pow(open as u32));
+                let divisors = ones(self.divisors & up_to(prefix.cofactor) & !up_to(least - 1));
+                word_of(divisors.filter(|&value| prefix.cofactor.is_multiple_of(value as u64 + 1)))
+            }
+            Operator::Divide => {
+                (size * size).checked_div(prefix.product.saturating_mul(target)).map_or(0, up_to)
+            }
+        }
     }
 }

@@ -2,13 +2,15 @@
 
 mod arithmetic;
 mod choices;
+mod claims;
 mod display;
 mod fillings;
+mod outline;
 
 pub use arithmetic::{Arithmetic, Operator};
 pub use choices::{Choice, Choices, Group, GroupId, GroupSum, MAX_OPTIONS};
-
-use std::sync::Arc;
+pub use claims::Claims;
+pub use outline::{Outline, Table};
 
 use itertools::Itertools;
 
@@ -53,7 +55,7 @@ pub struct Variable {
 pub enum Constraint {
     /// N variables of N values each, all different: a line of a grid.
     Permutation(Vec<VariableId>),
-    /// No variable is in two of these.
+    /// Its variables have the same size, of at most 64. No variable is in two of these.
     Arithmetic(Arithmetic),
     /// The variable is given, and what it claims is not open to others.
     Fixed(VariableId, Value),
@@ -68,9 +70,8 @@ pub enum Constraint {
 pub struct Packing {
     /// One for each resource.
     pub demands: Vec<Demand>,
-    /// For each variable that takes part, the resources that each of its values claims. The tables
-    /// are shared, since copying them would take longer than many a search.
-    pub claims: Vec<(VariableId, Arc<[Vec<ResourceId>]>)>,
+    /// One for each variable that takes part.
+    pub claims: Vec<(VariableId, Claims)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -5,11 +5,12 @@
 //! general [`propagator`].
 
 mod bitboard;
-mod bits;
 mod propagator;
 mod search;
 
 use std::time::{Duration, Instant};
+
+use fearless_simd::{Level, Simd, dispatch};
 
 use crate::model::{Model, Value};
 use crate::{Result, Watch};
@@ -41,12 +42,22 @@ pub struct Solutions {
 /// Finds and counts the solutions of a model. Unless time runs out, the result is the same on every
 /// machine and for any number of threads.
 pub fn solve(model: &Model, limits: &Limits, watch: &dyn Watch) -> Result<Solutions> {
+    dispatch!(Level::new(), simd => solve_with(simd, model, limits, watch))
+}
+
+#[inline(always)]
+fn solve_with<S: Simd>(
+    simd: S,
+    model: &Model,
+    limits: &Limits,
+    watch: &dyn Watch,
+) -> Result<Solutions> {
     let deadline = Deadline::after(limits.time);
-    if let Some(tables) = bitboard::Tables::new(model) {
-        return search::run(bitboard::Bitboard::new(&tables), limits, deadline, watch);
+    if let Some(tables) = bitboard::Tables::new(simd, model) {
+        return search::run(simd, bitboard::Bitboard::new(simd, &tables), limits, deadline, watch);
     }
     let tables = propagator::Tables::new(model, || deadline.has_passed() || watch.interrupted());
-    search::run(propagator::Propagator::new(&tables), limits, deadline, watch)
+    search::run(simd, propagator::Propagator::new(&tables), limits, deadline, watch)
 }
 
 #[derive(Clone, Copy)]

@@ -4,6 +4,7 @@
 //! to lanes, which run in parallel and meet only between rounds. So what each lane does, and what
 //! the search returns, depends neither on the number of threads nor on their timing.
 
+use fearless_simd::Simd;
 use rayon::prelude::*;
 
 use super::{Deadline, Limits, Solutions};
@@ -13,38 +14,60 @@ use crate::{Result, Watch};
 /// The most lanes, and so the most threads, that one search uses.
 const LANES: usize = 16;
 
-/// The steps of one lane in one round: a millisecond or two.
+/// The most memory for the stacks of all lanes together.
+const STACK_BYTES: usize = 256 << 20;
+
+/// The steps of one lane in one round: about a millisecond.
 const ROUND: u64 = 1 << 20;
 
 /// The rules of a model, with whatever one lane learns while it searches.
 pub(super) trait Explorer: Clone + Send {
-    /// A position, with the moves from it that have not been tried.
+    /// A position, which stands for the solutions that can be reached from it.
     type Node: Send;
 
-    fn root(&mut self) -> Outcome<Self::Node>;
+    fn root(&mut self, children: &mut Children<Self::Node>);
 
-    /// Tries the next of the node's moves.
-    fn advance(&mut self, node: &mut Self::Node) -> Outcome<Self::Node>;
-
-    /// The steps taken since the last call. A step is about a nanosecond.
-    fn take_steps(&mut self) -> u64;
+    /// Divides the node's solutions among its children, or returns it if it is solved.
+    fn expand(
+        &mut self,
+        node: Self::Node,
+        children: &mut Children<Self::Node>,
+    ) -> Option<Self::Node>;
 
     /// The solution at a solved node.
     fn values(&self, node: &Self::Node) -> Vec<Value>;
 
-    /// Hears that no move from a node led to a solution.
-    fn remember_dead(&mut self, _node: &Self::Node) {}
+    /// The steps taken since the last call.
+    fn take_steps(&mut self) -> u64;
+
+    /// About how much memory a stack of nodes can take.
+    fn stack_bytes(&self) -> usize;
+
+    /// Hears that some of the nodes that it made will not come back to it.
+    fn lose_nodes(&mut self) {}
 }
 
-/// Where a move leads.
-pub(super) enum Outcome<Node> {
-    Dead,
-    Solved(Node),
-    /// The node, and how many moves it has.
-    Open(Node, u32),
+/// A node that is waiting to be expanded.
+struct Task<Node> {
+    node: Node,
+    depth: u32,
+}
+
+/// Where the children of a node go. The last is expanded first.
+pub(super) struct Children<'a, Node> {
+    stack: &'a mut Vec<Task<Node>>,
+    pub depth: u32,
+}
+
+impl<Node> Children<'_, Node> {
+    #[inline(always)]
+    pub(super) fn push(&mut self, node: Node) {
+        self.stack.push(Task { node, depth: self.depth });
+    }
 }
 
 pub(super) fn run<E: Explorer>(
+    simd: impl Simd,
     explorer: E,
     limits: &Limits,
     deadline: Deadline,
@@ -52,20 +75,28 @@ pub(super) fn run<E: Explorer>(
 ) -> Result<Solutions> {
     let most = limits.stop_after.unwrap_or(u64::MAX);
     let keep = limits.keep.min(usize::try_from(most).unwrap_or(usize::MAX));
+    let most_lanes = (STACK_BYTES / explorer.stack_bytes().max(1)).clamp(1, LANES);
     let mut lanes = vec![Lane::new(explorer)];
     let mut total = Solutions::default();
-    watch.checkpoint()?;
-    lanes[0].start(keep);
+    simd.vectorize(
+        #[inline(always)]
+        || lanes[0].start(),
+    );
     loop {
+        watch.checkpoint()?;
         let quota = Quota { keep: keep - total.found.len(), count: most - total.count };
+        let explore = |lane: &mut Lane<E>| {
+            simd.vectorize(
+                #[inline(always)]
+                || lane.explore(quota),
+            )
+        };
         match &mut lanes[..] {
-            [only] => only.explore(quota),
-            many => many.par_iter_mut().with_max_len(1).for_each(|lane| lane.explore(quota)),
-        }
-        for lane in &mut lanes {
-            total.count += std::mem::take(&mut lane.count);
-            total.steps += std::mem::take(&mut lane.steps);
-            total.found.append(&mut lane.found);
+            [only] => total.add(explore(only)),
+            many => {
+                let parts: Vec<_> = many.par_iter_mut().with_max_len(1).map(explore).collect();
+                parts.into_iter().for_each(|part| total.add(part));
+            }
         }
         total.found.truncate(keep);
         total.complete = total.count <= most && lanes.iter().all(|lane| lane.stack.is_empty());
@@ -75,30 +106,36 @@ pub(super) fn run<E: Explorer>(
             total.found.sort_unstable();
             return Ok(total);
         }
-        watch.checkpoint()?;
         watch.progress((1.0 - lanes.iter().map(Lane::share_left).sum::<f64>()).max(0.0));
-        share_work(&mut lanes);
+        share_work(&mut lanes, most_lanes);
     }
 }
 
-/// Gives each idle lane the largest piece of work that another can spare. The number of lanes
-/// doubles at most, so that a search which is nearly over does not pay for many.
-fn share_work<E: Explorer>(lanes: &mut Vec<Lane<E>>) {
-    for thief in 0..LANES.min(2 * lanes.len()) {
+impl Solutions {
+    fn add(&mut self, mut part: Self) {
+        self.found.append(&mut part.found);
+        self.count += part.count;
+        self.steps += part.steps;
+    }
+}
+
+/// Gives each idle lane the shallowest node that another can spare. The number of lanes doubles at
+/// most, so that a search which is nearly over does not pay for many.
+fn share_work<E: Explorer>(lanes: &mut Vec<Lane<E>>, most_lanes: usize) {
+    for thief in 0..most_lanes.min(2 * lanes.len()) {
         let is_new = thief == lanes.len();
         if !is_new && !lanes[thief].stack.is_empty() {
             continue;
         }
         let victims = lanes.iter_mut().filter(|lane| lane.stack.len() > 1);
-        let largest = |lane: &Lane<E>| lane.stack[0].share_left();
-        let Some(victim) = victims.max_by(|a, b| largest(a).total_cmp(&largest(b))) else { return };
-        let frame = Frame { is_barren: false, ..victim.stack.remove(0) };
-        victim.drop_spent_frames();
+        let Some(victim) = victims.min_by_key(|lane| lane.stack[0].depth) else { return };
+        let task = victim.stack.remove(0);
+        victim.explorer.lose_nodes();
         if is_new {
             let lane = Lane::new(victim.explorer.clone());
             lanes.push(lane);
         }
-        lanes[thief].stack.push(frame);
+        lanes[thief].stack.push(task);
     }
 }
 
@@ -109,88 +146,44 @@ struct Quota {
     count: u64,
 }
 
-/// A part of the search, and its solutions in this round.
+/// A part of the search.
 struct Lane<E: Explorer> {
     explorer: E,
-    stack: Vec<Frame<E::Node>>,
-    found: Vec<Vec<Value>>,
-    count: u64,
-    steps: u64,
-}
-
-struct Frame<Node> {
-    node: Node,
-    moves_left: u32,
-    /// The fraction of the whole search that each move is taken to be.
-    share: f64,
-    /// Whether every move so far was explored in this lane, and gave nothing.
-    is_barren: bool,
-}
-
-impl<Node> Frame<Node> {
-    fn share_left(&self) -> f64 {
-        self.share * f64::from(self.moves_left)
-    }
+    stack: Vec<Task<E::Node>>,
 }
 
 impl<E: Explorer> Lane<E> {
     fn new(explorer: E) -> Self {
-        Self { explorer, stack: Vec::with_capacity(16), found: vec![], count: 0, steps: 0 }
-    }
-
-    fn start(&mut self, keep: usize) {
-        let root = self.explorer.root();
-        self.enter(root, 1.0, keep);
-    }
-
-    fn explore(&mut self, quota: Quota) {
-        while self.steps < ROUND && self.count < quota.count {
-            let Some(frame) = self.stack.last_mut() else { return };
-            if frame.moves_left == 0 {
-                self.leave();
-                continue;
-            }
-            frame.moves_left -= 1;
-            let (outcome, share) = (self.explorer.advance(&mut frame.node), frame.share);
-            self.enter(outcome, share, quota.keep);
-            self.steps += self.explorer.take_steps();
-        }
-        self.drop_spent_frames();
+        Self { explorer, stack: Vec::with_capacity(32) }
     }
 
     #[inline(always)]
-    fn enter(&mut self, outcome: Outcome<E::Node>, share: f64, keep: usize) {
-        match outcome {
-            Outcome::Dead => {}
-            Outcome::Solved(node) => {
-                self.count += 1;
-                if self.found.len() < keep {
-                    self.found.push(self.explorer.values(&node));
+    fn start(&mut self) {
+        self.explorer.root(&mut Children { stack: &mut self.stack, depth: 0 });
+    }
+
+    /// Searches for one round.
+    #[inline(always)]
+    fn explore(&mut self, quota: Quota) -> Solutions {
+        let mut round = Solutions::default();
+        while round.steps < ROUND
+            && round.count < quota.count
+            && let Some(Task { node, depth }) = self.stack.pop()
+        {
+            let mut children = Children { stack: &mut self.stack, depth: depth + 1 };
+            if let Some(solved) = self.explorer.expand(node, &mut children) {
+                round.count += 1;
+                if round.found.len() < quota.keep {
+                    round.found.push(self.explorer.values(&solved));
                 }
-                let frames = self.stack.iter_mut().rev().take_while(|frame| frame.is_barren);
-                frames.for_each(|frame| frame.is_barren = false);
             }
-            Outcome::Open(node, moves) => {
-                let share = share / f64::from(moves);
-                self.stack.push(Frame { node, moves_left: moves, share, is_barren: true });
-            }
+            round.steps += self.explorer.take_steps();
         }
+        round
     }
 
-    fn leave(&mut self) {
-        if let Some(Frame { node, is_barren: true, .. }) = self.stack.last() {
-            self.explorer.remember_dead(node);
-        }
-        self.stack.pop();
-    }
-
-    /// Drops the frames without moves from the bottom of the stack.
-    fn drop_spent_frames(&mut self) {
-        let spent = self.stack.iter().take_while(|frame| frame.moves_left == 0).count();
-        self.stack.drain(..spent);
-    }
-
+    /// The fraction of the whole search that is left here, if every node has two children.
     fn share_left(&self) -> f64 {
-        self.stack.iter().map(Frame::share_left).sum()
+        self.stack.iter().map(|task| (-f64::from(task.depth)).exp2()).sum()
     }
 }

@@ -1,58 +1,51 @@
 //! Positions known to have no solution. Different moves often fill the same space.
 
-use std::hash::BuildHasher;
+/// A table that stays in the processor's second-level cache.
+const SLOTS: usize = 1 << 12;
 
-use rustc_hash::FxBuildHasher;
+/// A search of fewer nodes than this meets too few of them twice to pay for the table.
+const WARM_UP: usize = 2048;
 
-/// The most slots: a table that stays in the processor's second-level cache.
-const MAX_SLOTS: usize = 1 << 14;
+/// The resources that are claimed or that nothing can claim, which is all that the rest of a
+/// packing depends on.
+pub(super) type Key = u128;
 
-/// All that the rest of a packing depends on.
-#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub(super) struct Key {
-    /// The resources that are claimed, or that nothing can claim any more.
-    pub closed: u64,
-    /// The variables that are still to be chosen.
-    pub open: u32,
-    /// How many of the closed resources are not claimed.
-    pub unclaimed: u32,
-}
+/// A model has fewer than 128 resources, so this is no real key.
+const VACANT: Key = Key::MAX;
 
-/// A cache in which a new key replaces whichever had its slot. It starts small, so that a short
-/// search does not pay for clearing it.
-#[derive(Clone)]
+/// A cache in which a new key replaces whichever had its slot.
+#[derive(Clone, Default)]
 pub(super) struct DeadEnds {
     slots: Vec<Key>,
-    insertions: usize,
-}
-
-/// Equals no real key.
-const VACANT: Key = Key { closed: 0, open: 0, unclaimed: u32::MAX };
-
-impl Default for DeadEnds {
-    fn default() -> Self {
-        Self { slots: vec![VACANT; 64], insertions: 0 }
-    }
+    /// The depths and keys of the nodes above the current one that have led to no solution so far.
+    barren: Vec<(u32, Key)>,
+    visits: usize,
 }
 
 impl DeadEnds {
+    /// Hears of each node in depth-first order, and says whether it is known to be dead.
     #[inline(always)]
-    pub(super) fn contains(&self, key: Key) -> bool {
-        self.slots[self.slot(key)] == key
-    }
-
-    pub(super) fn insert(&mut self, key: Key) {
-        self.insertions += 1;
-        if 2 * self.insertions > self.slots.len() && self.slots.len() < MAX_SLOTS {
-            // Each copy holds every key, so each key is still in its slot.
-            self.slots = self.slots.repeat(4);
+    pub(super) fn visit(&mut self, depth: u32, key: Key) -> bool {
+        self.visits += 1;
+        if self.visits < WARM_UP {
+            return false;
         }
-        let slot = self.slot(key);
-        self.slots[slot] = key;
+        self.slots.resize(SLOTS, VACANT);
+        while let Some((_, finished)) = self.barren.pop_if(|(other, _)| *other >= depth) {
+            self.slots[slot(finished)] = finished;
+        }
+        self.barren.push((depth, key));
+        self.slots[slot(key)] == key
     }
 
-    #[inline(always)]
-    fn slot(&self, key: Key) -> usize {
-        FxBuildHasher.hash_one(key) as usize & (self.slots.len() - 1)
+    /// Hears that the nodes above the current one have a solution, or may have one elsewhere.
+    pub(super) fn spare_ancestors(&mut self) {
+        self.barren.clear();
     }
+}
+
+/// Fibonacci hashing.
+#[inline(always)]
+fn slot(key: Key) -> usize {
+    ((key as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (64 - SLOTS.ilog2())) as usize
 }

@@ -1,4 +1,4 @@
-//! The fast path: a packing problem whose whole position fits in three vector registers.
+//! The fast path: a packing problem whose whole position is one vector of 512 bits.
 //!
 //! A move takes one of the options that claim the most constrained resource, or leaves that
 //! resource unclaimed. A position is dead once more resources have lost all their claimants than
@@ -10,139 +10,145 @@ mod tables;
 
 pub(super) use tables::Tables;
 
-use std::array;
+use fearless_simd::mask32x16;
+use fearless_simd::prelude::*;
 
-use fearless_simd::{Level, dispatch};
-
-use self::dead_ends::{DeadEnds, Key};
-use self::tables::{Options, VARIABLES, WORD};
-use super::bits::{lowest, ones};
-use super::search::{Explorer, Outcome};
+use self::dead_ends::DeadEnds;
+use self::tables::{LANES, Members, Options, Survey, nowhere};
+use super::search::{Children, Explorer};
 use crate::model::Value;
 
 /// The steps that one move counts as.
-const MOVE_STEPS: u64 = 64;
+const MOVE_STEPS: u64 = 48;
 
 #[derive(Clone)]
-pub(super) struct Bitboard<'a> {
-    tables: &'a Tables,
-    level: Level,
+pub(super) struct Bitboard<'a, S: Simd> {
+    simd: S,
+    tables: &'a Tables<S>,
     dead_ends: DeadEnds,
+    steps: u64,
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Node {
-    live: Options,
-    /// The options that have yet to be tried. After them comes the move that takes none.
-    untried: Options,
-    key: Key,
+pub(super) struct Node<S: Simd> {
+    /// The options that were taken, and those that still can be.
+    live: Options<S>,
+    claimed: u128,
+    /// The resources that no live option claims.
+    lost: u64,
+    /// The resource that the moves are about.
+    resource: usize,
 }
 
-impl<'a> Bitboard<'a> {
-    pub(super) fn new(tables: &'a Tables) -> Self {
-        Self { tables, level: Level::new(), dead_ends: DeadEnds::default() }
+impl<'a, S: Simd> Bitboard<'a, S> {
+    pub(super) fn new(simd: S, tables: &'a Tables<S>) -> Self {
+        Self { simd, tables, dead_ends: DeadEnds::default(), steps: 0 }
     }
 
+    /// Makes a node of a new position, unless it is dead.
     #[inline(always)]
-    fn make_move(&self, node: &mut Node) -> Outcome<Node> {
-        let Some(variable) = ones(occupied(&node.untried)).next() else {
-            return self.examine(node.live, node.key);
-        };
-        let value = node.untried[variable].trailing_zeros() as usize;
-        node.untried[variable] ^= 1 << value;
-        node.live[variable] ^= 1 << value;
-
-        let claims = self.tables.claims[variable][value % WORD];
-        let mut live = node.live;
-        for resource in ones(claims) {
-            let claimants = &self.tables.claimants[resource];
-            live = array::from_fn(|at| live[at] & !claimants[at]);
-        }
-        live = array::from_fn(|at| if at == variable { 1 << value } else { live[at] });
-        let Key { closed, open, unclaimed } = node.key;
-        self.examine(live, Key { closed: closed | claims, open: open ^ 1 << variable, unclaimed })
-    }
-
-    /// Judges a new position, and chooses its moves.
-    #[inline(always)]
-    fn examine(&self, mut live: Options, mut key: Key) -> Outcome<Node> {
+    fn examine(&mut self, mut live: Options<S>, claimed: u128, children: &mut Children<Node<S>>) {
         let tables = self.tables;
-        tables.sums.iter().for_each(|sum| sum.narrow(&mut live));
-        if u64::from(occupied(&live)) != lowest(tables.variables) {
-            return Outcome::Dead;
+        for sum in &tables.sums {
+            live = sum.narrow(live);
         }
-        let (lost, scarcest) = self.survey(&live, (tables.tight | tables.needed) & !key.closed);
-        key.closed |= lost;
-        key.unclaimed += lost.count_ones();
-        if lost & tables.needed != 0 || key.unclaimed > tables.spare || self.dead_ends.contains(key)
-        {
-            return Outcome::Dead;
+        let survey = self.survey(live);
+        let lost = self.lost(&survey);
+        self.steps += MOVE_STEPS;
+        if (lost & tables.needed == 0) & ((lost & tables.tight).count_ones() <= tables.spare) {
+            let resource =
+                self.scarcest(&survey, (tables.needed | tables.tight) & !lost & !claimed as u64);
+            children.push(Node { live, claimed, lost, resource });
         }
-        let sizes = ones(key.open).map(|at| (live[at].count_ones() as usize) << 8 | at);
-        let Some(smallest) = sizes.min() else {
-            return Outcome::Solved(Node { live, untried: live, key });
-        };
-        let (mut moves, variable) = ((smallest >> 8) as u32, smallest & 0xff);
-        let mut untried = array::from_fn(|at| if at == variable { live[at] } else { 0 });
-        if let Some(resource) = scarcest {
-            let claimants: Options = array::from_fn(|at| live[at] & tables.claimants[resource][at]);
-            let may_stay = key.unclaimed < tables.spare && tables.needed >> resource & 1 == 0;
-            let ways =
-                claimants.iter().map(|of| of.count_ones()).sum::<u32>() + u32::from(may_stay);
-            if ways < moves {
-                (moves, untried) = (ways, claimants);
+    }
+
+    /// For each resource, the words of its live claimants laid over each other. That is zero just
+    /// when there are none, and otherwise has about one bit for each.
+    #[inline(always)]
+    fn survey(&self, live: Options<S>) -> Survey<S> {
+        let mut survey = [nowhere(self.simd); 4];
+        for (&live, claimants) in live.as_array().iter().zip(&self.tables.claimants_by_word) {
+            for (overlay, &claimants) in survey.iter_mut().zip(claimants) {
+                *overlay |= claimants & live;
             }
         }
-        Outcome::Open(Node { live, untried, key }, moves)
+        survey
     }
 
-    /// Among `resources`, those that no live option claims, and the one with about the fewest
-    /// claimants of the rest. Claimants are counted roughly, with all variables laid over each other.
     #[inline(always)]
-    fn survey(&self, live: &Options, resources: u64) -> (u64, Option<usize>) {
-        let (mut lost, mut least) = (0, u32::MAX);
-        for resource in ones(resources) {
-            let claimants = live.iter().zip(&self.tables.claimants[resource]);
-            let count = claimants.fold(0, |all, (live, own)| all | live & own).count_ones();
-            lost |= u64::from(count == 0) << resource;
-            // A count of zero wraps round to the back.
-            least = least.min(count.wrapping_sub(1) << 8 | resource as u32);
+    fn lost(&self, survey: &Survey<S>) -> u64 {
+        let mut lost = 0;
+        for overlay in survey.iter().rev() {
+            lost = lost << LANES | overlay.simd_eq(0).to_bitmask();
         }
-        (lost, (lost != resources).then_some(least as usize % WORD))
+        lost
+    }
+
+    /// The one of `resources` with about the fewest claimants.
+    #[inline(always)]
+    fn scarcest(&self, survey: &Survey<S>, resources: u64) -> usize {
+        let mut least = !nowhere(self.simd);
+        for (part, (overlay, &ranks)) in survey.iter().zip(&self.tables.ranks).enumerate() {
+            let is_wanted = mask32x16::from_bitmask(self.simd, resources >> (part * LANES));
+            least = least
+                .min(overlay.count_ones() << 16 | ranks | !is_wanted.to_vector().cast_unsigned());
+        }
+        least.reduce_min() as usize % 64
     }
 }
 
-/// A bit for each variable that has an option in the set.
-#[inline(always)]
-fn occupied(options: &Options) -> u32 {
-    (0..VARIABLES).fold(0, |all, at| all | u32::from(options[at] != 0) << at)
-}
+impl<S: Simd> Explorer for Bitboard<'_, S> {
+    type Node = Node<S>;
 
-impl Explorer for Bitboard<'_> {
-    type Node = Node;
-
-    fn root(&mut self) -> Outcome<Node> {
-        let key = Key { closed: 0, open: lowest(self.tables.variables) as u32, unclaimed: 0 };
-        dispatch!(self.level, _simd => self.examine(self.tables.live, key))
+    #[inline(always)]
+    fn root(&mut self, children: &mut Children<Node<S>>) {
+        self.examine(self.tables.everything, 0, children);
     }
 
     #[inline(always)]
-    fn advance(&mut self, node: &mut Node) -> Outcome<Node> {
-        dispatch!(self.level, _simd => self.make_move(node))
-    }
-
-    fn take_steps(&mut self) -> u64 {
-        MOVE_STEPS
-    }
-
-    fn values(&self, node: &Node) -> Vec<Value> {
-        node.live[..self.tables.variables].iter().map(|live| Value(live.ilog2())).collect()
-    }
-
-    fn remember_dead(&mut self, node: &Node) {
+    fn expand(&mut self, node: Node<S>, children: &mut Children<Node<S>>) -> Option<Node<S>> {
+        let (tables, Node { live, claimed, lost, resource }) = (self.tables, node);
         // A key does not say how much of a sum is still wanted.
-        if self.tables.sums.is_empty() {
-            self.dead_ends.insert(node.key);
+        if tables.sums.is_empty()
+            && self.dead_ends.visit(children.depth, claimed | u128::from(lost))
+        {
+            return None;
         }
+        if tables.variables & !claimed as u64 == 0 {
+            self.dead_ends.spare_ancestors();
+            return Some(node);
+        }
+        let claimants = tables.claimants[resource];
+        if (tables.needed >> resource & 1 == 0)
+            & ((lost & tables.tight).count_ones() < tables.spare)
+        {
+            self.examine(live & !claimants, claimed, children);
+        }
+        let mut untried = Members::of(live & claimants);
+        while let Some(option) = untried.next() {
+            self.examine(
+                live & tables.compatible[option],
+                claimed | tables.options[option].claims,
+                children,
+            );
+        }
+        None
+    }
+
+    fn values(&self, node: &Node<S>) -> Vec<Value> {
+        Members::of(node.live).map(|option| self.tables.options[option].value).collect()
+    }
+
+    #[inline(always)]
+    fn take_steps(&mut self) -> u64 {
+        std::mem::take(&mut self.steps)
+    }
+
+    fn stack_bytes(&self) -> usize {
+        self.tables.options.len() * size_of::<Node<S>>()
+    }
+
+    fn lose_nodes(&mut self) {
+        self.dead_ends.spare_ancestors();
     }
 }

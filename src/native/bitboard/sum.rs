@@ -1,65 +1,77 @@
-//! A sum in which each variable adds one fixed weight, or nothing.
+//! A weighted sum whose totals are small enough for a set of them to be one word.
 
 use arrayvec::ArrayVec;
+use fearless_simd::prelude::*;
 
-use super::tables::{Options, VARIABLES};
+use super::tables::{Entry, Options, insert, nowhere};
 use crate::model::WeightedSum;
 
-pub(super) struct Sum {
+/// The most variables in one sum.
+const TERMS: usize = 16;
+
+pub(super) struct Sum<S: Simd> {
     target: u32,
-    terms: ArrayVec<Term, VARIABLES>,
+    terms: Vec<Term<S>>,
 }
 
-struct Term {
-    variable: usize,
+/// A variable that adds one fixed weight, or nothing.
+struct Term<S: Simd> {
     weight: u32,
-    /// The values that add the weight.
-    adding: u64,
+    adding: Options<S>,
+    passing: Options<S>,
 }
 
-impl Sum {
+impl<S: Simd> Sum<S> {
     /// The sum, if it has this form and no total can pass 63.
-    pub(super) fn new(sum: &WeightedSum) -> Option<Self> {
-        let term = |(variable, weights): &(crate::model::VariableId, Vec<u32>)| {
-            let weight = weights.iter().copied().max()?;
-            let is_simple =
-                weights.iter().fold(true, |all, &own| all & (own == 0 || own == weight));
-            let adding = weights.iter().rfold(0, |adding, &own| adding << 1 | u64::from(own > 0));
-            (is_simple && weight < 64).then_some(Term {
-                variable: variable.index(),
-                weight,
-                adding,
-            })
-        };
-        let terms: ArrayVec<_, VARIABLES> = sum.terms.iter().map(term).collect::<Option<_>>()?;
-        let most: u32 = terms.iter().map(|term| term.weight).sum();
-        (most < 64).then_some(Self { target: sum.target, terms })
+    #[inline(always)]
+    pub(super) fn new(simd: S, sum: &WeightedSum, options: &[Entry]) -> Option<Self> {
+        let mut terms = Vec::with_capacity(sum.terms.len());
+        for (variable, weights) in &sum.terms {
+            let mut term = Term { weight: 0, adding: nowhere(simd), passing: nowhere(simd) };
+            let first = options.partition_point(|entry| entry.variable < *variable);
+            let own = options[first..].iter().take_while(|entry| entry.variable == *variable);
+            for (option, entry) in (first..).zip(own) {
+                match weights[entry.value.index()] {
+                    0 => insert(&mut term.passing, option),
+                    weight if term.weight == 0 || term.weight == weight => {
+                        term.weight = weight;
+                        insert(&mut term.adding, option);
+                    }
+                    _ => return None,
+                }
+            }
+            if term.weight > 0 {
+                terms.push(term);
+            }
+        }
+        let most: u64 = terms.iter().map(|term| u64::from(term.weight)).sum();
+        (most < 64 && terms.len() <= TERMS).then_some(Self { target: sum.target, terms })
     }
 
-    /// Keeps just the options with which the target can still be met. Sets of totals are words, so
-    /// that adding a weight to each is one shift.
+    /// The live options with which the target can still be met. Adding a weight to each of a set of
+    /// totals is one shift.
     #[inline(always)]
-    pub(super) fn narrow(&self, live: &mut Options) {
-        let if_any = |options: u64, totals: u64| if options != 0 { totals } else { 0 };
-        let mut reached = [0; VARIABLES];
+    pub(super) fn narrow(&self, mut live: Options<S>) -> Options<S> {
+        let when = |condition: bool, totals: u64| if condition { totals } else { 0 };
+        // For each term, the totals before it from which it can add, and those from which it can pass.
+        let mut reached = ArrayVec::<_, TERMS>::new();
         let mut totals = 1;
-        for (term, reached) in self.terms.iter().zip(&mut reached) {
-            let live = live[term.variable];
-            *reached = totals;
-            totals = if_any(live & term.adding, totals << term.weight)
-                | if_any(live & !term.adding, totals);
+        for term in &self.terms {
+            let adding = when((live & term.adding).simd_eq(0).any_false(), totals);
+            let passing = when((live & term.passing).simd_eq(0).any_false(), totals);
+            reached.push((adding, passing));
+            totals = adding << term.weight | passing;
         }
-        let mut wanted = 1_u64.unbounded_shl(self.target);
-        if totals & wanted == 0 {
-            *live = [0; VARIABLES];
-            return;
+        let mut wanted = totals & 1_u64.unbounded_shl(self.target);
+        if wanted == 0 {
+            return nowhere(live.simd);
         }
-        for (term, reached) in self.terms.iter().zip(reached).rev() {
-            let live = &mut live[term.variable];
-            let adding = if_any(reached & wanted >> term.weight, *live & term.adding);
-            let passing = if_any(reached & wanted, *live & !term.adding);
-            *live = adding | passing;
-            wanted = if_any(adding, wanted >> term.weight) | if_any(passing, wanted);
+        for (term, &(adding, passing)) in self.terms.iter().zip(&reached).rev() {
+            let (adding, passing) = (adding & wanted >> term.weight, passing & wanted);
+            live &= !(term.adding & when(adding == 0, !0) as u32);
+            live &= !(term.passing & when(passing == 0, !0) as u32);
+            wanted = adding | passing;
         }
+        live
     }
 }

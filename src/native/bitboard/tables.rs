@@ -1,117 +1,271 @@
 //! A small packing problem, as masks.
+//!
+//! The first resources stand for the variables, each of which must be claimed by one of its own
+//! options. Those of the packings follow. The search surveys only the first 64; the rest just make
+//! options clash.
 
-use std::array;
+use fearless_simd::prelude::*;
+use fearless_simd::u32x16;
 
 use super::sum::Sum;
-use crate::model::{Constraint, Demand, Model, Packing};
-use crate::native::bits::{lowest, ones, word_of};
+use crate::bits::{lowest, ones, word_of, word_where};
+use crate::model::{Constraint, Demand, Model, Packing, Value, VariableId};
 
-/// The most variables: three vectors of 256 bits.
-pub(super) const VARIABLES: usize = 12;
+/// The words in a vector.
+pub(super) const LANES: usize = 16;
 
-/// The most resources, and the most values of a variable.
-pub(super) const WORD: usize = 64;
+const MAX_OPTIONS: usize = 32 * LANES;
+const MAX_RESOURCES: usize = 128;
+const SURVEYED: usize = 64;
 
-/// A set of options: for each variable, a bit for each value.
-pub(super) type Options = [u64; VARIABLES];
+/// A set of options.
+pub(super) type Options<S> = u32x16<S>;
 
-pub(in crate::native) struct Tables {
-    pub(super) variables: usize,
-    /// The options to start from.
-    pub(super) live: Options,
-    /// For each variable and each of its values, the resources that it claims.
-    pub(super) claims: [[u64; WORD]; VARIABLES],
+/// A word for each surveyed resource.
+pub(super) type Survey<S> = [u32x16<S>; SURVEYED / LANES];
+
+pub(in crate::native) struct Tables<S: Simd> {
+    /// In order of their variables.
+    pub(super) options: Vec<Entry>,
+    pub(super) everything: Options<S>,
+    /// For each option, itself and the options that it does not clash with.
+    pub(super) compatible: Vec<Options<S>>,
     /// For each resource, the options that claim it.
-    pub(super) claimants: [Options; WORD],
+    pub(super) claimants: Vec<Options<S>>,
+    /// The same bits, for each word of options.
+    pub(super) claimants_by_word: Vec<Survey<S>>,
+    /// What breaks ties between resources: their claimants at the start, then their own numbers.
+    pub(super) ranks: Survey<S>,
+    /// The resources that stand for variables.
+    pub(super) variables: u64,
     /// The resources that must be claimed.
     pub(super) needed: u64,
     /// The resources of the tightest packing, of which at most `spare` can stay unclaimed.
     pub(super) tight: u64,
     pub(super) spare: u32,
-    pub(super) sums: Vec<Sum>,
+    pub(super) sums: Vec<Sum<S>>,
 }
 
-impl Tables {
+/// One option.
+pub(super) struct Entry {
+    pub variable: VariableId,
+    pub value: Value,
+    pub claims: u128,
+}
+
+impl<S: Simd> Tables<S> {
     /// The tables, if the model has only packings and simple sums, and is small enough.
-    pub(in crate::native) fn new(model: &Model) -> Option<Box<Self>> {
-        let variables = &model.variables;
-        if variables.len() > VARIABLES || variables.iter().any(|variable| variable.size > WORD) {
+    #[inline(always)]
+    pub(in crate::native) fn new(simd: S, model: &Model) -> Option<Self> {
+        let outline = Outline::new(model)?;
+        let options = outline.options();
+        if options.len() > MAX_OPTIONS {
             return None;
         }
-        let mut tables = Box::new(Self {
-            variables: variables.len(),
-            live: array::from_fn(|at| variables.get(at).map_or(0, |of| lowest(of.size))),
-            claims: [[0; WORD]; VARIABLES],
-            claimants: [[0; VARIABLES]; WORD],
-            needed: 0,
-            tight: 0,
-            spare: u32::MAX,
-            sums: vec![],
-        });
-        let mut packings = vec![];
+        let mut everything = nowhere(simd);
+        let mut claimants = vec![nowhere(simd); outline.resources.max(SURVEYED)];
+        for (option, entry) in options.iter().enumerate() {
+            insert(&mut everything, option);
+            entry.for_each_claim(|resource| insert(&mut claimants[resource], option));
+        }
+        let mut claimants_by_word = vec![[nowhere(simd); _]; options.len().div_ceil(32)];
+        for (word, survey) in claimants_by_word.iter_mut().enumerate() {
+            for (resource, claimants) in claimants[..SURVEYED].iter().enumerate() {
+                survey[resource / LANES][resource % LANES] = claimants[word];
+            }
+        }
+        let mut compatible = Vec::with_capacity(options.len());
+        for (option, entry) in options.iter().enumerate() {
+            let mut rest = everything;
+            entry.for_each_claim(
+                #[inline(always)]
+                |resource| rest &= !claimants[resource],
+            );
+            compatible.push(rest);
+            insert(&mut compatible[option], option);
+        }
+        let mut ranks = [nowhere(simd); _];
+        for (part, ranks) in ranks.iter_mut().enumerate() {
+            *ranks = u32x16::from_fn(simd, |lane| (part * LANES + lane) as u32);
+            for survey in &claimants_by_word {
+                *ranks += survey[part].count_ones() * SURVEYED as u32;
+            }
+        }
+        let mut sums = vec![];
+        for constraint in &model.constraints {
+            if let Constraint::Sum(sum) = constraint {
+                sums.push(Sum::new(simd, sum, &options)?);
+            }
+        }
+        let (variables, needed) = (lowest(model.variables.len()), outline.needed()?);
+        let (tight, spare) = outline.tightest(&options);
+        Some(Self {
+            options,
+            everything,
+            compatible,
+            claimants,
+            claimants_by_word,
+            ranks,
+            variables,
+            needed,
+            tight,
+            spare,
+            sums,
+        })
+    }
+}
+
+impl Entry {
+    #[inline(always)]
+    fn for_each_claim(&self, mut visit: impl FnMut(usize)) {
+        ones(self.claims as u64).for_each(&mut visit);
+        ones((self.claims >> 64) as u64).for_each(|resource| visit(64 + resource));
+    }
+}
+
+/// The parts of a model that the tables are made from.
+struct Outline<'a> {
+    /// For each variable, a bit for each value that it may take.
+    domains: Vec<u64>,
+    /// Each packing, with the number of its first resource.
+    packings: Vec<(usize, &'a Packing)>,
+    resources: usize,
+}
+
+impl<'a> Outline<'a> {
+    fn new(model: &'a Model) -> Option<Self> {
+        let domains = model.variables.iter().map(|of| (of.size <= 64).then(|| lowest(of.size)));
+        let mut domains: Vec<_> = domains.collect::<Option<_>>()?;
+        let (mut packings, mut resources) = (vec![], domains.len());
         for constraint in &model.constraints {
             match constraint {
-                Constraint::Fixed(variable, value) => tables.live[variable.index()] &= 1 << value.0,
+                Constraint::Fixed(variable, value) => domains[variable.index()] &= 1 << value.0,
                 Constraint::OneOf(variable, values) => {
-                    tables.live[variable.index()] &= word_of(values.iter().map(|of| of.index()));
+                    domains[variable.index()] &= word_of(values.iter().map(|value| value.index()));
                 }
-                Constraint::Packing(packing) => packings.push(packing),
-                Constraint::Sum(sum) => tables.sums.push(Sum::new(sum)?),
+                Constraint::Packing(packing) if packing.demands.len() > 64 => return None,
+                Constraint::Packing(packing) => {
+                    packings.push((resources, packing));
+                    resources += packing.demands.len();
+                }
+                Constraint::Sum(_) => {}
                 Constraint::Permutation(_) | Constraint::Arithmetic(_) => return None,
             }
         }
-        let mut first = 0;
-        for packing in packings {
-            tables.add(packing, first)?;
-            first += packing.demands.len();
-        }
-        tables.list_claimants();
-        Some(tables)
-    }
-
-    /// Numbers the packing's resources from `first`.
-    fn add(&mut self, packing: &Packing, first: usize) -> Option<()> {
-        let resources = packing.demands.len();
-        if first + resources.max(1) > WORD {
-            return None;
-        }
-        let mut least_claimed = 0;
-        for (variable, claims) in &packing.claims {
-            let mut least = resources;
-            for value in ones(self.live[variable.index()]) {
-                let claimed = word_of(claims[value].iter().map(|resource| resource.index()));
-                self.claims[variable.index()][value] |= claimed << first;
-                least = least.min(claims[value].len());
-            }
-            least_claimed += least;
-        }
-        let demands = packing.demands.iter().enumerate();
-        self.needed |= demands.fold(0, |needed, (resource, &demand)| {
-            needed | u64::from(demand == Demand::ExactlyOnce) << (first + resource)
-        });
-        let spare = resources.saturating_sub(least_claimed) as u32;
-        if spare < self.spare {
-            (self.tight, self.spare) = (lowest(resources) << first, spare);
-        }
-        Some(())
+        (domains.len() <= SURVEYED && resources < MAX_RESOURCES).then_some(Self {
+            domains,
+            packings,
+            resources,
+        })
     }
 
     /// Leaves out the options that clash with a variable which has no choice.
-    fn list_claimants(&mut self) {
-        let settled = |variable: usize| {
-            let live = self.live[variable];
-            if live.is_power_of_two() { self.claims[variable][live.ilog2() as usize] } else { 0 }
-        };
-        let taken = (0..self.variables).fold(0, |taken, variable| taken | settled(variable));
-        for (variable, (live, claims)) in self.live.iter_mut().zip(&self.claims).enumerate() {
-            if !live.is_power_of_two() {
-                *live &=
-                    claims.iter().rfold(0, |fit, claims| fit << 1 | u64::from(claims & taken == 0));
-            }
-            for value in ones(*live) {
-                ones(claims[value])
-                    .for_each(|resource| self.claimants[resource][variable] |= 1 << value);
+    #[inline(always)]
+    fn options(&self) -> Vec<Entry> {
+        let mut options = Vec::with_capacity(MAX_OPTIONS);
+        let mut taken = 0;
+        for (variable, &domain) in self.domains.iter().enumerate() {
+            if domain.is_power_of_two() {
+                self.list(VariableId::new(variable), 0, &mut options);
+                taken |= options.pop().map_or(0, |only| only.claims);
             }
         }
+        for (variable, &domain) in self.domains.iter().enumerate() {
+            self.list(
+                VariableId::new(variable),
+                if domain.is_power_of_two() { 0 } else { taken },
+                &mut options,
+            );
+        }
+        options
+    }
+
+    /// Adds the variable's options that claim nothing `taken`.
+    #[inline(always)]
+    fn list(&self, variable: VariableId, taken: u128, options: &mut Vec<Entry>) {
+        let mut domain = self.domains[variable.index()];
+        let mut claims = [1 << variable.0; 64];
+        for &(first, packing) in &self.packings {
+            let Some((_, table)) = packing.claims.iter().find(|(of, _)| *of == variable) else {
+                continue;
+            };
+            let (masks, taken) = (table.masks().unwrap_or_default(), (taken >> first) as u64);
+            domain &= word_where(masks, |mask| mask & taken == 0);
+            ones(domain).for_each(|value| claims[value] |= u128::from(masks[value]) << first);
+        }
+        options.extend(ones(domain).map(|value| Entry {
+            variable,
+            value: Value::new(value),
+            claims: claims[value],
+        }));
+    }
+
+    /// The resources that must be claimed, if they are all surveyed.
+    fn needed(&self) -> Option<u64> {
+        let mut needed = u128::from(lowest(self.domains.len()));
+        for &(first, packing) in &self.packings {
+            for (resource, &demand) in (first..).zip(&packing.demands) {
+                needed |= u128::from(demand == Demand::ExactlyOnce) << resource;
+            }
+        }
+        needed.try_into().ok()
+    }
+
+    /// The surveyed packing that can leave the fewest of its resources unclaimed, and how many.
+    #[inline(always)]
+    fn tightest(&self, options: &[Entry]) -> (u64, u32) {
+        let mut tightest = (0, u32::MAX);
+        for &(first, packing) in &self.packings {
+            let Ok(resources) = u64::try_from(((1_u128 << packing.demands.len()) - 1) << first)
+            else {
+                continue;
+            };
+            let size = |entry: &Entry| (entry.claims as u64 & resources).count_ones();
+            let by_variable = options.chunk_by(|a, b| a.variable == b.variable);
+            let least_claimed = by_variable.filter_map(|own| own.iter().map(size).min()).sum();
+            let spare = resources.count_ones().saturating_sub(least_claimed);
+            if spare < tightest.1 {
+                tightest = (resources, spare);
+            }
+        }
+        tightest
+    }
+}
+
+#[inline(always)]
+pub(super) fn nowhere<S: Simd>(simd: S) -> Options<S> {
+    u32x16::splat(simd, 0)
+}
+
+#[inline(always)]
+pub(super) fn insert<S: Simd>(options: &mut Options<S>, option: usize) {
+    options[option / 32] |= 1 << (option % 32);
+}
+
+/// The options in a set, from the lowest, at one branch for each.
+pub(super) struct Members {
+    words: [u32; LANES],
+    /// A bit for each word that is not zero.
+    occupied: u32,
+}
+
+impl Members {
+    #[inline(always)]
+    pub(super) fn of<S: Simd>(options: Options<S>) -> Self {
+        Self { words: options.to_array(), occupied: options.simd_ne(0).to_bitmask() as u32 }
+    }
+}
+
+impl Iterator for Members {
+    type Item = usize;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<usize> {
+        let at = ones(self.occupied).next()?;
+        let word = &mut self.words[at % LANES];
+        let place = word.trailing_zeros() as usize;
+        *word &= *word - 1;
+        self.occupied ^= u32::from(*word == 0) << at;
+        Some(32 * at + place)
     }
 }

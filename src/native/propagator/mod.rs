@@ -1,19 +1,19 @@
 //! The general path: any model, through its choices view.
 //!
 //! At each port a position knows the resources that the group *may* claim, and those that it *must*.
-//! Blocks and groups tighten these for each other until nothing changes.
+//! Blocks, groups and rules tighten these for each other until nothing changes. The search then
+//! branches where there are the fewest options for the most past failures (dom/wdeg).
 
-mod arithmetic;
+mod queue;
+mod revise;
+mod rule;
 mod tables;
 
 pub(super) use tables::Tables;
 
-use std::array;
-use std::collections::VecDeque;
-
-use self::tables::{BANK, Bank};
-use super::bits::{ones_in, retain};
-use super::search::{Explorer, Outcome};
+use self::queue::Queue;
+use super::search::{Children, Explorer};
+use crate::bits::{ones_in, retain};
 use crate::model::Value;
 
 #[derive(Clone)]
@@ -22,256 +22,154 @@ pub(super) struct Propagator<'a> {
     groups: Queue,
     blocks: Queue,
     rules: Queue,
-    /// For each block, how often it has been where a position died.
-    blame: Vec<f32>,
+    /// For each block and each group, one more than the number of positions that died there.
+    block_blame: Vec<f32>,
     group_blame: Vec<f32>,
+    spans: rule::Spans,
     steps: u64,
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone)]
 struct Position {
+    /// A bit for each option that is still possible.
     live: Vec<u64>,
-    /// For each group, the number of its live options.
+    /// For each group, the number of its live options when it was last revised.
     sizes: Vec<u32>,
     may: Vec<u32>,
     must: Vec<u32>,
 }
 
+/// A position, and an answer whose consequences have yet to be drawn.
 pub(super) struct Node {
     position: Position,
-    split: Split,
-    is_tried: bool,
+    decision: Option<(Question, bool)>,
 }
 
-/// A question whose two answers are the moves from a position.
 #[derive(Clone, Copy)]
-enum Split {
+enum Question {
     Takes { group: usize, option: usize },
-    Claims { port: usize, resource: u32 },
-}
-
-#[derive(Clone)]
-struct Queue {
-    items: VecDeque<usize>,
-    is_queued: Vec<bool>,
-}
-
-impl Queue {
-    fn full(len: usize) -> Self {
-        Self { items: (0..len).collect(), is_queued: vec![true; len] }
-    }
-
-    fn push(&mut self, item: usize) {
-        if !std::mem::replace(&mut self.is_queued[item], true) {
-            self.items.push_back(item);
-        }
-    }
-
-    fn pop(&mut self) -> Option<usize> {
-        self.items.pop_front().inspect(|&item| self.is_queued[item] = false)
-    }
-
-    fn clear(&mut self) {
-        while self.pop().is_some() {}
-    }
+    Claims { port: usize, bit: u32 },
 }
 
 impl<'a> Propagator<'a> {
     pub(super) fn new(tables: &'a Tables) -> Self {
         Self {
             tables,
-            groups: Queue::full(tables.groups.len()),
-            blocks: Queue::full(tables.blocks.len()),
-            rules: Queue::full(tables.rules.len()),
-            blame: vec![1.0; tables.blocks.len()],
+            groups: Queue::new(tables.groups.len()),
+            blocks: Queue::new(tables.blocks.len()),
+            rules: Queue::new(tables.rules.len()),
+            block_blame: vec![1.0; tables.blocks.len()],
             group_blame: vec![1.0; tables.groups.len()],
+            spans: rule::Spans::default(),
             steps: 0,
         }
     }
 
-    fn settle(&mut self, mut position: Position) -> Outcome<Node> {
-        self.steps += (position.live.len() + position.may.len()) as u64;
-        if self.propagate(&mut position).is_none() {
-            [&mut self.groups, &mut self.blocks, &mut self.rules]
-                .into_iter()
-                .for_each(Queue::clear);
-            return Outcome::Dead;
-        }
-        match self.choose(&position) {
-            Some(split) => Outcome::Open(Node { position, split, is_tried: false }, 2),
-            None => Outcome::Solved(Node {
-                position,
-                split: Split::Takes { group: 0, option: 0 },
-                is_tried: true,
-            }),
-        }
-    }
-
-    fn propagate(&mut self, position: &mut Position) -> Option<()> {
-        loop {
-            if let Some(block) = self.blocks.pop() {
-                if self.revise_block(position, block).is_none() {
-                    self.blame[block] += 1.0;
-                    return None;
-                }
-            } else if let Some(group) = self.groups.pop() {
-                if self.revise_group(position, group).is_none() {
-                    self.group_blame[group] += 1.0;
-                    return None;
-                }
-            } else if let Some(rule) = self.rules.pop() {
-                let rule = &self.tables.rules[rule];
-                if rule
-                    .narrow(self.tables, &mut position.live, &mut self.steps, |group| {
-                        self.groups.push(group)
-                    })
-                    .is_none()
-                {
-                    rule.groups().for_each(|group| self.group_blame[group] += 1.0);
-                    return None;
-                }
-            } else {
-                return Some(());
+    #[inline(always)]
+    fn decide(&mut self, position: &mut Position, question: Question, answer: bool) {
+        match question {
+            Question::Takes { group, option } => {
+                let live = &mut position.live[self.tables.groups[group].words.clone()];
+                retain(live, |other| (other == option) == answer);
+                self.groups.push(group);
             }
-        }
-    }
-
-    fn revise_block(&mut self, position: &mut Position, block: usize) -> Option<()> {
-        let block = &self.tables.blocks[block];
-        self.steps += 4 * block.ports.len() as u64;
-        let (mut offered, mut contested, mut taken, mut clashes) = (0, 0, 0, 0);
-        for &port in &block.ports {
-            contested |= offered & position.may[port];
-            offered |= position.may[port];
-            clashes |= taken & position.must[port];
-            taken |= position.must[port];
-        }
-        if clashes | block.needed & !offered != 0 {
-            return None;
-        }
-        for &port in &block.ports {
-            let (may, must) = (position.may[port], position.must[port]);
-            let tighter = (may & !taken | must, must | may & block.needed & !contested);
-            if tighter != (may, must) {
-                (position.may[port], position.must[port]) = tighter;
+            Question::Claims { port, bit } => {
+                if answer {
+                    position.must[port] |= bit;
+                } else {
+                    position.may[port] &= !bit;
+                }
                 self.groups.push(self.tables.ports[port].group);
+                self.blocks.push(self.tables.ports[port].block);
             }
         }
-        Some(())
     }
 
-    fn revise_group(&mut self, position: &mut Position, id: usize) -> Option<()> {
-        let group = &self.tables.groups[id];
-        let live = &mut position.live[group.words.clone()];
-        let banks = || group.claims.iter().zip(group.ports.start / BANK..);
-        for (claims, bank) in banks() {
-            let may = position.may.as_chunks::<BANK>().0[bank];
-            let must = position.must.as_chunks::<BANK>().0[bank];
-            retain(live, |option| {
-                let own = &claims[option];
-                (0..BANK).fold(0, |wrong, at| wrong | own[at] & !may[at] | must[at] & !own[at]) == 0
-            });
-        }
-        let size = live.iter().map(|word| word.count_ones()).sum();
-        self.steps += 40 + 2 * u64::from(position.sizes[id]);
-        if size == 0 {
-            return None;
-        }
-        if std::mem::replace(&mut position.sizes[id], size) != size {
-            group.rules.iter().for_each(|&rule| self.rules.push(rule));
-        }
-        for (claims, bank) in banks() {
-            let (mut may, mut must): (Bank, Bank) = ([0; BANK], [!0; BANK]);
-            ones_in(live).for_each(|option| {
-                may = array::from_fn(|at| may[at] | claims[option][at]);
-                must = array::from_fn(|at| must[at] & claims[option][at]);
-            });
-            for (port, at) in (bank * BANK..group.ports.end).zip(0..BANK) {
-                if (position.may[port], position.must[port]) != (may[at], must[at]) {
-                    (position.may[port], position.must[port]) = (may[at], must[at]);
-                    self.blocks.push(self.tables.ports[port].block);
-                }
-            }
-        }
-        Some(())
-    }
-
-    fn choose(&self, position: &Position) -> Option<Split> {
+    /// The question to branch on, unless every group is down to one option.
+    #[inline(always)]
+    fn choose(&self, position: &Position) -> Option<Question> {
         let tables = self.tables;
         let undecided = |port: usize| position.may[port] ^ position.must[port];
         let open_ports =
             |group: usize| tables.groups[group].ports.clone().filter(|&port| undecided(port) != 0);
-        let blame = |port: usize| self.blame[tables.ports[port].block];
+        let blame = |port: usize| self.block_blame[tables.ports[port].block];
+        let freedom = |group: usize| {
+            position.sizes[group] as f32
+                / (self.group_blame[group] + open_ports(group).map(blame).sum::<f32>())
+        };
         let open = (0..tables.groups.len()).filter(|&group| position.sizes[group] > 1);
-        let scored = open.map(|group| {
-            (
-                position.sizes[group] as f32
-                    / (self.group_blame[group] + open_ports(group).map(blame).sum::<f32>()),
-                group,
-            )
-        });
-        let (_, group) = scored.min_by(|a, b| a.0.total_cmp(&b.0))?;
+        let (_, group) =
+            open.map(|group| (freedom(group), group)).min_by(|a, b| a.0.total_cmp(&b.0))?;
         Some(match open_ports(group).max_by(|&a, &b| blame(a).total_cmp(&blame(b))) {
-            Some(port) => Split::Claims { port, resource: 1 << undecided(port).trailing_zeros() },
-            None => Split::Takes {
-                group,
-                option: ones_in(&position.live[tables.groups[group].words.clone()]).next()?,
-            },
+            Some(port) => Question::Claims { port, bit: 1 << undecided(port).trailing_zeros() },
+            None => Question::Takes { group, option: self.first_option(position, group) },
         })
+    }
+
+    fn first_option(&self, position: &Position, group: usize) -> usize {
+        let live = &position.live[self.tables.groups[group].words.clone()];
+        ones_in(live).next().expect("a position dies when a group has no options")
+    }
+
+    fn position_bytes(&self) -> usize {
+        8 * self.tables.live.len() + 4 * self.tables.groups.len() + 8 * self.tables.ports.len()
     }
 }
 
 impl Explorer for Propagator<'_> {
     type Node = Node;
 
-    fn root(&mut self) -> Outcome<Node> {
+    fn root(&mut self, children: &mut Children<Node>) {
         let tables = self.tables;
-        self.settle(Position {
+        [&mut self.groups, &mut self.blocks, &mut self.rules].into_iter().for_each(Queue::push_all);
+        let position = Position {
             live: tables.live.clone(),
             sizes: vec![0; tables.groups.len()],
             may: vec![!0; tables.ports.len()],
             must: vec![0; tables.ports.len()],
-        })
+        };
+        children.push(Node { position, decision: None });
     }
 
-    fn advance(&mut self, node: &mut Node) -> Outcome<Node> {
-        let answer = !std::mem::replace(&mut node.is_tried, true);
-        let mut position =
-            if answer { node.position.clone() } else { std::mem::take(&mut node.position) };
-        match node.split {
-            Split::Takes { group, option } => {
-                let live = &mut position.live[self.tables.groups[group].words.clone()];
-                retain(live, |other| (other == option) == answer);
-                self.groups.push(group);
-            }
-            Split::Claims { port, resource } => {
-                if answer {
-                    position.must[port] |= resource
-                } else {
-                    position.may[port] &= !resource
-                }
-                self.groups.push(self.tables.ports[port].group);
-                self.blocks.push(self.tables.ports[port].block);
-            }
+    #[inline(always)]
+    fn expand(&mut self, node: Node, children: &mut Children<Node>) -> Option<Node> {
+        let Node { mut position, decision } = node;
+        if let Some((question, answer)) = decision {
+            self.decide(&mut position, question, answer);
         }
-        self.settle(position)
+        self.steps += self.position_bytes() as u64 / 8;
+        if self.propagate(&mut position).is_err() {
+            [&mut self.groups, &mut self.blocks, &mut self.rules]
+                .into_iter()
+                .for_each(Queue::clear);
+            return None;
+        }
+        let Some(question) = self.choose(&position) else {
+            return Some(Node { position, decision });
+        };
+        children.push(Node { position: position.clone(), decision: Some((question, false)) });
+        children.push(Node { position, decision: Some((question, true)) });
+        None
+    }
+
+    fn values(&self, node: &Node) -> Vec<Value> {
+        let mut values = vec![Value(0); self.tables.variables];
+        for (group, table) in self.tables.listed.iter().enumerate() {
+            let row = table.row(self.first_option(&node.position, group));
+            table
+                .variables
+                .iter()
+                .zip(row)
+                .for_each(|(variable, &value)| values[variable.index()] = value);
+        }
+        values
     }
 
     fn take_steps(&mut self) -> u64 {
         std::mem::take(&mut self.steps)
     }
 
-    fn values(&self, node: &Node) -> Vec<Value> {
-        let mut values = vec![Value(0); self.tables.variables];
-        for (group, listed) in self.tables.groups.iter().zip(&self.tables.choices.groups) {
-            for option in ones_in(&node.position.live[group.words.clone()]) {
-                for (variable, &value) in
-                    listed.variables.iter().zip(&listed.options[option].values)
-                {
-                    values[variable.index()] = value;
-                }
-            }
-        }
-        values
+    fn stack_bytes(&self) -> usize {
+        self.position_bytes() * self.tables.variables
     }
 }

@@ -3,12 +3,17 @@
 //! Resources come in *blocks* of up to 32, such as the digits of one line, so that a set of them is
 //! one word. A *port* is where a group meets a block.
 
+use std::array;
 use std::ops::Range;
 
-use itertools::Itertools;
+use itertools::{Itertools, iproduct};
 
-use super::arithmetic::Rule;
-use crate::model::{Choice, Choices, Demand, MAX_OPTIONS, Model, ResourceId};
+use super::rule::{Rule, Term};
+use crate::bits::lowest;
+use crate::model::{
+    Arithmetic, Constraint, Demand, MAX_OPTIONS, Model, Outline, ResourceId, Table, Value,
+    VariableId,
+};
 
 /// The most options of all listed rules together, which bounds the size of a position.
 const ALL_OPTIONS: usize = 1 << 18;
@@ -20,7 +25,8 @@ pub(super) const BANK: usize = 8;
 pub(super) type Bank = [u32; BANK];
 
 pub(in crate::native) struct Tables {
-    pub(super) choices: Choices,
+    /// For each group, its variables and their values.
+    pub(super) listed: Vec<Table>,
     pub(super) groups: Vec<Group>,
     pub(super) blocks: Vec<Block>,
     pub(super) rules: Vec<Rule>,
@@ -58,51 +64,96 @@ impl Tables {
     /// No more rules are listed once `must_hurry` says so.
     pub(in crate::native) fn new(model: &Model, must_hurry: impl Fn() -> bool) -> Self {
         let share = MAX_OPTIONS.min(ALL_OPTIONS / model.constraints.len().max(1));
-        let choices = model.choices_up_to(|| if must_hurry() { 0 } else { share });
-        let (blocks, places) = blocks(&choices);
-        let mut tables = Self {
-            choices,
-            groups: vec![],
-            blocks,
-            rules: vec![],
-            ports: vec![],
-            live: vec![],
-            variables: model.variables.len(),
-        };
-        (0..tables.choices.groups.len()).for_each(|group| tables.add_group(group, &places));
-        tables.rules = Rule::all(&tables.choices);
-        for (id, rule) in tables.rules.iter().enumerate() {
-            rule.groups().for_each(|group| tables.groups[group].rules.push(id));
+        let outline = model.outline(|| if must_hurry() { 0 } else { share }, |_| true);
+        let (blocks, places) = blocks(&outline);
+        let (listed, groups, rules, ports, live) = Default::default();
+        let variables = model.variables.len();
+        let mut tables = Self { listed, groups, blocks, rules, ports, live, variables };
+        for table in &outline.groups {
+            tables.add_group(model, table, |variable, value| {
+                outline.claims(variable, value).iter().map(|id| places[id.index()])
+            });
         }
+        tables.listed = outline.groups;
+        tables.add_rules(model, &outline.arithmetic);
         tables
     }
 
-    fn add_group(&mut self, group: usize, places: &[Place]) {
-        let options = &self.choices.groups[group].options;
-        let mut port_of = vec![None; self.blocks.len()];
-        let (first_port, first_word) = (self.ports.len(), self.live.len());
-        let mut claims: Vec<Vec<Bank>> = vec![];
-        self.live.resize(first_word + options.len().div_ceil(64), 0);
-        for (option, Choice { claims: resources, .. }) in options.iter().enumerate() {
-            let mut clashes = 0;
-            for &Place { block, bit } in resources.iter().map(|id| &places[id.index()]) {
-                let port = *port_of[block].get_or_insert_with(|| {
-                    self.blocks[block].ports.push(self.ports.len());
+    /// `claimed` gives the places of the resources that one value claims.
+    fn add_group<Places: Iterator<Item = Place>>(
+        &mut self,
+        model: &Model,
+        table: &Table,
+        claimed: impl Fn(VariableId, Value) -> Places,
+    ) {
+        let (group, first_port) = (self.groups.len(), self.ports.len());
+        let options = table.rows().len();
+        let mut live = (0..options).step_by(64).map(|first| lowest(options - first)).collect_vec();
+
+        // For each bank, what each value of each variable claims there.
+        let mut by_value: Vec<Vec<Bank>> = vec![];
+        let size = model.variable(table.variables[0]).size;
+        for ((at, &variable), value) in iproduct!(table.variables.iter().enumerate(), 0..size) {
+            for Place { block, bit } in claimed(variable, Value::new(value)) {
+                let ports = &mut self.blocks[block].ports;
+                if ports.last().is_none_or(|&port| port < first_port) {
+                    ports.push(self.ports.len());
                     self.ports.push(Port { group, block });
-                    self.ports.len() - 1 - first_port
-                });
-                if port / BANK == claims.len() {
-                    claims.push(vec![[0; BANK]; options.len()]);
                 }
-                let claimed = &mut claims[port / BANK][option][port % BANK];
-                clashes |= *claimed & bit;
-                *claimed |= bit;
+                let port = ports[ports.len() - 1] - first_port;
+                if port / BANK == by_value.len() {
+                    by_value.push(vec![[0; BANK]; table.variables.len() * size]);
+                }
+                by_value[port / BANK][at * size + value][port % BANK] |= bit;
             }
-            self.live[first_word + option / 64] |= u64::from(clashes == 0) << (option % 64);
         }
-        let (words, ports) = (first_word..self.live.len(), first_port..self.ports.len());
+        let claims = by_value.iter().map(|by_value| {
+            let claims = table.rows().enumerate().map(|(option, row)| {
+                let (mut all, mut twice): (Bank, Bank) = ([0; BANK], [0; BANK]);
+                for (at, value) in row.iter().enumerate() {
+                    let own = by_value[at * size + value.index()];
+                    twice = array::from_fn(|port| twice[port] | (all[port] & own[port]));
+                    all = array::from_fn(|port| all[port] | own[port]);
+                }
+                live[option / 64] &= !(u64::from(twice != [0; BANK]) << (option % 64));
+                all
+            });
+            claims.collect()
+        });
+        let claims = claims.collect();
+
+        let (words, ports) =
+            (self.live.len()..self.live.len() + live.len(), first_port..self.ports.len());
+        self.live.append(&mut live);
         self.ports.resize(self.ports.len().next_multiple_of(BANK), Port::default());
         self.groups.push(Group { words, ports, claims, rules: vec![] });
+    }
+
+    fn add_rules(&mut self, model: &Model, unlisted: &[Arithmetic]) {
+        let mut homes = vec![(0, 0); self.variables];
+        for (group, table) in self.listed.iter().enumerate() {
+            table
+                .variables
+                .iter()
+                .enumerate()
+                .for_each(|(at, variable)| homes[variable.index()] = (group, at));
+        }
+        let term = |variable: VariableId| {
+            let (group, at) = homes[variable.index()];
+            let keys = self.listed[group].rows().map(|row| row[at].0).collect();
+            Term { group, words: self.groups[group].words.clone(), keys }
+        };
+        let arithmetic = unlisted
+            .iter()
+            .map(|rule| Rule::from_arithmetic(rule, model.variable(rule.variables[0]).size, term));
+        let sums = model.constraints.iter().filter_map(|constraint| match constraint {
+            Constraint::Sum(sum) => Some(Rule::from_sum(sum, term)),
+            _ => None,
+        });
+        self.rules = arithmetic.chain(sums).collect();
+        for (id, rule) in self.rules.iter().enumerate() {
+            rule.groups().for_each(|group| self.groups[group].rules.push(id));
+        }
     }
 }
 
@@ -114,15 +165,15 @@ struct Place {
 }
 
 /// The blocks, as yet without ports, and the place of each resource.
-fn blocks(choices: &Choices) -> (Vec<Block>, Vec<Place>) {
+fn blocks(outline: &Outline) -> (Vec<Block>, Vec<Place>) {
     let mut blocks = vec![];
-    let mut places = vec![Place::default(); choices.demands.len()];
-    for resources in choices.lines.iter().chain(&choices.packings) {
+    let mut places = vec![Place::default(); outline.demands.len()];
+    for resources in outline.lines.iter().chain(&outline.packings) {
         for resources in &resources.clone().map(ResourceId::new).chunks(32) {
             let mut block = Block::default();
             for (place, resource) in resources.enumerate() {
                 places[resource.index()] = Place { block: blocks.len(), bit: 1 << place };
-                let is_needed = choices.demands[resource.index()] == Demand::ExactlyOnce;
+                let is_needed = outline.demands[resource.index()] == Demand::ExactlyOnce;
                 block.needed |= u32::from(is_needed) << place;
             }
             blocks.push(block);

@@ -10,12 +10,13 @@ pub use clue::Clue;
 pub use geometry::{COLUMNS, EDGES, Edge, Edges, HEIGHT, ROWS, Side, Square, WIDTH};
 pub use piece::{PIECES, Piece};
 
-use std::sync::{Arc, LazyLock};
+use std::sync::LazyLock;
 
 use itertools::Itertools;
 
 use crate::model::{
-    Constraint, Demand, Model, Packing, ResourceId, Value, Variable, VariableId, WeightedSum,
+    Claims, Constraint, Demand, Model, Packing, ResourceId, Value, Variable, VariableId,
+    WeightedSum,
 };
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -116,7 +117,7 @@ static VERTEX_PACKING: LazyLock<Packing> = LazyLock::new(|| {
 /// A packing in which each placement claims `claimed(placement)`, and no resource is needed.
 fn packing(resources: usize, claimed: impl Fn(&Edges) -> Vec<ResourceId>) -> Packing {
     let claims = |piece: Piece| {
-        let table: Arc<[_]> = piece.placements().iter().map(&claimed).collect();
+        let table: Claims = piece.placements().iter().map(&claimed).collect();
         table.iter().any(|claims| !claims.is_empty()).then_some((variable(piece), table))
     };
     Packing {

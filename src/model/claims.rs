@@ -1,0 +1,37 @@
+//! What the values of one variable claim.
+
+use std::ops::Deref;
+use std::sync::Arc;
+
+use super::ResourceId;
+
+/// For each value, the distinct resources that it claims. Clones share their tables, since making
+/// them takes longer than many a search.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Claims {
+    lists: Arc<[Vec<ResourceId>]>,
+    masks: Option<Arc<[u64]>>,
+}
+
+impl Claims {
+    /// For each value, a bit for each resource that it claims, if they are all below 64.
+    pub fn masks(&self) -> Option<&[u64]> {
+        self.masks.as_deref()
+    }
+}
+
+impl Deref for Claims {
+    type Target = [Vec<ResourceId>];
+
+    fn deref(&self) -> &Self::Target {
+        &self.lists
+    }
+}
+
+impl FromIterator<Vec<ResourceId>> for Claims {
+    fn from_iter<I: IntoIterator<Item = Vec<ResourceId>>>(lists: I) -> Self {
+        let lists: Arc<[Vec<ResourceId>]> = lists.into_iter().collect();
+        let mask = |list: &Vec<ResourceId>| list.iter().map(|id| 1_u64.checked_shl(id.0)).sum();
+        Self { masks: lists.iter().map(mask).collect(), lists }
+    }
+}
