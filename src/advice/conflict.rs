@@ -14,6 +14,9 @@ use crate::{Result, Watch};
 /// How long a player waits for a smaller conflict.
 const PATIENCE: Duration = Duration::from_secs(3);
 
+/// The most givens that a message lists: a screenful.
+const MOST_SHOWN: usize = 40;
+
 /// Givens that cannot all hold.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Conflict {
@@ -107,7 +110,11 @@ impl fmt::Display for Conflict {
                     write!(f, " (the search for a smaller conflict was cut short)")?;
                 }
                 write!(f, ":")?;
-                givens.iter().try_for_each(|given| write!(f, "\n  {given}"))
+                givens.iter().take(MOST_SHOWN).try_for_each(|given| write!(f, "\n  {given}"))?;
+                match givens.len().saturating_sub(MOST_SHOWN) {
+                    0 => Ok(()),
+                    more => write!(f, "\n  and {more} more"),
+                }
             }
         }
     }

@@ -1,12 +1,14 @@
 //! Classical search over a model.
 //!
 //! There is one depth-first [`search`], over positions that keep a bit for each option still
-//! possible. A model small enough is held in a few machine words ([`bitboard`]); any other gets the
+//! possible. A model small enough is held in one vector ([`bitboard`]); any other gets the
 //! general [`propagator`].
 
 mod bitboard;
 mod propagator;
 mod search;
+#[cfg(test)]
+mod tests;
 
 use std::time::{Duration, Instant};
 

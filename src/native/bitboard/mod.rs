@@ -3,8 +3,12 @@
 //! A move takes one of the options that claim the most constrained resource, or leaves that
 //! resource unclaimed. A position is dead once more resources have lost all their claimants than
 //! the packing can spare.
+//!
+//! All that touches a vector is inlined, so that it is compiled for the caller's instruction set.
 
 mod dead_ends;
+mod options;
+mod problem;
 mod sum;
 mod tables;
 
@@ -14,7 +18,9 @@ use fearless_simd::mask32x16;
 use fearless_simd::prelude::*;
 
 use self::dead_ends::DeadEnds;
-use self::tables::{LANES, Members, Options, Survey, nowhere};
+use self::options::{Members, Options, WORDS, nowhere};
+use self::problem::SURVEYED;
+use self::tables::Survey;
 use super::search::{Children, Explorer};
 use crate::model::Value;
 
@@ -66,7 +72,7 @@ impl<'a, S: Simd> Bitboard<'a, S> {
     /// when there are none, and otherwise has about one bit for each.
     #[inline(always)]
     fn survey(&self, live: Options<S>) -> Survey<S> {
-        let mut survey = [nowhere(self.simd); 4];
+        let mut survey = [nowhere(self.simd); _];
         for (&live, claimants) in live.as_array().iter().zip(&self.tables.claimants_by_word) {
             for (overlay, &claimants) in survey.iter_mut().zip(claimants) {
                 *overlay |= claimants & live;
@@ -79,7 +85,7 @@ impl<'a, S: Simd> Bitboard<'a, S> {
     fn lost(&self, survey: &Survey<S>) -> u64 {
         let mut lost = 0;
         for overlay in survey.iter().rev() {
-            lost = lost << LANES | overlay.simd_eq(0).to_bitmask();
+            lost = lost << WORDS | overlay.simd_eq(0).to_bitmask();
         }
         lost
     }
@@ -89,11 +95,11 @@ impl<'a, S: Simd> Bitboard<'a, S> {
     fn scarcest(&self, survey: &Survey<S>, resources: u64) -> usize {
         let mut least = !nowhere(self.simd);
         for (part, (overlay, &ranks)) in survey.iter().zip(&self.tables.ranks).enumerate() {
-            let is_wanted = mask32x16::from_bitmask(self.simd, resources >> (part * LANES));
+            let is_wanted = mask32x16::from_bitmask(self.simd, resources >> (part * WORDS));
             least = least
                 .min(overlay.count_ones() << 16 | ranks | !is_wanted.to_vector().cast_unsigned());
         }
-        least.reduce_min() as usize % 64
+        least.reduce_min() as usize % SURVEYED
     }
 }
 
@@ -124,8 +130,7 @@ impl<S: Simd> Explorer for Bitboard<'_, S> {
         {
             self.examine(live & !claimants, claimed, children);
         }
-        let mut untried = Members::of(live & claimants);
-        while let Some(option) = untried.next() {
+        for option in Members::of(live & claimants) {
             self.examine(
                 live & tables.compatible[option],
                 claimed | tables.options[option].claims,

@@ -3,7 +3,8 @@
 use arrayvec::ArrayVec;
 use fearless_simd::prelude::*;
 
-use super::tables::{Entry, Options, insert, nowhere};
+use super::options::{Options, insert, nowhere};
+use super::problem::Entry;
 use crate::model::WeightedSum;
 
 /// The most variables in one sum.
