@@ -1,0 +1,202 @@
+# /// script
+# requires-python = ">=3.10"
+# dependencies = ["qblaze", "qiskit", "qiskit-aer"]
+# ///
+"""Times `qcage simulate` beside qblaze, Aer and a bare C loop, and prints Markdown tables.
+
+    scripts/uv run benches/simulator/compare_simulators.py [sparse] [dense] [planes]
+
+qcage is timed as a whole process, with reading and 1,024 shots. The peers are timed on circuits
+that are loaded already. Each time is the best of a few runs, or of one that takes seconds. It needs
+cargo and a C compiler; QCAGE=path skips the build.
+"""
+
+from __future__ import annotations
+
+import json
+import math
+import os
+import random
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import qblaze
+from qiskit import QuantumCircuit, qasm2, transpile
+from qiskit_aer import AerSimulator
+
+HERE = Path(__file__).resolve().parent
+ROOT = HERE.parents[1]
+QCAGE = os.environ.get("QCAGE", ROOT / "target/release/qcage")
+
+
+def best_time(work: Callable[[], object]) -> float:
+    times: list[float] = []
+    while len(times) < 9 and sum(times) < 2.0:
+        start = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - start)
+    return min(times)
+
+
+def time_qcage(path: Path, method: str, *flags: str) -> float:
+    def simulate() -> None:
+        output = subprocess.check_output([QCAGE, "simulate", path, "--json", *flags])
+        assert json.loads(output)["method"] == method
+
+    return best_time(simulate)
+
+
+def time_qblaze(circuit: QuantumCircuit) -> float:
+    """Calls qblaze directly, which is faster than its Qiskit backend, and measures nothing."""
+    calls = [
+        (gate.name, [circuit.find_bit(qubit).index for qubit in gate.qubits] + gate.params)
+        for gate in circuit.data
+        if gate.name != "measure"
+    ]
+
+    def simulate() -> None:
+        simulator = qblaze.Simulator()
+        for name, arguments in calls:
+            getattr(simulator, name)(*arguments)
+        simulator.flush()
+
+    return best_time(simulate)
+
+
+def time_aer(circuit: QuantumCircuit) -> float:
+    simulator = AerSimulator(method="statevector")
+    return best_time(lambda: simulator.run(circuit, shots=1024).result().get_counts())
+
+
+def save(circuit: QuantumCircuit, path: Path) -> Path:
+    path.write_text(qasm2.dumps(circuit))
+    return path
+
+
+def table(*headings: str) -> None:
+    print()
+    row(*headings)
+    row(*("---" for _ in headings))
+
+
+def row(*cells: str) -> None:
+    print("|", " | ".join(cells), "|", flush=True)
+
+
+def compare(name: str, peer: float, ours: float) -> None:
+    row(name, f"{peer * 1e3:,.0f} ms", f"{ours * 1e3:,.1f} ms", f"{peer / ours:,.1f}×")
+
+
+def sparse(scratch: Path) -> None:
+    def unrolled(path: Path, basis: str) -> QuantumCircuit:
+        return transpile(qasm2.load(path), basis_gates=basis.split(), optimization_level=0)
+
+    table("Circuit and method", "qblaze", "qcage", "Speed-up")
+    path = HERE / "grover-4x4.qasm"
+    peer = time_qblaze(unrolled(path, "x h ry cx cz ccx"))
+    compare("grover-4x4, `gates`", peer, time_qcage(path, "gates", "--method=gates"))
+    # qblaze runs out of memory on this one, so its time is that for the file as written.
+    flat = save(unrolled(path, "x h ry t tdg cx"), scratch / "flat.qasm")
+    compare("grover-4x4 in H, T and CX, `gates`", peer, time_qcage(flat, "gates", "--method=gates"))
+    compare("grover-4x4, default", peer, time_qcage(path, "folded"))
+    path = HERE / "grover-5x5-once.qasm"
+    peer = time_qblaze(unrolled(path, "x h ry cx cz ccx"))
+    ours = time_qcage(path, "gates", "--method=gates", "--max-memory=1GiB")
+    compare("grover-5x5-once, `gates`", peer, ours)
+
+
+def entangled(width: int, layers: int) -> QuantumCircuit:
+    """Layers of random one-qubit gates, each followed by CX on random pairs."""
+    chance, circuit = random.Random(width), QuantumCircuit(width)
+    for _ in range(layers):
+        for qubit in range(width):
+            circuit.u(*(chance.uniform(0, math.tau) for _ in range(3)), qubit)
+        order = chance.sample(range(width), width)
+        circuit.cx(order[::2], order[1::2])
+    return circuit
+
+
+def fourier(width: int) -> QuantumCircuit:
+    """The transform of a random state, since that of a basis state is never entangled."""
+    circuit = entangled(width, layers=1)
+    for target in reversed(range(width)):
+        circuit.h(target)
+        for control in range(target):
+            circuit.cp(math.pi / 2 ** (target - control), control, target)
+    for qubit in range(width // 2):
+        circuit.swap(qubit, width - 1 - qubit)
+    return circuit
+
+
+def dense(scratch: Path) -> None:
+    table("Circuit", "Aer", "qcage", "Speed-up")
+    for width in (20, 24):
+        for name, circuit in [("QFT", fourier(width)), ("20 random layers", entangled(width, 20))]:
+            circuit.measure_all()
+            ours = time_qcage(save(circuit, scratch / "dense.qasm"), "gates")
+            compare(f"{name}, {width} qubits", time_aer(circuit), ours)
+
+
+def random_search(width: int, toffolis: int) -> QuantumCircuit:
+    """One iteration, whose oracle scrambles the qubits and then needs every one of them."""
+    chance, scramble, ladder = (
+        random.Random(0),
+        QuantumCircuit(2 * width),
+        QuantumCircuit(2 * width),
+    )
+    for _ in range(toffolis - (width - 1)):
+        scramble.ccx(*chance.sample(range(width), 3))
+    for qubit in range(1, width):
+        ladder.ccx(width + qubit - 1 if qubit > 1 else 0, qubit, width + qubit)
+    all_ones = ladder.copy()
+    all_ones.z(-1)
+    all_ones.compose(ladder.inverse(), inplace=True)
+
+    circuit, search = QuantumCircuit(2 * width), range(width)
+    circuit.h(search)
+    circuit.compose(scramble.compose(all_ones).compose(scramble.inverse()), inplace=True)
+    circuit.h(search)
+    circuit.x(search)
+    circuit.compose(all_ones, inplace=True)
+    circuit.x(search)
+    circuit.h(search)
+    return circuit
+
+
+def bare_loop_rate(words: int, scratch: Path) -> float:
+    program = scratch / "loop"
+    flags = ["-O3", "-march=native", "-funroll-loops", f"-DWORDS={words}"]
+    subprocess.check_call(["cc", *flags, HERE / "toffoli_loop.c", "-o", program])
+    return float(subprocess.check_output(program))
+
+
+def planes(scratch: Path) -> None:
+    """Only the oracle's first half is counted, since qcage proves that the second undoes it."""
+    width, toffolis = 28, 1000
+    path = save(random_search(width, toffolis), scratch / "search.qasm")
+    bare = max(bare_loop_rate(words, scratch) for words in (16, 32, 64))
+    one, two = (
+        2**width * toffolis / time_qcage(path, "folded", f"--threads={threads}")
+        for threads in (1, 2)
+    )
+    table("Toffolis on bit planes", "Billion gate-states a second", "Ratio")
+    row("A bare C loop, at its best plane size", f"{bare / 1e9:.0f}", "")
+    row("`folded`, one thread", f"{one / 1e9:.0f}", f"{one / bare:.2f} of the loop")
+    row("`folded`, two threads", f"{two / 1e9:.0f}", f"{two / one:.2f}× one thread")
+
+
+def main() -> None:
+    if "QCAGE" not in os.environ:
+        subprocess.check_call(["cargo", "build", "--release", "--quiet"], cwd=ROOT)
+    parts = {"sparse": sparse, "dense": dense, "planes": planes}
+    with tempfile.TemporaryDirectory() as scratch:
+        for name in sys.argv[1:] or parts:
+            parts[name](Path(scratch))
+
+
+if __name__ == "__main__":
+    main()
