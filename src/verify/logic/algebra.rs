@@ -6,14 +6,15 @@
 use std::ops::BitXor;
 
 use itertools::Itertools;
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
 use super::bdd::{Bdd, Bdds};
 use crate::Watch;
 use crate::circuit::Qubit;
 use crate::verify::space::{RegisterId, Space};
 
-/// The XOR of a constant, functions of single registers, and one function of several.
+/// The XOR of a constant, functions of single registers, and one function of several that is no
+/// such XOR itself.
 #[derive(Clone, Default)]
 pub struct Function {
     constant: bool,
@@ -149,14 +150,23 @@ impl<'a> Algebra<'a> {
         self.function(restricted)
     }
 
+    /// The diagram as an XOR of functions of single registers if it is one, and else whole.
     pub fn function(&mut self, f: Bdd) -> Function {
-        let (constant, rest) = (f.at_origin(), f ^ f.at_origin());
-        match self.support(f)[..] {
-            [id] => {
-                Function { constant, parts: [(id, rest)].into_iter().collect(), joint: Bdd::FALSE }
-            }
-            _ => Function { constant, parts: SmallVec::new(), joint: rest },
-        }
+        let (constant, joint) = (f.at_origin(), f ^ f.at_origin());
+        let parts = match &self.support(f)[..] {
+            &[id] => smallvec![(id, joint)],
+            support => support.iter().map(|&id| (id, self.along(joint, id))).collect(),
+        };
+        let separated = Function { constant, parts, joint: Bdd::FALSE };
+        let is_parity = separated.parts.iter().all(|&(_, part)| part != Bdd::FALSE)
+            && self.whole(&separated) == f;
+        if is_parity { separated } else { Function { constant, parts: SmallVec::new(), joint } }
+    }
+
+    /// The function of one register that `f` is while all others hold 0.
+    fn along(&mut self, f: Bdd, id: RegisterId) -> Bdd {
+        let (bits, width) = (&self.space.register(id).bits, self.space.width() as u32);
+        self.bdds.zero_outside(f, &(width - bits.end as u32..width - bits.start as u32))
     }
 
     /// Adds a function of one register.
@@ -191,10 +201,15 @@ impl<'a> Algebra<'a> {
         self.bdds.xor(parts, f.joint)
     }
 
-    /// The registers that the function's terms depend on.
-    pub fn reach(&mut self, f: &Function) -> impl Iterator<Item = RegisterId> + use<> {
-        let mut reach = self.support(f.joint);
-        reach.extend(f.parts.iter().map(|&(id, _)| id));
-        reach.into_iter()
+    /// The registers that the functions' terms depend on, in order.
+    pub fn reach<const N: usize>(&mut self, functions: [&Function; N]) -> Vec<RegisterId> {
+        let mut reach = vec![];
+        for function in functions {
+            reach.extend(self.support(function.joint));
+            reach.extend(function.parts.iter().map(|&(id, _)| id));
+        }
+        reach.sort();
+        reach.dedup();
+        reach
     }
 }

@@ -4,7 +4,7 @@
 //! counts only if [`Bdds::is_spent`] is still false after it.
 
 use std::hash::BuildHasher;
-use std::ops::{BitXor, Not};
+use std::ops::{BitXor, Not, Range};
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
@@ -34,6 +34,7 @@ enum Operation {
     And,
     Xor,
     Constrain,
+    Meets,
 }
 
 type Task = (Operation, Bdd, Bdd);
@@ -145,6 +146,16 @@ impl<'a> Bdds<'a> {
         result ^ negated
     }
 
+    /// Whether the functions are both 1 somewhere. Unlike their AND, this makes no nodes.
+    pub fn meets(&mut self, f: Bdd, g: Bdd) -> bool {
+        match (f.min(g), f.max(g)) {
+            (f, g) if f == Bdd::FALSE || f == !g => false,
+            (f, g) => {
+                f == Bdd::TRUE || f == g || self.expand((Operation::Meets, f, g)) == Bdd::TRUE
+            }
+        }
+    }
+
     /// Coudert and Madre's generalised cofactor: `f` at the nearest point where `care` holds. Two
     /// functions that agree wherever it holds become equal, and ANDs and XORs are preserved.
     pub fn constrain(&mut self, f: Bdd, care: Bdd) -> Bdd {
@@ -152,6 +163,18 @@ impl<'a> Bdds<'a> {
             return f;
         }
         self.expand((Operation::Constrain, f ^ f.at_origin(), care)) ^ f.at_origin()
+    }
+
+    /// `f` with every variable outside `kept` set to 0.
+    pub fn zero_outside(&mut self, f: Bdd, kept: &Range<u32>) -> Bdd {
+        let variable = self.nodes[f.index()].variable;
+        if variable >= kept.end {
+            return f.at_origin().into();
+        }
+        let [low, high] = self.cofactors(f, variable);
+        let low = self.zero_outside(low, kept);
+        let high = if variable < kept.start { low } else { self.zero_outside(high, kept) };
+        self.branch(variable, low, high)
     }
 
     /// Splits a task on its first variable.
@@ -172,10 +195,12 @@ impl<'a> Bdds<'a> {
             Operation::And => Self::and,
             Operation::Xor => Self::xor,
             Operation::Constrain => Self::constrain,
+            Operation::Meets => |bdds: &mut Self, f, g| bdds.meets(f, g).into(),
         };
         let variable = self.nodes[f.index()].variable.min(self.nodes[g.index()].variable);
         let ([f0, f1], [g0, g1]) = (self.cofactors(f, variable), self.cofactors(g, variable));
         let result = match (operation, g0, g1) {
+            (Operation::Meets, ..) => (self.meets(f0, g0) || self.meets(f1, g1)).into(),
             (Operation::Constrain, Bdd::FALSE, _) => apply(self, f1, g1),
             (Operation::Constrain, _, Bdd::FALSE) => apply(self, f0, g0),
             _ => {
@@ -250,7 +275,11 @@ mod tests {
             prop_assert_eq!(bdds.and(f, g), function(bdds, a & b));
             prop_assert_eq!(bdds.or(f, !g), function(bdds, a | !b));
             prop_assert_eq!(bdds.xor(f, g), function(bdds, a ^ b));
+            let rest = function(bdds, !a & b);
+            prop_assert_eq!((bdds.meets(f, g), bdds.meets(f, rest)), (a & b != 0, false));
             prop_assert_eq!(bdds.evaluate(f, |variable| variable == 3), a >> 2 & 1 == 1);
+            let axis = (0..32).fold(0, |axis, point| axis | (a >> (point & 0b01100) & 1) << point);
+            prop_assert_eq!(bdds.zero_outside(f, &(1..3)), function(bdds, axis));
 
             let constrained = bdds.constrain(f, inside);
             prop_assert_eq!(bdds.and(constrained, inside), function(bdds, a & care));

@@ -13,6 +13,7 @@ mod bdd;
 mod contest;
 mod counter;
 mod ledger;
+mod lemmas;
 mod rules;
 mod span;
 mod wires;
@@ -21,7 +22,7 @@ use std::collections::BTreeSet;
 
 use self::algebra::Algebra;
 use self::ledger::Ledger;
-use self::wires::Wires;
+use self::wires::{Requirements, Wires};
 use super::Check;
 use super::marking::graph::{Graph, Literal, Node};
 use super::space::Space;
@@ -36,6 +37,7 @@ pub enum Comparison {
     /// that the checks were not shown to imply.
     Unmatched {
         unenforced: Vec<usize>,
+        required: Requirements,
     },
     TooLarge,
 }
@@ -51,9 +53,12 @@ pub fn compare(
     let mut ledger = Ledger::new(&mut wires.algebra);
     let comparison = match peel(&mut wires, &mut ledger, conjuncts) {
         Err(Contradiction) => Comparison::Never,
-        Ok(all_admitted) => match ledger.unenforced(&mut wires.algebra) {
+        Ok(all_admitted) => match ledger.unenforced(&mut wires) {
             Some(unenforced) if all_admitted && unenforced.is_empty() => Comparison::Equal,
-            unenforced => Comparison::Unmatched { unenforced: unenforced.unwrap_or_default() },
+            unenforced => Comparison::Unmatched {
+                unenforced: unenforced.unwrap_or_default(),
+                required: wires.required,
+            },
         },
     };
     watch.checkpoint()?;
@@ -97,7 +102,7 @@ fn require(
     literals: &[Literal],
 ) -> Result<(), Contradiction> {
     for &literal in literals {
-        match wires.requirement(literal) {
+        match wires.required.value(literal) {
             Some(true) => {}
             Some(false) => return Err(Contradiction),
             None => {

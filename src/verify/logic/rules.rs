@@ -71,8 +71,17 @@ impl Rules {
         &self.rules[id.index()]
     }
 
-    pub fn of_kind(&self, wanted: impl Fn(Kind) -> bool) -> Vec<RuleId> {
-        self.rules.iter().positions(|rule| wanted(rule.kind)).map(RuleId::new).collect()
+    pub fn of_kind(&self, kind: Kind) -> Vec<RuleId> {
+        self.rules.iter().positions(|rule| rule.kind == kind).map(RuleId::new).collect()
+    }
+
+    /// Each clue, after its place among the model's constraints.
+    pub fn clues(&self) -> Vec<(usize, RuleId)> {
+        let clue = |(id, rule): (RuleId, &Rule)| match rule.kind {
+            Kind::Clue(index) => Some((index, id)),
+            _ => None,
+        };
+        (0..).map(RuleId).zip(&self.rules).filter_map(clue).collect()
     }
 
     /// The clues over several registers that cover all of `support`.
@@ -109,8 +118,31 @@ impl Rules {
         self.touching(scope).filter(is_pair).unique().collect()
     }
 
+    /// The pairs that a check of this clue may take for granted. For a sum that would be the whole
+    /// puzzle, so it gets none.
+    pub fn pairs_within(&self, algebra: &Algebra, clue: RuleId) -> Vec<RuleId> {
+        let (rule, constraints) = (self.rule(clue), &algebra.space.model.constraints);
+        match rule.kind {
+            Kind::Clue(index) if matches!(constraints[index], Constraint::Arithmetic(_)) => {
+                self.pairs(algebra, &rule.registers)
+            }
+            _ => vec![],
+        }
+    }
+
     fn touching(&self, scope: &[RegisterId]) -> impl Iterator<Item = RuleId> {
         scope.iter().flat_map(|id| &self.by_register[id.index()]).copied()
+    }
+
+    /// What is left of `cases` where all the rules hold.
+    pub fn exclude(&mut self, algebra: &mut Algebra, mut cases: Bdd, rules: &[RuleId]) -> Bdd {
+        for &rule in rules {
+            if cases != Bdd::FALSE {
+                let holds = self.diagram(algebra, rule);
+                cases = algebra.bdds.and(cases, holds);
+            }
+        }
+        cases
     }
 
     /// Where the rule holds, constrained to the present domains.

@@ -36,6 +36,12 @@ impl Span {
         Self { epoch: algebra.epoch, offsets, rows: FxHashMap::default() }
     }
 
+    pub fn of(algebra: &Algebra, functions: impl Iterator<Item = Function>) -> Self {
+        let mut span = Self::new(algebra);
+        functions.for_each(|function| span.insert(algebra, &function));
+        span
+    }
+
     /// Adds a function, unless it is no parity.
     pub fn insert(&mut self, algebra: &Algebra, function: &Function) {
         self.insert_row(algebra, function, BigUint::ZERO);

@@ -5,45 +5,40 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::algebra::{Algebra, Function};
 use super::bdd::Bdd;
-use crate::model::Constraint;
+use super::lemmas::Lemmas;
 use crate::verify::marking::graph::{Graph, Literal, Node, NodeId};
-use crate::verify::space::RegisterId;
+
+/// The value that some nodes have wherever the marking condition holds.
+pub struct Requirements(FxHashMap<NodeId, bool>);
+
+impl Requirements {
+    pub fn value(&self, literal: Literal) -> Option<bool> {
+        self.0.get(&literal.node).map(|value| value ^ literal.negated)
+    }
+}
 
 pub struct Wires<'a> {
     pub graph: &'a Graph,
     pub algebra: Algebra<'a>,
-    required: FxHashMap<NodeId, bool>,
+    pub lemmas: Lemmas,
+    pub required: Requirements,
     /// Each node's function, unless it is too wide, and the epoch in which that was formed.
     functions: BTreeMap<NodeId, (Option<Function>, usize)>,
-    /// For each register, the arithmetic constraint that it is in.
-    cages: Vec<Option<usize>>,
 }
 
 impl<'a> Wires<'a> {
     pub fn new(graph: &'a Graph, algebra: Algebra<'a>) -> Self {
-        let space = algebra.space;
-        let mut cages = vec![None; space.registers.len()];
-        for (index, constraint) in space.model.constraints.iter().enumerate() {
-            if let Constraint::Arithmetic(rule) = constraint {
-                rule.variables.iter().for_each(|&of| cages[space.home(of).0.index()] = Some(index));
-            }
-        }
-        let required = FxHashMap::from_iter([(Literal::FALSE.node, false)]);
-        Self { graph, algebra, required, functions: BTreeMap::new(), cages }
-    }
-
-    /// What the literal is required to be, if anything.
-    pub fn requirement(&self, literal: Literal) -> Option<bool> {
-        self.required.get(&literal.node).map(|value| value ^ literal.negated)
+        let lemmas = Lemmas::new(algebra.space);
+        let required = Requirements(FxHashMap::from_iter([(Literal::FALSE.node, false)]));
+        Self { graph, algebra, lemmas, required, functions: BTreeMap::new() }
     }
 
     pub fn require(&mut self, literal: Literal) {
-        self.required.insert(literal.node, !literal.negated);
+        self.required.0.insert(literal.node, !literal.negated);
         if self.functions.contains_key(&literal.node) {
             self.functions.split_off(&NodeId(literal.node.0 + 1));
         }
@@ -56,7 +51,7 @@ impl<'a> Wires<'a> {
 
     /// The literal's function, as later nodes see it.
     pub fn function(&mut self, literal: Literal) -> Option<Function> {
-        match self.requirement(literal) {
+        match self.required.value(literal) {
             Some(value) => Some(Function::default() ^ value),
             None => self.definition(literal),
         }
@@ -73,7 +68,7 @@ impl<'a> Wires<'a> {
             }
             let operands = self.graph.node(id).operands().into_iter().flatten().map(|of| of.node);
             let is_due =
-                |of: &NodeId| !self.functions.contains_key(of) && !self.required.contains_key(of);
+                |of: &NodeId| !self.functions.contains_key(of) && !self.required.0.contains_key(of);
             let waiting = open.len();
             open.extend(operands.filter(is_due));
             if open.len() == waiting {
@@ -94,7 +89,8 @@ impl<'a> Wires<'a> {
             Node::Input(bit) => Some(self.algebra.input(bit)),
             Node::Xor(a, b) => {
                 let (f, g) = (self.function(a)?, self.function(b)?);
-                Some(self.algebra.xor(f, &g))
+                let sum = self.algebra.xor(f, &g);
+                Some(self.lemmas.settle(&mut self.algebra, sum))
             }
             Node::And(a, b) => {
                 let (f, g) = (self.function(a), self.function(b));
@@ -102,20 +98,19 @@ impl<'a> Wires<'a> {
                     [Some(false), _] | [_, Some(false)] => Some(Function::default()),
                     [Some(true), _] => g,
                     [_, Some(true)] => f,
-                    _ => self.product(&f?, &g?),
+                    _ => self.product([f?, g?]),
                 }
             }
         }
     }
 
-    fn product(&mut self, f: &Function, g: &Function) -> Option<Function> {
-        let reach =
-            self.algebra.reach(f).chain(self.algebra.reach(g)).sorted().dedup().collect_vec();
-        let cage = |id: &RegisterId| self.cages[id.index()];
-        if reach.len() > 2 && !matches!(reach.iter().map(cage).all_equal_value(), Ok(Some(_))) {
+    fn product(&mut self, operands: [Function; 2]) -> Option<Function> {
+        let operands = self.lemmas.shorten(&mut self.algebra, operands);
+        let reach = self.algebra.reach(operands.each_ref());
+        if reach.len() > 2 && self.lemmas.cage(&reach).is_none() {
             return None;
         }
-        let (f, g) = (self.algebra.whole(f), self.algebra.whole(g));
+        let [f, g] = operands.map(|operand| self.algebra.whole(&operand));
         let product = self.algebra.bdds.and(f, g);
         Some(self.algebra.function(product))
     }

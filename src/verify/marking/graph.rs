@@ -9,6 +9,7 @@ use std::ops::{BitXor, Not};
 use rustc_hash::FxHashMap;
 
 use crate::index::index_type;
+use crate::verify::op::Op;
 
 index_type! {
     /// A place in a [`Graph`]. A node comes after its operands.
@@ -31,6 +32,7 @@ pub enum Node {
     Xor(Literal, Literal),
 }
 
+#[derive(Clone)]
 pub struct Graph {
     nodes: Vec<Node>,
     /// For each node, the inputs and ANDs of which it is the XOR.
@@ -77,8 +79,18 @@ impl Node {
 }
 
 impl Graph {
+    /// A graph with room to run `ops`, and each qubit's first value. The first `width` qubits are
+    /// the inputs, and the others start at 0.
+    pub fn start(ops: &[Op], width: usize) -> (Self, Vec<Literal>) {
+        let qubits = ops.iter().flat_map(Op::qubits).map(|qubit| qubit.index() + 1);
+        let mut graph = Self::new(width + 2 * ops.len());
+        let mut wires: Vec<_> = (0..width).map(|bit| graph.input(bit)).collect();
+        wires.resize(qubits.fold(width, usize::max), Literal::FALSE);
+        (graph, wires)
+    }
+
     /// A graph with room for this many inputs and ANDs.
-    pub fn new(capacity: usize) -> Self {
+    fn new(capacity: usize) -> Self {
         let by_terms = FxHashMap::from_iter([(Sets::EMPTY, NodeId(0))]);
         let (nodes, terms) = (vec![Node::False], vec![Sets::EMPTY]);
         Self {
@@ -94,7 +106,7 @@ impl Graph {
         self.nodes[id.index()]
     }
 
-    pub fn input(&mut self, bit: usize) -> Literal {
+    fn input(&mut self, bit: usize) -> Literal {
         let terms = self.sets.fresh_singleton();
         self.push(Node::Input(bit), terms).into()
     }
@@ -114,6 +126,10 @@ impl Graph {
         let node = self.push(Node::And(a, b), terms);
         self.by_operands.insert([a, b], node);
         node.into()
+    }
+
+    pub fn all(&mut self, literals: impl Iterator<Item = Literal>) -> Literal {
+        literals.fold(Literal::TRUE, |all, one| self.and(all, one))
     }
 
     pub fn xor(&mut self, a: Literal, b: Literal) -> Literal {
@@ -156,6 +172,7 @@ index_type! {
 }
 
 /// Sets of numbers, as binary tries that share their equal branches.
+#[derive(Clone)]
 struct Sets {
     /// A leaf is a bit mask, and any other cell the ids of its two halves.
     cells: Vec<u64>,

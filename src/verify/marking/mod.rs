@@ -4,6 +4,7 @@
 //! [`logic`] compares that with the model. If it cannot, [`probes`] look for a counterexample, and
 //! in a small space every candidate is tried.
 
+mod condition;
 pub mod graph;
 mod probes;
 mod trace;
@@ -11,6 +12,7 @@ mod trial;
 
 use num_bigint::BigUint;
 
+use self::condition::Condition;
 use self::trace::{Marked, Trace};
 use self::trial::{Runner, Trial};
 use super::logic::{self, Comparison};
@@ -28,6 +30,9 @@ const TRACE_SPEEDUP: usize = 1 << 8;
 
 /// The most candidates that are all tried.
 const MAX_EXHAUSTIVE: usize = 1 << 22;
+
+/// How often a condition is restated, at most.
+const MAX_RESTATEMENTS: usize = 16;
 
 /// The most random candidates that are tried.
 const MAX_RANDOM: usize = 1 << 14;
@@ -72,7 +77,7 @@ pub fn prove(ops: &[Op], context: &Context) -> Check<Outcome> {
     }
 
     let gap = match &mut trace {
-        Some(trace) => match symbolic(trace, trial.plain.as_ref(), context)? {
+        Some(trace) => match symbolic(ops, trace, trial.plain.as_ref(), context)? {
             Ok(phase) => return Ok(Outcome::Proved { method: Method::Symbolic, phase }),
             Err(gap) => gap,
         },
@@ -118,6 +123,7 @@ impl Gap {
 
 /// The phase, given the `plain` one of some candidate that is no solution.
 fn symbolic(
+    ops: &[Op],
     trace: &mut Trace,
     plain: Option<&Phase>,
     context: &Context,
@@ -132,9 +138,7 @@ fn symbolic(
     let (comparison, phase) = match plain.and_then(|plain| trace.marked(plain, precision)) {
         None => return Ok(Err(Gap::new("the phases do not add up to one controlled phase"))),
         Some(Marked::Nowhere) => (Comparison::Never, None),
-        Some(Marked::Where(conjuncts, phase)) => {
-            (logic::compare(&trace.graph, &conjuncts, space, watch)?, Some(phase))
-        }
+        Some(Marked::Where(condition, phase)) => (compare(*condition, ops, context)?, Some(phase)),
     };
     Ok(match comparison {
         Comparison::Equal => Ok(phase),
@@ -143,7 +147,7 @@ fn symbolic(
             Some(_) => Err(Gap::new("no candidate is marked")),
         },
         Comparison::TooLarge => Err(Gap::new("a check is too large to compare with the rules")),
-        Comparison::Unmatched { unenforced } => {
+        Comparison::Unmatched { unenforced, .. } => {
             let first = unenforced.first().map(|&index| &space.model.constraints[index]);
             let reason = match first.map(|rule| space.model.describe(rule)) {
                 Some(rule) => format!("no check was found for the rule `{rule}`"),
@@ -152,4 +156,20 @@ fn symbolic(
             Err(Gap { reason, suspects: unenforced })
         }
     })
+}
+
+/// Compares the condition with the rules, and restates it for as long as that uncovers more checks.
+fn compare(mut condition: Condition, ops: &[Op], context: &Context) -> Check<Comparison> {
+    let Context { space, watch, .. } = *context;
+    let mut comparison = logic::compare(&condition.graph, &condition.conjuncts, space, watch)?;
+    for _ in 0..MAX_RESTATEMENTS {
+        let Comparison::Unmatched { required, .. } = &comparison else { break };
+        let restated = condition.restate(ops, space.width(), |literal| required.value(literal));
+        match restated.filter(|new| new.conjuncts.len() > condition.conjuncts.len()) {
+            Some(restated) => condition = restated,
+            None => break,
+        }
+        comparison = logic::compare(&condition.graph, &condition.conjuncts, space, watch)?;
+    }
+    Ok(comparison)
 }

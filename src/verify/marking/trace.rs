@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
+use super::condition::{Condition, Reading, inputs};
 use super::graph::{Graph, Literal, NodeId};
 use crate::circuit::Qubit;
 use crate::verify::op::{Action, Op};
@@ -19,32 +20,29 @@ pub struct Trace {
     pub changes: Vec<(Qubit, Literal)>,
     /// The phase is the sum of these, each where its node is 1. Node 0 stands for 1 everywhere.
     pub phases: BTreeMap<NodeId, Phase>,
+    readings: Vec<Reading>,
 }
 
 /// Where the phase of a [`Trace`] differs from the plain one.
 pub enum Marked {
     Nowhere,
-    /// By this much, where all the literals are 1.
-    Where(Vec<Literal>, Phase),
+    /// By this much, where the condition holds.
+    Where(Box<Condition>, Phase),
 }
 
 impl Trace {
     /// The first `width` qubits are the inputs, and the others start at 0.
     pub fn of(ops: &[Op], width: usize) -> Option<Self> {
-        let qubits =
-            ops.iter().flat_map(Op::qubits).map(|qubit| qubit.index() + 1).fold(width, usize::max);
-        let graph = Graph::new(width + 2 * ops.len());
-        let mut trace = Self { graph, changes: vec![], phases: BTreeMap::new() };
-        let mut start = (0..width).map(|bit| trace.graph.input(bit)).collect_vec();
-        start.resize(qubits, Literal::FALSE);
+        let (graph, start) = Graph::start(ops, width);
+        let mut trace = Self { graph, changes: vec![], phases: BTreeMap::new(), readings: vec![] };
 
         // A relative Toffoli is its own inverse, so its phases cancel when it meets the same
         // controls and its own result. Only those that never do are spelt out.
         let mut unmatched = FxHashSet::default();
         let mut wires = start.clone();
         for op in ops {
-            let controls = op.controls.iter().map(|control| wires[control.index()]);
-            let is_on = controls.fold(Literal::TRUE, |all, one| trace.graph.and(all, one));
+            trace.readings.push(inputs(op).map(|qubit| wires[qubit.index()]).collect());
+            let is_on = trace.graph.all(op.controls.iter().map(|control| wires[control.index()]));
             let old = wires[op.target.index()];
             match op.action {
                 Action::H | Action::Ry(_) => return None,
@@ -124,7 +122,9 @@ impl Trace {
         let fixed = basis.iter().enumerate().filter(|(bit, _)| varying >> bit & 1 == 0);
         let conjuncts = fixed.map(|(bit, &node)| node ^ (point >> bit & 1 == 0)).collect();
         let is_even = odd.iter().all(|(_, other)| precision.same(other, phase));
-        (is_even && odd.len() == 1 << varying.count_ones())
-            .then(|| Marked::Where(conjuncts, phase - plain))
+        (is_even && odd.len() == 1 << varying.count_ones()).then(|| {
+            let (graph, readings) = (self.graph.clone(), self.readings.clone());
+            Marked::Where(Box::new(Condition { graph, conjuncts, readings }), phase - plain)
+        })
     }
 }
