@@ -9,8 +9,8 @@
 //   8+ r2c2 r3c1 r3c2 r3c3
 // layout:
 //   no bits: r1c1 r1c2 r2c1 = 3,1,1
-//   bits 0-1: r1c3 r2c3 = 3,2 2,3 2,1 1,2
-//   bits 2-3: r2c2 r3c1 r3c2 r3c3 = 2,2,3,1 2,1,3,2 2,2,1,3 2,3,1,2
+//   bits 0-1: r1c3 r2c3 = 2,3 2,1 3,2 1,2
+//   bits 2-3: r2c2 r3c1 r3c2 r3c3 = 2,1,3,2 2,2,3,1 2,3,1,2 2,2,1,3
 // end
 OPENQASM 2.0;
 include "qelib1.inc";
@@ -35,49 +35,53 @@ gate g_rccx q0,q1,q2 {
 }
 
 gate g_oracle q0,q1,q2,q3,q4,q5,q6,q7 {
-  g_rccx q0,q1,q4;
-  cx q4,q5;
   cx q1,q4;
-  cx q4,q6;
-  cx q0,q4;
-  x q5;
-  g_rccx q5,q4,q7;
-  cx q2,q4;
+  g_rccx q0,q1,q6;
+  cx q6,q7;
+  cx q0,q6;
+  x q4;
+  x q7;
+  g_rccx q4,q7,q5;
+  cx q2,q7;
   x q6;
-  g_rccx q6,q4,q5;
+  x q7;
+  g_rccx q6,q7,q4;
+  x q2;
   x q3;
   g_rccx q2,q3,q6;
-  g_rccx q6,q3,q4;
-  x q5;
+  g_rccx q6,q3,q7;
   x q4;
-  u1(45791*pi/262144) q7;
+  x q7;
   u1(45791*pi/262144) q5;
   u1(45791*pi/262144) q4;
+  u1(45791*pi/262144) q7;
+  cx q4,q7;
+  u1(-45791*pi/262144) q7;
+  cx q5,q7;
+  u1(45791*pi/262144) q7;
+  cx q4,q7;
+  u1(-45791*pi/262144) q7;
+  cx q5,q7;
   cx q5,q4;
   u1(-45791*pi/262144) q4;
-  cx q7,q4;
-  u1(45791*pi/262144) q4;
   cx q5,q4;
-  u1(-45791*pi/262144) q4;
-  cx q7,q4;
-  cx q7,q5;
-  u1(-45791*pi/262144) q5;
-  cx q7,q5;
+  x q7;
   x q4;
-  x q5;
-  g_rccx q6,q3,q4;
+  g_rccx q6,q3,q7;
   g_rccx q2,q3,q6;
   x q3;
-  g_rccx q6,q4,q5;
+  x q2;
+  g_rccx q6,q7,q4;
+  x q7;
   x q6;
-  cx q2,q4;
-  g_rccx q5,q4,q7;
-  x q5;
-  cx q0,q4;
-  cx q4,q6;
+  cx q2,q7;
+  g_rccx q4,q7,q5;
+  x q7;
+  x q4;
+  cx q0,q6;
+  cx q6,q7;
+  g_rccx q0,q1,q6;
   cx q1,q4;
-  cx q4,q5;
-  g_rccx q0,q1,q4;
 }
 
 gate g_diffuser q0,q1,q2,q3,q4,q5,q6,q7 {

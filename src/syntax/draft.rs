@@ -106,7 +106,7 @@ fn clue_mistake<'a>(draft: &Draft<'a>) -> Option<Mistake<'a>> {
     match draft.cells.len() {
         0 => Some(Mistake::new(place, "this cage has no cells")),
         _ if target == u64::MAX => {
-            Some(Mistake::new(place, "this target is too large").help("a target fits in 64 bits"))
+            Some(Mistake::new(place, "this target is too large").help("a target is below 2^64 − 1"))
         }
         count @ 2.. if operation == Operation::Given => Some(
             Mistake::new(place, format!("a cage of {count} cells needs an operator"))

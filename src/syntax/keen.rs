@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use nom::Parser;
 use nom::branch::alt;
-use nom::character::complete::{alpha0, anychar, char, digit1, satisfy};
+use nom::character::complete::{alpha1, anychar, char, digit1, satisfy};
 use nom::combinator::{eof, opt};
 use nom::error::context;
 use nom::multi::many_till;
@@ -120,7 +120,7 @@ fn open_lines<'a>(size: Size<'a>, runs: &At<'a, Vec<Run>>) -> Result<Vec<usize>,
 
 /// The size, then letters for the difficulty, which do not change the puzzle.
 fn parameters(input: &str) -> Parsed<'_, At<'_, usize>> {
-    terminated(context("the size of the grid", located(index)), alpha0).parse(input)
+    terminated(context("the size of the grid", located(index)), opt(alpha1)).parse(input)
 }
 
 fn run(input: &str) -> Parsed<'_, Run> {

@@ -35,7 +35,9 @@ pub fn read(source: &Source, include_dir: Option<&Path>) -> Result<Circuit> {
     let mut files = Files { bytes_left, includes_left: MAX_NESTING, unfinished: Vec::new() };
     let mut program = Program::new();
     let folder = include_dir.map(Path::to_path_buf);
-    files.unfinished.push(OpenFile { source: Cow::Borrowed(source), folder, path: None, done: 0 });
+    let own_file = include_dir.zip(Path::new(&source.name).file_name());
+    let path = own_file.and_then(|(folder, name)| fs::canonicalize(folder.join(name)).ok());
+    files.unfinished.push(OpenFile { source: Cow::Borrowed(source), folder, path, done: 0 });
 
     while let Some(mut file) = files.unfinished.pop() {
         let text = &file.source.text;
@@ -84,7 +86,7 @@ struct OpenFile<'a> {
     source: Cow<'a, Source>,
     /// Where the files that it includes are found.
     folder: Option<PathBuf>,
-    /// Its canonical path, if it was included.
+    /// Its canonical path, if it is a file.
     path: Option<PathBuf>,
     /// How many of its bytes have been read.
     done: usize,

@@ -2,7 +2,7 @@
 
 use nom::branch::alt;
 use nom::bytes::complete::{tag, take_till};
-use nom::character::complete::{anychar, char, digit0, digit1, one_of};
+use nom::character::complete::{anychar, char, digit1, one_of};
 use nom::combinator::{opt, recognize};
 use nom::sequence::{delimited, preceded};
 use nom::{IResult, Parser};
@@ -82,7 +82,8 @@ pub fn digits(input: &str) -> Parsed<'_, &str> {
 
 /// `1`, `1.`, `.5` or `1.5e-3`.
 pub fn number(input: &str) -> Parsed<'_, &str> {
-    let whole_first = recognize((digit1, opt((char('.'), digit0))));
+    // Not `digit0`: at the end of the input, nom 8.0 gives it a rest that points at its start.
+    let whole_first = recognize((digit1, opt((char('.'), opt(digit1)))));
     let point_first = recognize((char('.'), digit1));
     let exponent = (one_of("eE"), opt(one_of("+-")), digit1);
     recognize((alt((whole_first, point_first)), opt(exponent))).parse(skip_trivia(input))

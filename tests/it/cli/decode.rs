@@ -45,7 +45,7 @@ fn what_is_not_counts_is_refused() {
         (r#"{"0110": -1}"#, "whole number"),
         (r#"{"011": 1}"#, "3 bits where this circuit measures 4"),
         (r#"{"0x1f": 1}"#, "5 bits"),
-        (r#"{"\u001b[2J": 1}"#, r#""\u{1b}[2J" is not a bit string"#),
+        ("{\"\u{1b}[2J\": 1}", r#""\u{1b}[2J" is not a bit string"#),
         (r#"{"probabilities": {"0110": 1}}"#, "--probabilities"),
     ] {
         run(&format!("decode {FILE} -"), counts).refuses(2, words);
@@ -84,8 +84,8 @@ fn a_damaged_header_is_refused_at_the_place() {
         ("1.000000000", "NaN", 4, "from 0 to 1"),
         ("3+ r1c1", "3+ r7c1", 7, "r7c1"),
         ("bit 0", "bit 1", 11, "`bit 0`"),
-        ("1,2 2,1", "1,2 1,2", 11, "not listed already"),
-        ("1,2 2,1", "1,2 2,3", 11, "in range"),
+        ("2,1 1,2", "1,2 1,2", 11, "not listed already"),
+        ("2,1 1,2", "1,2 2,3", 11, "in range"),
         ("r2c2 = 1", "r2c1 = 1", 13, "no earlier field"),
         ("// end\n", "", 13, "`end`"),
     ] {

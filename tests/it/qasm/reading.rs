@@ -1,0 +1,110 @@
+//! What well-formed programs mean.
+
+use itertools::Itertools;
+use num_bigint::BigUint;
+use qcage::circuit::{Angle, Gate, Instruction, Unitary};
+
+use super::*;
+
+fn angle(expression: &str) -> Angle {
+    match read(&format!("u1({expression}) q[0];")).body[..] {
+        [Instruction::Apply(Unitary::Gate(Gate::Phase(angle, _)))] => angle,
+        ref other => panic!("{other:?}"),
+    }
+}
+
+#[track_caller]
+fn assert_same(statements: &str, plainly: &str) {
+    assert_eq!(read(statements).body, read(plainly).body);
+}
+
+#[test]
+fn operators_bind_as_in_qiskit() {
+    for (expression, value) in [
+        ("-2^2", -4.0),
+        ("2^3^2", 512.0),
+        ("2^-1", 0.5),
+        ("1/2", 0.5),
+        ("8/4/2", 1.0),
+        ("1-2-3", -4.0),
+        ("1+2*3", 7.0),
+        ("-(1+2)*--3", -9.0),
+        ("sqrt(16)+ln(1)+cos(0)", 5.0),
+    ] {
+        assert_eq!(angle(expression), Angle::Radians(value), "{expression}");
+    }
+}
+
+#[test]
+fn reals_are_read_in_every_spelling() {
+    for spelling in ["1e-5", "1.e-5", "1.0E-5", ".00001", "0.000010", "+0.01e-3"] {
+        assert_eq!(angle(spelling), Angle::Radians(1e-5), "{spelling}");
+    }
+}
+
+#[test]
+fn rational_multiples_of_pi_stay_exact() {
+    for expression in ["3*pi/8", "pi*0.375", "pi/2-pi/2^3", "pi^2*3/(8*pi)"] {
+        assert_eq!(angle(expression), Angle::pi(3, 8), "{expression}");
+    }
+    assert_same("gate g(t) a { u1(t/2) a; } g(pi/3) q[0];", "gate g a { u1(pi/6) a; } g q[0];");
+    assert_eq!(angle("pi/2^70"), Angle::Radians(std::f64::consts::PI / 2_f64.powi(70)));
+}
+
+#[test]
+fn whole_registers_are_broadcast() {
+    let broadcast = "qreg r[2]; qreg s[2]; ccx q[2],r,s; reset r;";
+    let plainly =
+        "qreg r[2]; qreg s[2]; ccx q[2],r[0],s[0]; ccx q[2],r[1],s[1]; reset r[0]; reset r[1];";
+    assert_same(broadcast, plainly);
+    assert_same(
+        "measure q -> c;",
+        "measure q[0] -> c[0]; measure q[1] -> c[1]; measure q[2] -> c[2];",
+    );
+}
+
+#[test]
+fn a_file_as_people_save_it_reads_like_a_clean_one() {
+    let clean = format!("{START}{}\n", STATEMENTS.join("\n"));
+    let utf16 = format!("\u{feff}{clean}").encode_utf16().flat_map(u16::to_le_bytes).collect_vec();
+    for saved in [
+        clean.replace('\n', "\r\n").into_bytes(),
+        clean.replace('\n', " // é\r").into_bytes(),
+        clean.replace("OPENQASM 2.0;", "").into_bytes(),
+        clean.replace(' ', "\u{a0}\t").into_bytes(),
+        clean.replace("\"qelib1.inc\"", "“qelib1.inc”").into_bytes(),
+        format!("\u{feff}{clean}// no newline").into_bytes(),
+        [b"// Latin-1: \xe9\n", clean.as_bytes()].concat(),
+        utf16,
+    ] {
+        let circuit = qasm::read(&Source::from_bytes("saved", &saved), None);
+        assert_eq!(circuit.unwrap(), read_whole(&clean).unwrap());
+    }
+}
+
+#[test]
+fn a_file_may_define_a_gate_that_qiskit_added_later() {
+    let own = read("gate swap a { x a; } swap q[0];");
+    assert_eq!(own.blocks.iter().map(|block| block.width).collect_vec(), [1]);
+}
+
+#[test]
+fn an_opaque_gate_that_is_never_called_does_no_harm() {
+    assert_same("opaque o(t) a; gate g a { o(1) a; } x q[0];", "x q[0];");
+}
+
+#[test]
+fn definitions_that_double_become_one_count() {
+    let doubling = (0..60).map(|i| format!("gate g{} a {{ g{i} a; g{i} a; }}", i + 1)).join("\n");
+    let circuit = read(&format!("gate g0 a {{ x a; }} {doubling} g60 q[0]; g0 q[0];"));
+    let [Instruction::Apply(Unitary::Call(call))] = &circuit.body[..] else {
+        panic!("{circuit:?}")
+    };
+    assert_eq!(call.times, BigUint::from((1_u64 << 60) + 1));
+}
+
+#[test]
+fn the_header_is_the_comments_at_the_start() {
+    let text = "// one\r\nOPENQASM 2.0; //two \n//\n//   three\nqreg q[1]; // not this";
+    assert_eq!(qasm::header(text), ["one", "two", "", "  three"]);
+}
