@@ -73,6 +73,8 @@ mod diagnostic;
 mod error;
 mod index;
 mod pipeline;
+#[cfg(feature = "python")]
+mod python;
 mod watch;
 
 pub use circuit::resources::Cost;

@@ -1,0 +1,44 @@
+"""Compiles KenKen and IQ Digits puzzles to Grover circuits, and simulates, proves and runs them.
+
+>>> import qcage
+>>> search = qcage.compile([(3, "+", [0, 1]), (1, "", [3]), (2, "", [2])], encoding="cells")
+>>> search.verify().ok
+True
+>>> search.decode(search.simulate(shots=100, seed=1))[0].board
+[[1, 2], [2, 1]]
+
+Qiskit is imported only by the calls that need it.
+"""
+
+from ._core import VERSION as __version__
+from .boards import Board, DigitsBoard, KenKenBoard
+from .compiled import Compiled, Counts, Resources, Verification, compile
+from .errors import Error, InputError, LimitError, NoSolutionError
+from .jobs import Run, fetch, run
+from .outcomes import Outcome
+from .planning import Plan, plan
+from .solving import Solved, solve
+
+__all__ = [
+    "Board",
+    "Compiled",
+    "Counts",
+    "DigitsBoard",
+    "Error",
+    "InputError",
+    "KenKenBoard",
+    "LimitError",
+    "NoSolutionError",
+    "Outcome",
+    "Plan",
+    "Resources",
+    "Run",
+    "Solved",
+    "Verification",
+    "__version__",
+    "compile",
+    "fetch",
+    "plan",
+    "run",
+    "solve",
+]
