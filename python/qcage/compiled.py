@@ -162,7 +162,9 @@ def build(puzzle: str, options: Circuit, flat: bool = False) -> Compiled:
 
 def _with_numbers(figures: dict[str, Any]) -> dict[str, Any]:
     """JSON has decimal strings for the figures that can outgrow 64 bits."""
-    return {key: int(it) if isinstance(it, str) and it.isdigit() else it for key, it in figures.items()}
+    return {
+        key: int(it) if isinstance(it, str) and it.isdigit() else it for key, it in figures.items()
+    }
 
 
 def _load(qasm: str) -> QuantumCircuit:

@@ -9,6 +9,9 @@ import qiskit_aer
 
 ROOT = Path(__file__).parents[2]
 
+# IBM's runtime needs the current Qiskit, and there a missing one fails the run.
+collect_ignore = ["test_runtime.py"] if qiskit.__version__.startswith("0.") else []
+
 
 def pytest_terminal_summary(terminalreporter):
     terminalreporter.write_line(f"qiskit {qiskit.__version__}, Aer {qiskit_aer.__version__}")
