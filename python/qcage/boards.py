@@ -14,7 +14,7 @@ class _Drawn:
     _picture: _core.Picture | None = None
 
     def __str__(self) -> str:
-        return self._picture.text() if self._picture else repr(self)
+        return self._picture.text().rstrip() if self._picture else repr(self)
 
     def _repr_svg_(self) -> str | None:
         return self._picture.svg() if self._picture else None

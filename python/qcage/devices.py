@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from qiskit import QuantumCircuit
 
-# Routing is random, and its best try has about a fifth fewer errors than its worst.
-TRANSPILER_SEEDS = 16
+# Placement and routing are random. Before Qiskit 1.0 each try takes seconds.
+SEEDS = 16
+SEEDS_IN_OLD_QISKIT = 2
 
 
 class Device:
@@ -45,9 +46,10 @@ class Device:
 
     def fit(self, circuit: QuantumCircuit) -> QuantumCircuit:
         """The circuit in the backend's gates and on its qubits, with the fewest errors found."""
-        from qiskit import transpile
+        from qiskit import __version__, transpile
 
-        level, seeds = (3, TRANSPILER_SEEDS) if self.is_noisy else (0, 1)
+        seeds = SEEDS_IN_OLD_QISKIT if __version__.startswith("0.") else SEEDS
+        level, seeds = (3, seeds) if self.is_noisy else (0, 1)
         tries = (
             transpile(circuit, self.backend, optimization_level=level, seed_transpiler=seed)
             for seed in range(seeds)

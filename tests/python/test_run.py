@@ -33,7 +33,7 @@ def test_a_puzzle_with_one_candidate_needs_no_iteration():
 
 def test_a_seed_repeats_a_noisy_run(capsys):
     def run(seed):
-        return qcage.run(BOXES, device("FakeManilaV2"), 200, seed=seed, encoding="cells")
+        return qcage.run(BOXES, device("FakeManilaV2"), 200, seed=seed)
 
     assert run(0) == run(0) != run(1)
     assert capsys.readouterr().out == ""
@@ -72,7 +72,7 @@ def test_an_endless_circuit_is_refused():
 
 
 def test_force_goes_ahead_with_noise():
-    arguments = {"backend": device("FakeManilaV2"), "encoding": "cells", "iterations": 12}
+    arguments = {"backend": device("FakeManilaV2"), "encoding": "cells", "iterations": 5}
     with pytest.raises(qcage.LimitError, match="noise"):
         qcage.run(BOXES, **arguments)
     assert sum(it.count for it in qcage.run(BOXES, shots=10, force=True, **arguments)) == 10
