@@ -198,8 +198,14 @@ impl Ledger {
         let is_inside = |id: &RegisterId| scope.contains(id) || !algebra.is_open(*id);
         let touching = scope.iter().flat_map(|id| &self.checks_by_register[id.index()]).unique();
         let checks = touching.map(|&index| &self.checks[index]);
-        let checks = checks.filter(|check| check.support.iter().all(is_inside));
-        for check in checks.sorted_by_key(|check| check.reason != Reason::Clue(id)) {
+        // A cage's check can keep two of its cells apart, and so make their own check idle.
+        let is_around = |check: &Check| {
+            check.reason != Reason::Other && scope.iter().all(|id| check.support.contains(id))
+        };
+        let checks = checks.filter(|check| check.support.iter().all(is_inside) || is_around(check));
+        let cheapest_first =
+            |check: &&Check| (check.reason != Reason::Clue(id), check.support.len());
+        for check in checks.sorted_by_key(cheapest_first) {
             if violations != Bdd::FALSE {
                 let passes = algebra.restrict(check.diagram);
                 violations = algebra.bdds.and(violations, passes);

@@ -123,7 +123,7 @@ fn split(wires: &mut Wires, literal: Literal) -> Option<Vec<Literal>> {
     // The first operand of an XOR is the wire as it was. If that is clean, the second need not be
     // evaluated, which would be hopeless for a wide AND.
     for [operand, other] in node.operands().into_iter().flat_map(|[a, b]| [[a, b], [b, a]]) {
-        match (node, wires.function(operand).and_then(|function| function.as_constant())) {
+        match (node, wires.constant(operand)) {
             (Node::Xor(..), Some(constant)) => {
                 return Some(vec![other ^ (constant ^ literal.negated)]);
             }

@@ -57,6 +57,13 @@ impl<'a> Wires<'a> {
         }
     }
 
+    /// The literal's value, if the requirements and the checks so far leave it only one.
+    pub fn constant(&mut self, literal: Literal) -> Option<bool> {
+        let function = self.function(literal)?;
+        let [rest, _] = self.lemmas.shorten(&mut self.algebra, [function, Function::default()]);
+        rest.as_constant()
+    }
+
     /// The literal's function from its operands, whatever it is required to be itself. It is `None`
     /// past an AND that reaches over more than two registers or one arithmetic rule.
     pub fn definition(&mut self, literal: Literal) -> Option<Function> {
