@@ -200,7 +200,8 @@ impl Ledger {
         let checks = touching.map(|&index| &self.checks[index]);
         // A cage's check can keep two of its cells apart, and so make their own check idle.
         let is_around = |check: &Check| {
-            check.reason != Reason::Other && scope.iter().all(|id| check.support.contains(id))
+            let is_covered = |id: &RegisterId| check.support.contains(id) || !algebra.is_open(*id);
+            check.reason != Reason::Other && scope.iter().all(is_covered)
         };
         let checks = checks.filter(|check| check.support.iter().all(is_inside) || is_around(check));
         let cheapest_first =
