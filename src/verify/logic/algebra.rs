@@ -96,6 +96,17 @@ impl<'a> Algebra<'a> {
         }
     }
 
+    /// Keeps the codes on which `f`, which may depend on other registers too, can hold.
+    pub fn narrow_to_meet(&mut self, id: RegisterId, f: Bdd) {
+        let mut codes = self.codes(id).to_vec();
+        codes.retain(|&code| {
+            let is_code = self.table(id, |other| (other == code).into());
+            self.bdds.meets(f, is_code)
+        });
+        let keep = self.table(id, |code| codes.contains(&code).into());
+        self.narrow(id, keep);
+    }
+
     /// The value on `code` of a function of one register.
     pub fn holds(&self, f: Bdd, id: RegisterId, code: usize) -> bool {
         let first = self.space.register(id).bits.start;

@@ -58,6 +58,18 @@ impl Lemmas {
         }
     }
 
+    /// Rules out each code that its cage's checks leave no filling for, and says if there was one.
+    pub fn propagate(&self, algebra: &mut Algebra) -> bool {
+        let epoch = algebra.epoch;
+        for &passed in self.passed.values() {
+            for id in algebra.support(passed) {
+                let passed = algebra.restrict(passed);
+                algebra.narrow_to_meet(id, passed);
+            }
+        }
+        algebra.epoch != epoch
+    }
+
     /// The function, or a constant if its cage's checks leave it one value. So a wire that is
     /// cleared by computing a check again, in another way, turns out to be clean.
     pub fn settle(&mut self, algebra: &mut Algebra, function: Function) -> Function {

@@ -88,7 +88,7 @@ fn peel(
             }
             is_worth_retrying |= !refused.is_empty();
         }
-        if !is_worth_retrying {
+        if refused.is_empty() || !is_worth_retrying && !wires.lemmas.propagate(&mut wires.algebra) {
             return Ok(refused.is_empty());
         }
         wires.forget();

@@ -51,9 +51,13 @@ impl Condition {
             let is_copy = op.action == Action::Flip && op.controls.len() == 1;
             for (qubit, &old) in inputs(op).zip(old).filter(|_| !is_copy) {
                 let Some(value) = known(old) else { continue };
-                let found = std::mem::replace(&mut wires[qubit.index()], Literal::FALSE ^ value);
+                let found = wires[qubit.index()];
                 conjuncts.push(found ^ !value);
                 unread.remove(&(old ^ !value));
+                // A search qubit that holds a sum gets its own bit back when the adder is undone.
+                if qubit.index() >= width || matches!(graph.node(found.node), Node::Input(_)) {
+                    wires[qubit.index()] = Literal::FALSE ^ value;
+                }
             }
             if !matches!(op.action, Action::Phase(_)) {
                 let is_on = graph.all(op.controls.iter().map(|control| wires[control.index()]));
