@@ -147,27 +147,52 @@ impl Ledger {
     /// The model's constraints that the admitted checks are not shown to imply, or `None` if they
     /// let through a code that stands for no values.
     pub fn unenforced(&mut self, wires: &mut Wires) -> Option<Vec<usize>> {
-        let algebra = &mut wires.algebra;
-        if !self.enforces_all(algebra, Kind::Valid) {
+        if !self.enforces_all(&mut wires.algebra, Kind::Valid) {
             return None;
         }
-        let checked = Span::of(algebra, wires.lemmas.faults().iter().cloned());
-        let contests = 0..self.rules.contests.len();
-        let open = contests
-            .filter(|&index| !self.enforces_contest(algebra, &checked, index))
-            .collect_vec();
+        let (open, algebra) = (self.open_contests(wires), &mut wires.algebra);
         let mut unenforced =
             open.iter().map(|&index| self.rules.contests[index].constraint).collect_vec();
 
         for (index, clue) in self.rules.clues() {
-            let mut pairs = self.rules.pairs_within(algebra, clue);
-            pairs.retain(|&pair| !matches!(self.rules.rule(pair).kind, Kind::Apart(of) if open.contains(&of)));
+            let pairs = self.enforced_pairs(algebra, clue, &open);
             let violations = self.violations(algebra, clue);
             if self.rules.exclude(algebra, violations, &pairs) != Bdd::FALSE {
                 unenforced.push(index);
             }
         }
         Some(unenforced)
+    }
+
+    /// Adds what the checks imply about each cage to the lemmas, and says whether any of it is new.
+    /// A table leaves its scratch wires clean only where the lines keep its cells apart.
+    pub fn deduce(&mut self, wires: &mut Wires) -> bool {
+        let mut is_news = false;
+        if self.enforces_all(&mut wires.algebra, Kind::Valid) {
+            let (open, algebra) = (self.open_contests(wires), &mut wires.algebra);
+            for (_, clue) in self.rules.clues() {
+                let pairs = self.enforced_pairs(algebra, clue, &open);
+                let apart = self.rules.exclude(algebra, Bdd::TRUE, &pairs);
+                let registers = &self.rules.rule(clue).registers;
+                is_news |= wires.lemmas.add_cage_check(algebra, apart, registers);
+            }
+        }
+        wires.lemmas.propagate(&mut wires.algebra) || is_news
+    }
+
+    /// The contests that the checks are not shown to imply, given that every code is valid.
+    fn open_contests(&mut self, Wires { algebra, lemmas, .. }: &mut Wires) -> Vec<usize> {
+        let checked = Span::of(algebra, lemmas.faults().iter().cloned());
+        let contests = 0..self.rules.contests.len();
+        contests.filter(|&index| !self.enforces_contest(algebra, &checked, index)).collect()
+    }
+
+    fn enforced_pairs(&self, algebra: &Algebra, clue: RuleId, open: &[usize]) -> Vec<RuleId> {
+        let is_open =
+            |pair| matches!(self.rules.rule(pair).kind, Kind::Apart(of) if open.contains(&of));
+        let mut pairs = self.rules.pairs_within(algebra, clue);
+        pairs.retain(|&pair| !is_open(pair));
+        pairs
     }
 
     fn enforces_contest(&mut self, algebra: &mut Algebra, checked: &Span, index: usize) -> bool {

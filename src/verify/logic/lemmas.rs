@@ -50,12 +50,16 @@ impl Lemmas {
         self.faults.push(fault);
     }
 
-    /// Records a check, if it lies within a cage.
-    pub fn add_cage_check(&mut self, algebra: &mut Algebra, check: Bdd, support: &[RegisterId]) {
-        if let Some(cage) = self.cage(support) {
-            let passed = self.passed.entry(cage).or_insert(Bdd::TRUE);
-            *passed = algebra.bdds.and(*passed, check);
-        }
+    /// Records a check if it lies within a cage, and says whether that was news.
+    pub fn add_cage_check(
+        &mut self,
+        algebra: &mut Algebra,
+        check: Bdd,
+        support: &[RegisterId],
+    ) -> bool {
+        let Some(cage) = self.cage(support) else { return false };
+        let passed = self.passed.entry(cage).or_insert(Bdd::TRUE);
+        std::mem::replace(passed, algebra.bdds.and(*passed, check)) != *passed
     }
 
     /// Rules out each code that its cage's checks leave no filling for, and says if there was one.

@@ -88,7 +88,7 @@ fn peel(
             }
             is_worth_retrying |= !refused.is_empty();
         }
-        if refused.is_empty() || !is_worth_retrying && !wires.lemmas.propagate(&mut wires.algebra) {
+        if refused.is_empty() || !is_worth_retrying && !ledger.deduce(wires) {
             return Ok(refused.is_empty());
         }
         wires.forget();
