@@ -67,8 +67,11 @@ impl<'a> Oracles<'a> {
         for check in others {
             script.stage = check.stage;
             let passes = script.flag(|script| {
-                let mut conditions = vec![];
+                let (start, mut conditions) = (script.steps.len(), vec![]);
                 sweep(script, self.space, &[check], 1, |_, condition| conditions.push(condition));
+                if check.test.presumes_lines() {
+                    script.keep_wires_since(start);
+                }
                 conditions
             });
             script.require(passes);

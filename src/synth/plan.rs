@@ -25,6 +25,8 @@ pub fn checks(space: &mut Space, level: Level) -> Vec<Check> {
         let ways = checks::of_rule(space, rule, level);
         checks.extend(ways.into_iter().min_by_key(|way| cost(space, way)).expect("there is a way"));
     }
+    // A line's check may be dropped for any other parity, so all of those have to come first.
+    checks.sort_by_key(|check| check.test.presumes_lines());
     if level == Level::Optimised { checks::independent(space, checks) } else { checks }
 }
 

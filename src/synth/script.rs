@@ -149,6 +149,12 @@ impl Script {
         self.push(Step::Require(wire));
     }
 
+    /// Takes back the releases from step `start` on, so that undoing those steps meets the same
+    /// qubits, and clears whatever garbage they hold.
+    pub fn keep_wires_since(&mut self, start: usize) {
+        self.steps.extract_if(start.., |(step, _)| matches!(step, Step::Release(_))).for_each(drop);
+    }
+
     /// A new wire that says whether all the wires that `compute` returns hold 1. Everything else
     /// that `compute` does is undone.
     pub fn flag(&mut self, compute: impl FnOnce(&mut Self) -> Vec<Wire>) -> Wire {

@@ -1,4 +1,5 @@
 //! Computes the signals of many checks at once, and applies each check when its signals are whole.
+//! One that presumes the lines waits for its turn.
 //!
 //! The sweep takes the checks in order. When it visits a register for one of them, the same walk
 //! feeds every signal within a window of checks. With a window over all, each register is visited
@@ -119,7 +120,7 @@ impl<Emit: FnMut(&mut Script, Wire)> Sweep<'_, Emit> {
         for check in served.into_iter().map(|(check, _)| check).dedup() {
             let lacking = &mut self.progress[check.index()].lacking;
             lacking.retain(|&other| other != group);
-            if lacking.is_empty() {
+            if lacking.is_empty() && !self.checks[check.index()].test.presumes_lines() {
                 self.apply(check);
             }
         }

@@ -34,6 +34,12 @@ pub enum Test {
 }
 
 impl Test {
+    /// A table knows only fillings whose cells differ along each line. On any other it leaves
+    /// garbage on its scratch wires, which must not reach the checks of those lines.
+    pub fn presumes_lines(&self) -> bool {
+        matches!(self, Self::Table { .. })
+    }
+
     /// Wires that all hold 1 if the test passes. The signals may be overwritten.
     pub fn conditions(&self, script: &mut Script, signals: &[Wire]) -> Vec<Wire> {
         match self {

@@ -20,6 +20,8 @@ pub struct Condition {
     pub conjuncts: Vec<Literal>,
     /// What each op finds on its [`inputs`].
     pub readings: Vec<Reading>,
+    /// For each search qubit, the last op of the first half that gives it its own bit back.
+    pub restored: Vec<usize>,
 }
 
 pub type Reading = ArrayVec<Literal, 3>;
@@ -41,7 +43,7 @@ impl Condition {
         let (mut graph, mut wires) = Graph::start(ops, width);
         let (mut conjuncts, mut readings) = (vec![], vec![]);
         let mut unread = self.factors();
-        for (op, old) in ops.iter().zip(&self.readings) {
+        for (place, (op, old)) in ops.iter().zip(&self.readings).enumerate() {
             // What follows is the mirror image, which has no part in the condition.
             if unread.is_empty() {
                 break;
@@ -54,8 +56,9 @@ impl Condition {
                 let found = wires[qubit.index()];
                 conjuncts.push(found ^ !value);
                 unread.remove(&(old ^ !value));
-                // A search qubit that holds a sum gets its own bit back when the adder is undone.
-                if qubit.index() >= width || matches!(graph.node(found.node), Node::Input(_)) {
+                // Undoing an adder from a constant would not lead back to the search qubit's bit.
+                let is_lent = self.restored.get(qubit.index()).is_some_and(|&back| back > place);
+                if !is_lent || matches!(graph.node(found.node), Node::Input(_)) {
                     wires[qubit.index()] = Literal::FALSE ^ value;
                 }
             }
@@ -65,7 +68,8 @@ impl Condition {
             }
         }
         conjuncts.retain(|&conjunct| conjunct != Literal::TRUE);
-        unread.is_empty().then_some(Self { graph, conjuncts, readings })
+        let restored = self.restored.clone();
+        unread.is_empty().then_some(Self { graph, conjuncts, readings, restored })
     }
 
     /// The conjuncts, with each AND that no op reads replaced by its operands.

@@ -21,6 +21,7 @@ pub struct Trace {
     /// The phase is the sum of these, each where its node is 1. Node 0 stands for 1 everywhere.
     pub phases: BTreeMap<NodeId, Phase>,
     readings: Vec<Reading>,
+    restored: Vec<usize>,
 }
 
 /// Where the phase of a [`Trace`] differs from the plain one.
@@ -34,13 +35,14 @@ impl Trace {
     /// The first `width` qubits are the inputs, and the others start at 0.
     pub fn of(ops: &[Op], width: usize) -> Option<Self> {
         let (graph, start) = Graph::start(ops, width);
-        let mut trace = Self { graph, changes: vec![], phases: BTreeMap::new(), readings: vec![] };
+        let (changes, phases, readings) = Default::default();
+        let mut trace = Self { graph, changes, phases, readings, restored: vec![0; width] };
 
         // A relative Toffoli is its own inverse, so its phases cancel when it meets the same
         // controls and its own result. Only those that never do are spelt out.
         let mut unmatched = FxHashSet::default();
         let mut wires = start.clone();
-        for op in ops {
+        for (place, op) in ops.iter().enumerate() {
             trace.readings.push(inputs(op).map(|qubit| wires[qubit.index()]).collect());
             let is_on = trace.graph.all(op.controls.iter().map(|control| wires[control.index()]));
             let old = wires[op.target.index()];
@@ -52,7 +54,15 @@ impl Trace {
                 }
                 Action::Flip | Action::RelativeFlip => {
                     let new = trace.graph.xor(old, is_on);
-                    wires[op.target.index()] = new;
+                    let target = op.target.index();
+                    wires[target] = new;
+                    if target < width
+                        && new.node == start[target].node
+                        && old.node != new.node
+                        && place < ops.len() / 2
+                    {
+                        trace.restored[target] = place;
+                    }
                     if op.action == Action::RelativeFlip {
                         let first = wires[op.controls[0].index()];
                         if !unmatched.remove(&[first, is_on, new])
@@ -124,7 +134,9 @@ impl Trace {
         let is_even = odd.iter().all(|(_, other)| precision.same(other, phase));
         (is_even && odd.len() == 1 << varying.count_ones()).then(|| {
             let (graph, readings) = (self.graph.clone(), self.readings.clone());
-            Marked::Where(Box::new(Condition { graph, conjuncts, readings }), phase - plain)
+            let condition =
+                Condition { graph, conjuncts, readings, restored: self.restored.clone() };
+            Marked::Where(Box::new(condition), phase - plain)
         })
     }
 }
