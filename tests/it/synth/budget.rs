@@ -12,7 +12,7 @@ use super::search::check_diffuser;
 use super::{compile, every_style, example, one_iteration};
 
 /// The width that a hopeless budget is told to ask for. One less is refused too.
-fn least_width(puzzle: &Puzzle, style: Options, goal: &Goal) -> usize {
+pub fn least_width(puzzle: &Puzzle, style: Options, goal: &Goal) -> usize {
     let refusal = |budget| match synthesize(
         &puzzle.model(),
         &Options { max_qubits: Some(budget), ..style },

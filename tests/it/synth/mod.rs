@@ -1,10 +1,10 @@
 //! The compiler, tested by running its gates. Nothing here uses the simulator or the prover.
 
 mod arithmetic;
-mod budget;
-mod oracles;
+pub mod budget;
+pub mod oracles;
 mod passes;
-mod run;
+pub mod run;
 mod search;
 mod size;
 
@@ -13,25 +13,25 @@ use qcage::synth::{Encoding, Goal, Level, Options, Synthesis, synthesize};
 
 use crate::syntax::read;
 
-fn example(name: &str) -> Puzzle {
+pub fn example(name: &str) -> Puzzle {
     let path = format!("{}/examples/{name}.puzzle", env!("CARGO_MANIFEST_DIR"));
     read(&std::fs::read_to_string(path).unwrap())
 }
 
-fn options(encoding: Encoding, level: Level) -> Options {
+pub fn options(encoding: Encoding, level: Level) -> Options {
     Options { encoding, level, ..Options::default() }
 }
 
-fn every_style() -> [Options; 4] {
+pub fn every_style() -> [Options; 4] {
     use {Encoding::*, Level::*};
     [(Choices, Optimised), (Choices, Textbook), (Cells, Optimised), (Cells, Textbook)]
         .map(|(encoding, level)| options(encoding, level))
 }
 
-fn one_iteration() -> Goal {
+pub fn one_iteration() -> Goal {
     Goal::Iterations(1u32.into())
 }
 
-fn compile(puzzle: &Puzzle, options: &Options, goal: &Goal) -> Synthesis {
+pub fn compile(puzzle: &Puzzle, options: &Options, goal: &Goal) -> Synthesis {
     synthesize(&puzzle.model(), options, goal).unwrap()
 }

@@ -75,7 +75,7 @@ pub fn all_inputs(synthesis: &Synthesis) -> Vec<Vec<bool>> {
     codes.map(|codes| join(layout, &codes)).collect()
 }
 
-fn join(layout: &Layout, codes: &[usize]) -> Vec<bool> {
+pub fn join(layout: &Layout, codes: &[usize]) -> Vec<bool> {
     let fields = layout.fields.iter().zip(codes);
     let used = fields.flat_map(|(field, &code)| bits(code, field.width()));
     used.pad_using(layout.width(), |_| false).collect()

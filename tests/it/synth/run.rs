@@ -22,6 +22,10 @@ pub fn bits(code: usize, width: usize) -> Vec<bool> {
 
 /// The phase that `gates` give each input. They must return it, with every other qubit at 0.
 pub fn phases(gates: &[Gate], width: usize, inputs: &[Vec<bool>]) -> Vec<C> {
+    phases_if_clean(gates, width, inputs).expect("a qubit did not come back")
+}
+
+pub fn phases_if_clean(gates: &[Gate], width: usize, inputs: &[Vec<bool>]) -> Option<Vec<C>> {
     let batch = |inputs: &[Vec<bool>]| {
         let plane = |qubit| {
             inputs
@@ -56,10 +60,11 @@ pub fn phases(gates: &[Gate], width: usize, inputs: &[Vec<bool>]) -> Vec<C> {
         }
         turn(quarter, FRAC_PI_2);
         turn(half, 2.0 * FRAC_PI_2);
-        assert_eq!(planes, start, "a qubit did not come back");
-        angles.map(C::cis).into_iter().take(inputs.len())
+        let lanes = u64::MAX >> (64 - inputs.len());
+        let is_clean = planes.iter().zip(start).all(|(end, start)| (end ^ start) & lanes == 0);
+        is_clean.then(|| angles.map(C::cis)[..inputs.len()].to_vec())
     };
-    inputs.chunks(64).flat_map(batch).collect()
+    Some(inputs.chunks(64).map(batch).collect::<Option<Vec<_>>>()?.concat())
 }
 
 /// Checks the oracle against the puzzle's plain checker, and returns how many inputs it marks.

@@ -1,0 +1,80 @@
+//! Every style of circuit is proved, which tests the compiler as much as the prover.
+
+use itertools::{Itertools, iproduct};
+use proptest::prelude::*;
+use qcage::puzzle::Puzzle;
+use qcage::qasm::Style;
+use qcage::synth::{Encoding, Goal, Options};
+use qcage::verify::Verdict;
+use rayon::prelude::*;
+
+use super::{Subject, through_text};
+use crate::syntax::read;
+use crate::synth::budget::least_width;
+use crate::synth::oracles::{random_puzzle, seeded, solutions};
+use crate::synth::{every_style, example, one_iteration};
+
+/// Each encoding and level, as a search, an oracle and a flat file, at its widest and narrowest.
+fn prove_every_style(puzzle: &Puzzle) {
+    let count = solutions(puzzle, 16).len().max(1);
+    let forms = [
+        (Goal::Solutions(count.into()), Style::Blocks),
+        (Goal::Oracle, Style::Blocks),
+        (one_iteration(), Style::Flat),
+    ];
+    let applies = |options: &Options| {
+        options.encoding == Encoding::Choices || matches!(puzzle, Puzzle::KenKen(_))
+    };
+    let cases = iproduct!(every_style().into_iter().filter(applies), &forms).collect_vec();
+    cases.into_par_iter().for_each(|(options, (goal, style))| {
+        for max_qubits in [None, Some(least_width(puzzle, options, goal))] {
+            let options = Options { max_qubits, ..options };
+            let subject = Subject::new(puzzle, &options, goal);
+            let verdict = subject.verdict(&through_text(&subject.synthesis.circuit, *style));
+            let text = qcage::syntax::write(puzzle);
+            assert!(
+                matches!(verdict, Verdict::Proved(_)),
+                "{verdict:?}\n{options:?} {goal:?}\n{text}"
+            );
+        }
+    });
+}
+
+#[test]
+fn the_kenken_examples_are_proved() {
+    for name in ["2x2", "3x3-small", "3x3", "4x4", "5x5", "6x6", "7x7", "8x8", "9x9"] {
+        prove_every_style(&example(name));
+    }
+}
+
+#[test]
+fn the_digits_examples_are_proved() {
+    for name in ["iq-digits-001", "iq-digits-073", "iq-digits-120"] {
+        prove_every_style(&example(name));
+    }
+}
+
+#[test]
+fn puzzles_whose_circuits_reuse_wires_in_odd_ways_are_proved() {
+    include_str!("odd_reuse.txt").split("\n\n").for_each(|text| prove_every_style(&read(text)));
+}
+
+#[test]
+fn the_proof_reports_the_schedule_of_the_gates() {
+    for name in ["3x3-small", "9x9"] {
+        let subject =
+            Subject::new(&example(name), &Options::default(), &Goal::Solutions(1u32.into()));
+        let verdict = subject.verdict(&through_text(&subject.synthesis.circuit, Style::Blocks));
+        let Verdict::Proved(proof) = verdict else { panic!("{verdict:?}") };
+        assert_eq!(proof.schedule, subject.synthesis.schedule);
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(24))]
+
+    #[test]
+    fn random_puzzles_are_proved(size in 1..=5usize, seed: u64) {
+        prove_every_style(&random_puzzle(size, 4, seed));
+    }
+}
