@@ -225,8 +225,9 @@ impl Ledger {
         let checks = touching.map(|&index| &self.checks[index]);
         // A cage's check can keep two of its cells apart, and so make their own check idle.
         let is_around = |check: &Check| {
-            let is_covered = |id: &RegisterId| check.support.contains(id) || !algebra.is_open(*id);
-            check.reason != Reason::Other && scope.iter().all(is_covered)
+            let Reason::Clue(clue) = check.reason else { return false };
+            let cage = &self.rules.rule(clue).registers;
+            scope.iter().all(|id| cage.contains(id) || !algebra.is_open(*id))
         };
         let checks = checks.filter(|check| check.support.iter().all(is_inside) || is_around(check));
         let cheapest_first =

@@ -101,12 +101,15 @@ impl Lemmas {
         if reach.len() <= 1 {
             return None;
         }
+        let is_caged = self.cage(&reach).is_some();
         [(f, g), (g, f)].into_iter().find_map(|(own, other)| {
             let &(first, _) = own.as_parity()?.1.first()?;
             self.faults_by_register[first.index()].iter().find_map(|&fault| {
                 let fault = algebra.refresh(&self.faults[fault]);
                 let sum = algebra.xor(fault, own);
-                (algebra.reach([&sum, other]).len() < reach.len()).then(|| [sum, other.clone()])
+                let new = algebra.reach([&sum, other]);
+                let leaves_cage = is_caged && new.iter().any(|id| !reach.contains(id));
+                (new.len() < reach.len() && !leaves_cage).then(|| [sum, other.clone()])
             })
         })
     }
