@@ -18,6 +18,9 @@ use crate::{Error, Result, Watch, sim};
 const GATES_TIME: Duration = Duration::from_secs(1);
 const FOLDED_TIME: Duration = Duration::from_secs(10);
 
+/// No simulation gets through more candidates, and a forecast would take longer than the proof.
+const MAX_FORECAST_BITS: u64 = 40;
+
 /// What solves a puzzle.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -148,7 +151,9 @@ fn solve_by_circuit(puzzle: &Puzzle, options: &SolveOptions, watch: &dyn Watch) 
     let circuit = qasm::read(&compiled.qasm(Style::Blocks)?, None)?;
 
     let run = Run { compiled: &compiled, circuit: &circuit, census: &census, watch };
-    let method = options.method.unwrap_or_else(|| quickest(&circuit, &options.simulation));
+    let is_vast = compiled.header.layout.search_space().bits() > MAX_FORECAST_BITS;
+    let method = options.method.or(is_vast.then_some(Method::Proof));
+    let method = method.unwrap_or_else(|| quickest(&circuit, &options.simulation));
     let solved = match method {
         Method::Gates => run.simulate(sim::Method::Gates, &options.simulation),
         Method::Folded => run.simulate(sim::Method::Folded, &options.simulation),

@@ -100,6 +100,10 @@ impl<'a> Bdds<'a> {
         self.is_spent
     }
 
+    pub fn node_count(&self) -> usize {
+        self.nodes.len()
+    }
+
     pub fn variable(&mut self, variable: u32) -> Bdd {
         self.branch(variable, Bdd::FALSE, Bdd::TRUE)
     }

@@ -12,6 +12,10 @@ use super::bdd::Bdd;
 use super::lemmas::Lemmas;
 use crate::verify::marking::graph::{Graph, Literal, Node, NodeId};
 
+/// Several times what a sum takes. A conjunction that was not peeled can outgrow any limit, and
+/// giving up on it leaves room to restate it.
+const MAX_COMPOSED_NODES: usize = 1 << 18;
+
 /// The value that some nodes have wherever the marking condition holds.
 pub struct Requirements(FxHashMap<NodeId, bool>);
 
@@ -146,8 +150,12 @@ impl<'a> Wires<'a> {
                 open.extend(self.graph.node(id).operands()?.map(|operand| operand.node));
             }
         }
+        let limit = self.algebra.bdds.node_count() + MAX_COMPOSED_NODES;
         for id in inner {
             let (node, bdds) = (self.graph.node(id), &mut self.algebra.bdds);
+            if bdds.node_count() > limit {
+                return None;
+            }
             let [f, g] = node.operands()?.map(|operand| lifted[&operand.node] ^ operand.negated);
             lifted.insert(
                 id,
