@@ -13,15 +13,16 @@ use super::counter::Counter;
 use super::rules::{Kind, RuleId, Rules};
 use super::span::Span;
 use super::wires::Wires;
-use crate::model::Constraint;
+use crate::model::{Constraint, Model};
 use crate::verify::marking::graph::Literal;
 use crate::verify::space::RegisterId;
 
 pub struct Ledger {
     rules: Rules,
     counters: Vec<Counter>,
-    /// Whether a clue reaches further than [`Wires::definition`] does.
-    has_sums: bool,
+    /// Whether a check gets a diagram however far it reaches, as that of a sum must. Any other
+    /// wide check would exhaust the budget, so this waits until they have all been admitted.
+    composes: bool,
     /// Those on several registers. One on a single register narrows its domain instead.
     checks: Vec<Check>,
     checks_by_register: Vec<Vec<usize>>,
@@ -50,7 +51,7 @@ impl Ledger {
         let contests = rules.contests.iter().enumerate();
         Self {
             counters: contests.filter_map(|(index, of)| Counter::new(algebra, index, of)).collect(),
-            has_sums: space.model.constraints.iter().any(|rule| matches!(rule, Constraint::Sum(_))),
+            composes: false,
             checks: vec![],
             checks_by_register: vec![vec![]; space.registers.len()],
             expected: None,
@@ -65,7 +66,7 @@ impl Ledger {
             is_counted |= counter.admit(wires, &self.rules.contests[counter.contest], literal);
         }
         let mut function = wires.definition(literal);
-        if function.is_none() && !is_counted && self.has_sums {
+        if function.is_none() && !is_counted && self.composes {
             let diagram = wires.compose(literal, |algebra, f| Some(algebra.whole(f)));
             function = diagram.map(|diagram| wires.algebra.function(diagram));
         }
@@ -162,6 +163,12 @@ impl Ledger {
             }
         }
         Some(unenforced)
+    }
+
+    /// Goes on to the checks of sums, and says whether there are any left to try.
+    pub fn turn_to_sums(&mut self, model: &Model) -> bool {
+        let has_sums = model.constraints.iter().any(|rule| matches!(rule, Constraint::Sum(_)));
+        has_sums && !std::mem::replace(&mut self.composes, true)
     }
 
     /// Adds what the checks imply about each cage to the lemmas, and says whether any of it is new.

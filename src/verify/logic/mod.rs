@@ -88,7 +88,10 @@ fn peel(
             }
             is_worth_retrying |= !refused.is_empty();
         }
-        if refused.is_empty() || !is_worth_retrying && !ledger.deduce(wires) {
+        let model = wires.algebra.space.model;
+        let mut has_hope =
+            || is_worth_retrying || ledger.deduce(wires) || ledger.turn_to_sums(model);
+        if refused.is_empty() || !has_hope() {
             return Ok(refused.is_empty());
         }
         wires.forget();
