@@ -96,9 +96,13 @@ impl<'a> Space<'a> {
         self.homes[variable.index()]
     }
 
+    /// For each register, every code that can occur.
+    pub fn codes(&self) -> Vec<Vec<usize>> {
+        self.registers.iter().map(|register| (0..register.rows.len()).collect()).collect()
+    }
+
     pub fn candidates(&self) -> impl Iterator<Item = Candidate> + use<> {
-        let codes = self.registers.iter().map(|register| 0..register.rows.len()).collect_vec();
-        codes.into_iter().multi_cartesian_product()
+        self.codes().into_iter().multi_cartesian_product()
     }
 
     pub fn bits(&self, candidate: &Candidate) -> impl Iterator<Item = bool> {

@@ -38,6 +38,8 @@ pub enum Comparison {
     Unmatched {
         unenforced: Vec<usize>,
         required: Requirements,
+        /// For each register, the codes that a solution or a marked candidate can still have.
+        codes: Vec<Vec<usize>>,
     },
     TooLarge,
 }
@@ -58,6 +60,7 @@ pub fn compare(
             unenforced => Comparison::Unmatched {
                 unenforced: unenforced.unwrap_or_default(),
                 required: wires.required,
+                codes: space.register_ids().map(|id| wires.algebra.codes(id).to_vec()).collect(),
             },
         },
     };

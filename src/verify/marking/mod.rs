@@ -2,7 +2,7 @@
 //!
 //! The ops are [traced](trace) into a [`graph`], from which the marking condition can be read, and
 //! [`logic`] compares that with the model. If it cannot, [`probes`] look for a counterexample, and
-//! in a small space every candidate is tried.
+//! if few candidates are left in doubt, all of those are tried.
 
 mod condition;
 pub mod graph;
@@ -10,6 +10,7 @@ mod probes;
 mod trace;
 mod trial;
 
+use itertools::Itertools;
 use num_bigint::BigUint;
 
 use self::condition::Condition;
@@ -63,6 +64,8 @@ pub enum Defect {
 struct Gap {
     reason: String,
     suspects: Vec<usize>,
+    /// For each register, the codes beyond which the ops are proved right, if it got that far.
+    doubtful: Option<Vec<Vec<usize>>>,
 }
 
 pub fn prove(ops: &[Op], context: &Context) -> Check<Outcome> {
@@ -89,13 +92,17 @@ pub fn prove(ops: &[Op], context: &Context) -> Check<Outcome> {
         None => (Runner::Simulated(ops), ops.len()),
     };
     let can_conclude = trace.is_some() || context.precision == Precision::Rounded;
-    let is_small = space.size() <= BigUint::from(MAX_EXHAUSTIVE.min(EXHAUSTIVE_WORK / cost));
+    let is_small = |size| size <= BigUint::from(MAX_EXHAUSTIVE.min(EXHAUSTIVE_WORK / cost));
+    let (method, codes) = match gap.doubtful {
+        Some(codes) if !is_small(space.size()) => (Method::Symbolic, codes),
+        _ => (Method::Exhaustive, space.codes()),
+    };
     let near = solutions.iter().flat_map(|solution| probes::neighbours(space, solution));
     let mut defect = trial.run(runner, near.take(PROBE_WORK / cost))?;
-    if defect.is_none() && is_small && can_conclude {
-        return Ok(match trial.run(runner, space.candidates())? {
+    if defect.is_none() && can_conclude && is_small(codes.iter().map(Vec::len).product()) {
+        return Ok(match trial.run(runner, codes.into_iter().multi_cartesian_product())? {
             Some((defect, candidate)) => Outcome::Refuted(defect, candidate),
-            None => Outcome::Proved { method: Method::Exhaustive, phase: trial.phase() },
+            None => Outcome::Proved { method, phase: trial.phase() },
         });
     }
     if defect.is_none() {
@@ -117,7 +124,7 @@ pub fn prove(ops: &[Op], context: &Context) -> Check<Outcome> {
 
 impl Gap {
     fn new(reason: impl Into<String>) -> Self {
-        Self { reason: reason.into(), suspects: vec![] }
+        Self { reason: reason.into(), suspects: vec![], doubtful: None }
     }
 }
 
@@ -147,13 +154,13 @@ fn symbolic(
             Some(_) => Err(Gap::new("no candidate is marked")),
         },
         Comparison::TooLarge => Err(Gap::new("a check is too large to compare with the rules")),
-        Comparison::Unmatched { unenforced, .. } => {
+        Comparison::Unmatched { unenforced, codes, .. } => {
             let first = unenforced.first().map(|&index| &space.model.constraints[index]);
             let reason = match first.map(|rule| space.model.describe(rule)) {
                 Some(rule) => format!("no check was found for the rule `{rule}`"),
                 None => "the checks could not be matched with the puzzle's rules".into(),
             };
-            Err(Gap { reason, suspects: unenforced })
+            Err(Gap { reason, suspects: unenforced, doubtful: Some(codes) })
         }
     })
 }

@@ -6,6 +6,7 @@ use qcage::puzzle::Puzzle;
 use qcage::qasm::Style;
 use qcage::synth::{Encoding, Goal, Options};
 use qcage::verify::Verdict;
+use qcage::{Unwatched, generate};
 use rayon::prelude::*;
 
 use super::{Subject, through_text};
@@ -51,6 +52,16 @@ fn the_kenken_examples_are_proved() {
 fn the_digits_examples_are_proved() {
     for name in ["iq-digits-001", "iq-digits-073", "iq-digits-120"] {
         prove_every_style(&example(name));
+    }
+}
+
+#[test]
+fn generated_challenges_with_several_sums_are_proved() {
+    for seed in 0..8 {
+        let puzzle = Puzzle::Digits(generate::digits(seed, &Unwatched).unwrap());
+        let subject = Subject::new(&puzzle, &Options::default(), &one_iteration());
+        let verdict = subject.verdict(&subject.synthesis.circuit);
+        assert!(matches!(verdict, Verdict::Proved(_)), "seed {seed}: {verdict:?}");
     }
 }
 
