@@ -35,8 +35,7 @@
 //!                                                            └─ verify
 //! ```
 
-// The stages are public for this crate's tests, benchmarks and fuzzers, and carry no promise of
-// stability.
+// The stages are public for this crate's tests and benchmarks, and carry no promise of stability.
 #[doc(hidden)]
 pub mod advice;
 #[doc(hidden)]

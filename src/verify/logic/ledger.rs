@@ -119,7 +119,8 @@ impl Ledger {
             return Some(Reason::Other);
         }
         let is_implied = |&(clue, left): &(RuleId, Bdd)| {
-            rules.exclude(algebra, left, &rules.pairs_within(algebra, clue)) == Bdd::FALSE
+            let left = rules.exclude(algebra, left, &rules.pairs_within(algebra, clue));
+            wires.lemmas.where_unshortened(algebra, left, &rules.rule(clue).registers) == Bdd::FALSE
         };
         by_clue.into_iter().find(is_implied).map(|(clue, _)| Reason::Clue(clue))
     }

@@ -1,5 +1,7 @@
 //! What the checks so far say about several registers, used to keep later functions simple.
 
+use std::collections::BTreeSet;
+
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
@@ -15,6 +17,8 @@ pub struct Lemmas {
     /// Parities that are 0.
     faults: Vec<Function>,
     faults_by_register: Vec<Vec<usize>>,
+    /// The faults that have been added to an operand.
+    used: BTreeSet<usize>,
     cages: Vec<Option<Cage>>,
     /// The conjunction of each cage's checks.
     passed: FxHashMap<Cage, Bdd>,
@@ -29,7 +33,8 @@ impl Lemmas {
             }
         }
         let faults_by_register = vec![vec![]; cages.len()];
-        Self { faults: vec![], faults_by_register, cages, passed: FxHashMap::default() }
+        let (faults, used, passed) = Default::default();
+        Self { faults, faults_by_register, used, cages, passed }
     }
 
     /// The cage that has all these registers.
@@ -89,14 +94,36 @@ impl Lemmas {
 
     /// Adds faults to the operands of an AND, for as long as that takes registers out of it. A
     /// reused wire can come back to one half of its old parity while it stands for the other.
-    pub fn shorten(&self, algebra: &mut Algebra, mut operands: [Function; 2]) -> [Function; 2] {
-        while let Some(shorter) = self.shorter(algebra, &operands) {
+    pub fn shorten(&mut self, algebra: &mut Algebra, mut operands: [Function; 2]) -> [Function; 2] {
+        while let Some((fault, shorter)) = self.shorter(algebra, &operands) {
+            self.used.insert(fault);
             operands = shorter;
         }
         operands
     }
 
-    fn shorter(&self, algebra: &mut Algebra, [f, g]: &[Function; 2]) -> Option<[Function; 2]> {
+    /// What is left of `cases` where shortening has changed nothing, as far as `scope` reaches.
+    pub fn where_unshortened(
+        &self,
+        algebra: &mut Algebra,
+        mut cases: Bdd,
+        scope: &[RegisterId],
+    ) -> Bdd {
+        for &place in &self.used {
+            let fault = algebra.refresh(&self.faults[place]);
+            if algebra.reach([&fault]).iter().all(|id| scope.contains(id)) {
+                let fault = algebra.whole(&fault);
+                cases = algebra.bdds.and(cases, !fault);
+            }
+        }
+        cases
+    }
+
+    fn shorter(
+        &self,
+        algebra: &mut Algebra,
+        [f, g]: &[Function; 2],
+    ) -> Option<(usize, [Function; 2])> {
         let reach = algebra.reach([f, g]);
         if reach.len() <= 1 {
             return None;
@@ -104,12 +131,12 @@ impl Lemmas {
         let is_caged = self.cage(&reach).is_some();
         [(f, g), (g, f)].into_iter().find_map(|(own, other)| {
             let &(first, _) = own.as_parity()?.1.first()?;
-            self.faults_by_register[first.index()].iter().find_map(|&fault| {
-                let fault = algebra.refresh(&self.faults[fault]);
+            self.faults_by_register[first.index()].iter().find_map(|&place| {
+                let fault = algebra.refresh(&self.faults[place]);
                 let sum = algebra.xor(fault, own);
                 let new = algebra.reach([&sum, other]);
                 let leaves_cage = is_caged && new.iter().any(|id| !reach.contains(id));
-                (new.len() < reach.len() && !leaves_cage).then(|| [sum, other.clone()])
+                (new.len() < reach.len() && !leaves_cage).then(|| (place, [sum, other.clone()]))
             })
         })
     }
