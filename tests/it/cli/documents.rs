@@ -62,7 +62,8 @@ fn every_transcript_in_the_manual_is_what_the_program_prints() {
         }
         format!("{OPENING}{command}\n{printed}```{rest}")
     };
-    for name in ["README.md", "docs/commands.md", "docs/format.md"] {
+    let pages = ["commands", "encodings", "format", "solver"].map(|it| format!("docs/{it}.md"));
+    for name in pages.iter().map(String::as_str).chain(["README.md"]) {
         let text = page(name);
         let (before, parts) = text.split_once(OPENING).unwrap();
         let replayed: String = parts.split(OPENING).map(replay).collect();
