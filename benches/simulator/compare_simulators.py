@@ -97,8 +97,10 @@ def sparse(scratch: Path) -> None:
 
     table("Circuit and method", "qblaze", "qcage", "Speed-up")
     path = HERE / "grover-4x4.qasm"
-    peer = time_qblaze(unrolled(path, "x h ry cx cz ccx"))
+    peer = time_qblaze(plain := unrolled(path, "x h ry cx cz ccx"))
     compare("grover-4x4, `gates`", peer, time_qcage(path, "gates", "--method=gates"))
+    flat = save(plain, scratch / "flat.qasm")
+    compare("grover-4x4 flattened, `gates`", peer, time_qcage(flat, "gates", "--method=gates"))
     # qblaze runs out of memory on this one, so its time is that for the file as written.
     flat = save(unrolled(path, "x h ry t tdg cx"), scratch / "flat.qasm")
     compare("grover-4x4 in H, T and CX, `gates`", peer, time_qcage(flat, "gates", "--method=gates"))
@@ -164,6 +166,7 @@ def random_search(width: int, toffolis: int) -> QuantumCircuit:
     circuit.compose(all_ones, inplace=True)
     circuit.x(search)
     circuit.h(search)
+    circuit.measure_all()
     return circuit
 
 

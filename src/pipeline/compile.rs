@@ -90,9 +90,12 @@ impl Compiled {
         };
         let &CompileOptions { encoding, level, toffoli, max_qubits, .. } = options;
         // Left to itself, a large textbook circuit would be wider than a file may be.
-        let max_qubits = Some(max_qubits.unwrap_or(usize::MAX).min(qasm::MAX_QUBITS));
-        let lowering = synth::Options { encoding, level, toffoli, max_qubits };
-        let synthesis = synth::synthesize(&puzzle.model(), &lowering, &goal)?;
+        let budget = max_qubits.unwrap_or(usize::MAX).min(qasm::MAX_QUBITS);
+        let lowering = synth::Options { encoding, level, toffoli, max_qubits: Some(budget) };
+        let synthesis = match synth::synthesize(&puzzle.model(), &lowering, &goal) {
+            Err(Error::Limit(_)) if budget == qasm::MAX_QUBITS => return Err(too_wide()),
+            result => result?,
+        };
 
         let space = synthesis.layout.search_space();
         if options.solutions.as_ref().is_some_and(|given| *given > space) {
@@ -134,6 +137,14 @@ impl Compiled {
     pub(crate) fn schedule(&self) -> Option<&Schedule> {
         self.synthesis.schedule.as_ref()
     }
+}
+
+fn too_wide() -> Error {
+    Error::Limit(format!(
+        "the circuit needs more than the {} qubits that a file may have; split the largest cage, \
+         or solve with `--backend native`",
+        qasm::MAX_QUBITS
+    ))
 }
 
 fn uncounted() -> Error {
