@@ -12,7 +12,7 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 
-use super::mutation::{any_gate, edited, mutate, turn};
+use super::mutation::{any_gate, edited, mutate, mutate_both_halves, turn};
 use super::{Subject, through_text};
 use crate::synth::oracles::{all_inputs, join};
 use crate::synth::run::{basis_state, bits, block, evolve, phases_if_clean};
@@ -62,18 +62,55 @@ fn on_small_puzzles_every_verdict_agrees_with_exhaustive_simulation() {
             let is_harmless =
                 agree_up_to_a_phase(&actions[seed % 3], &action(&subject, &mutant, part));
             let verdict = subject.verdict(&through_text(&mutant, Style::Blocks));
-            assert!(
-                matches!(
-                    (is_harmless, &verdict),
-                    (true, Verdict::Proved(_)) | (false, Verdict::Wrong(_))
-                ),
-                "{name}, {part}, seed {seed}: harmless is {is_harmless}, and the verdict {verdict:?}"
-            );
+            assert_agrees(is_harmless, &verdict, &format!("{name}, {part}, seed {seed}"));
             is_harmless
         };
         let harmless = (0..count).into_par_iter().filter(is_harmless).count();
         assert!(0 < harmless && harmless < count / 2, "{harmless} of {count} on {name}");
     }
+}
+
+/// A single change leaves garbage, which gives it away. With its mirror image it leaves a clean
+/// oracle for another condition, and only the comparison with the rules can tell.
+#[test]
+fn a_change_with_its_mirror_image_is_proved_only_if_it_is_harmless() {
+    let tight = |max_qubits, options| Options { max_qubits: Some(max_qubits), ..options };
+    let cases = [
+        ("3x3", options(Encoding::Cells, Level::Optimised)),
+        ("4x4", Options::default()),
+        ("4x4", tight(21, Options::default())),
+        ("iq-digits-001", Options::default()),
+    ];
+    for (name, options) in cases {
+        let subject = search(name, options);
+        let (original, inputs) = (&subject.synthesis.circuit, all_inputs(&subject.synthesis));
+        let right = behaviour(original, &inputs).unwrap();
+        let is_harmless = |&seed: &u64| {
+            let mut random = ChaCha8Rng::seed_from_u64(seed);
+            let mutant = edited(original, "g_oracle", |gates, width| {
+                mutate_both_halves(gates, width, &mut random);
+            });
+            let is_harmless =
+                behaviour(&mutant, &inputs).is_some_and(|it| agree_up_to_a_phase(&right, &it));
+            assert_agrees(is_harmless, &subject.verdict(&mutant), &format!("{name}, seed {seed}"));
+            is_harmless
+        };
+        let harmless = (0..150).into_par_iter().filter(is_harmless).count();
+        assert!(0 < harmless && harmless < 120, "{harmless} on {name}");
+    }
+}
+
+#[track_caller]
+fn assert_agrees(is_harmless: bool, verdict: &Verdict, case: &str) {
+    assert!(
+        matches!((is_harmless, verdict), (true, Verdict::Proved(_)) | (false, Verdict::Wrong(_))),
+        "{case}: harmless is {is_harmless}, and the verdict {verdict:?}"
+    );
+}
+
+/// The oracle's phase on each input, unless it leaves garbage.
+fn behaviour(circuit: &Circuit, inputs: &[Vec<bool>]) -> Option<Vec<C>> {
+    phases_if_clean(&block(circuit, "g_oracle"), circuit.qubit_count(), inputs)
 }
 
 /// The solution, all its one-cage neighbours, and 10,000 random candidates.
@@ -99,15 +136,13 @@ fn probes(subject: &Subject) -> Vec<Vec<bool>> {
 fn on_the_9x9_no_harmful_oracle_is_proved_and_nearly_all_are_refuted() {
     let subject = search("9x9", Options::default());
     let (original, probes) = (&subject.synthesis.circuit, probes(&subject));
-    let behaviour = |circuit: &Circuit| {
-        phases_if_clean(&block(circuit, "g_oracle"), circuit.qubit_count(), &probes)
-    };
-    let right = behaviour(original).unwrap();
+    let right = behaviour(original, &probes).unwrap();
     let verdict_if_harmful = |seed| {
         let mut random = ChaCha8Rng::seed_from_u64(seed);
         let mutant =
             edited(original, "g_oracle", |gates, width| mutate(gates, width, false, &mut random));
-        let is_harmless = behaviour(&mutant).is_some_and(|it| agree_up_to_a_phase(&right, &it));
+        let is_harmless =
+            behaviour(&mutant, &probes).is_some_and(|it| agree_up_to_a_phase(&right, &it));
         (!is_harmless).then(|| subject.verdict(&mutant))
     };
     assert_refuted(&(0..200).into_par_iter().filter_map(verdict_if_harmful).collect::<Vec<_>>());

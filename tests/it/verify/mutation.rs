@@ -44,6 +44,16 @@ pub fn mutate(gates: &mut Vec<Gate>, width: usize, may_branch: bool, random: &mu
     }
 }
 
+/// Inserts a gate in the computing half, and its inverse at the same place in the mirror image.
+/// Half the time that gate is the one before it, so that both go.
+pub fn mutate_both_halves(gates: &mut Vec<Gate>, width: usize, random: &mut ChaCha8Rng) {
+    let at = random.random_range(1..gates.len() / 2);
+    let gate =
+        if random.random() { gates[at - 1].inverse() } else { any_gate(width, false, random) };
+    gates.insert(gates.len() - at, gate.inverse());
+    gates.insert(at, gate);
+}
+
 /// Adds to the first angle among `gates`, and says whether there is one.
 pub fn turn(gates: &mut [Gate], by: f64) -> bool {
     let angle = gates.iter_mut().find_map(|gate| match gate {
