@@ -91,22 +91,35 @@ def compare(name: str, peer: float, ours: float) -> None:
     row(name, f"{peer * 1e3:,.0f} ms", f"{ours * 1e3:,.1f} ms", f"{peer / ours:,.1f}×")
 
 
-def sparse(scratch: Path) -> None:
-    def unrolled(path: Path, basis: str) -> QuantumCircuit:
-        return transpile(qasm2.load(path), basis_gates=basis.split(), optimization_level=0)
+def flattened(circuit: QuantumCircuit, basis: list[str]) -> QuantumCircuit:
+    """Each gate replaced by its definition, in place. Qiskit's transpiler also reorders them."""
+    flat = circuit.copy_empty_like()
+    for step in circuit.data:
+        if step.name in [*basis, "measure"]:
+            flat.append(step)
+        else:
+            flat.compose(flattened(step.operation.definition, basis), step.qubits, inplace=True)
+    return flat
 
+
+def sparse(scratch: Path) -> None:
+    toffolis, t_gates = "x h ry cx cz ccx".split(), "x h ry t tdg cx".split()
     table("Circuit and method", "qblaze", "qcage", "Speed-up")
     path = HERE / "grover-4x4.qasm"
-    peer = time_qblaze(plain := unrolled(path, "x h ry cx cz ccx"))
-    compare("grover-4x4, `gates`", peer, time_qcage(path, "gates", "--method=gates"))
-    flat = save(plain, scratch / "flat.qasm")
-    compare("grover-4x4 flattened, `gates`", peer, time_qcage(flat, "gates", "--method=gates"))
-    # qblaze runs out of memory on this one, so its time is that for the file as written.
-    flat = save(unrolled(path, "x h ry t tdg cx"), scratch / "flat.qasm")
-    compare("grover-4x4 in H, T and CX, `gates`", peer, time_qcage(flat, "gates", "--method=gates"))
+    circuit = qasm2.load(path)
+    # qblaze runs out of memory on T gates, so its time is always that for whole Toffolis.
+    peer = time_qblaze(flattened(circuit, toffolis))
     compare("grover-4x4, default", peer, time_qcage(path, "folded"))
+    compare("grover-4x4, `gates`", peer, time_qcage(path, "gates", "--method=gates"))
+    for name, flat in {
+        "flattened to Toffolis": flattened(circuit, toffolis),
+        "flattened to H, T and CX": flattened(circuit, t_gates),
+        "transpiled to H, T and CX": transpile(circuit, basis_gates=t_gates, optimization_level=0),
+    }.items():
+        ours = time_qcage(save(flat, scratch / "flat.qasm"), "gates", "--method=gates")
+        compare(f"The same, {name}", peer, ours)
     path = HERE / "grover-5x5-once.qasm"
-    peer = time_qblaze(unrolled(path, "x h ry cx cz ccx"))
+    peer = time_qblaze(flattened(qasm2.load(path), toffolis))
     ours = time_qcage(path, "gates", "--method=gates", "--max-memory=1GiB")
     compare("grover-5x5-once, `gates`", peer, ours)
 

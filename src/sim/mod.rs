@@ -11,6 +11,7 @@ mod measurements;
 mod ops;
 mod product;
 mod readout;
+mod repetition;
 mod sampling;
 mod sliced;
 

@@ -10,6 +10,7 @@ use crate::Result;
 use crate::circuit::{Bit, Instruction, Qubit, Unitary};
 use crate::sim::limits;
 use crate::sim::ops::{self, Op, Piece};
+use crate::sim::repetition::repeated_ending;
 use crate::sim::sliced::Stretch;
 use crate::sim::{Job, as_unitary, product};
 
@@ -18,6 +19,9 @@ const MAX_BATCH: usize = 1 << 20;
 
 /// The most ops in one layer, so that progress shows.
 const MAX_LAYER: usize = 1 << 10;
+
+/// A shorter loop would lose more at its seams, where nothing is fused, than it saves in planning.
+const MIN_ROLLED: usize = 1 << 8;
 
 pub enum Step {
     Layer(Vec<Op>),
@@ -95,7 +99,7 @@ impl Plan {
             match run[0] {
                 Instruction::Apply(_) => {
                     let unitaries = run.iter().filter_map(|instruction| as_unitary(instruction));
-                    self.add_pieces(job.expander.pieces(unitaries), job)?;
+                    self.add_pieces(rolled(&unitaries.collect_vec(), job), job)?;
                 }
                 &Instruction::Measure(qubit, bit) => self.add(Step::Measure(qubit, bit)),
                 &Instruction::Reset(qubit) => self.add(Step::Reset(qubit)),
@@ -153,6 +157,16 @@ impl Plan {
             }
         }
     }
+}
+
+/// The pieces of a run of gates. A long ending that repeats becomes a loop, and is planned once.
+fn rolled(unitaries: &[&Unitary], job: &Job) -> Vec<Piece> {
+    let pieces = |part: &[&Unitary]| job.expander.pieces(part.iter().copied());
+    let ending = repeated_ending(unitaries).filter(|&(period, _)| period >= MIN_ROLLED);
+    let Some((period, times)) = ending else { return pieces(unitaries) };
+    let (head, tail) = unitaries.split_at(unitaries.len() - period * times);
+    let repeat = Piece::Repeat(pieces(&tail[..period]), times as u64);
+    pieces(head).into_iter().chain([repeat]).collect()
 }
 
 fn gather<'a>(instruction: &'a Instruction, unitaries: &mut Vec<&'a Unitary>) {

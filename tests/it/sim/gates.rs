@@ -129,6 +129,16 @@ fn long_repeats_run_as_loops() {
 }
 
 #[test]
+fn a_flattened_loop_is_run_as_often_as_it_was_written() {
+    for seed in 0..6 {
+        let mut writer = Writer::new(seed);
+        let [head, round] =
+            [20, 300].map(|count| writer.gates(count, &EVERY_GATE, &[0, 1, 2, 3, 4]));
+        assert_gates_are_right(&measured(5, &(head + &round.repeat(2 + seed as usize))));
+    }
+}
+
+#[test]
 fn cancelled_amplitudes_leave_and_tiny_ones_stay() {
     let copies = (1..80).map(|q| format!("cx q[0],q[{q}];\n")).join("");
     // Each of these rotations would double the state if its other half did not cancel.
