@@ -16,6 +16,7 @@ import subprocess
 import sys
 import time
 from pathlib import Path
+from subprocess import DEVNULL, PIPE
 
 from qiskit import QuantumCircuit, qasm2, transpile
 from qiskit_tables import Oracle
@@ -94,8 +95,10 @@ def growth() -> None:
     table("Cells", "File", "Time", "Time per MB", "Peak memory")
     for side in (10, 16, 22, 32):
         start = time.perf_counter()
-        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
-        process = subprocess.Popen([QCAGE, "compile", "-", "--iterations=1"], **pipes)  # type: ignore[call-overload]
+        command = [str(QCAGE), "compile", "-", "--iterations=1"]
+        process = subprocess.Popen(command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL)
+        assert process.stdin
+        assert process.stdout
         process.stdin.write(dominoes(side).encode())
         process.stdin.close()
         # The process has done its work by its first byte, and waits for the rest to be read.

@@ -103,7 +103,7 @@ def flattened(circuit: QuantumCircuit, basis: list[str]) -> QuantumCircuit:
 
 
 def sparse(scratch: Path) -> None:
-    toffolis, t_gates = "x h ry cx cz ccx".split(), "x h ry t tdg cx".split()
+    toffolis, t_gates = ["x", "h", "ry", "cx", "cz", "ccx"], ["x", "h", "ry", "t", "tdg", "cx"]
     table("Circuit and method", "qblaze", "qcage", "Speed-up")
     path = HERE / "grover-4x4.qasm"
     circuit = qasm2.load(path)

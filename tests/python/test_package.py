@@ -14,9 +14,10 @@ from xml.etree import ElementTree
 
 import numpy
 import pytest
-import qcage
 import qiskit
 from qiskit.quantum_info import Statevector
+
+import qcage
 
 ROOT = Path(__file__).parents[2]
 BOXES = [(3, "+", [0, 1]), (1, "", [3]), (2, "", [2])]

@@ -3,9 +3,10 @@
 from pathlib import Path
 
 import pytest
-import qcage
 import qiskit
 from qiskit_aer import AerSimulator
+
+import qcage
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 BOXES = [(3, "+", [0, 1]), (1, "", [3]), (2, "", [2])]

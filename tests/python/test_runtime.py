@@ -4,11 +4,12 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
-import qcage
 import qiskit_ibm_runtime
 from qiskit import QuantumCircuit
 from qiskit_ibm_runtime import Sampler
 from qiskit_ibm_runtime.fake_provider import FakeKingston, FakeManilaV2
+
+import qcage
 
 ROOT = Path(__file__).parents[2]
 BOXES = [(3, "+", [0, 1]), (1, "", [3]), (2, "", [2])]
