@@ -55,4 +55,4 @@ class Sampling:
     def __post_init__(self) -> None:
         self.shots = whole("shots", self.shots, least=1)
         if self.seed is not None:
-            self.seed = whole("seed", self.seed)
+            self.seed = whole("seed", self.seed, bits=63)  # Aer takes no more.
