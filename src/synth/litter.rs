@@ -28,6 +28,11 @@ pub fn leave_litter(script: &mut Script, width: usize) {
                 is_unread[wire.index()] = true;
                 later_peak += 1;
             }
+            // Undoing a flag takes its wires again, and an earlier use must still end clean.
+            Step::Take(wire) => {
+                is_unread[wire.index()] = false;
+                kept.push((step, stage));
+            }
             Step::Not(target) | Step::Cx(_, target) | Step::Toffoli(_, _, target)
                 if is_unread[target.index()] => {}
             _ => {
