@@ -141,7 +141,7 @@ def test_bad_counts_are_refused(counts):
 
 
 def test_a_long_call_lets_other_threads_run_and_stops_on_ctrl_c():
-    search = qcage.compile(example("4x4"), encoding="cells")
+    search = qcage.compile(example("4x4"), encoding="cells", level=0)
     # The timer's thread can only fire if the call has let go of the GIL.
     threading.Timer(0.2, _thread.interrupt_main).start()
     with pytest.raises(KeyboardInterrupt) as stop:
