@@ -71,6 +71,7 @@ mod bits;
 mod diagnostic;
 mod error;
 mod index;
+mod names;
 mod pipeline;
 #[cfg(feature = "python")]
 mod python;

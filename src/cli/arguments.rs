@@ -7,7 +7,7 @@ use clap::builder::TypedValueParser;
 
 use super::files;
 use crate::syntax::{self, Letters, ReadOptions};
-use crate::{Puzzle, Result, Source};
+use crate::{Puzzle, Result, Source, names};
 
 #[derive(Args)]
 pub struct PuzzleFile {
@@ -27,7 +27,7 @@ impl PuzzleFile {
 #[derive(Args)]
 pub struct Reading {
     /// What the letter names in a cell such as B3
-    #[arg(long, value_parser = one_of([("rows", Letters::Rows), ("columns", Letters::Columns)]))]
+    #[arg(long, value_parser = one_of(names::LETTERS))]
     letters: Option<Letters>,
 }
 
@@ -56,7 +56,7 @@ impl Output {
 
 /// Reads a name as its value, so that the stages' types need know nothing of clap.
 pub fn one_of<T: Copy + Send + Sync + 'static, const N: usize>(
-    choices: [(&'static str, T); N],
+    choices: names::Names<T, N>,
 ) -> impl TypedValueParser<Value = T> {
     clap::builder::PossibleValuesParser::new(choices.map(|(name, _)| name)).map(move |given| {
         let choice = choices.iter().find(|(name, _)| *name == given);

@@ -4,7 +4,7 @@ use clap::Args;
 use num_bigint::BigUint;
 
 use super::arguments::one_of;
-use crate::{CompileOptions, Encoding, Level, Toffoli};
+use crate::{CompileOptions, Encoding, Level, Toffoli, names};
 
 const HEADING: &str = "Circuit options";
 
@@ -12,11 +12,11 @@ const HEADING: &str = "Circuit options";
 pub struct CircuitFlags {
     /// Search over each cage's or piece's options (the default), or over binary cells
     #[arg(long, help_heading = HEADING)]
-    #[arg(value_parser = one_of([("choices", Encoding::Choices), ("cells", Encoding::Cells)]))]
+    #[arg(value_parser = one_of(names::ENCODINGS))]
     encoding: Option<Encoding>,
     /// The textbook circuit, or the optimised one (the default)
     #[arg(short = 'O', help_heading = HEADING)]
-    #[arg(value_parser = one_of([("0", Level::Textbook), ("1", Level::Optimised)]))]
+    #[arg(value_parser = one_of(names::LEVELS))]
     level: Option<Level>,
     /// Plain Grover for K iterations [default: enough to succeed with probability 0.999]
     #[arg(long, value_name = "K", value_parser = whole_number, help_heading = HEADING)]
@@ -29,7 +29,7 @@ pub struct CircuitFlags {
     max_qubits: Option<usize>,
     /// Toffolis of 3 CX each (the default at -O1), or plain `ccx`
     #[arg(long, help_heading = HEADING)]
-    #[arg(value_parser = one_of([("relative", Toffoli::Relative), ("exact", Toffoli::Exact)]))]
+    #[arg(value_parser = one_of(names::TOFFOLIS))]
     toffoli: Option<Toffoli>,
 }
 

@@ -10,7 +10,7 @@ use super::figures::counted;
 use super::files;
 use super::progress::Progress;
 use super::simulation_flags::SimulationFlags;
-use crate::{Method, Result, SimulateOptions, Simulated, Simulator, simulate};
+use crate::{Method, Result, SimulateOptions, Simulated, Simulator, names, simulate};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -35,7 +35,7 @@ pub struct Simulate {
     top: Option<usize>,
     /// Apply every gate, or fold a Grover search [default: folded where it applies]
     #[arg(long)]
-    #[arg(value_parser = one_of([("gates", Simulator::Gates), ("folded", Simulator::Folded)]))]
+    #[arg(value_parser = one_of(names::SIMULATORS))]
     method: Option<Simulator>,
     /// Report in JSON
     #[arg(long)]

@@ -12,8 +12,8 @@ use super::progress::Progress;
 use super::simulation_flags::SimulationFlags;
 use super::{decode, estimate, simulate};
 use crate::{
-    Backend, CompileOptions, Error, Method, Puzzle, Result, SolveOptions, Solved, advice, render,
-    solve,
+    Backend, CompileOptions, Error, Method, Puzzle, Result, SolveOptions, Solved, advice, names,
+    render, solve,
 };
 
 const EXAMPLES: &str = "\
@@ -32,14 +32,10 @@ pub struct Solve {
     puzzle: PuzzleFile,
     /// What solves it [default: quantum for KenKen, native for IQ Digits]
     #[arg(long)]
-    #[arg(value_parser = one_of([("quantum", Backend::Quantum), ("native", Backend::Native)]))]
+    #[arg(value_parser = one_of(names::BACKENDS))]
     backend: Option<Backend>,
     /// How the circuit's result is found [default: the first that is quick]
-    #[arg(long, value_parser = one_of([
-        ("gates", Method::Gates),
-        ("folded", Method::Folded),
-        ("proof", Method::Proof),
-    ]))]
+    #[arg(long, value_parser = one_of(names::METHODS))]
     method: Option<Method>,
     /// List every solution, natively
     #[arg(long)]

@@ -36,10 +36,10 @@ mod _core {
     use serde::Serialize;
 
     use super::background::in_background;
-    use super::options::{self, Circuit, Sampling};
+    use super::options::{Circuit, Sampling, named};
     #[pymodule_export]
     use super::picture::Picture;
-    use crate::{Counts, Finding, Puzzle, ReadOptions, SolveOptions, Source, Style, syntax};
+    use crate::{Counts, Finding, Puzzle, ReadOptions, SolveOptions, Source, Style, names, syntax};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -50,7 +50,7 @@ mod _core {
     #[pyfunction]
     fn read(py: Python, name: String, data: &[u8], letters: Option<&str>) -> PyResult<String> {
         let source = Source::from_bytes(name, data);
-        let options = ReadOptions { letters: letters.map(options::letters).transpose()? };
+        let options = ReadOptions { letters: named("letters", letters, names::LETTERS)? };
         in_background(py, move |_| Ok(syntax::write(&crate::parse(&source, &options)?)))
     }
 
@@ -78,7 +78,7 @@ mod _core {
         method: Option<&str>,
     ) -> PyResult<String> {
         let mut options = sampling.options();
-        options.method = method.map(options::simulator).transpose()?;
+        options.method = named("method", method, names::SIMULATORS)?;
         in_background(py, move |watch| {
             Ok(json(&crate::simulate(&file(qasm), None, &options, watch)?))
         })
@@ -124,8 +124,8 @@ mod _core {
         all: bool,
     ) -> PyResult<(String, Vec<Picture>)> {
         let options = SolveOptions {
-            backend: backend.map(options::backend).transpose()?,
-            method: method.map(options::method).transpose()?,
+            backend: named("backend", backend, names::BACKENDS)?,
+            method: named("method", method, names::METHODS)?,
             all,
             circuit: circuit.options()?,
             simulation: sampling.options(),

@@ -5,10 +5,8 @@ use num_bigint::BigUint;
 use pyo3::prelude::*;
 use pyo3::types::PyInt;
 
-use crate::{
-    Backend, CompileOptions, Encoding, Error, Letters, Level, Method, Result, SimulateOptions,
-    Simulator, Toffoli,
-};
+use crate::names::{self, Names};
+use crate::{CompileOptions, Error, Result, SimulateOptions};
 
 /// The fields of `qcage.options.Circuit`.
 #[derive(FromPyObject)]
@@ -31,13 +29,10 @@ pub struct Sampling {
 
 impl Circuit<'_> {
     pub fn options(self) -> PyResult<CompileOptions> {
-        let encodings = [("choices", Encoding::Choices), ("cells", Encoding::Cells)];
-        let levels = [("0", Level::Textbook), ("1", Level::Optimised)];
-        let toffolis = [("relative", Toffoli::Relative), ("exact", Toffoli::Exact)];
         Ok(CompileOptions {
-            encoding: one_of("encoding", &self.encoding, encodings)?,
-            level: one_of("level", &self.level.to_string(), levels)?,
-            toffoli: self.toffoli.map(|name| one_of("toffoli", &name, toffolis)).transpose()?,
+            encoding: one_of("encoding", &self.encoding, names::ENCODINGS)?,
+            level: one_of("level", &self.level.to_string(), names::LEVELS)?,
+            toffoli: named("toffoli", self.toffoli.as_deref(), names::TOFFOLIS)?,
             max_qubits: self.max_qubits,
             iterations: self.iterations.map(whole_number).transpose()?,
             solutions: self.solutions.map(whole_number).transpose()?,
@@ -53,24 +48,16 @@ impl Sampling {
     }
 }
 
-pub fn letters(name: &str) -> Result<Letters> {
-    one_of("letters", name, [("rows", Letters::Rows), ("columns", Letters::Columns)])
+/// The value of an option that may be `None`.
+pub fn named<T: Copy, const N: usize>(
+    option: &str,
+    name: Option<&str>,
+    known: Names<T, N>,
+) -> Result<Option<T>> {
+    name.map(|name| one_of(option, name, known)).transpose()
 }
 
-pub fn simulator(name: &str) -> Result<Simulator> {
-    one_of("method", name, [("gates", Simulator::Gates), ("folded", Simulator::Folded)])
-}
-
-pub fn method(name: &str) -> Result<Method> {
-    let methods = [("gates", Method::Gates), ("folded", Method::Folded), ("proof", Method::Proof)];
-    one_of("method", name, methods)
-}
-
-pub fn backend(name: &str) -> Result<Backend> {
-    one_of("backend", name, [("quantum", Backend::Quantum), ("native", Backend::Native)])
-}
-
-fn one_of<T: Copy, const N: usize>(option: &str, name: &str, known: [(&str, T); N]) -> Result<T> {
+fn one_of<T: Copy, const N: usize>(option: &str, name: &str, known: Names<T, N>) -> Result<T> {
     known.iter().find(|(known, _)| *known == name).map(|&(_, value)| value).ok_or_else(|| {
         let names = known.iter().map(|(known, _)| known).join(" or ");
         Error::Usage(format!("`{option}` must be {names}, not {}", name.escape_debug()))
