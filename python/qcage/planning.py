@@ -15,7 +15,7 @@ from .options import DEFAULT_SHOTS, Circuit, Letters, whole
 if TYPE_CHECKING:
     from qiskit import QuantumCircuit
 
-# The lower of the limits that IBM documents for one circuit. Aer would need hours for as many.
+# The lower of the limits that IBM documents for one circuit.
 MAX_TWO_QUBIT_GATES = 400_000
 
 # Fewer error-free shots on a solution than this cannot be told from noise.
@@ -55,9 +55,7 @@ def plan(
     device, shots = Device(backend), whole("shots", shots, least=1)
     search = _Search(puzzles.read(puzzle, letters), Circuit(**circuit), device)
 
-    def require_signal(expected: float) -> None:
-        if device.is_noisy and not force:
-            _require_signal(expected, search, shots)
+    may_be_noise = device.is_noisy and not force
 
     def fit(iterations: int) -> Plan:
         compiled = search.compiled(iterations)
@@ -66,9 +64,11 @@ def plan(
         fitted = device.fit(compiled.to_qiskit())
         return Plan(compiled, fitted, device.fidelity(fitted))
 
-    # No routing can beat the device's best gate, so this refuses the hopeless without a wait.
-    flawless = (1 - device.least_two_qubit_error) ** search.iteration_cx
-    require_signal(max(search.expected(count, flawless) for count in search.promising(flawless)))
+    if may_be_noise:
+        # No routing can beat the device's best gate, so this refuses the hopeless without a wait.
+        flawless = (1 - device.least_two_qubit_error) ** search.iteration_cx
+        at_best = max(search.expected(count, flawless) for count in search.promising(flawless))
+        _require_signal(at_best, search, shots)
 
     plans = {}
     if device.is_noisy and search.has_choice:
@@ -76,7 +76,8 @@ def plan(
     counts = search.promising(plans[1].fidelity if plans else 1.0)
     plans.update({count: fit(count) for count in counts - plans.keys()})
     best = max(plans.values(), key=lambda it: it.expected)
-    require_signal(best.expected)
+    if may_be_noise:
+        _require_signal(best.expected, search, shots)
     return best
 
 
