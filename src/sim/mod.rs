@@ -38,15 +38,6 @@ pub enum Method {
     Folded,
 }
 
-impl Method {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Gates => "gates",
-            Self::Folded => "folded",
-        }
-    }
-}
-
 #[derive(Clone, Debug)]
 pub struct Options {
     /// With none, a circuit is folded if it can be.
