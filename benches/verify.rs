@@ -46,7 +46,7 @@ fn main() -> Outcome<()> {
 
         let (mut times, mut proved) = (vec![], 0);
         for Case { flags, options, goal, style } in cases(&puzzle, &model, solutions.count) {
-            let synthesis = synthesize(&model, &options, &goal)?;
+            let synthesis = synthesize(&model, &options, &goal, &Unwatched)?;
             let source = Source::new("circuit", qasm::write(&synthesis.circuit, &[], style)?);
             let part = if goal == Goal::Oracle { Part::Oracle } else { Part::Search };
             let start = Instant::now();
@@ -101,6 +101,7 @@ fn cases(puzzle: &Puzzle, model: &Model, solutions: u64) -> Vec<Case> {
 
 /// The width that the compiler names when it refuses a smaller one.
 fn fewest_qubits(model: &Model, options: Options, goal: &Goal) -> Option<usize> {
-    let refusal = synthesize(model, &Options { max_qubits: Some(0), ..options }, goal).err()?;
+    let refusal =
+        synthesize(model, &Options { max_qubits: Some(0), ..options }, goal, &Unwatched).err()?;
     refusal.to_string().rsplit([' ', '`']).find_map(|word| word.parse().ok())
 }

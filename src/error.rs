@@ -19,6 +19,12 @@ pub enum Error {
     /// The work is past a limit. The message names the way forward.
     #[error("{0}")]
     Limit(String),
+    /// No circuit fits the qubits that are allowed. The narrowest has `least`.
+    #[error(
+        "the circuit needs more qubits than the {allowed} allowed; the narrowest has {least}, so \
+         try `--max-qubits {least}`"
+    )]
+    TooFewQubits { allowed: usize, least: usize },
     /// A [`Watch`](crate::Watch) asked for the work to stop.
     #[error("interrupted")]
     Interrupted,

@@ -78,7 +78,7 @@ impl From<&Error> for Exit {
         match error {
             Error::NoSolution(_) => Self::Refuted,
             Error::Source(_) | Error::Usage(_) => Self::BadInput,
-            Error::Limit(_) => Self::OverLimit,
+            Error::Limit(_) | Error::TooFewQubits { .. } => Self::OverLimit,
             Error::Interrupted => Self::Interrupted,
         }
     }

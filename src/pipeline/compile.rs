@@ -73,7 +73,7 @@ pub fn compile(puzzle: &Puzzle, options: &CompileOptions, watch: &dyn Watch) -> 
         Some(_) => None,
         None => Census::take(puzzle, 0, COUNTING_TIME, watch)?.require_hope(puzzle, watch)?.count(),
     };
-    Compiled::build(puzzle, options, counted)
+    Compiled::build(puzzle, options, counted, watch)
 }
 
 impl Compiled {
@@ -81,6 +81,7 @@ impl Compiled {
         puzzle: &Puzzle,
         options: &CompileOptions,
         counted: Option<u64>,
+        watch: &dyn Watch,
     ) -> Result<Self> {
         // A count that the options make needless leaves no trace in the file.
         let (goal, counted) = match (options.goal()?, counted.map(BigUint::from)) {
@@ -92,8 +93,8 @@ impl Compiled {
         // Left to itself, a large textbook circuit would be wider than a file may be.
         let budget = max_qubits.unwrap_or(usize::MAX).min(qasm::MAX_QUBITS);
         let lowering = synth::Options { encoding, level, toffoli, max_qubits: Some(budget) };
-        let synthesis = match synth::synthesize(&puzzle.model(), &lowering, &goal) {
-            Err(Error::Limit(_)) if budget == qasm::MAX_QUBITS => return Err(too_wide()),
+        let synthesis = match synth::synthesize(&puzzle.model(), &lowering, &goal, watch) {
+            Err(Error::TooFewQubits { .. }) if budget == qasm::MAX_QUBITS => return Err(too_wide()),
             result => result?,
         };
 

@@ -60,7 +60,7 @@ impl Estimate {
                 .zip(solution_count.as_ref())
                 .map(|(schedule, count)| schedule.success_probability(&search_space, count)),
             search_space,
-            stages: synthesis.stages.iter().map(stage).collect(),
+            stages: synthesis.search.stages(schedule).iter().map(stage).collect(),
             oracle: block("g_oracle").expect("every circuit has an oracle"),
             iteration: block("g_iteration"),
             total: resources::of_circuit(circuit),

@@ -147,7 +147,7 @@ fn solve_by_circuit(puzzle: &Puzzle, options: &SolveOptions, watch: &dyn Watch) 
     let time = if options.circuit.goal()?.is_some() { GLANCE_TIME } else { COUNTING_TIME };
     let census =
         Census::take(puzzle, listable(puzzle), time, watch)?.require_hope(puzzle, watch)?;
-    let compiled = Compiled::build(puzzle, &options.circuit, census.count())?;
+    let compiled = Compiled::build(puzzle, &options.circuit, census.count(), watch)?;
     let circuit = qasm::read(&compiled.qasm(Style::Blocks)?, None)?;
 
     let run = Run { compiled: &compiled, circuit: &circuit, census: &census, watch };

@@ -21,7 +21,9 @@ impl From<Error> for PyErr {
         match error {
             Error::NoSolution(_) => exceptions::NoSolutionError::new_err(message),
             Error::Source(_) | Error::Usage(_) => exceptions::InputError::new_err(message),
-            Error::Limit(_) => exceptions::LimitError::new_err(message),
+            Error::Limit(_) | Error::TooFewQubits { .. } => {
+                exceptions::LimitError::new_err(message)
+            }
             Error::Interrupted => pyo3::exceptions::PyKeyboardInterrupt::new_err(()),
         }
     }

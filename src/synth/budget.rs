@@ -1,7 +1,7 @@
 //! Fits the oracle and the diffuser into one number of qubits.
 
 use super::conjunction::{self, Conjunction};
-use super::litter::leave_litter;
+use super::garbage::skip_last_uncomputes;
 use super::marks::Oracles;
 use super::script::Script;
 use super::{Level, Options};
@@ -15,7 +15,7 @@ pub struct Fitted {
 
 pub fn fit(oracles: &Oracles, diffuser: &Script, options: &Options) -> Result<Fitted> {
     let budget = options.max_qubits.unwrap_or(usize::MAX);
-    let direct = oracles.direct();
+    let direct = oracles.direct()?;
     if options.level == Level::Textbook {
         let [oracle, diffuser] = [&direct, diffuser].map(conjunction::textbook);
         let width = oracle.script.width().max(diffuser.script.width());
@@ -29,43 +29,41 @@ pub fn fit(oracles: &Oracles, diffuser: &Script, options: &Options) -> Result<Fi
     let (width, oracle) = match measure(direct) {
         direct if direct.0 <= budget => direct,
         (direct_width, _) => {
-            let thrifty = |window| measure(oracles.thrifty(window));
-            widest_that_fits(oracles.widest_window(), budget, thrifty)
-                .map_err(|least| too_narrow(budget, least.min(direct_width)))?
+            let thrifty = |window| oracles.thrifty(window).map(measure);
+            match widest_that_fits(oracles.widest_window(), budget, thrifty)? {
+                (least, _) if least > budget => {
+                    let least = least.min(direct_width);
+                    return Err(Error::TooFewQubits { allowed: budget, least });
+                }
+                fitting => fitting,
+            }
         }
     };
     let [mut oracle, diffuser] =
         [&oracle, diffuser].map(|script| conjunction::narrow(script, width));
     if options.level == Level::Optimised {
-        leave_litter(&mut oracle.script, width);
+        skip_last_uncomputes(&mut oracle.script, width);
     }
     Ok(Fitted { oracle, diffuser, width })
 }
 
-/// Bisects the windows up to `widest`. If none fits, it gives the width of the smallest.
+/// Bisects the windows up to `widest`. If none fits, it gives the smallest.
 fn widest_that_fits(
     widest: usize,
     budget: usize,
-    build: impl Fn(usize) -> (usize, Script),
-) -> Result<(usize, Script), usize> {
-    let mut best = build(1);
+    build: impl Fn(usize) -> Result<(usize, Script)>,
+) -> Result<(usize, Script)> {
+    let mut best = build(1)?;
     if best.0 > budget {
-        return Err(best.0);
+        return Ok(best);
     }
     let (mut fits, mut too_wide) = (1, widest + 1);
     while fits + 1 < too_wide {
         let window = usize::midpoint(fits, too_wide);
-        match build(window) {
+        match build(window)? {
             built if built.0 <= budget => (fits, best) = (window, built),
             _ => too_wide = window,
         }
     }
     Ok(best)
-}
-
-fn too_narrow(budget: usize, least: usize) -> Error {
-    Error::Limit(format!(
-        "the circuit needs more qubits than the {budget} allowed; the narrowest has {least}, so \
-         try `--max-qubits {least}`"
-    ))
 }

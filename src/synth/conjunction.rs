@@ -25,14 +25,14 @@ pub struct Conjunction {
 /// A balanced tree on fresh wires, with one root.
 pub fn textbook(script: &Script) -> Conjunction {
     let mut joined = script.sequel();
-    joined.stage = Stage::Conjunction;
+    joined.label = Stage::Conjunction.into();
     // Taken first, since a code out of range can leave garbage on a released wire.
     let results: Vec<_> = (1..Profile::of(script).len()).map(|_| joined.take()).collect();
     let mut operands = VecDeque::new();
-    for &(step, stage) in &script.steps {
+    for &(step, label) in &script.steps {
         match step {
             Step::Require(wire) => operands.push_back(wire),
-            _ => joined.steps.push((step, stage)),
+            _ => joined.steps.push((step, label)),
         }
     }
     for result in results {
@@ -59,12 +59,12 @@ pub fn narrow(script: &Script, width: usize) -> Conjunction {
     }
 
     let mut joined = script.sequel();
-    joined.stage = Stage::Conjunction;
+    joined.label = Stage::Conjunction.into();
     let (mut reserved, mut operands) = (vec![], vec![]);
     let mut nodes = opening.into_iter().zip(closing);
-    for &(step, stage) in &script.steps {
+    for &(step, label) in &script.steps {
         let Step::Require(wire) = step else {
-            joined.steps.push((step, stage));
+            joined.steps.push((step, label));
             continue;
         };
         let (opening, closing) = nodes.next().expect("the profile has every requirement");
@@ -92,7 +92,7 @@ struct Profile {
 }
 
 /// An AND, as the first and the last requirement under it.
-type Node = (usize, usize);
+type And = (usize, usize);
 
 #[derive(Clone, Copy)]
 enum Shape {
@@ -129,7 +129,7 @@ impl Profile {
         self.at.len()
     }
 
-    fn forest(&self, width: usize) -> Option<Vec<Node>> {
+    fn forest(&self, width: usize) -> Option<Vec<And>> {
         [Shape::Balanced, Shape::Greedy].into_iter().find_map(|shape| {
             let (mut nodes, mut next, roots) = (vec![], 0, ROOTS.min(self.len()));
             for held in 0..roots {
@@ -144,7 +144,7 @@ impl Profile {
     /// Joins requirements from `first` on, as far towards `last` as `room` wires allow, and
     /// returns the last one joined. An AND holds one wire during its left branch, and two during
     /// its right.
-    fn tree(&self, shape: Shape, (first, last): Node, room: usize, nodes: &mut Vec<Node>) -> usize {
+    fn tree(&self, shape: Shape, (first, last): And, room: usize, nodes: &mut Vec<And>) -> usize {
         if first == last || self.at[first] >= room {
             return first;
         }

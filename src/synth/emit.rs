@@ -1,17 +1,13 @@
-//! From a conjunction to gates: compute, apply the phase, and mirror.
+//! From a conjunction to gates on qubits.
 
 use super::conjunction::Conjunction;
+use super::marker::Marker;
 use super::script::{Step, Wire};
-use super::{Level, Options, Stage, Toffoli};
-use crate::circuit::{Angle, Gate, Pool, Qubit, passes};
+use super::{Label, Level, Options, Stage, Toffoli};
+use crate::circuit::{Gate, Pool, Qubit, passes};
 
-/// Gates on `width` qubits that apply `phase` where all roots hold 1, and change nothing else.
-pub fn marker(
-    conjunction: &Conjunction,
-    width: usize,
-    phase: Angle,
-    options: &Options,
-) -> Vec<(Gate, Stage)> {
+/// The conjunction as gates on `width` qubits.
+pub fn marker(conjunction: &Conjunction, width: usize, options: &Options) -> Marker {
     let (mut steps, roots) = allocate(conjunction, width);
     if options.level == Level::Optimised {
         steps = defer_nots(&steps, &roots, width);
@@ -28,30 +24,26 @@ pub fn marker(
         }
         _ => unreachable!("only gates are left after allocation"),
     };
-    let mut compute: Vec<_> = steps.into_iter().map(|(step, stage)| (gate(step), stage)).collect();
+    let mut compute: Vec<_> = steps.into_iter().map(|(step, label)| (gate(step), label)).collect();
     if options.level == Level::Optimised {
         compute = passes::simplify(width, compute);
     }
-
-    let roots: Vec<_> = roots.into_iter().map(qubit).collect();
-    let core = controlled_phase(phase, &roots).into_iter().map(|gate| (gate, Stage::Conjunction));
-    let mirror = compute.iter().rev().map(|(gate, stage)| (gate.inverse(), *stage));
-    compute.iter().cloned().chain(core).chain(mirror).collect()
+    Marker { compute, roots: roots.into_iter().map(qubit).collect() }
 }
 
 /// The gates and the roots, with each wire renamed to the number of its qubit.
 fn allocate(
     Conjunction { script, roots }: &Conjunction,
     width: usize,
-) -> (Vec<(Step, Stage)>, Vec<Wire>) {
+) -> (Vec<(Step, Label)>, Vec<Wire>) {
     let mut pool = Pool::new(script.inputs..width);
     let mut qubits: Vec<_> = (0..script.wire_count()).map(Qubit::new).collect();
     let mut steps = vec![];
-    for &(step, stage) in &script.steps {
+    for &(step, label) in &script.steps {
         match step {
             Step::Take(wire) => qubits[wire.index()] = pool.take().expect("the width was measured"),
             Step::Release(wire) => pool.release(qubits[wire.index()]),
-            _ => steps.push((step.map_wires(|wire| Wire(qubits[wire.index()].0)), stage)),
+            _ => steps.push((step.map_wires(|wire| Wire(qubits[wire.index()].0)), label)),
         }
     }
     (steps, roots.iter().map(|root| Wire(qubits[root.index()].0)).collect())
@@ -59,13 +51,13 @@ fn allocate(
 
 /// Puts each NOT off until a Toffoli or the phase reads its wire. Most cancel on the way, or are
 /// never needed.
-fn defer_nots(steps: &[(Step, Stage)], roots: &[Wire], width: usize) -> Vec<(Step, Stage)> {
+fn defer_nots(steps: &[(Step, Label)], roots: &[Wire], width: usize) -> Vec<(Step, Label)> {
     let mut owed = vec![false; width];
     let mut result = vec![];
     let settle = |owed: &mut [bool], wire: Wire| {
         std::mem::take(&mut owed[wire.index()]).then_some(Step::Not(wire))
     };
-    for &(step, stage) in steps {
+    for &(step, label) in steps {
         match step {
             Step::Not(wire) => {
                 owed[wire.index()] ^= true;
@@ -74,33 +66,13 @@ fn defer_nots(steps: &[(Step, Stage)], roots: &[Wire], width: usize) -> Vec<(Ste
             Step::Cx(control, target) => owed[target.index()] ^= owed[control.index()],
             Step::Toffoli(a, b, _) => {
                 let nots = [a, b].into_iter().filter_map(|control| settle(&mut owed, control));
-                result.extend(nots.map(|not| (not, stage)));
+                result.extend(nots.map(|not| (not, label)));
             }
             _ => {}
         }
-        result.push((step, stage));
+        result.push((step, label));
     }
     let nots = roots.iter().filter_map(|&root| settle(&mut owed, root));
-    result.extend(nots.map(|not| (not, Stage::Conjunction)));
+    result.extend(nots.map(|not| (not, Stage::Conjunction.into())));
     result
-}
-
-/// Applies `phase` where all of up to three qubits hold 1.
-fn controlled_phase(phase: Angle, qubits: &[Qubit]) -> Vec<Gate> {
-    use Gate::{CPhase, Cx, Cz, Phase, X, Z};
-    match *qubits {
-        [] => vec![Phase(phase, Qubit(0)), X(Qubit(0)), Phase(phase, Qubit(0)), X(Qubit(0))],
-        [a] if phase == Angle::PI => vec![Z(a)],
-        [a] => vec![Phase(phase, a)],
-        [a, b] if phase == Angle::PI => vec![Cz(a, b)],
-        [a, b] => vec![CPhase(phase, a, b)],
-        // 4abc = a + b + c − (b⊕c) + (a⊕b⊕c) − (a⊕c) − (a⊕b)
-        [a, b, c] => {
-            let quarter = phase.half().half();
-            let (add, subtract) = (|q| Phase(quarter, q), |q| Phase(-quarter, q));
-            let on_c = [Cx(b, c), subtract(c), Cx(a, c), add(c), Cx(b, c), subtract(c), Cx(a, c)];
-            [&[add(a), add(b), add(c)][..], &on_c, &[Cx(a, b), subtract(b), Cx(a, b)]].concat()
-        }
-        _ => unreachable!("a conjunction has at most three roots"),
-    }
 }

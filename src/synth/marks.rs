@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use itertools::Itertools;
 
-use super::checks::{Check, Test};
+use super::checks::{Check, Predicate};
 use super::lookup::Trie;
 use super::script::{Script, Wire};
 use super::space::Space;
@@ -12,6 +12,7 @@ use super::sweep::sweep;
 use super::truth_table::TruthTable;
 use super::{Encoding, Level, Stage, plan, textbook};
 use crate::model::Model;
+use crate::{Result, Watch};
 
 /// Equivalent oracle scripts, which differ in how much they recompute to save wires.
 pub struct Oracles<'a> {
@@ -19,38 +20,46 @@ pub struct Oracles<'a> {
     /// What all of them start with.
     start: Script,
     checks: Vec<Check>,
+    watch: &'a dyn Watch,
 }
 
 impl<'a> Oracles<'a> {
     /// This may renumber options. A bare oracle also rejects every state that is no candidate.
-    pub fn new(model: &Model, space: &'a mut Space, level: Level, is_bare: bool) -> Self {
+    pub fn new(
+        model: &Model,
+        space: &'a mut Space,
+        level: Level,
+        is_bare: bool,
+        watch: &'a dyn Watch,
+    ) -> Result<Self> {
         let mut start = Script::new(space.width(), Stage::Ranges);
         if is_bare {
             require_zero(&mut start, space.used_width()..space.width());
         }
         if (space.encoding, level) == (Encoding::Cells, Level::Textbook) {
-            textbook::require_all(&mut start, model, space);
-            return Self { space, start, checks: vec![] };
+            textbook::require_all(&mut start, model, space, watch)?;
+            return Ok(Self { space, start, checks: vec![], watch });
         }
         // The preparation of `choices` reaches no code that is out of range.
         if is_bare || space.encoding == Encoding::Cells {
             require_in_range(&mut start, space);
         }
-        let checks = plan::checks(space, level);
-        Self { space, start, checks }
+        let checks = plan::checks(space, level, watch)?;
+        Ok(Self { space, start, checks, watch })
     }
 
     /// The one with the fewest gates, which undoes nothing before the mirror image.
-    pub fn direct(&self) -> Script {
+    pub fn direct(&self) -> Result<Script> {
         let mut script = self.start.clone();
         sweep(
             &mut script,
             self.space,
             &self.checks.iter().collect_vec(),
             usize::MAX,
+            self.watch,
             Script::require,
-        );
-        script
+        )?;
+        Ok(script)
     }
 
     /// No greater window makes a difference.
@@ -60,24 +69,25 @@ impl<'a> Oracles<'a> {
 
     /// Computes each test that leaves garbage into a flag, and undoes it. The parities then share
     /// lookups within a window of checks.
-    pub fn thrifty(&self, window: usize) -> Script {
+    pub fn thrifty(&self, window: usize) -> Result<Script> {
         let mut script = self.start.clone();
         let (parities, others): (Vec<_>, Vec<_>) =
-            self.checks.iter().partition(|check| matches!(check.test, Test::One));
+            self.checks.iter().partition(|check| matches!(check.predicate, Predicate::One));
         for check in others {
-            script.stage = check.stage;
-            let passes = script.flag(|script| {
-                let (start, mut conditions) = (script.steps.len(), vec![]);
-                sweep(script, self.space, &[check], 1, |_, condition| conditions.push(condition));
-                if check.test.presumes_lines() {
-                    script.keep_wires_since(start);
-                }
-                conditions
-            });
+            script.label = check.stage.into();
+            let passes = script.take();
+            let (start, mut conditions) = (script.steps.len(), vec![]);
+            sweep(&mut script, self.space, &[check], 1, self.watch, |_, wire| {
+                conditions.push(wire)
+            })?;
+            if check.predicate.presumes_lines() {
+                script.keep_wires_since(start);
+            }
+            script.flip_and_uncompute(passes, conditions, start);
             script.require(passes);
         }
-        sweep(&mut script, self.space, &parities, window, Script::require);
-        script
+        sweep(&mut script, self.space, &parities, window, self.watch, Script::require)?;
+        Ok(script)
     }
 }
 

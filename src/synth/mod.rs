@@ -6,17 +6,18 @@
 //!
 //! The [`space`] puts each group on a register. The [`plan`] picks the checks, which are tests on
 //! XORs of table lookups. A [`sweep`] computes them as a script of reversible logic, the
-//! [`conjunction`] joins their results within the [`budget`], and [`emit`] adds the phase and the
-//! mirror image. No step looks for a solution.
+//! [`conjunction`] joins their results within the [`budget`], and [`emit`] puts it on qubits. The
+//! result is a [`Search`], which any schedule turns into a circuit. No step looks for a solution.
 
 mod arithmetic;
-mod assemble;
 mod budget;
 mod checks;
 mod conjunction;
 mod emit;
-mod litter;
+mod garbage;
+mod label;
 mod lookup;
+mod marker;
 mod marks;
 mod options;
 mod order;
@@ -24,70 +25,80 @@ mod plan;
 mod prepare;
 mod rule;
 mod script;
+mod search;
 mod signal;
 mod space;
 mod sweep;
 mod textbook;
 mod truth_table;
 
-use itertools::Itertools;
-
-pub use options::{Encoding, Goal, Level, Options, Stage, Toffoli};
+pub use label::{CheckId, Label, Stage};
+pub use marker::Marker;
+pub use options::{Encoding, Goal, Level, Options, Toffoli};
+pub use search::Search;
 
 use self::space::Space;
-use crate::circuit::{Angle, Circuit, Gate, mirror};
+use crate::circuit::Circuit;
 use crate::grover::Schedule;
 use crate::layout::Layout;
 use crate::model::{Constraint, Model};
-use crate::{Error, Result};
+use crate::{Error, Result, Watch};
 
+/// A search, assembled for one goal.
 #[derive(Clone, Debug)]
 pub struct Synthesis {
     pub circuit: Circuit,
     pub layout: Layout,
     /// `None` for a bare oracle.
     pub schedule: Option<Schedule>,
-    /// The gates of the preparation and of one iteration, by stage. Empty stages are left out.
-    pub stages: Vec<(Stage, Vec<Gate>)>,
+    pub search: Search,
 }
 
-pub fn synthesize(model: &Model, options: &Options, goal: &Goal) -> Result<Synthesis> {
+pub fn synthesize(
+    model: &Model,
+    options: &Options,
+    goal: &Goal,
+    watch: &dyn Watch,
+) -> Result<Synthesis> {
+    let search = build(model, options, *goal == Goal::Oracle, watch)?;
+    let layout = search.layout.clone();
+    let schedule = match goal {
+        Goal::Oracle => None,
+        Goal::Iterations(count) => Some(Schedule::plain(count.clone())),
+        Goal::Solutions(count) => Some(Schedule::best(&layout.search_space(), count)),
+    };
+    let circuit = schedule.as_ref().map_or_else(|| search.bare_oracle(), |it| search.circuit(it));
+    Ok(Synthesis { circuit, layout, schedule, search })
+}
+
+/// The search for the model's solutions.
+pub fn search(model: &Model, options: &Options, watch: &dyn Watch) -> Result<Search> {
+    build(model, options, false, watch)
+}
+
+/// A search of which only [`Search::bare_oracle`] is of use. That is right on every basis state of
+/// the search qubits, and no qubit is spent on a reflection.
+pub fn oracle(model: &Model, options: &Options, watch: &dyn Watch) -> Result<Search> {
+    build(model, options, true, watch)
+}
+
+fn build(model: &Model, options: &Options, is_bare: bool, watch: &dyn Watch) -> Result<Search> {
     let is_grid = |rule: &_| matches!(rule, Constraint::Arithmetic(_) | Constraint::Permutation(_));
     if options.encoding == Encoding::Cells && !model.constraints.iter().all(is_grid) {
         let message = "the `cells` encoding is for grids of digits; use `--encoding choices`";
         return Err(Error::Usage(message.into()));
     }
     let mut space = Space::new(model, options.encoding);
-    let is_bare = *goal == Goal::Oracle;
     let diffuser = marks::diffuser(&space, is_bare);
-    let oracles = marks::Oracles::new(model, &mut space, options.level, is_bare);
+    let oracles = marks::Oracles::new(model, &mut space, options.level, is_bare, watch)?;
     let fitted = budget::fit(&oracles, &diffuser, options)?;
-
-    let layout = space.layout();
-    let schedule = match goal {
-        Goal::Oracle => None,
-        Goal::Iterations(count) => Some(Schedule::plain(count.clone())),
-        Goal::Solutions(count) => Some(Schedule::best(&layout.search_space(), count)),
-    };
-    let phase = schedule.as_ref().map_or(Angle::PI, |schedule| schedule.phase);
-    let mark = |part| emit::marker(part, fitted.width, phase, options).into_iter();
-    let (oracle, tags): (Vec<_>, Vec<_>) = mark(&fitted.oracle).unzip();
-    let mut stages = tags.into_iter().zip(oracle.clone()).into_group_map();
-
-    let frame = assemble::Frame::new(layout.width(), fitted.width);
-    let circuit = match &schedule {
-        None => frame.bare_oracle(oracle),
-        Some(schedule) => {
-            let preparation = prepare::preparation(&space);
-            let on_zero = mark(&fitted.diffuser).map(|(gate, _)| gate);
-            let diffuser = mirror(&preparation).chain(on_zero).chain(preparation.clone());
-            let diffuser = diffuser.collect_vec();
-            stages.insert(Stage::Preparation, preparation.clone());
-            stages.insert(Stage::Diffuser, diffuser.clone());
-            frame.search(preparation, oracle, diffuser, &schedule.iterations)
-        }
-    };
-    let stages = stages.into_iter().filter(|(_, gates)| !gates.is_empty());
-    let stages = stages.sorted_by_key(|(stage, _)| *stage).collect();
-    Ok(Synthesis { circuit, layout, schedule, stages })
+    watch.checkpoint()?;
+    let preparation = prepare::preparation(&space).into_iter();
+    Ok(Search {
+        layout: space.layout(),
+        width: fitted.width,
+        preparation: preparation.map(|gate| (gate, Stage::Preparation.into())).collect(),
+        oracle: emit::marker(&fitted.oracle, fitted.width, options),
+        reflection: emit::marker(&fitted.diffuser, fitted.width, options),
+    })
 }

@@ -59,16 +59,3 @@ pub enum Goal {
     /// The best search for so many solutions.
     Solutions(BigUint),
 }
-
-/// The part of a circuit that a gate is counted under.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Stage {
-    Preparation,
-    Ranges,
-    Cages,
-    Lines,
-    Packing,
-    Sums,
-    Conjunction,
-    Diffuser,
-}

@@ -21,7 +21,7 @@ pub fn preparation(space: &Space) -> Vec<Gate> {
 /// The codes fall into blocks, one for each set bit of the last code: those that agree with it
 /// above that bit, and have a 0 there. A chain of rotations along the set bits gives each block
 /// its weight, and controlled Hadamards then fill the blocks.
-fn uniform(qubits: &[Qubit], count: usize) -> Vec<Gate> {
+pub fn uniform(qubits: &[Qubit], count: usize) -> Vec<Gate> {
     let (free, qubits) = qubits.split_at(count.trailing_zeros() as usize);
     let mut gates: Vec<_> = free.iter().copied().map(Gate::H).collect();
     let count = count >> free.len();

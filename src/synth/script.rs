@@ -3,7 +3,7 @@
 //! A script is the computing half of an oracle. Its mirror image undoes it, so it may overwrite
 //! its inputs, leave garbage behind, and ignore the phases of its Toffolis.
 
-use super::Stage;
+use super::{Label, Stage};
 use crate::index::index_type;
 
 index_type! {
@@ -69,15 +69,15 @@ impl Step {
 #[derive(Clone, Debug)]
 pub struct Script {
     pub inputs: usize,
-    pub steps: Vec<(Step, Stage)>,
-    /// The stage that new steps are counted under.
-    pub stage: Stage,
+    pub steps: Vec<(Step, Label)>,
+    /// What new steps are there for.
+    pub label: Label,
     wire_count: usize,
 }
 
 impl Script {
     pub fn new(inputs: usize, stage: Stage) -> Self {
-        Self { inputs, steps: vec![], stage, wire_count: inputs }
+        Self { inputs, steps: vec![], label: stage.into(), wire_count: inputs }
     }
 
     /// A script without steps, whose new wires are new to this one too.
@@ -109,7 +109,7 @@ impl Script {
     }
 
     pub fn push(&mut self, step: Step) {
-        self.steps.push((step, self.stage));
+        self.steps.push((step, self.label));
     }
 
     pub fn take(&mut self) -> Wire {
@@ -166,7 +166,13 @@ impl Script {
     /// As [`Script::flag`], onto a wire that is already in use.
     pub fn flip_if(&mut self, flag: Wire, compute: impl FnOnce(&mut Self) -> Vec<Wire>) {
         let start = self.steps.len();
-        let mut conditions = std::collections::VecDeque::from(compute(self));
+        let conditions = compute(self);
+        self.flip_and_uncompute(flag, conditions, start);
+    }
+
+    /// Flips `flag` if all `conditions` hold 1, and then undoes the steps from `start` on.
+    pub fn flip_and_uncompute(&mut self, flag: Wire, conditions: Vec<Wire>, start: usize) {
+        let mut conditions = std::collections::VecDeque::from(conditions);
         while conditions.len() > 2 {
             let both = self.and(conditions[0], conditions[1]);
             conditions.drain(..2);
@@ -179,8 +185,8 @@ impl Script {
             [a, b, ..] => Step::Toffoli(a, b, flag),
         });
         for index in computed.rev() {
-            let (step, stage) = self.steps[index];
-            self.steps.push((step.inverse(), stage));
+            let (step, label) = self.steps[index];
+            self.steps.push((step.inverse(), label));
         }
     }
 }

@@ -20,17 +20,17 @@ pub struct Space {
     pub choices: Choices,
     /// Whether some group has no option. It is given one, and the oracle must reject that.
     pub is_void: bool,
-    registers: Vec<Register>,
+    registers: Vec<GroupRegister>,
     homes: Vec<GroupId>,
 }
 
-pub struct Register {
+pub struct GroupRegister {
     bits: Range<usize>,
     /// The codes that name an option.
     pub trie: Rc<Trie>,
 }
 
-impl Register {
+impl GroupRegister {
     pub fn wires(&self) -> Vec<Wire> {
         self.bits.clone().map(Wire::new).collect()
     }
@@ -58,7 +58,7 @@ impl Space {
             group.variables.iter().for_each(|variable| homes[variable.index()] = GroupId::new(id));
             let (count, width) = (group.options.len(), bits_for(group.options.len()));
             let trie = tries.entry(count).or_insert_with(|| Rc::new(Trie::below(width, count)));
-            registers.push(Register { bits: next..next + width, trie: Rc::clone(trie) });
+            registers.push(GroupRegister { bits: next..next + width, trie: Rc::clone(trie) });
             next += width;
         }
         Self { encoding, choices, is_void, registers, homes }
@@ -95,7 +95,7 @@ impl Space {
         &self.choices.groups[id.index()]
     }
 
-    pub fn register(&self, id: GroupId) -> &Register {
+    pub fn register(&self, id: GroupId) -> &GroupRegister {
         &self.registers[id.index()]
     }
 

@@ -8,17 +8,13 @@
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
+use super::CheckId;
 use super::checks::Check;
-use super::lookup::{NodeId, Output, Terms};
+use super::lookup::{Output, Terms, TrieNodeId};
 use super::script::{Script, Wire};
 use super::space::Space;
-use crate::index::index_type;
 use crate::model::GroupId;
-
-index_type! {
-    /// A place in the list of checks.
-    CheckId
-}
+use crate::{Result, Watch};
 
 /// A signal that is being computed.
 struct Accumulator {
@@ -33,7 +29,7 @@ struct Accumulator {
 struct Request {
     check: CheckId,
     signal: usize,
-    nodes: Vec<NodeId>,
+    nodes: Vec<TrieNodeId>,
 }
 
 struct Progress {
@@ -62,18 +58,24 @@ pub fn sweep(
     space: &Space,
     checks: &[&Check],
     window: usize,
+    watch: &dyn Watch,
     emit: impl FnMut(&mut Script, Wire),
-) {
+) -> Result<()> {
     let (progress, requests, readers) = Default::default();
     let mut sweep = Sweep { script, space, checks, progress, requests, readers, emit };
     let ids = (0..checks.len()).map(CheckId::new);
-    ids.clone().for_each(|id| sweep.enlist(id));
+    for id in ids.clone() {
+        watch.checkpoint()?;
+        sweep.enlist(id);
+    }
     for id in ids {
         while let Some(&group) = sweep.progress[id.index()].lacking.first() {
+            watch.checkpoint()?;
             sweep.visit(group, id.index().saturating_add(window));
         }
         sweep.apply(id);
     }
+    Ok(())
 }
 
 impl<Emit: FnMut(&mut Script, Wire)> Sweep<'_, Emit> {
@@ -112,7 +114,7 @@ impl<Emit: FnMut(&mut Script, Wire)> Sweep<'_, Emit> {
         self.requests.retain(|_, waiting| !waiting.is_empty());
 
         let register = self.space.register(group);
-        self.script.stage = self.checks[served[0].0.index()].stage;
+        self.script.label = self.checks[served[0].0.index()].stage.into();
         let wires = self.script.lookup(&register.trie, &register.wires(), &outputs);
         for (&(check, signal), wire) in served.iter().zip(wires) {
             self.add_bits(check, signal, wire);
@@ -120,7 +122,7 @@ impl<Emit: FnMut(&mut Script, Wire)> Sweep<'_, Emit> {
         for check in served.into_iter().map(|(check, _)| check).dedup() {
             let lacking = &mut self.progress[check.index()].lacking;
             lacking.retain(|&other| other != group);
-            if lacking.is_empty() && !self.checks[check.index()].test.presumes_lines() {
+            if lacking.is_empty() && !self.checks[check.index()].predicate.presumes_lines() {
                 self.apply(check);
             }
         }
@@ -143,7 +145,7 @@ impl<Emit: FnMut(&mut Script, Wire)> Sweep<'_, Emit> {
 
     /// Settles the signal on `wire`, and adds the search wires that it lacks.
     fn add_bits(&mut self, check: CheckId, signal: usize, wire: Wire) {
-        self.script.stage = self.checks[check.index()].stage;
+        self.script.label = self.checks[check.index()].stage.into();
         let accumulator = self.accumulator(check, signal);
         accumulator.wire = Some(wire);
         for bit in std::mem::take(&mut accumulator.bits) {
@@ -157,7 +159,7 @@ impl<Emit: FnMut(&mut Script, Wire)> Sweep<'_, Emit> {
     fn apply(&mut self, id: CheckId) {
         let Some(count) = self.progress[id.index()].signals.as_ref().map(Vec::len) else { return };
         let check = self.checks[id.index()];
-        self.script.stage = check.stage;
+        self.script.label = check.stage.into();
         let whole = |signal| {
             let wire = self.find_wire(id, signal).unwrap_or_else(|| self.script.take());
             self.add_bits(id, signal, wire);
@@ -165,7 +167,7 @@ impl<Emit: FnMut(&mut Script, Wire)> Sweep<'_, Emit> {
         };
         let wires = (0..count).map(whole).collect_vec();
         self.progress[id.index()].signals = None;
-        for condition in check.test.conditions(self.script, &wires) {
+        for condition in check.predicate.conditions(self.script, &wires) {
             (self.emit)(self.script, condition);
         }
     }

@@ -7,9 +7,15 @@ use super::arithmetic::Number;
 use super::script::Script;
 use super::space::Space;
 use crate::model::{Constraint, Model, VariableId};
+use crate::{Result, Watch};
 
-pub fn require_all(script: &mut Script, model: &Model, space: &Space) {
-    script.stage = Stage::Ranges;
+pub fn require_all(
+    script: &mut Script,
+    model: &Model,
+    space: &Space,
+    watch: &dyn Watch,
+) -> Result<()> {
+    script.label = Stage::Ranges.into();
     let wires = |variable| space.register(space.home(variable)).wires();
     let size = |variable| model.variable(variable).size as u128;
     for variable in model.variable_ids().filter(|&variable| !size(variable).is_power_of_two()) {
@@ -20,15 +26,16 @@ pub fn require_all(script: &mut Script, model: &Model, space: &Space) {
 
     let value = |&variable: &VariableId| Number::new(&wires(variable), size(variable) - 1);
     for constraint in &model.constraints {
+        watch.checkpoint()?;
         match constraint {
             Constraint::Arithmetic(rule) => {
-                script.stage = Stage::Cages;
+                script.label = Stage::Cages.into();
                 let values = rule.variables.iter().map(value).collect_vec();
                 let holds = script.flag(|script| script.rule(rule, &values));
                 script.require(holds);
             }
             Constraint::Permutation(line) => {
-                script.stage = Stage::Lines;
+                script.label = Stage::Lines.into();
                 for [a, b] in line.iter().array_combinations() {
                     let same = script.flag(|script| script.equal(value(a), value(b)));
                     script.not(same);
@@ -38,4 +45,5 @@ pub fn require_all(script: &mut Script, model: &Model, space: &Space) {
             _ => unreachable!("the cells encoding takes only cages and lines"),
         }
     }
+    Ok(())
 }

@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use itertools::Itertools;
 
-use super::{Check, Test};
+use super::{Check, Predicate};
 use crate::layout::bits_for;
 use crate::model::{Arithmetic, Operator, Value, VariableId};
 use crate::synth::Stage;
@@ -31,8 +31,8 @@ pub fn all_ways(space: &Space, rule: &Arithmetic) -> Vec<Vec<Check>> {
 
 pub fn by_arithmetic(space: &Space, rule: &Arithmetic) -> Vec<Check> {
     let signals = rule.variables.iter().flat_map(|&variable| bits(space, variable)).collect();
-    let test = Test::Rule { rule: rule.clone(), size: size(space, rule.variables[0]) };
-    vec![Check { stage: Stage::Cages, signals, test }]
+    let predicate = Predicate::Rule { rule: rule.clone(), size: size(space, rule.variables[0]) };
+    vec![Check { stage: Stage::Cages, signals, predicate }]
 }
 
 fn by_bits(space: &Space, variable: VariableId, digit: u64) -> Vec<Check> {
@@ -121,7 +121,7 @@ fn by_tables(space: &Space, rule: &Arithmetic) -> Vec<Vec<Check>> {
             space.signal(rule.variables[place], |value| value.0 >> bit & 1 == 1)
         };
         let signals = order.iter().map(signal).collect();
-        vec![Check { stage: Stage::Cages, signals, test: Test::Table { trie, function } }]
+        vec![Check { stage: Stage::Cages, signals, predicate: Predicate::Table { trie, function } }]
     };
     let by_variable = (0..count).cartesian_product(0..bits_for(size)).collect_vec();
     let by_bit = by_variable.iter().copied().sorted_by_key(|&(_, bit)| bit).collect_vec();

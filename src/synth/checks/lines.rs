@@ -7,21 +7,28 @@ use crate::layout::bits_for;
 use crate::synth::signal::{Signal, Span};
 use crate::synth::space::Space;
 use crate::synth::{Level, Stage};
+use crate::{Result, Watch};
 
 /// Up to this many digits, every XOR of a line's checks is priced.
 const SEARCHED_SIZE: usize = 6;
 
-pub fn checks(space: &Space, claims: &[Vec<Signal>], level: Level) -> Vec<Check> {
+pub fn checks(
+    space: &Space,
+    claims: &[Vec<Signal>],
+    level: Level,
+    watch: &dyn Watch,
+) -> Result<Vec<Check>> {
     let line = |resources: &std::ops::Range<usize>| {
+        watch.checkpoint()?;
         let faults =
             claims[resources.clone()].iter().map(|claims| !Signal::sum(claims)).collect_vec();
-        match level {
+        Ok(match level {
             Level::Textbook => faults,
             Level::Optimised => cheapest_basis(space, &faults),
-        }
+        })
     };
-    let faults = space.choices.lines.iter().flat_map(line);
-    faults.map(|fault| Check::parity(Stage::Lines, !fault)).collect()
+    let faults = space.choices.lines.iter().map(line).flatten_ok();
+    faults.map_ok(|fault| Check::parity(Stage::Lines, !fault)).collect()
 }
 
 /// Signals that are all 0 exactly when all of `faults` are.

@@ -6,28 +6,29 @@
 mod clues;
 mod lines;
 mod packings;
-mod test;
+mod predicate;
 
 use itertools::Itertools;
 
-pub use test::Test;
+pub use predicate::Predicate;
 
 use super::signal::{Signal, Span};
 use super::space::Space;
 use super::{Level, Stage};
 use crate::model::Arithmetic;
+use crate::{Result, Watch};
 
 #[derive(Clone)]
 pub struct Check {
     pub stage: Stage,
     pub signals: Vec<Signal>,
-    pub test: Test,
+    pub predicate: Predicate,
 }
 
 impl Check {
     /// The check that a signal is 1.
     fn parity(stage: Stage, signal: Signal) -> Self {
-        Self { stage, signals: vec![signal], test: Test::One }
+        Self { stage, signals: vec![signal], predicate: Predicate::One }
     }
 
     fn never(stage: Stage) -> Self {
@@ -53,20 +54,20 @@ impl Check {
         (!weights.is_empty()).then_some(Self {
             stage,
             signals,
-            test: Test::Tally { weights, target },
+            predicate: Predicate::Tally { weights, target },
         })
     }
 }
 
 /// The checks that lines, packings and sums make on the groups' options.
-pub fn of_claims(space: &Space, level: Level) -> Vec<Check> {
+pub fn of_claims(space: &Space, level: Level, watch: &dyn Watch) -> Result<Vec<Check>> {
     if space.is_void {
-        return vec![Check::never(Stage::Cages)];
+        return Ok(vec![Check::never(Stage::Cages)]);
     }
     let claims = space.claims();
-    let mut checks = lines::checks(space, &claims, level);
+    let mut checks = lines::checks(space, &claims, level, watch)?;
     checks.extend(packings::checks(space, &claims));
-    checks
+    Ok(checks)
 }
 
 /// The ways to check a rule that is not listed as options.
@@ -78,17 +79,19 @@ pub fn of_rule(space: &Space, rule: &Arithmetic, level: Level) -> Vec<Vec<Check>
 }
 
 /// Drops each parity check that is an XOR of cheaper ones.
-pub fn independent(space: &Space, checks: Vec<Check>) -> Vec<Check> {
-    let parities = checks.iter().enumerate().filter(|(_, check)| matches!(check.test, Test::One));
+pub fn independent(space: &Space, checks: Vec<Check>, watch: &dyn Watch) -> Result<Vec<Check>> {
+    let parities =
+        checks.iter().enumerate().filter(|(_, check)| matches!(check.predicate, Predicate::One));
     let mut is_kept = vec![true; checks.len()];
     let mut span = Span::default();
     for (index, check) in parities.sorted_by_cached_key(|(_, check)| space.price(&check.signals[0]))
     {
+        watch.checkpoint()?;
         is_kept[index] = span.insert(&!check.signals[0].clone());
     }
-    checks
+    Ok(checks
         .into_iter()
         .zip(is_kept)
         .filter_map(|(check, is_kept)| is_kept.then_some(check))
-        .collect()
+        .collect())
 }

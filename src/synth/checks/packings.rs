@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use itertools::Itertools;
 
-use super::{Check, Test};
+use super::{Check, Predicate};
 use crate::model::{Choice, Demand, GroupSum};
 use crate::synth::Stage;
 use crate::synth::signal::Signal;
@@ -33,9 +33,13 @@ fn packing(space: &Space, claims: &[Vec<Signal>], resources: &Range<usize>) -> V
             }
             None => Some(Check::never(Stage::Packing)),
         }),
-        None => checks.extend(claims.iter().filter(|rivals| rivals.len() > 1).map(|rivals| {
-            Check { stage: Stage::Packing, signals: rivals.clone(), test: Test::AtMostOne }
-        })),
+        None => {
+            checks.extend(claims.iter().filter(|rivals| rivals.len() > 1).map(|rivals| Check {
+                stage: Stage::Packing,
+                signals: rivals.clone(),
+                predicate: Predicate::AtMostOne,
+            }))
+        }
     }
     checks
 }

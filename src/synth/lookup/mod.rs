@@ -3,13 +3,13 @@
 //! Each function is written as an XOR of input bits and trie nodes. One walk over the trie (unary
 //! iteration) then brings each node onto a scratch wire, from where a CX feeds each output.
 
-mod board;
 mod terms;
 mod trie;
 mod walk;
+mod workspace;
 
 pub use terms::Terms;
-pub use trie::{NodeId, Trie};
+pub use trie::{Trie, TrieNodeId};
 
 use self::walk::{Route, Walk};
 use super::script::{Script, Step, Wire};
@@ -20,7 +20,7 @@ const SEARCHED_POINTS: usize = 32;
 
 /// Trie nodes, and the wire to XOR them onto. Without a wire, the lookup finds one.
 pub struct Output {
-    pub nodes: Vec<NodeId>,
+    pub nodes: Vec<TrieNodeId>,
     pub wire: Option<Wire>,
 }
 

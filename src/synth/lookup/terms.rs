@@ -1,6 +1,6 @@
 //! A function of a register, as a short XOR of terms that a lookup has at hand.
 
-use super::trie::{NodeId, Trie};
+use super::trie::{Trie, TrieNodeId};
 use crate::synth::truth_table::TruthTable;
 
 /// Up to this many input bits, every XOR of them is tried.
@@ -14,7 +14,7 @@ pub struct Terms {
     pub constant: bool,
     /// A mask of input bits.
     inputs: usize,
-    pub nodes: Vec<NodeId>,
+    pub nodes: Vec<TrieNodeId>,
 }
 
 impl Terms {

@@ -10,16 +10,16 @@ use crate::synth::truth_table::TruthTable;
 
 index_type! {
     /// A place in a [`Trie`].
-    NodeId
+    TrieNodeId
 }
 
 /// A node stands for the codes that share some high bits. Its function is 1 on those alone.
 #[derive(Debug)]
-pub struct Node {
+pub struct TrieNode {
     pub points: Range<usize>,
     /// The bit that tells this node from its sibling. It falls along every path.
     pub bit: usize,
-    pub children: Option<[NodeId; 2]>,
+    pub children: Option<[TrieNodeId; 2]>,
     /// The input bit that equals the node's function or its negation, if there is one.
     pub alias: Option<usize>,
 }
@@ -27,7 +27,7 @@ pub struct Node {
 /// Point `i` of a truth table is the `i`th smallest code. Other codes are don't-cares.
 #[derive(Debug)]
 pub struct Trie {
-    nodes: Vec<Node>,
+    nodes: Vec<TrieNode>,
     /// Each input bit as a function.
     pub inputs: Vec<TruthTable>,
     /// [`Terms`](super::Terms) keeps its searches here, since a few functions come up again and
@@ -36,7 +36,7 @@ pub struct Trie {
 }
 
 impl Trie {
-    pub const ROOT: NodeId = NodeId(0);
+    pub const ROOT: TrieNodeId = TrieNodeId(0);
 
     /// `codes` are in order, and there is at least one.
     pub fn new(width: usize, codes: &[usize]) -> Self {
@@ -52,14 +52,14 @@ impl Trie {
         Self::new(width, &(0..count).collect::<Vec<_>>())
     }
 
-    fn grow(&mut self, codes: &[usize], points: Range<usize>, bit: usize) -> NodeId {
-        let id = NodeId::new(self.nodes.len());
+    fn grow(&mut self, codes: &[usize], points: Range<usize>, bit: usize) -> TrieNodeId {
+        let id = TrieNodeId::new(self.nodes.len());
         let alias = self.inputs.iter().position(|input| {
             let Some(inside) = input.constant_on(&points) else { return false };
             let outside = [0..points.start, points.end..codes.len()];
             outside.iter().all(|part| part.is_empty() || input.constant_on(part) == Some(!inside))
         });
-        self.nodes.push(Node { points: points.clone(), bit, children: None, alias });
+        self.nodes.push(TrieNode { points: points.clone(), bit, children: None, alias });
         let own = &codes[points.clone()];
         if let Some(split) = (own[0] ^ own[own.len() - 1]).checked_ilog2() {
             let middle = points.start + own.partition_point(|code| code >> split & 1 == 0);
@@ -70,7 +70,7 @@ impl Trie {
         id
     }
 
-    pub fn node(&self, id: NodeId) -> &Node {
+    pub fn node(&self, id: TrieNodeId) -> &TrieNode {
         &self.nodes[id.index()]
     }
 
@@ -82,7 +82,7 @@ impl Trie {
         self.node(Self::ROOT).points.end
     }
 
-    pub fn function(&self, id: NodeId) -> TruthTable {
+    pub fn function(&self, id: TrieNodeId) -> TruthTable {
         TruthTable::indicator(self.point_count(), &self.node(id).points)
     }
 
@@ -93,7 +93,7 @@ impl Trie {
     }
 
     /// The nodes that [`Trie::cover_size`] counts.
-    pub fn cover(&self, table: &TruthTable) -> Vec<NodeId> {
+    pub fn cover(&self, table: &TruthTable) -> Vec<TrieNodeId> {
         let mut cover = vec![];
         let background = self.parsimony(Self::ROOT, table).1.unwrap_or(false);
         let mut open = vec![(Self::ROOT, background)];
@@ -111,7 +111,7 @@ impl Trie {
     }
 
     /// The fewest changes below a node, and the value that the node needs for that, if it matters.
-    fn parsimony(&self, id: NodeId, table: &TruthTable) -> (usize, Option<bool>) {
+    fn parsimony(&self, id: TrieNodeId, table: &TruthTable) -> (usize, Option<bool>) {
         let node = self.node(id);
         let constant = table.constant_on(&node.points);
         let (None, Some([low, high])) = (constant, node.children) else { return (0, constant) };

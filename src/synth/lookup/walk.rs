@@ -4,8 +4,8 @@
 //! node's parent is always at hand, and a Toffoli can always set or clear the node.
 
 use super::Output;
-use super::board::Board;
-use super::trie::{NodeId, Trie};
+use super::trie::{Trie, TrieNodeId};
+use super::workspace::Workspace;
 use crate::synth::script::{Step, Wire};
 use crate::synth::truth_table::TruthTable;
 
@@ -17,7 +17,7 @@ pub struct Route {
     pub direct: bool,
 }
 
-/// Steps on the wires of a [`Board`].
+/// Steps on the wires of a [`Workspace`].
 pub struct Walk {
     pub steps: Vec<Step>,
     /// Where each output ends up.
@@ -30,9 +30,9 @@ impl Walk {
         for (index, output) in outputs.iter().enumerate() {
             output.nodes.iter().for_each(|node| feeds[node.index()].push(index));
         }
-        let board = Board::new(&trie.inputs, trie.point_count());
+        let workspace = Workspace::new(&trie.inputs, trie.point_count());
         let homes = (0..outputs.len()).map(|output| Wire::new(2 * trie.inputs.len() + output));
-        let mut planner = Planner { trie, outputs, feeds, board, homes: homes.collect() };
+        let mut planner = Planner { trie, outputs, feeds, workspace, homes: homes.collect() };
 
         let mut paths = vec![];
         planner.list_paths(&mut vec![Trie::ROOT], &mut { route }, &mut paths);
@@ -43,7 +43,7 @@ impl Walk {
         }
         planner.feed(&[Trie::ROOT], route.direct);
         planner.clear();
-        Self { steps: planner.board.steps, homes: planner.homes }
+        Self { steps: planner.workspace.steps, homes: planner.homes }
     }
 
     /// CX first; then the wires that the outputs add.
@@ -58,7 +58,7 @@ struct Planner<'a> {
     outputs: &'a [Output],
     /// For each node, the outputs that it has yet to feed.
     feeds: Vec<Vec<usize>>,
-    board: Board,
+    workspace: Workspace,
     homes: Vec<Wire>,
 }
 
@@ -71,9 +71,9 @@ impl Planner<'_> {
     /// of `path`. `route.end` tracks the last code, so that neighbours differ in one bit.
     fn list_paths(
         &self,
-        path: &mut Vec<NodeId>,
+        path: &mut Vec<TrieNodeId>,
         route: &mut Route,
-        paths: &mut Vec<Vec<NodeId>>,
+        paths: &mut Vec<Vec<TrieNodeId>>,
     ) -> usize {
         let id = path[path.len() - 1];
         let (own, listed) = (self.feeds[id.index()].len(), paths.len());
@@ -103,7 +103,7 @@ impl Planner<'_> {
 
     /// Lets a new output take over the scratch wire on which the walk leaves its only node. That
     /// saves a wire, a CX, and the Toffoli that would clear it.
-    fn choose_heirs(&mut self, last_path: &[NodeId]) {
+    fn choose_heirs(&mut self, last_path: &[TrieNodeId]) {
         for &node in last_path {
             let is_heir = |output: &Output| output.wire.is_none() && output.nodes == [node];
             if let Some(heir) = self.outputs.iter().position(is_heir) {
@@ -113,7 +113,7 @@ impl Planner<'_> {
         }
     }
 
-    fn move_to(&mut self, path: &[NodeId]) {
+    fn move_to(&mut self, path: &[TrieNodeId]) {
         let zero = TruthTable::zeros(self.trie.point_count());
         let mut wanted = vec![zero.clone(); self.trie.inputs.len()];
         for &id in path[1..].iter().filter(|&&id| self.trie.node(id).alias.is_none()) {
@@ -122,7 +122,7 @@ impl Planner<'_> {
         // Children go first, while their parents can still clear them.
         for (bit, function) in wanted.iter().enumerate() {
             let wire = self.scratch(bit);
-            if *self.board.held(wire) != zero && !self.board.try_set(wire, function) {
+            if *self.workspace.held(wire) != zero && !self.workspace.try_set(wire, function) {
                 self.set(wire, &zero);
             }
         }
@@ -132,18 +132,18 @@ impl Planner<'_> {
     }
 
     fn set(&mut self, wire: Wire, function: &TruthTable) {
-        let is_set = self.board.try_set(wire, function);
+        let is_set = self.workspace.try_set(wire, function);
         assert!(is_set, "a node is the product of its parent and one input bit");
     }
 
     /// Feeds the outputs from the nodes of `path` and, if `direct`, from a last child below it.
-    fn feed(&mut self, path: &[NodeId], direct: bool) {
+    fn feed(&mut self, path: &[TrieNodeId], direct: bool) {
         let children = self.trie.node(path[path.len() - 1]).children.filter(|_| direct);
         for &id in path.iter().chain(children.iter().flatten()) {
             for output in std::mem::take(&mut self.feeds[id.index()]) {
                 let target = self.homes[output];
-                let recipe = self.board.recipe(&self.trie.function(id), target);
-                self.board.apply(&recipe.expect("the node or its parent is on a wire"), target);
+                let recipe = self.workspace.recipe(&self.trie.function(id), target);
+                self.workspace.apply(&recipe.expect("the node or its parent is on a wire"), target);
             }
         }
     }

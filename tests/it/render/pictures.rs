@@ -64,7 +64,9 @@ fn solution(puzzle: &Puzzle) -> Board {
 
 fn search(puzzle: &Puzzle, encoding: Encoding, iterations: u64) -> Circuit {
     let options = Options { encoding, ..Options::default() };
-    synthesize(&puzzle.model(), &options, &Goal::Iterations(iterations.into())).unwrap().circuit
+    synthesize(&puzzle.model(), &options, &Goal::Iterations(iterations.into()), &qcage::Unwatched)
+        .unwrap()
+        .circuit
 }
 
 fn circuit(program: &str) -> Circuit {

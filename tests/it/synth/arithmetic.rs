@@ -27,8 +27,13 @@ fn check(operators: &[Operator], expected: impl Fn(&[u64], u64) -> bool) {
                 constraints: vec![Constraint::Arithmetic(rule)],
             };
             for level in [Level::Textbook, Level::Optimised] {
-                let oracle =
-                    synthesize(&model, &options(Encoding::Cells, level), &Goal::Oracle).unwrap();
+                let oracle = synthesize(
+                    &model,
+                    &options(Encoding::Cells, level),
+                    &Goal::Oracle,
+                    &qcage::Unwatched,
+                )
+                .unwrap();
                 let (inputs, circuit) = (all_inputs(&oracle), &oracle.circuit);
                 let phases = phases(&block(circuit, "g_oracle"), circuit.qubit_count(), &inputs);
                 for (input, phase) in inputs.iter().zip(phases) {

@@ -1,10 +1,12 @@
 //! A qubit budget changes the gates, and never what they do.
 
+use std::sync::atomic::{AtomicUsize, Ordering};
+
 use itertools::Itertools;
 use proptest::prelude::*;
-use qcage::Error;
 use qcage::puzzle::Puzzle;
-use qcage::synth::{Goal, Options, synthesize};
+use qcage::synth::{Goal, Options, search, synthesize};
+use qcage::{Error, Watch};
 
 use super::oracles::{all_inputs, near, random_puzzle, seeded, solutions};
 use super::run::check_oracle;
@@ -17,10 +19,9 @@ pub fn least_width(puzzle: &Puzzle, style: Options, goal: &Goal) -> usize {
         &puzzle.model(),
         &Options { max_qubits: Some(budget), ..style },
         goal,
+        &qcage::Unwatched,
     ) {
-        Err(Error::Limit(message)) => {
-            message.trim_end_matches('`').rsplit(' ').next().unwrap().parse::<usize>().unwrap()
-        }
+        Err(Error::TooFewQubits { least, .. }) => least,
         _ => panic!("{budget} qubits were not refused"),
     };
     let least = refusal(0);
@@ -62,5 +63,26 @@ proptest! {
 fn budgets_keep_the_examples_right() {
     for name in ["5x5", "iq-digits-001", "iq-digits-073"] {
         check_budgets(&example(name), Options::default(), &one_iteration());
+    }
+}
+
+#[test]
+fn a_watch_stops_the_synthesis_at_any_point() {
+    struct StopsAfter(AtomicUsize);
+    impl Watch for StopsAfter {
+        fn interrupted(&self) -> bool {
+            self.0.fetch_sub(1, Ordering::Relaxed) == 0
+        }
+    }
+    let model = example("4x4").model();
+    for style in every_style() {
+        let max_qubits = Some(least_width(&example("4x4"), style, &one_iteration()));
+        let run = |watch: &StopsAfter| search(&model, &Options { max_qubits, ..style }, watch);
+        let patient = StopsAfter(usize::MAX.into());
+        run(&patient).unwrap();
+        let asked = usize::MAX - patient.0.load(Ordering::Relaxed);
+        assert!(asked > model.constraints.len());
+        let impatient = [0, asked / 2, asked - 1].map(|calls| StopsAfter(calls.into()));
+        assert!(impatient.iter().all(|watch| matches!(run(watch), Err(Error::Interrupted))));
     }
 }

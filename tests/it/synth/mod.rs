@@ -33,5 +33,5 @@ pub fn one_iteration() -> Goal {
 }
 
 pub fn compile(puzzle: &Puzzle, options: &Options, goal: &Goal) -> Synthesis {
-    synthesize(&puzzle.model(), options, goal).unwrap()
+    synthesize(&puzzle.model(), options, goal, &qcage::Unwatched).unwrap()
 }

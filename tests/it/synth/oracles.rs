@@ -231,6 +231,7 @@ fn an_iq_digits_oracle_needs_every_marked_side() {
 #[test]
 fn cells_is_refused_for_iq_digits() {
     let options = options(Encoding::Cells, Level::Optimised);
-    let error = qcage::synth::synthesize(&read("iq-digits").model(), &options, &Goal::Oracle);
+    let error =
+        qcage::synth::synthesize(&read("iq-digits").model(), &options, &Goal::Oracle, &Unwatched);
     assert!(matches!(error, Err(qcage::Error::Usage(_))));
 }

@@ -45,7 +45,7 @@ fn a_register_is_spread_over_exactly_its_options() {
         let model =
             Model { variables: vec![Variable { name: String::new(), size }], constraints: vec![] };
         let Synthesis { circuit, layout, .. } =
-            synthesize(&model, &Options::default(), &one_iteration()).unwrap();
+            synthesize(&model, &Options::default(), &one_iteration(), &qcage::Unwatched).unwrap();
         let (gates, mut state) = (block(&circuit, "g_prepare"), basis_state(layout.width(), 0));
         evolve(&mut state, &gates);
         for (code, amplitude) in state.into_iter().enumerate() {

@@ -1,6 +1,6 @@
 //! The wires of one lookup, each with the function that it holds.
 //!
-//! Knowing the functions, the board finds the cheapest gates that add one more to a wire. That is
+//! Knowing the functions, the workspace finds the cheapest gates that add one more to a wire. That is
 //! how a step to the next trie node costs one CX or one Toffoli where it can, and how
 //! don't-cares pay off.
 
@@ -24,13 +24,13 @@ pub struct Recipe {
 }
 
 /// Wires are numbered from 0: the inputs, a scratch wire for each input, then the outputs.
-pub struct Board {
+pub struct Workspace {
     /// For each input and scratch wire, its function and that function's negation.
     held: Vec<[TruthTable; 2]>,
     pub steps: Vec<Step>,
 }
 
-impl Board {
+impl Workspace {
     pub fn new(inputs: &[TruthTable], points: usize) -> Self {
         let zero = TruthTable::zeros(points);
         let functions = inputs.iter().chain(inputs.iter().map(|_| &zero));

@@ -12,7 +12,7 @@ use crate::synth::script::{Script, Wire};
 use crate::synth::truth_table::TruthTable;
 
 #[derive(Clone)]
-pub enum Test {
+pub enum Predicate {
     /// The only signal is 1.
     One,
     AtMostOne,
@@ -33,7 +33,7 @@ pub enum Test {
     },
 }
 
-impl Test {
+impl Predicate {
     /// A table knows only fillings whose cells differ along each line. On any other it leaves
     /// garbage on its scratch wires, which must not reach the checks of those lines.
     pub fn presumes_lines(&self) -> bool {

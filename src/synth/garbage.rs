@@ -6,7 +6,7 @@
 use super::script::{Script, Step};
 
 /// Drops what clearing it can, last first, while the script stays within `width` wires.
-pub fn leave_litter(script: &mut Script, width: usize) {
+pub fn skip_last_uncomputes(script: &mut Script, width: usize) {
     // A release saves nothing if only a NOT was needed for it.
     let mut last_write = vec![0; script.wire_count()];
     for &(step, _) in &script.steps {
@@ -22,7 +22,7 @@ pub fn leave_litter(script: &mut Script, width: usize) {
     let mut is_unread = vec![false; script.wire_count()];
     let (mut later_peak, mut kept) = (0, vec![]);
     let in_use: Vec<_> = script.wires_in_use().map(|(_, in_use)| in_use).collect();
-    for (&(step, stage), in_use) in script.steps.iter().zip(in_use).rev() {
+    for (&(step, label), in_use) in script.steps.iter().zip(in_use).rev() {
         match step {
             Step::Release(wire) if later_peak < width && last_write[wire.index()] > 1 => {
                 is_unread[wire.index()] = true;
@@ -31,13 +31,13 @@ pub fn leave_litter(script: &mut Script, width: usize) {
             // Undoing a flag takes its wires again, and an earlier use must still end clean.
             Step::Take(wire) => {
                 is_unread[wire.index()] = false;
-                kept.push((step, stage));
+                kept.push((step, label));
             }
             Step::Not(target) | Step::Cx(_, target) | Step::Toffoli(_, _, target)
                 if is_unread[target.index()] => {}
             _ => {
                 step.controls().for_each(|control| is_unread[control.index()] = false);
-                kept.push((step, stage));
+                kept.push((step, label));
             }
         }
         later_peak = later_peak.max(in_use);
