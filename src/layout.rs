@@ -89,7 +89,7 @@ impl Layout {
         if bits.len() != self.width() || bits[self.used_width()..].contains(&true) {
             return None;
         }
-        let mut values = vec![Value(0); model.variables.len()];
+        let mut values = vec![Value(0); model.variables().len()];
         for (field, range) in self.placed_fields() {
             let code = bits[range].iter().rfold(0, |code, &bit| code << 1 | usize::from(bit));
             for (&variable, value) in field.variables().iter().zip(field.values(code)?) {

@@ -5,7 +5,7 @@ use std::fmt;
 
 use itertools::Itertools;
 
-use crate::model::{Model, VariableId};
+use crate::model::{Groups, Model, VariableId};
 use crate::puzzle::digits::{Edges, Piece, Side, Square};
 use crate::puzzle::kenken::{Cell, Operation};
 use crate::puzzle::{Board, Puzzle};
@@ -41,9 +41,9 @@ pub fn hint(puzzle: &Puzzle, solution: &Board) -> Option<Hint> {
 /// The variables, in order of how many values their own groups allow them.
 fn by_possibilities(model: &Model) -> impl Iterator<Item = VariableId> + use<> {
     let mut counted = vec![];
-    for group in model.choices().groups {
-        for (at, &variable) in group.variables.iter().enumerate() {
-            let values = group.options.iter().map(|option| option.values[at]);
+    for group in Groups::new(model).iter() {
+        for (at, &variable) in group.variables().iter().enumerate() {
+            let values = group.options().map(|option| option[at]);
             counted.push((values.unique().count(), variable));
         }
     }

@@ -10,7 +10,7 @@ use rand::SeedableRng;
 use rand::seq::{IndexedRandom, SliceRandom};
 
 use super::{Random, latin};
-use crate::model::Operator;
+use crate::model::{Group, Groups, Operator};
 use crate::native::{self, Limits};
 use crate::puzzle::kenken::{Cage, Cell, Grid, KenKen, MAX_SIZE, Operation};
 use crate::{Error, Result, Watch};
@@ -106,12 +106,7 @@ impl Draft {
         let size = self.size();
         self.cages.sort_by_cached_key(|cage| {
             Reverse(
-                cage.model(size)
-                    .choices()
-                    .groups
-                    .iter()
-                    .map(|group| group.options.len())
-                    .product::<usize>(),
+                Groups::new(&cage.model(size)).iter().map(Group::option_count).product::<usize>(),
             )
         });
         let loosest = self.cages.drain(..self.cages.len().div_ceil(SPLIT_ONE_IN)).collect_vec();

@@ -1,6 +1,6 @@
 //! An arithmetic clue over the digits of some variables.
 
-use super::{Value, VariableId};
+use super::variable::{Value, VariableId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Operator {
@@ -21,9 +21,14 @@ pub struct Arithmetic {
 }
 
 impl Arithmetic {
+    /// The number that a value stands for, since each of its variables ranges from 1.
+    pub fn digit(value: Value) -> u32 {
+        value.0 + 1
+    }
+
     /// Whether the rule holds when its variables take `values`, in order.
     pub fn holds(&self, values: &[Value]) -> bool {
-        let digits = || values.iter().map(|value| u128::from(value.digit()));
+        let digits = || values.iter().map(|&value| u128::from(Self::digit(value)));
         let target = u128::from(self.target);
         let largest = digits().max().unwrap_or(0);
         // A saturated product is far above anything that it is compared with.

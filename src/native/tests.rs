@@ -16,7 +16,7 @@ use crate::puzzle::digits::Digits;
 const EVERYTHING: Limits = Limits { keep: usize::MAX, stop_after: None, time: None, steps: None };
 
 fn brute_force(model: &Model) -> Vec<Vec<Value>> {
-    let domains = model.variables.iter().map(|variable| (0..variable.size).map(Value::new));
+    let domains = model.variables().iter().map(|variable| (0..variable.size).map(Value::new));
     domains.multi_cartesian_product().filter(|values| model.accepts(values)).collect()
 }
 
@@ -39,8 +39,12 @@ fn by_propagator(model: &Model, lists_rules: bool) -> Solutions {
 }
 
 fn unconstrained(variables: usize, size: usize) -> Model {
-    let variable = Variable { name: String::new(), size };
-    Model { variables: vec![variable; variables], constraints: vec![] }
+    let variable = Variable { name: String::new(), lowest: 1, size };
+    Model::new(vec![variable; variables], vec![]).unwrap()
+}
+
+fn add(model: &mut Model, constraint: Constraint) {
+    *model = model.with_constraints([model.constraints(), &[constraint]].concat()).unwrap();
 }
 
 fn random_packing(model: &Model, random: &mut Random) -> Constraint {
@@ -83,7 +87,7 @@ fn both_paths_agree_with_brute_force_on_packings() {
                 2 => random_sum(&model, random),
                 _ => random_packing(&model, random),
             };
-            model.constraints.push(constraint);
+            add(&mut model, constraint);
         }
         let expected = brute_force(&model);
         assert_eq!(by_propagator(&model, true).found, expected, "seed {seed}");
@@ -113,7 +117,7 @@ fn a_rule_has_the_same_solutions_listed_or_not() {
     for (operators, cells, target) in itertools::iproduct!(operators, 1..=4, targets) {
         let mut model = unconstrained(cells, 6);
         let variables = model.variable_ids().collect();
-        model.constraints.push(Constraint::Arithmetic(Arithmetic { operators, target, variables }));
+        add(&mut model, Constraint::Arithmetic(Arithmetic { operators, target, variables }));
         let expected = brute_force(&model);
         assert_eq!(by_propagator(&model, true).found, expected, "{model}");
         assert_eq!(by_propagator(&model, false).found, expected, "{model}");
@@ -123,7 +127,7 @@ fn a_rule_has_the_same_solutions_listed_or_not() {
 #[test]
 fn both_paths_find_the_same_boards_in_a_long_search() {
     let mut model = Digits::default().model();
-    model.constraints.push(Constraint::OneOf(VariableId(8), (0..4).map(Value).collect()));
+    add(&mut model, Constraint::OneOf(VariableId(8), (0..4).map(Value).collect()));
     let fast = by_bitboard(&model).unwrap();
     assert!(fast.count > 100);
     assert_eq!(fast.found, by_propagator(&model, true).found);

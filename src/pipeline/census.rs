@@ -21,7 +21,7 @@ const MAX_LISTED_VALUES: usize = 1 << 23;
 
 /// How many of a puzzle's solutions there is room to list.
 pub(super) fn listable(puzzle: &Puzzle) -> usize {
-    MAX_LISTED_VALUES / puzzle.model().variables.len()
+    MAX_LISTED_VALUES / puzzle.model().variables().len()
 }
 
 /// A puzzle's solutions, as far as they were counted.

@@ -5,10 +5,7 @@ use std::fmt;
 use itertools::Itertools;
 use serde::Serialize;
 
-use crate::model::{
-    Arithmetic, Constraint, Demand, Model, Operator, Packing, ResourceId, Value, Variable,
-    VariableId,
-};
+use crate::model::{Arithmetic, Constraint, Model, Operator, Value, Variable, VariableId};
 
 pub const MAX_SIZE: usize = 32;
 
@@ -86,15 +83,22 @@ impl KenKen {
         });
         let rows = (0..size).map(|row| (0..size).map(|column| variable(row, column)).collect());
         let columns = (0..size).map(|column| (0..size).map(|row| variable(row, column)).collect());
-        Model {
-            variables: self.cells().map(|cell| cell.variable(size)).collect(),
-            constraints: cages.chain(rows.chain(columns).map(Constraint::Permutation)).collect(),
-        }
+        let lines = rows.chain(columns).map(Constraint::AllDifferent);
+        let variables = self.cells().map(|cell| cell.variable(size)).collect();
+        Model::new(variables, cages.chain(lines).collect()).expect("the cages are in the grid")
+    }
+
+    /// What each constraint of the model is called.
+    pub fn constraint_names(&self) -> Vec<String> {
+        let cages =
+            self.cages.iter().map(|cage| format!("cage {} at {}", cage.clue(), cage.cells[0]));
+        let lines = ["row", "column"].into_iter().cartesian_product(1..=self.size);
+        cages.chain(lines.map(|(line, number)| format!("{line} {number}"))).collect()
     }
 
     /// The grid that a value for each of the model's variables stands for.
     pub fn grid(&self, values: &[Value]) -> Grid {
-        let row = |values: &[Value]| values.iter().map(|value| value.digit()).collect();
+        let row = |values: &[Value]| values.iter().map(|&value| Arithmetic::digit(value)).collect();
         Grid { rows: values.chunks(self.size).map(row).collect() }
     }
 
@@ -127,20 +131,13 @@ impl Cage {
     /// in a line.
     pub fn model(&self, size: usize) -> Model {
         let ids = (0..self.cells.len()).map(VariableId::new);
-        let claims = self.cells.iter().map(|cell| {
-            let lines = [cell.row, size + cell.column];
-            (0..size)
-                .map(|value| lines.map(|line| ResourceId::new(line * size + value)).into())
-                .collect()
-        });
-        let lines = Packing {
-            demands: vec![Demand::AtMostOnce; 2 * size * size],
-            claims: ids.clone().zip(claims).collect(),
-        };
-        Model {
-            variables: self.cells.iter().map(|cell| cell.variable(size)).collect(),
-            constraints: vec![self.rule(ids.collect()), Constraint::Packing(lines)],
-        }
+        let rows = ids.clone().into_group_map_by(|id| self.cells[id.index()].row);
+        let columns = ids.clone().into_group_map_by(|id| self.cells[id.index()].column);
+        let lines = rows.into_values().chain(columns.into_values()).sorted();
+        let constraints =
+            [self.rule(ids.collect())].into_iter().chain(lines.map(Constraint::AllDifferent));
+        let variables = self.cells.iter().map(|cell| cell.variable(size)).collect();
+        Model::new(variables, constraints.collect()).expect("a cage has cells")
     }
 
     fn rule(&self, variables: Vec<VariableId>) -> Constraint {
@@ -177,7 +174,7 @@ impl Cage {
 
 impl Cell {
     fn variable(self, size: usize) -> Variable {
-        Variable { name: self.to_string(), size }
+        Variable { name: self.to_string(), lowest: 1, size }
     }
 }
 

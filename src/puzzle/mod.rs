@@ -33,6 +33,15 @@ impl Puzzle {
         }
     }
 
+    /// What each constraint of the model is called, such as `row 1`. The names are kept out of the
+    /// model, since making them takes longer than many a search.
+    pub fn constraint_names(&self) -> Vec<String> {
+        match self {
+            Self::KenKen(puzzle) => puzzle.constraint_names(),
+            Self::Digits(puzzle) => puzzle.constraint_names(),
+        }
+    }
+
     /// The board that a value for each of the model's variables stands for.
     pub fn board(&self, values: &[Value]) -> Board {
         match self {

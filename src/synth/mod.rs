@@ -83,10 +83,15 @@ pub fn oracle(model: &Model, options: &Options, watch: &dyn Watch) -> Result<Sea
 }
 
 fn build(model: &Model, options: &Options, is_bare: bool, watch: &dyn Watch) -> Result<Search> {
-    let is_grid = |rule: &_| matches!(rule, Constraint::Arithmetic(_) | Constraint::Permutation(_));
-    if options.encoding == Encoding::Cells && !model.constraints.iter().all(is_grid) {
+    let is_grid =
+        |rule: &_| matches!(rule, Constraint::Arithmetic(_) | Constraint::AllDifferent(_));
+    if options.encoding == Encoding::Cells && !model.constraints().iter().all(is_grid) {
         let message = "the `cells` encoding is for grids of digits; use `--encoding choices`";
         return Err(Error::Usage(message.into()));
+    }
+    let is_general = |rule: &_| matches!(rule, Constraint::Clause(_) | Constraint::Table { .. });
+    if model.constraints().iter().any(is_general) {
+        return Err(Error::Usage("clauses and tables cannot be compiled".into()));
     }
     let mut space = Space::new(model, options.encoding);
     let diffuser = marks::diffuser(&space, is_bare);

@@ -22,7 +22,7 @@ pub fn checks(space: &mut Space, level: Level, watch: &dyn Watch) -> Result<Vec<
         (Level::Optimised, Encoding::Choices) => reorder_and_check(space, watch)?,
         _ => checks::of_claims(space, level, watch)?,
     };
-    for rule in &space.choices.arithmetic {
+    for rule in &space.arithmetic {
         let ways = checks::of_rule(space, rule, level);
         let priced = ways.into_iter().map(|way| Ok((cost(space, &way, watch)?, way)));
         checks.extend(cheapest(priced)?);
@@ -42,10 +42,10 @@ fn reorder_and_check(space: &mut Space, watch: &dyn Watch) -> Result<Vec<Check>>
         reorder(space, &checks, &mut random, watch)?;
         checks =
             checks::independent(space, checks::of_claims(space, Level::Optimised, watch)?, watch)?;
-        Ok((cost(space, &checks, watch)?, (space.choices.clone(), checks.clone())))
+        Ok((cost(space, &checks, watch)?, (space.groups.clone(), checks.clone())))
     });
-    let (choices, checks) = cheapest(rounds)?;
-    space.choices = choices;
+    let (groups, checks) = cheapest(rounds)?;
+    space.groups = groups;
     Ok(checks)
 }
 
@@ -58,7 +58,7 @@ fn reorder(
     let parts = checks.iter().flat_map(|check| &check.signals).flat_map(|signal| &signal.parts);
     let mut functions = parts.map(|(group, table)| (*group, table)).into_group_map();
     // Adders read a variable's bits, which are free only in the natural order.
-    for rule in &space.choices.arithmetic {
+    for rule in &space.arithmetic {
         for &variable in &rule.variables {
             functions.remove(&space.home(variable));
         }

@@ -11,17 +11,22 @@ use super::script::Wire;
 use super::signal::Signal;
 use super::truth_table::TruthTable;
 use crate::layout::{Field, Layout, bits_for};
-use crate::model::{Choice, Choices, Group, GroupId, Model, Value, VariableId};
+use crate::model::{
+    Arithmetic, Constraint, Group, GroupId, Groups, MAX_OPTIONS, Model, Value, VariableId,
+    WeightedSum,
+};
 
 /// A register holds the number of its group's option. In the `cells` encoding every variable is a
 /// group, whose options are its values.
 pub struct Space {
     pub encoding: Encoding,
-    pub choices: Choices,
+    pub groups: Groups,
+    /// The cages and sums that are left to check.
+    pub arithmetic: Vec<Arithmetic>,
+    pub sums: Vec<WeightedSum>,
     /// Whether some group has no option. It is given one, and the oracle must reject that.
     pub is_void: bool,
     registers: Vec<GroupRegister>,
-    homes: Vec<GroupId>,
 }
 
 pub struct GroupRegister {
@@ -42,39 +47,44 @@ impl GroupRegister {
 
 impl Space {
     pub fn new(model: &Model, encoding: Encoding) -> Self {
-        let mut choices =
-            model.choices_listing(|fillings| encoding == Encoding::Choices && !fillings.is_empty());
-        let mut is_void = false;
-        for group in choices.groups.iter_mut().filter(|group| group.options.is_empty()) {
-            is_void = true;
-            group
-                .options
-                .push(Choice { values: vec![Value(0); group.variables.len()], claims: vec![] });
+        let mut groups = match encoding {
+            Encoding::Choices => {
+                Groups::listing(model, |_| MAX_OPTIONS, |group| group.option_count() > 0)
+            }
+            Encoding::Cells => Groups::unrestricted(model),
+        };
+        let is_void = groups.ids().filter(|&id| groups[id].fill_if_empty()).count() > 0;
+        let (mut arithmetic, mut sums) = (vec![], vec![]);
+        for &id in groups.left() {
+            if let Constraint::Arithmetic(rule) = model.constraint(id) {
+                arithmetic.push(rule.clone());
+            } else if let Constraint::Sum(sum) = model.constraint(id) {
+                sums.push(sum.clone());
+            }
         }
 
-        let mut homes = vec![GroupId(0); model.variables.len()];
         let (mut registers, mut tries, mut next) = (vec![], FxHashMap::default(), 0);
-        for (id, group) in choices.groups.iter().enumerate() {
-            group.variables.iter().for_each(|variable| homes[variable.index()] = GroupId::new(id));
-            let (count, width) = (group.options.len(), bits_for(group.options.len()));
+        for group in groups.iter() {
+            let (count, width) = (group.option_count(), bits_for(group.option_count()));
             let trie = tries.entry(count).or_insert_with(|| Rc::new(Trie::below(width, count)));
             registers.push(GroupRegister { bits: next..next + width, trie: Rc::clone(trie) });
             next += width;
         }
-        Self { encoding, choices, is_void, registers, homes }
+        Self { encoding, groups, arithmetic, sums, is_void, registers }
     }
 
     pub fn layout(&self) -> Layout {
         let field = |group: &Group| match self.encoding {
-            Encoding::Cells => {
-                Field::Binary { variable: group.variables[0], width: bits_for(group.options.len()) }
-            }
+            Encoding::Cells => Field::Binary {
+                variable: group.variables()[0],
+                width: bits_for(group.option_count()),
+            },
             Encoding::Choices => Field::Table {
-                variables: group.variables.clone(),
-                rows: group.options.iter().map(|option| option.values.clone()).collect(),
+                variables: group.variables().to_vec(),
+                rows: group.options().map(<[_]>::to_vec).collect(),
             },
         };
-        Layout { fields: self.choices.groups.iter().map(field).collect() }
+        Layout { fields: self.groups.iter().map(field).collect() }
     }
 
     /// The number of search wires that belong to a register.
@@ -92,7 +102,7 @@ impl Space {
     }
 
     pub fn group(&self, id: GroupId) -> &Group {
-        &self.choices.groups[id.index()]
+        &self.groups[id]
     }
 
     pub fn register(&self, id: GroupId) -> &GroupRegister {
@@ -100,7 +110,7 @@ impl Space {
     }
 
     pub fn home(&self, variable: VariableId) -> GroupId {
-        self.homes[variable.index()]
+        self.groups.home(variable).0
     }
 
     /// The group whose register has this search wire.
@@ -110,24 +120,23 @@ impl Space {
 
     /// The signal that says whether a variable's value passes `test`.
     pub fn signal(&self, variable: VariableId, test: impl Fn(Value) -> bool) -> Signal {
-        let id = self.home(variable);
-        let Group { variables, options } = self.group(id);
-        let place = variables.iter().position(|&own| own == variable).expect("it is at home");
+        let (id, place) = self.groups.home(variable);
+        let group = self.group(id);
         Signal::of(
             id,
-            TruthTable::from_fn(options.len(), |option| test(options[option].values[place])),
+            TruthTable::from_fn(group.option_count(), |at| test(group.option(at)[place])),
         )
     }
 
     /// For each resource, a signal for each group that can claim it.
     pub fn claims(&self) -> Vec<Vec<Signal>> {
-        let mut claims = vec![vec![]; self.choices.demands.len()];
+        let mut claims = vec![vec![]; self.groups.demands().len()];
         for id in self.group_ids() {
-            let options = &self.group(id).options;
+            let options = self.group(id).option_count();
             let mut tables = FxHashMap::default();
-            for (point, option) in options.iter().enumerate() {
-                for resource in &option.claims {
-                    let zeros = || TruthTable::zeros(options.len());
+            for point in 0..options {
+                for resource in self.groups.option_claims(id, point) {
+                    let zeros = || TruthTable::zeros(options);
                     tables.entry(resource.index()).or_insert_with(zeros).flip(point);
                 }
             }
@@ -145,11 +154,6 @@ impl Space {
 
     /// Renumbers a group's options, so that option `i` is the one that was `order[i]`.
     pub fn reorder(&mut self, id: GroupId, order: &[usize]) {
-        fn pick<T: Clone>(items: &mut Vec<T>, order: &[usize]) {
-            *items = order.iter().map(|&old| items[old].clone()).collect();
-        }
-        pick(&mut self.choices.groups[id.index()].options, order);
-        let terms = self.choices.sums.iter_mut().flat_map(|sum| &mut sum.terms);
-        terms.filter(|(of, _)| *of == id).for_each(|(_, weights)| pick(weights, order));
+        self.groups[id].reorder(order);
     }
 }

@@ -25,7 +25,7 @@ pub fn require_all(
     }
 
     let value = |&variable: &VariableId| Number::new(&wires(variable), size(variable) - 1);
-    for constraint in &model.constraints {
+    for constraint in model.constraints() {
         watch.checkpoint()?;
         match constraint {
             Constraint::Arithmetic(rule) => {
@@ -34,7 +34,7 @@ pub fn require_all(
                 let holds = script.flag(|script| script.rule(rule, &values));
                 script.require(holds);
             }
-            Constraint::Permutation(line) => {
+            Constraint::AllDifferent(line) => {
                 script.label = Stage::Lines.into();
                 for [a, b] in line.iter().array_combinations() {
                     let same = script.flag(|script| script.equal(value(a), value(b)));
@@ -42,7 +42,14 @@ pub fn require_all(
                     script.require(same);
                 }
             }
-            _ => unreachable!("the cells encoding takes only cages and lines"),
+            Constraint::Fixed(..)
+            | Constraint::OneOf(..)
+            | Constraint::Packing(_)
+            | Constraint::Sum(_)
+            | Constraint::Clause(_)
+            | Constraint::Table { .. } => {
+                unreachable!("the cells encoding takes only cages and lines")
+            }
         }
     }
     Ok(())

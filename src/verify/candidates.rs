@@ -71,11 +71,10 @@ pub fn check_complete(space: &Space, witnesses: &[Vec<Value>], watch: &dyn Watch
         watch.checkpoint()?;
         // A missing option does no harm if no solution takes it.
         for option in missing_options(space, id, &open)? {
-            let mut narrowed = model.clone();
             let values = space.register(id).variables.iter().zip(option);
-            narrowed
-                .constraints
-                .extend(values.map(|(&of, value)| Constraint::OneOf(of, vec![value])));
+            let taken = values.map(|(&of, value)| Constraint::OneOf(of, vec![value]));
+            let constraints = model.constraints().iter().cloned().chain(taken).collect();
+            let narrowed = model.with_constraints(constraints).expect("the option is in range");
             if let Some(values) = any_solution(&narrowed, watch)? {
                 return left_out(&values);
             }
@@ -100,9 +99,9 @@ pub fn any_solution(model: &Model, watch: &dyn Watch) -> Check<Option<Vec<Value>
 /// For each variable, the values that are neither ruled out nor clash with a given variable.
 fn open_values(model: &Model) -> Vec<Vec<Value>> {
     let all = |size| (0..size).map(Value::new).collect_vec();
-    let mut open = model.variables.iter().map(|variable| all(variable.size)).collect_vec();
+    let mut open = model.variables().iter().map(|variable| all(variable.size)).collect_vec();
     let mut given = FxHashMap::default();
-    for constraint in &model.constraints {
+    for constraint in model.constraints() {
         match constraint {
             Constraint::OneOf(variable, allowed) => {
                 open[variable.index()].retain(|value| allowed.contains(value))
@@ -114,7 +113,7 @@ fn open_values(model: &Model) -> Vec<Vec<Value>> {
             _ => {}
         }
     }
-    for constraint in &model.constraints {
+    for constraint in model.constraints() {
         let Constraint::Packing(packing) = constraint else { continue };
         let mut holders: FxHashMap<ResourceId, VariableId> = FxHashMap::default();
         for (variable, claims) in &packing.claims {
@@ -136,9 +135,9 @@ fn missing_options(space: &Space, id: RegisterId, open: &[Vec<Value>]) -> Check<
         Some(space.home(variable)).filter(|home| home.0 == id).map(|home| home.1)
     };
     let (mut rivals, mut tallies) = (vec![], vec![None]);
-    for constraint in &space.model.constraints {
+    for constraint in space.model.constraints() {
         match constraint {
-            Constraint::Permutation(line) => {
+            Constraint::AllDifferent(line) => {
                 rivals.extend(line.iter().filter_map(place).sorted().array_combinations())
             }
             Constraint::Arithmetic(rule) if rule.variables.iter().all(|of| place(of).is_some()) => {

@@ -102,10 +102,11 @@ fn check_idle(ops: &[Op], &Context { space, watch, .. }: &Context) -> Check<()> 
 fn core_phase(core: &[Op], centre: &BigUint, context: &Context) -> Check<Phase> {
     let bits = || (0..context.space.width()).map(VariableId::new);
     let solution = bits().map(|bit| Value(centre.bit(bit.0.into()).into())).collect_vec();
-    let model = Model {
-        variables: bits().map(|bit| Variable { name: format!("bit {}", bit.0), size: 2 }).collect(),
-        constraints: bits().map(|bit| Constraint::Fixed(bit, solution[bit.index()])).collect(),
-    };
+    let model = Model::new(
+        bits().map(|bit| Variable { name: format!("bit {}", bit.0), lowest: 0, size: 2 }).collect(),
+        bits().map(|bit| Constraint::Fixed(bit, solution[bit.index()])).collect(),
+    )
+    .map_err(|invalid| super::Stop::Undecided(invalid.to_string()))?;
     let layout =
         Layout { fields: bits().map(|variable| Field::Binary { variable, width: 1 }).collect() };
     let space = Space::new(&model, &layout, Part::Search);

@@ -54,6 +54,10 @@ pub fn verify(
     witnesses: &[Vec<Value>],
     watch: &dyn Watch,
 ) -> Result<Verdict> {
+    use crate::model::Constraint::{Clause, Table};
+    if model.constraints().iter().any(|rule| matches!(rule, Clause(_) | Table { .. })) {
+        return Ok(Verdict::Undecided("there is no rule for clauses and tables".into()));
+    }
     match prove(circuit, model, layout, part, witnesses, watch) {
         Ok(proof) => Ok(Verdict::Proved(proof)),
         Err(Stop::Wrong(flaw)) => Ok(Verdict::Wrong(flaw)),

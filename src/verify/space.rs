@@ -59,7 +59,7 @@ impl<'a> Space<'a> {
         }
 
         let mut owners = vec![];
-        let mut homes = vec![(RegisterId(0), 0); model.variables.len()];
+        let mut homes = vec![(RegisterId(0), 0); model.variables().len()];
         for (id, register) in (0..).map(RegisterId).zip(&registers) {
             owners.extend(register.bits.clone().map(|_| id));
             for (place, variable) in register.variables.iter().enumerate() {

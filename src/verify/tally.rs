@@ -27,7 +27,7 @@ impl Tally {
 
     /// The total with one more digit, or `None` if no further digits can meet the rule.
     pub fn step(self, total: Total, value: Value) -> Option<Total> {
-        let (digit, target, size) = (value.digit().into(), self.target.into(), self.size as u128);
+        let (digit, target, size) = ((value.0 + 1).into(), self.target.into(), self.size as u128);
         let (sum, product) = (total.combined + digit, total.combined.checked_mul(digit));
         let largest = total.largest.max(digit);
         let (combined, largest) = match self.operator {

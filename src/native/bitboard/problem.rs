@@ -37,10 +37,10 @@ pub(super) struct Problem<'a> {
 impl<'a> Problem<'a> {
     /// The problem, if the model has only packings and sums, and is small enough.
     pub(super) fn new(model: &'a Model) -> Option<Self> {
-        let domains = model.variables.iter().map(|of| (of.size <= 64).then(|| lowest(of.size)));
+        let domains = model.variables().iter().map(|of| (of.size <= 64).then(|| lowest(of.size)));
         let mut domains: Vec<_> = domains.collect::<Option<_>>()?;
         let (mut packings, mut resources) = (vec![], domains.len());
-        for constraint in &model.constraints {
+        for constraint in model.constraints() {
             match constraint {
                 Constraint::Fixed(variable, value) => domains[variable.index()] &= 1 << value.0,
                 Constraint::OneOf(variable, values) => {
@@ -52,7 +52,10 @@ impl<'a> Problem<'a> {
                     resources += packing.demands.len();
                 }
                 Constraint::Sum(_) => {}
-                Constraint::Permutation(_) | Constraint::Arithmetic(_) => return None,
+                Constraint::AllDifferent(_)
+                | Constraint::Arithmetic(_)
+                | Constraint::Clause(_)
+                | Constraint::Table { .. } => return None,
             }
         }
         (domains.len() <= SURVEYED && resources <= MAX_RESOURCES).then_some(Self {

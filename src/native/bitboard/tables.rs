@@ -53,12 +53,12 @@ impl<S: Simd> Tables<S> {
         let (compatible, ranks) =
             (compatible(&options, &claimants, everything), ranks(simd, &claimants_by_word));
         let mut sums = vec![];
-        for constraint in &model.constraints {
+        for constraint in model.constraints() {
             if let Constraint::Sum(sum) = constraint {
                 sums.push(Sum::new(simd, sum, &options)?);
             }
         }
-        let (variables, needed) = (lowest(model.variables.len()), problem.needed()?);
+        let (variables, needed) = (lowest(model.variables().len()), problem.needed()?);
         let (tight, spare) = problem.tightest(&options);
         Some(Self {
             options,

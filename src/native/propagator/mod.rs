@@ -155,9 +155,9 @@ impl Explorer for Propagator<'_> {
     fn values(&self, node: &Node) -> Vec<Value> {
         let mut values = vec![Value(0); self.tables.variables];
         for (group, table) in self.tables.listed.iter().enumerate() {
-            let row = table.row(self.first_option(&node.position, group));
+            let row = table.option(self.first_option(&node.position, group));
             table
-                .variables
+                .variables()
                 .iter()
                 .zip(row)
                 .for_each(|(variable, &value)| values[variable.index()] = value);

@@ -7,7 +7,9 @@ use std::ops::{Range, RangeInclusive};
 
 use super::revise::Dead;
 use crate::bits::{ones_in, retain};
-use crate::model::{Arithmetic, Operator, VariableId, WeightedSum};
+use crate::model::{
+    Arithmetic, Comparison, Constraint, Model, Operator, Relation, Value, VariableId, WeightedSum,
+};
 
 /// Holds if all the totals of any one case are in range.
 pub(super) struct Rule {
@@ -43,6 +45,48 @@ impl Rule {
         }
         let target = i64::from(sum.target);
         Self { terms, cases: vec![vec![Total { weights, range: target..=target }]] }
+    }
+
+    /// A case for each comparison, or two if it is `!=`.
+    pub(super) fn from_clause(
+        model: &Model,
+        comparisons: &[Comparison],
+        term: impl Fn(VariableId) -> Term,
+    ) -> Self {
+        let variables = Constraint::Clause(comparisons.to_vec()).variables();
+        let cases = comparisons.iter().flat_map(|Comparison { terms, relation, bound }| {
+            let coefficient = |id| terms.iter().find(|term| term.0 == id).map_or(0, |term| term.1);
+            let (bound, far) = (*bound, 1 << 62);
+            let ranges = match relation {
+                Relation::Equal => vec![bound..=bound],
+                Relation::NotEqual => vec![-far..=bound - 1, bound + 1..=far],
+                Relation::Less => vec![-far..=bound - 1],
+                Relation::LessOrEqual => vec![-far..=bound],
+                Relation::Greater => vec![bound + 1..=far],
+                Relation::GreaterOrEqual => vec![bound..=far],
+            };
+            let weights = weigh(model, &variables, |at, value| {
+                coefficient(variables[at]) * model.variable(variables[at]).number(value)
+            });
+            ranges.into_iter().map(move |range| vec![Total { weights: weights.clone(), range }])
+        });
+        Self { cases: cases.collect(), terms: keyed_terms(model, &variables, term) }
+    }
+
+    /// A case for each row, in which no variable differs from it.
+    pub(super) fn from_table(
+        model: &Model,
+        variables: &[VariableId],
+        rows: &[Vec<Value>],
+        term: impl Fn(VariableId) -> Term,
+    ) -> Self {
+        let case = |row: &Vec<Value>| {
+            vec![Total {
+                weights: weigh(model, variables, |at, value| (value != row[at]).into()),
+                range: 0..=0,
+            }]
+        };
+        Self { cases: rows.iter().map(case).collect(), terms: keyed_terms(model, variables, term) }
     }
 
     /// Each of the rule's variables has `size` values.
@@ -116,8 +160,9 @@ impl Rule {
         for term in &self.terms {
             let weights =
                 ones_in(&live[term.words.clone()]).map(|option| total.weight(term, option));
-            let (low, high) = weights
-                .fold((i64::MAX, 0), |(low, high), weight| (low.min(weight), high.max(weight)));
+            let (low, high) = weights.fold((i64::MAX, i64::MIN), |(low, high), weight| {
+                (low.min(weight), high.max(weight))
+            });
             (least, most) = (least + low, most + high);
             spans.push((low, high));
         }
@@ -127,6 +172,32 @@ impl Rule {
         }
         (least <= end && start <= most).then_some(())
     }
+}
+
+/// A weight for each value of each variable, end to end.
+fn weigh(
+    model: &Model,
+    variables: &[VariableId],
+    weight: impl Fn(usize, Value) -> i64,
+) -> Vec<i64> {
+    let values = |(at, &id)| model.variable(id).values().map(move |value| (at, value));
+    variables.iter().enumerate().flat_map(values).map(|(at, value)| weight(at, value)).collect()
+}
+
+/// Terms whose keys are places in the lists that [`weigh`] makes.
+fn keyed_terms(
+    model: &Model,
+    variables: &[VariableId],
+    term: impl Fn(VariableId) -> Term,
+) -> Vec<Term> {
+    let mut first = 0;
+    let keyed = |&id: &VariableId| {
+        let mut term = term(id);
+        term.keys.iter_mut().for_each(|key| *key += first);
+        first += model.variable(id).size as u32;
+        term
+    };
+    variables.iter().map(keyed).collect()
 }
 
 impl Total {

@@ -11,8 +11,7 @@ use itertools::{Itertools, iproduct};
 use super::rule::{Rule, Term};
 use crate::bits::lowest;
 use crate::model::{
-    Arithmetic, Constraint, Demand, MAX_OPTIONS, Model, Outline, ResourceId, Table, Value,
-    VariableId,
+    self, Constraint, Demand, Groups, MAX_OPTIONS, Model, ResourceId, Value, VariableId,
 };
 
 /// The most options of all listed rules together, which bounds the size of a position.
@@ -26,7 +25,7 @@ pub(super) type Bank = [u32; BANK];
 
 pub(in crate::native) struct Tables {
     /// For each group, its variables and their values.
-    pub(super) listed: Vec<Table>,
+    pub(super) listed: Vec<model::Group>,
     pub(super) groups: Vec<Group>,
     pub(super) blocks: Vec<Block>,
     pub(super) rules: Vec<Rule>,
@@ -63,19 +62,22 @@ pub(super) struct Port {
 impl Tables {
     /// No more rules are listed once `must_hurry` says so.
     pub(in crate::native) fn new(model: &Model, must_hurry: impl Fn() -> bool) -> Self {
-        let share = MAX_OPTIONS.min(ALL_OPTIONS / model.constraints.len().max(1));
-        let outline = model.outline(|| if must_hurry() { 0 } else { share }, |_| true);
+        let share = MAX_OPTIONS.min(ALL_OPTIONS / model.constraints().len().max(1));
+        let limit = |constraint: &Constraint| {
+            if matches!(constraint, Constraint::Arithmetic(_)) && !must_hurry() { share } else { 0 }
+        };
+        let outline = Groups::listing(model, limit, |_| true);
         let (blocks, places) = blocks(&outline);
         let (listed, groups, rules, ports, live) = Default::default();
-        let variables = model.variables.len();
+        let variables = model.variables().len();
         let mut tables = Self { listed, groups, blocks, rules, ports, live, variables };
-        for table in &outline.groups {
+        for table in outline.iter() {
             tables.add_group(model, table, |variable, value| {
-                outline.claims(variable, value).iter().map(|id| places[id.index()])
+                outline.claims(variable, value).map(|id| places[id.index()])
             });
         }
-        tables.listed = outline.groups;
-        tables.add_rules(model, &outline.arithmetic);
+        tables.listed = outline.iter().cloned().collect();
+        tables.add_rules(model, &outline);
         tables
     }
 
@@ -83,17 +85,17 @@ impl Tables {
     fn add_group<Places: Iterator<Item = Place>>(
         &mut self,
         model: &Model,
-        table: &Table,
+        table: &model::Group,
         claimed: impl Fn(VariableId, Value) -> Places,
     ) {
         let (group, first_port) = (self.groups.len(), self.ports.len());
-        let options = table.rows().len();
+        let options = table.options().len();
         let mut live = (0..options).step_by(64).map(|first| lowest(options - first)).collect_vec();
 
         // For each bank, what each value of each variable claims there.
         let mut by_value: Vec<Vec<Bank>> = vec![];
-        let size = model.variable(table.variables[0]).size;
-        for ((at, &variable), value) in iproduct!(table.variables.iter().enumerate(), 0..size) {
+        let size = model.variable(table.variables()[0]).size;
+        for ((at, &variable), value) in iproduct!(table.variables().iter().enumerate(), 0..size) {
             for Place { block, bit } in claimed(variable, Value::new(value)) {
                 let ports = &mut self.blocks[block].ports;
                 if ports.last().is_none_or(|&port| port < first_port) {
@@ -102,13 +104,13 @@ impl Tables {
                 }
                 let port = ports[ports.len() - 1] - first_port;
                 if port / BANK == by_value.len() {
-                    by_value.push(vec![[0; BANK]; table.variables.len() * size]);
+                    by_value.push(vec![[0; BANK]; table.variables().len() * size]);
                 }
                 by_value[port / BANK][at * size + value][port % BANK] |= bit;
             }
         }
         let claims = by_value.iter().map(|by_value| {
-            let claims = table.rows().enumerate().map(|(option, row)| {
+            let claims = table.options().enumerate().map(|(option, row)| {
                 let (mut all, mut twice): (Bank, Bank) = ([0; BANK], [0; BANK]);
                 for (at, value) in row.iter().enumerate() {
                     let own = by_value[at * size + value.index()];
@@ -129,28 +131,33 @@ impl Tables {
         self.groups.push(Group { words, ports, claims, rules: vec![] });
     }
 
-    fn add_rules(&mut self, model: &Model, unlisted: &[Arithmetic]) {
+    fn add_rules(&mut self, model: &Model, outline: &Groups) {
         let mut homes = vec![(0, 0); self.variables];
         for (group, table) in self.listed.iter().enumerate() {
             table
-                .variables
+                .variables()
                 .iter()
                 .enumerate()
                 .for_each(|(at, variable)| homes[variable.index()] = (group, at));
         }
         let term = |variable: VariableId| {
             let (group, at) = homes[variable.index()];
-            let keys = self.listed[group].rows().map(|row| row[at].0).collect();
+            let keys = self.listed[group].options().map(|row| row[at].0).collect();
             Term { group, words: self.groups[group].words.clone(), keys }
         };
-        let arithmetic = unlisted
-            .iter()
-            .map(|rule| Rule::from_arithmetic(rule, model.variable(rule.variables[0]).size, term));
-        let sums = model.constraints.iter().filter_map(|constraint| match constraint {
-            Constraint::Sum(sum) => Some(Rule::from_sum(sum, term)),
-            _ => None,
-        });
-        self.rules = arithmetic.chain(sums).collect();
+        let rule = |&id| match model.constraint(id) {
+            Constraint::Arithmetic(rule) => {
+                Rule::from_arithmetic(rule, model.variable(rule.variables[0]).size, term)
+            }
+            Constraint::Sum(sum) => Rule::from_sum(sum, term),
+            Constraint::Clause(comparisons) => Rule::from_clause(model, comparisons, term),
+            Constraint::Table { variables, rows } => Rule::from_table(model, variables, rows, term),
+            Constraint::AllDifferent(_)
+            | Constraint::Packing(_)
+            | Constraint::Fixed(..)
+            | Constraint::OneOf(..) => unreachable!("options and resources take care of these"),
+        };
+        self.rules = outline.left().iter().map(rule).collect();
         for (id, rule) in self.rules.iter().enumerate() {
             rule.groups().for_each(|group| self.groups[group].rules.push(id));
         }
@@ -165,15 +172,15 @@ struct Place {
 }
 
 /// The blocks, as yet without ports, and the place of each resource.
-fn blocks(outline: &Outline) -> (Vec<Block>, Vec<Place>) {
+fn blocks(outline: &Groups) -> (Vec<Block>, Vec<Place>) {
     let mut blocks = vec![];
-    let mut places = vec![Place::default(); outline.demands.len()];
-    for resources in outline.lines.iter().chain(&outline.packings) {
-        for resources in &resources.clone().map(ResourceId::new).chunks(32) {
+    let mut places = vec![Place::default(); outline.demands().len()];
+    for resources in outline.permutations().iter().chain(outline.packings()) {
+        for resources in &resources.range.clone().map(ResourceId::new).chunks(32) {
             let mut block = Block::default();
             for (place, resource) in resources.enumerate() {
                 places[resource.index()] = Place { block: blocks.len(), bit: 1 << place };
-                let is_needed = outline.demands[resource.index()] == Demand::ExactlyOnce;
+                let is_needed = outline.demands()[resource.index()] == Demand::ExactlyOnce;
                 block.needed |= u32::from(is_needed) << place;
             }
             blocks.push(block);

@@ -13,7 +13,7 @@ impl Header {
         if self.puzzle == *puzzle {
             return Some(self);
         }
-        let fits = self.puzzle.model().variables == puzzle.model().variables;
+        let fits = self.puzzle.model().variables() == puzzle.model().variables();
         // The probability was claimed of the header's own puzzle.
         fits.then(|| Self { puzzle: puzzle.clone(), success_probability: None, ..self })
     }

@@ -26,7 +26,9 @@ pub(super) fn write(layout: &Layout, model: &Model) -> Vec<String> {
         let meaning = match field {
             Field::Binary { .. } => BINARY.into(),
             Field::Table { rows, .. } => {
-                rows.iter().map(|row| row.iter().map(|value| value.digit()).format(",")).join(" ")
+                let number = |(&id, &value)| model.variable(id).number(value);
+                let row = |row| field.variables().iter().zip(row).map(number).format(",");
+                rows.iter().map(row).join(" ")
             }
         };
         format!("{}: {names} = {meaning}", describe(bits))
@@ -71,10 +73,8 @@ fn read_rows(
     variables: &[VariableId],
     model: &Model,
 ) -> Result<Vec<Vec<Value>>, Diagnostic> {
-    let value = |(number, &variable): (&str, _)| {
-        let index = number.parse::<usize>().ok()?.checked_sub(1)?;
-        (index < model.variable(variable).size).then(|| Value::new(index))
-    };
+    let value =
+        |(number, &variable): (&str, _)| model.variable(variable).value(number.parse().ok()?);
     let mut seen = FxHashSet::default();
     let row = |row: Span| {
         let values: Vec<_> = row.convert("a value in range for each name on the left", |row| {

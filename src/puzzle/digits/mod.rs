@@ -52,6 +52,7 @@ impl Digits {
     pub fn model(&self) -> Model {
         let variables = Piece::all().map(|piece| Variable {
             name: format!("piece{piece}"),
+            lowest: 1,
             size: piece.placements().len(),
         });
         let placed = self.placed.pieces().map(|(piece, edges)| {
@@ -60,10 +61,17 @@ impl Digits {
         });
         let packings = [self.edge_packing(), VERTEX_PACKING.clone()].map(Constraint::Packing);
         let sums = self.clues.iter().map(|clue| Constraint::Sum(weighted_sum(clue)));
-        Model {
-            variables: variables.collect(),
-            constraints: placed.chain(self.markings()).chain(packings).chain(sums).collect(),
-        }
+        let constraints = placed.chain(self.markings()).chain(packings).chain(sums);
+        Model::new(variables.collect(), constraints.collect()).expect("the clues are on the board")
+    }
+
+    /// What each constraint of the model is called.
+    pub fn constraint_names(&self) -> Vec<String> {
+        let placed = self.placed.pieces().map(|(piece, _)| format!("piece {piece}"));
+        let marked = (0..self.markings().len()).map(|piece| format!("markings for piece {piece}"));
+        let packings = ["edges", "crossings"].map(String::from);
+        let sums = self.clues.iter().map(|clue| format!("sum {} at {}", clue.sum, clue.square));
+        placed.chain(marked).chain(packings).chain(sums).collect()
     }
 
     /// The rules as a player would check them, without the model.

@@ -67,7 +67,7 @@ fn by_primes(space: &Space, rule: &Arithmetic) -> Vec<Check> {
         return vec![Check::never(Stage::Cages)];
     }
     let check = |prime| {
-        let weight = |value: Value| exponent(value.digit().into(), prime);
+        let weight = |value: Value| exponent(Arithmetic::digit(value).into(), prime);
         tally(space, rule, weight, exponent(rule.target, prime).into())
     };
     primes.filter_map(check).collect()
@@ -93,10 +93,10 @@ fn by_tables(space: &Space, rule: &Arithmetic) -> Vec<Vec<Check>> {
     if size.checked_pow(count as u32).is_none_or(|points| points > MAX_TABLE) {
         return vec![];
     }
-    let lines = |place: usize| &space.group(space.home(rule.variables[place])).options[0].claims;
+    let lines = |place: usize| space.groups.claims(rule.variables[place], Value(0));
     let rivals = (0..count).array_combinations();
     let rivals =
-        rivals.filter(|&[a, b]| lines(a).iter().any(|line| lines(b).contains(line))).collect_vec();
+        rivals.filter(|&[a, b]| lines(a).any(|line| lines(b).contains(&line))).collect_vec();
     let fillings = (0..count).map(|_| (0..size).map(Value::new)).multi_cartesian_product();
     let fillings = fillings.filter(|values| rivals.iter().all(|&[a, b]| values[a] != values[b]));
     let fillings = fillings.map(|values| (rule.holds(&values), values)).collect_vec();

@@ -27,7 +27,7 @@ pub fn checks(
             Level::Optimised => cheapest_basis(space, &faults),
         })
     };
-    let faults = space.choices.lines.iter().map(line).flatten_ok();
+    let faults = space.groups.permutations().iter().map(|of| line(&of.range)).flatten_ok();
     faults.map_ok(|fault| Check::parity(Stage::Lines, !fault)).collect()
 }
 

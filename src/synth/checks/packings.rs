@@ -5,20 +5,19 @@ use std::ops::Range;
 use itertools::Itertools;
 
 use super::{Check, Predicate};
-use crate::model::{Choice, Demand, GroupSum};
+use crate::model::{Demand, WeightedSum};
 use crate::synth::Stage;
 use crate::synth::signal::Signal;
 use crate::synth::space::Space;
-use crate::synth::truth_table::TruthTable;
 
 pub fn checks(space: &Space, claims: &[Vec<Signal>]) -> Vec<Check> {
-    let packings = space.choices.packings.iter().flat_map(|range| packing(space, claims, range));
-    packings.chain(space.choices.sums.iter().filter_map(weighted_sum)).collect()
+    let packings = space.groups.packings().iter().flat_map(|of| packing(space, claims, &of.range));
+    packings.chain(space.sums.iter().filter_map(|sum| weighted_sum(space, sum))).collect()
 }
 
 fn packing(space: &Space, claims: &[Vec<Signal>], resources: &Range<usize>) -> Vec<Check> {
     let (needed, spare): (Vec<_>, Vec<_>) =
-        resources.clone().partition(|&id| space.choices.demands[id] == Demand::ExactlyOnce);
+        resources.clone().partition(|&id| space.groups.demands()[id] == Demand::ExactlyOnce);
     let is_odd = |&id: &usize| Signal::sum(&claims[id]);
     let mut checks =
         needed.iter().map(|id| Check::parity(Stage::Packing, is_odd(id))).collect_vec();
@@ -46,17 +45,17 @@ fn packing(space: &Space, claims: &[Vec<Signal>], resources: &Range<usize>) -> V
 
 /// How many claims the groups make on `resources`, if their options make no difference to that.
 fn total_claims(space: &Space, resources: &Range<usize>) -> Option<usize> {
-    let count =
-        |option: &Choice| option.claims.iter().filter(|id| resources.contains(&id.index())).count();
-    let groups = space.choices.groups.iter();
-    groups.map(|group| group.options.iter().map(count).all_equal_value().ok()).sum()
+    let count = |id, option| {
+        space.groups.option_claims(id, option).filter(|id| resources.contains(&id.index())).count()
+    };
+    let counts = |id| (0..space.group(id).option_count()).map(move |option| count(id, option));
+    space.group_ids().map(|id| counts(id).all_equal_value().ok()).sum()
 }
 
-fn weighted_sum(sum: &GroupSum) -> Option<Check> {
-    let terms = sum.terms.iter().flat_map(|(group, weights)| {
+fn weighted_sum(space: &Space, sum: &WeightedSum) -> Option<Check> {
+    let terms = sum.terms.iter().flat_map(|(variable, weights)| {
         weights.iter().filter(|&&weight| weight > 0).sorted().dedup().map(|&weight| {
-            let applies = TruthTable::from_fn(weights.len(), |option| weights[option] == weight);
-            (Signal::of(*group, applies), u64::from(weight))
+            (space.signal(*variable, |value| weights[value.index()] == weight), u64::from(weight))
         })
     });
     Check::tally(Stage::Sums, terms.collect(), u64::from(sum.target))

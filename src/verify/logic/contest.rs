@@ -29,7 +29,7 @@ impl Contest {
         let contest = |(index, constraint): (usize, &Constraint)| {
             let mut claims = BTreeMap::new();
             let demands = match constraint {
-                Constraint::Permutation(line) => {
+                Constraint::AllDifferent(line) => {
                     line.iter().for_each(|&of| {
                         enter(&mut claims, space, of, |value| vec![ResourceId(value.0)])
                     });
@@ -45,7 +45,7 @@ impl Contest {
             };
             Some(Self::new(algebra, index, demands, claims))
         };
-        space.model.constraints.iter().enumerate().filter_map(contest).collect()
+        space.model.constraints().iter().enumerate().filter_map(contest).collect()
     }
 
     fn new(

@@ -168,7 +168,7 @@ impl Ledger {
 
     /// Goes on to the checks of sums, and says whether there are any left to try.
     pub fn turn_to_sums(&mut self, model: &Model) -> bool {
-        let has_sums = model.constraints.iter().any(|rule| matches!(rule, Constraint::Sum(_)));
+        let has_sums = model.constraints().iter().any(|rule| matches!(rule, Constraint::Sum(_)));
         has_sums && !std::mem::replace(&mut self.composes, true)
     }
 

@@ -27,7 +27,7 @@ pub struct Lemmas {
 impl Lemmas {
     pub fn new(space: &Space) -> Self {
         let mut cages = vec![None; space.registers.len()];
-        for (index, constraint) in space.model.constraints.iter().enumerate() {
+        for (index, constraint) in space.model.constraints().iter().enumerate() {
             if let Constraint::Arithmetic(rule) = constraint {
                 rule.variables.iter().for_each(|&of| cages[space.home(of).0.index()] = Some(index));
             }

@@ -47,10 +47,11 @@ impl Rules {
     pub fn new(algebra: &mut Algebra) -> Self {
         let (space, contests) = (algebra.space, Contest::all(algebra));
         let valid = space.register_ids().map(|id| (Kind::Valid, vec![id]));
-        let clues = space.model.constraints.iter().enumerate().filter_map(|(index, constraint)| {
-            let homes = clue_variables(constraint)?.into_iter().map(|of| space.home(of).0);
-            Some((Kind::Clue(index), homes.sorted().dedup().collect()))
-        });
+        let clues =
+            space.model.constraints().iter().enumerate().filter_map(|(index, constraint)| {
+                let homes = clue_variables(constraint)?.into_iter().map(|of| space.home(of).0);
+                Some((Kind::Clue(index), homes.sorted().dedup().collect()))
+            });
         let apart = contests.iter().enumerate().flat_map(|(index, contest)| {
             let groups =
                 (1..=2).flat_map(|count| contest.claims.keys().copied().combinations(count));
@@ -121,7 +122,7 @@ impl Rules {
     /// The pairs that a check of this clue may take for granted. For a sum that would be the whole
     /// puzzle, so it gets none.
     pub fn pairs_within(&self, algebra: &Algebra, clue: RuleId) -> Vec<RuleId> {
-        let (rule, constraints) = (self.rule(clue), &algebra.space.model.constraints);
+        let (rule, constraints) = (self.rule(clue), algebra.space.model.constraints());
         match rule.kind {
             Kind::Clue(index) if matches!(constraints[index], Constraint::Arithmetic(_)) => {
                 self.pairs(algebra, &rule.registers)
@@ -153,7 +154,7 @@ impl Rules {
             Kind::Valid => algebra.table(registers[0], |code| {
                 space.register(registers[0]).rows[code].is_some().into()
             }),
-            Kind::Clue(index) => clue(algebra, registers, &space.model.constraints[index]),
+            Kind::Clue(index) => clue(algebra, registers, &space.model.constraints()[index]),
             Kind::Apart(index) => self.contests[index].apart(algebra, registers),
         });
         *diagram.insert(algebra.restrict(known))
@@ -165,7 +166,8 @@ fn clue_variables(constraint: &Constraint) -> Option<Vec<VariableId>> {
         Constraint::Arithmetic(rule) => Some(rule.variables.clone()),
         Constraint::Fixed(variable, _) | Constraint::OneOf(variable, _) => Some(vec![*variable]),
         Constraint::Sum(sum) => Some(sum.terms.iter().map(|&(variable, _)| variable).collect()),
-        Constraint::Permutation(_) | Constraint::Packing(_) => None,
+        Constraint::AllDifferent(_) | Constraint::Packing(_) => None,
+        Constraint::Clause(_) | Constraint::Table { .. } => Some(constraint.variables()),
     }
 }
 
@@ -198,7 +200,10 @@ fn clue(algebra: &mut Algebra, registers: &[RegisterId], constraint: &Constraint
             |(), _, value| allowed.contains(&value).then_some(()),
             |()| true,
         ),
-        Constraint::Permutation(_) | Constraint::Packing(_) => unreachable!("a contest is no clue"),
+        Constraint::AllDifferent(_) | Constraint::Packing(_) => {
+            unreachable!("a contest is no clue")
+        }
+        Constraint::Clause(_) | Constraint::Table { .. } => unreachable!("these are refused"),
     }
 }
 

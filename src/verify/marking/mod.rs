@@ -155,7 +155,7 @@ fn symbolic(
         },
         Comparison::TooLarge => Err(Gap::new("a check is too large to compare with the rules")),
         Comparison::Unmatched { unenforced, codes, .. } => {
-            let first = unenforced.first().map(|&index| &space.model.constraints[index]);
+            let first = unenforced.first().map(|&index| &space.model.constraints()[index]);
             let reason = match first.map(|rule| space.model.describe(rule)) {
                 Some(rule) => format!("no check was found for the rule `{rule}`"),
                 None => "the checks could not be matched with the puzzle's rules".into(),

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use crate::model::{Constraint, Model};
+use crate::model::Constraint;
 use crate::native;
 use crate::verify::space::{Candidate, RegisterId, Space};
 use crate::verify::{Check, Context};
@@ -33,7 +33,7 @@ pub fn random(space: &Space) -> impl Iterator<Item = Candidate> {
 
 /// The candidates that differ from `centre` in one register, or within one arithmetic rule.
 pub fn neighbours<'a>(space: &'a Space, centre: &'a Candidate) -> impl Iterator<Item = Candidate> {
-    let rules = space.model.constraints.iter().filter_map(|constraint| match constraint {
+    let rules = space.model.constraints().iter().filter_map(|constraint| match constraint {
         Constraint::Arithmetic(rule) => Some(rule.variables.iter().map(|&of| space.home(of).0)),
         _ => None,
     });
@@ -54,7 +54,7 @@ pub fn relaxed(
     &Context { space, watch, .. }: &Context,
     dropped: impl Fn(usize) -> bool,
 ) -> Check<Vec<Candidate>> {
-    let kept = space.model.constraints.iter().enumerate().filter(|&(index, _)| !dropped(index));
+    let kept = space.model.constraints().iter().enumerate().filter(|&(index, _)| !dropped(index));
     let mut constraints = kept.map(|(_, constraint)| constraint.clone()).collect_vec();
     // The solver knows nothing of the layout, so it is steered towards what the layout lists.
     for register in &space.registers {
@@ -63,7 +63,7 @@ pub fn relaxed(
             constraints.push(Constraint::OneOf(variable, listed.sorted().dedup().collect()));
         }
     }
-    let model = Model { variables: space.model.variables.clone(), constraints };
+    let model = space.model.with_constraints(constraints).expect("the layout is in range");
     let found = native::solve(&model, &RELAXED, watch)?.found;
     Ok(found.iter().filter_map(|values| space.encode(values)).collect())
 }

@@ -62,8 +62,8 @@ fn the_empty_board_has_1260_solutions() {
 
 #[test]
 fn four_more_boards_would_be_solutions_if_pieces_could_cross() {
-    let mut model = Digits::default().model();
-    model.constraints.pop();
+    let model = Digits::default().model();
+    let model = model.with_constraints(model.constraints()[..1].to_vec()).unwrap();
     let all = native::solve(&model, &Limits { keep: usize::MAX, ..Limits::default() }, &Unwatched)
         .unwrap();
     let faults = all
@@ -98,7 +98,7 @@ fn a_cage_too_large_to_list_still_counts() {
     let rest = "1 r4c1\n2 r5c1\nfree r4c3 r4c4 r4c5 r5c2 r5c3 r5c4 r5c5";
     let count = |cages: &str| {
         let puzzle = parse(&format!("kenken 5\n{rest}\n{cages}"));
-        let unlisted = puzzle.model().choices().arithmetic.len();
+        let unlisted = qcage::model::Groups::new(&puzzle.model()).left().len();
         assert_eq!(unlisted, usize::from(!cages.starts_with("free")));
         solve(&puzzle, Limits::default()).count
     };

@@ -19,13 +19,10 @@ fn check(operators: &[Operator], expected: impl Fn(&[u64], u64) -> bool) {
         for target in (0..=greatest + 1).chain([u64::MAX]) {
             let variables = (0..count as u32).map(VariableId).collect();
             let rule = Arithmetic { operators: operators.to_vec(), target, variables };
-            let model = Model {
-                variables: vec![
-                    Variable { name: String::new(), size: size as usize };
-                    count as usize
-                ],
-                constraints: vec![Constraint::Arithmetic(rule)],
-            };
+            let variable = Variable { name: String::new(), lowest: 1, size: size as usize };
+            let model =
+                Model::new(vec![variable; count as usize], vec![Constraint::Arithmetic(rule)])
+                    .unwrap();
             for level in [Level::Textbook, Level::Optimised] {
                 let oracle = synthesize(
                     &model,
@@ -39,7 +36,7 @@ fn check(operators: &[Operator], expected: impl Fn(&[u64], u64) -> bool) {
                 for (input, phase) in inputs.iter().zip(phases) {
                     let values = oracle.layout.decode(&model, input);
                     let digits = values.map(|values| {
-                        values.iter().map(|v| u64::from(v.digit())).sorted().rev().collect_vec()
+                        values.iter().map(|v| u64::from(v.0 + 1)).sorted().rev().collect_vec()
                     });
                     let sign = if digits.as_ref().is_some_and(|d| expected(d, target)) {
                         -1.0

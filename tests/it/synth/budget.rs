@@ -81,7 +81,7 @@ fn a_watch_stops_the_synthesis_at_any_point() {
         let patient = StopsAfter(usize::MAX.into());
         run(&patient).unwrap();
         let asked = usize::MAX - patient.0.load(Ordering::Relaxed);
-        assert!(asked > model.constraints.len());
+        assert!(asked > model.constraints().len());
         let impatient = [0, asked / 2, asked - 1].map(|calls| StopsAfter(calls.into()));
         assert!(impatient.iter().all(|watch| matches!(run(watch), Err(Error::Interrupted))));
     }

@@ -207,8 +207,8 @@ fn iq_digits_oracles_are_right_near_their_solutions() {
 #[test]
 fn an_iq_digits_oracle_rejects_crossings() {
     let puzzle = read("iq-digits");
-    let mut without_crossings = puzzle.model();
-    without_crossings.constraints.pop();
+    let model = puzzle.model();
+    let without_crossings = model.with_constraints(model.constraints()[..1].to_vec()).unwrap();
     let limits = native::Limits { keep: usize::MAX, ..Default::default() };
     let packed = native::solve(&without_crossings, &limits, &Unwatched).unwrap().found;
     assert_eq!(packed.len(), 1264);

@@ -43,7 +43,7 @@ fn diffusers_reflect_about_the_prepared_state() {
 fn a_register_is_spread_over_exactly_its_options() {
     for size in (1..=130).chain([1000, 2731, 4095]) {
         let model =
-            Model { variables: vec![Variable { name: String::new(), size }], constraints: vec![] };
+            Model::new(vec![Variable { name: String::new(), lowest: 1, size }], vec![]).unwrap();
         let Synthesis { circuit, layout, .. } =
             synthesize(&model, &Options::default(), &one_iteration(), &qcage::Unwatched).unwrap();
         let (gates, mut state) = (block(&circuit, "g_prepare"), basis_state(layout.width(), 0));

@@ -210,13 +210,12 @@ fn a_changed_clue_is_refuted() {
         let (model, circuit) = (subject.model.clone(), subject.synthesis.circuit.clone());
         subject.witnesses.clear();
         let cages =
-            model.constraints.iter().positions(|it| matches!(it, Constraint::Arithmetic(_)));
+            model.constraints().iter().positions(|it| matches!(it, Constraint::Arithmetic(_)));
         for &cage in cages.collect_vec().sample(&mut random, 4) {
-            subject.model = model.clone();
-            let Constraint::Arithmetic(rule) = &mut subject.model.constraints[cage] else {
-                panic!()
-            };
+            let mut constraints = model.constraints().to_vec();
+            let Constraint::Arithmetic(rule) = &mut constraints[cage] else { panic!() };
             rule.target += 1;
+            subject.model = model.with_constraints(constraints).unwrap();
             let verdict = subject.verdict(&circuit);
             assert!(
                 matches!(verdict, Verdict::Wrong(_)),

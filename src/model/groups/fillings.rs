@@ -1,7 +1,7 @@
 //! Lists the fillings of one arithmetic rule, looking at nothing but its clue and its shape.
 
-use super::{Arithmetic, Operator, Value};
 use crate::bits::{lowest, ones, word_of};
+use crate::model::{Arithmetic, Operator, Value};
 
 /// A search that takes more steps than this for each filling allowed counts as having too many.
 /// Steps, not seconds, so that the same model always gives the same groups.
@@ -9,18 +9,20 @@ const STEPS_PER_FILLING: usize = 256;
 
 /// The fillings end to end, in lexicographic order, or `None` if there are more than `limit`.
 ///
-/// Every variable has `size` values, and `rivals[i]` are the earlier positions that must differ
-/// from position `i`.
+/// Every variable has `size` values. Position `i` takes one of the set `open[i]`, and must differ
+/// from the earlier positions `rivals[i]`.
 pub(super) fn list(
     rule: &Arithmetic,
     size: usize,
+    open: &[u64],
     rivals: &[Vec<usize>],
     limit: usize,
 ) -> Option<Vec<Value>> {
-    let mut search = Search {
+    let mut search = Filler {
         rule,
         size: size as u64,
         divisors: word_of((0..size).filter(|&value| rule.target.is_multiple_of(value as u64 + 1))),
+        open,
         rivals,
         most_values: limit * rivals.len(),
         steps_left: limit * STEPS_PER_FILLING,
@@ -31,11 +33,12 @@ pub(super) fn list(
     Some(search.found)
 }
 
-struct Search<'a> {
+struct Filler<'a> {
     rule: &'a Arithmetic,
     size: u64,
     /// The values whose digits divide the target.
     divisors: u64,
+    open: &'a [u64],
     rivals: &'a [Vec<usize>],
     most_values: usize,
     steps_left: usize,
@@ -54,14 +57,14 @@ struct Prefix {
     cofactor: u64,
 }
 
-impl Search<'_> {
+impl Filler<'_> {
     fn extend(&mut self, prefix: Prefix) -> Option<()> {
         let rivals = &self.rivals[prefix.len];
         self.steps_left = self.steps_left.checked_sub(self.size as usize + rivals.len())?;
         let taken = word_of(rivals.iter().map(|&rival| self.filling[rival].index()));
         let (mut exact, mut likely, mut factors) = (0, 0, 0);
         for &operator in &self.rule.operators {
-            let values = self.worth_trying(operator, prefix) & !taken;
+            let values = self.worth_trying(operator, prefix) & self.open[prefix.len] & !taken;
             likely |= values;
             match operator {
                 Operator::Add => exact |= values,
