@@ -39,6 +39,8 @@
 #[doc(hidden)]
 pub mod advice;
 #[doc(hidden)]
+pub mod analysis;
+#[doc(hidden)]
 pub mod circuit;
 #[doc(hidden)]
 pub mod cli;

@@ -1,6 +1,6 @@
 //! Runs a circuit, knowing nothing of where it came from.
 //!
-//! `ops` lowers gates to flips, phases and branches, and `sliced` runs the first two on bit planes.
+//! `analysis` lowers gates to flips, phases and branches, and `sliced` runs the first two on bit planes.
 //! The methods `gates` and `folded` build on those, and both end in `readout`.
 
 mod bits;
@@ -8,10 +8,8 @@ mod folded;
 mod gates;
 mod limits;
 mod measurements;
-mod ops;
 mod product;
 mod readout;
-mod repetition;
 mod sampling;
 mod sliced;
 
@@ -22,8 +20,8 @@ use fearless_simd::Level;
 
 use self::limits::Memory;
 use self::measurements::Measurements;
-use self::ops::Expander;
 use self::readout::Readout;
+use crate::analysis::Expander;
 use crate::circuit::{Circuit, Instruction, Unitary};
 use crate::{Error, Result, Unwatched, Watch};
 

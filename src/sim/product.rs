@@ -2,7 +2,7 @@
 
 use num_complex::Complex64;
 
-use super::ops::{self, NEGLIGIBLE, Op};
+use crate::analysis::ops::{self, NEGLIGIBLE, Op};
 use crate::circuit::Qubit;
 
 /// The most qubits in one register.

@@ -4,9 +4,9 @@ use itertools::Itertools;
 
 use super::candidates::{Candidates, Factor};
 use crate::Result;
+use crate::analysis::ops::NEGLIGIBLE;
 use crate::sim::bits::Bits;
 use crate::sim::limits::Memory;
-use crate::sim::ops::NEGLIGIBLE;
 use crate::sim::readout::{Distribution, Visit};
 use crate::sim::sampling::{self, Random, Urn};
 

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use num_complex::Complex64;
 
+use crate::analysis::ops::NEGLIGIBLE;
 use crate::circuit::Qubit;
 use crate::sim::bits::Bits;
-use crate::sim::ops::NEGLIGIBLE;
 
 pub struct Candidates {
     /// The first is the lowest digit of a candidate's number.

@@ -6,7 +6,6 @@
 //! these conditions is checked from the gates.
 
 mod amplified;
-mod bdd;
 mod candidates;
 mod period;
 mod reflection;
@@ -17,10 +16,10 @@ use num_complex::Complex64;
 
 use self::amplified::Amplified;
 use self::candidates::Candidates;
-use super::ops::{Matrix, Turn};
 use super::readout::Readout;
 use super::sliced::Stretch;
 use super::{Job, limits};
+use crate::analysis::ops::{Matrix, Turn};
 use crate::{Error, Result};
 
 /// Past these, what is put down to rounding in the gates could add up to something that shows.

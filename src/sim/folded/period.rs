@@ -6,10 +6,10 @@ use num_traits::ToPrimitive;
 use rustc_hash::FxBuildHasher;
 
 use super::Failure;
+use crate::analysis::ops::Op;
+use crate::analysis::repeated_ending;
 use crate::circuit::Unitary;
 use crate::sim::Job;
-use crate::sim::ops::Op;
-use crate::sim::repetition::repeated_ending;
 
 /// A circuit's ops, less some copies of the part that it ends by repeating.
 pub struct Abridged {

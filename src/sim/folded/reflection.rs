@@ -3,31 +3,32 @@
 //! It must hold for every value of the reflected qubits, which can be far more than the candidates,
 //! so the core runs on decision diagrams. Those of a wide AND are small however it is built.
 
-use super::bdd::{Diagrams, Function};
+use crate::Unwatched;
+use crate::analysis::bdd::{Bdd, Bdds, Budget};
+use crate::analysis::ops::Turn;
 use crate::sim::bits::Bits;
-use crate::sim::ops::Turn;
 use crate::sim::sliced::{Stretch, Toffoli};
 
 const MAX_PHASES: usize = 256;
 
 /// The phase of `origin` relative to all the states that differ from it in the `reflected` qubits.
 pub fn phase(core: &Stretch, origin: &Bits, reflected: &Bits) -> Option<Turn> {
-    let mut diagrams = Diagrams::new();
+    let mut diagrams = Bdds::new(Budget { nodes: 1 << 21, steps: 1 << 22 }, &Unwatched);
     let (inputs, is_origin) = inputs(core, origin, reflected, &mut diagrams)?;
     let mut planes = inputs.clone();
     for Toffoli { controls, target } in &core.code {
         let [a, b] = controls.map(|control| {
-            diagrams.xor(Function::constant(control.negation != 0), planes[control.plane.index()])
+            diagrams.xor(Bdd::from(control.negation != 0), planes[control.plane.index()])
         });
-        let both = diagrams.and(a?, b?)?;
-        planes[target.index()] = diagrams.xor(planes[target.index()], both)?;
+        let both = diagrams.and(a, b);
+        planes[target.index()] = diagrams.xor(planes[target.index()], both);
     }
     let is_restored =
         core.changed.iter().all(|(_, plane)| planes[plane.index()] == inputs[plane.index()]);
-    if !is_restored || !core.negated.is_empty() {
+    if !is_restored || !core.negated.is_empty() || diagrams.is_spent() {
         return None;
     }
-    match phases(core, &planes, &mut diagrams)?[..] {
+    match phases(core, &planes, &mut diagrams).filter(|_| !diagrams.is_spent())?[..] {
         [_] => Some(Turn::ZERO),
         [(own, states), (others, _)] | [(others, _), (own, states)] if states == is_origin => {
             Some(own - others)
@@ -42,14 +43,15 @@ fn inputs(
     core: &Stretch,
     origin: &Bits,
     reflected: &Bits,
-    diagrams: &mut Diagrams,
-) -> Option<(Vec<Function>, Function)> {
-    let mut inputs = vec![Function::FALSE; core.plane_count];
-    inputs[core.ones().index()] = Function::TRUE;
+    diagrams: &mut Bdds,
+) -> Option<(Vec<Bdd>, Bdd)> {
+    let mut inputs = vec![Bdd::FALSE; core.plane_count];
+    inputs[core.ones().index()] = Bdd::TRUE;
     for (input, wire) in inputs.iter_mut().zip(&core.wires) {
-        *input = Function::constant(origin.get(wire.index()));
+        *input = Bdd::from(origin.get(wire.index()));
     }
-    let (mut unseen, mut is_origin) = (reflected.clone(), Function::TRUE);
+    let (mut unseen, mut is_origin) = (reflected.clone(), Bdd::TRUE);
+    let mut variable = 1 << 10;
     let used = core
         .code
         .iter()
@@ -60,30 +62,26 @@ fn inputs(
             continue;
         };
         unseen.set(wire.index(), false);
-        let differs = diagrams.new_variable()?;
-        inputs[plane.index()] = diagrams.xor(inputs[plane.index()], differs)?;
-        let agrees = diagrams.not(differs)?;
-        is_origin = diagrams.and(is_origin, agrees)?;
+        variable = u32::checked_sub(variable, 1)?;
+        let differs = diagrams.variable(variable);
+        inputs[plane.index()] = diagrams.xor(inputs[plane.index()], differs);
+        is_origin = diagrams.and(is_origin, !differs);
     }
     // A core that ignores a reflected qubit singles out no state.
     let sees_all = unseen.0.iter().all(|&word| word == 0);
-    Some((inputs, if sees_all { is_origin } else { Function::FALSE }))
+    Some((inputs, if sees_all { is_origin } else { Bdd::FALSE }))
 }
 
 /// Each phase that occurs, and the states that have it.
-fn phases(
-    core: &Stretch,
-    planes: &[Function],
-    diagrams: &mut Diagrams,
-) -> Option<Vec<(Turn, Function)>> {
-    let mut classes = vec![(Turn::ZERO, Function::TRUE)];
+fn phases(core: &Stretch, planes: &[Bdd], diagrams: &mut Bdds) -> Option<Vec<(Turn, Bdd)>> {
+    let mut classes = vec![(Turn::ZERO, Bdd::TRUE)];
     for &(plane, turn) in &core.dials {
         for (phase, states) in std::mem::take(&mut classes) {
-            let turned = diagrams.and(states, planes[plane.index()])?;
-            for (phase, part) in [(phase, diagrams.xor(states, turned)?), (phase + turn, turned)] {
+            let turned = diagrams.and(states, planes[plane.index()]);
+            for (phase, part) in [(phase, diagrams.xor(states, turned)), (phase + turn, turned)] {
                 match classes.iter_mut().find(|(known, _)| known.is_near(phase)) {
-                    Some((_, states)) => *states = diagrams.xor(*states, part)?,
-                    None if part != Function::FALSE => classes.push((phase, part)),
+                    Some((_, states)) => *states = diagrams.xor(*states, part),
+                    None if part != Bdd::FALSE => classes.push((phase, part)),
                     None => {}
                 }
             }

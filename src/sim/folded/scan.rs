@@ -8,9 +8,9 @@ use rayon::prelude::*;
 
 use super::candidates::{Candidates, Factor};
 use super::{Failure, Search};
+use crate::analysis::ops::Turn;
 use crate::sim::Job;
 use crate::sim::bits::Bits;
-use crate::sim::ops::Turn;
 use crate::sim::sampling::Random;
 use crate::sim::sliced::{LANES, Plane, Stretch, Tile};
 

@@ -9,9 +9,9 @@ use rustc_hash::FxHashMap;
 use super::candidates::Candidates;
 use super::period::{Abridged, Reading, outline};
 use super::{Failure, Search, reflection};
+use crate::analysis::ops::{Op, ROUNDING, Turn, only_state};
 use crate::circuit::{Qubit, Unitary};
 use crate::sim::bits::Bits;
-use crate::sim::ops::{self, Op, ROUNDING, Turn, only_state};
 use crate::sim::product::{Partition, Register};
 use crate::sim::sliced::Stretch;
 use crate::sim::{Job, Method, as_unitary};
@@ -161,7 +161,8 @@ fn is_minus(amplitudes: &[Complex64]) -> bool {
 /// Whether one register's ops undo the other's: op by op, or failing that as matrices.
 fn are_inverses(undo: &Register, redo: &Register) -> bool {
     let cancel = |(a, b): (&Op, &Op)| {
-        let [[first, off], [_, second]] = (a.matrix() * b.matrix()).0;
+        let [[first, off], [_, second]] =
+            (a.matrix_on(a.qubits().last().unwrap()) * b.matrix_on(b.qubits().last().unwrap())).0;
         let is_scalar = off.norm() < ROUNDING && (first - second).norm() < ROUNDING;
         a.target() == b.target() && a.controls() == b.controls() && is_scalar
     };
@@ -184,11 +185,12 @@ fn are_inverses(undo: &Register, redo: &Register) -> bool {
 fn compile(ops: &[Op], kickback: &[Qubit], width: usize) -> Option<Stretch> {
     let kick = |op| match op {
         Op::Flip { controls, target } if kickback.contains(&target) => {
-            Op::Phase { qubits: controls, turn: Turn::HALF }
+            Op::Phase { controls, turn: Turn::HALF }
         }
         op => op,
     };
-    let ops: Vec<_> = ops::simplify(ops.to_vec(), width).into_iter().map(kick).collect();
+    let ops: Vec<_> =
+        crate::analysis::simplify(ops.to_vec(), width).into_iter().map(kick).collect();
     let is_plain = |op: &Op| !op.is_branch() && !op.qubits().any(|qubit| kickback.contains(&qubit));
     ops.iter().all(is_plain).then(|| Stretch::compile(&ops))
 }

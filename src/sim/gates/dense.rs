@@ -8,10 +8,10 @@ use super::sparse::Sparse;
 use super::state::Machine;
 use super::{diagonal, sweep};
 use crate::Result;
+use crate::analysis::ops::{NEGLIGIBLE, Op, Turn};
 use crate::circuit::Qubit;
 use crate::sim::bits::{self, Bits};
 use crate::sim::limits::Memory;
-use crate::sim::ops::{NEGLIGIBLE, Op, Turn};
 use crate::sim::sliced::Stretch;
 
 /// The fewest slots that are worth handing to a thread.
@@ -47,9 +47,11 @@ impl Layout {
 
     /// The bits of a slot's index that the op needs set, unless a fixed qubit disables it.
     fn controls(&self, op: &Op) -> Option<usize> {
-        op.controls().iter().try_fold(0, |mask, &qubit| match self.bit_of(qubit) {
-            Some(bit) => Some(mask | 1 << bit),
-            None => self.fixed.get(qubit.index()).then_some(mask),
+        op.controls().iter().map(|control| control.qubit()).try_fold(0, |mask, qubit| {
+            match self.bit_of(qubit) {
+                Some(bit) => Some(mask | 1 << bit),
+                None => self.fixed.get(qubit.index()).then_some(mask),
+            }
         })
     }
 }
@@ -165,7 +167,10 @@ impl Dense {
             let Some(controls) = self.layout.controls(op) else { continue };
             match (op, op.target().map(|target| self.layout.bit_of(target).ok_or(target))) {
                 (_, Some(Ok(bit))) => {
-                    kernels.push(Kernel { controls, action: Action::Mix(bit, op.matrix()) });
+                    kernels.push(Kernel {
+                        controls,
+                        action: Action::Mix(bit, op.matrix_on(self.layout.live[bit])),
+                    });
                 }
                 (_, Some(Err(fixed))) => self.layout.fixed.flip(fixed.index()),
                 (Op::Phase { turn, .. }, None) if controls != 0 => {

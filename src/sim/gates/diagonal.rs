@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use super::dense::{BATCH, Layout};
 use super::state::Machine;
 use crate::Result;
-use crate::sim::ops::NEGLIGIBLE;
+use crate::analysis::ops::NEGLIGIBLE;
 use crate::sim::sliced::{LANES, Plane, Stretch, Tile};
 
 /// Applies the phases, and says whether the stretch moves any amplitude.

@@ -7,7 +7,7 @@ use fearless_simd::f64x4;
 use fearless_simd::prelude::*;
 use num_complex::Complex64;
 
-use crate::sim::ops::Matrix;
+use crate::analysis::ops::Matrix;
 
 /// The amplitudes in a vector.
 pub const VECTOR: usize = 4;

@@ -6,9 +6,9 @@ use rayon::prelude::*;
 use super::dense::{self, BATCH, Dense, Layout};
 use super::sparse::Sparse;
 use crate::Result;
+use crate::analysis::ops::NEGLIGIBLE;
 use crate::sim::bits::{self, Bits};
 use crate::sim::limits::Memory;
-use crate::sim::ops::NEGLIGIBLE;
 use crate::sim::readout::{Distribution, Visit};
 use crate::sim::sampling::{Random, Urn};
 

@@ -21,9 +21,9 @@ use self::plan::{Plan, Step};
 use self::state::{Machine, State};
 use super::bits::Bits;
 use super::limits;
-use super::ops::NEGLIGIBLE;
 use super::readout::{Path, Readout};
 use super::{Job, sampling};
+use crate::analysis::ops::NEGLIGIBLE;
 use crate::circuit::Qubit;
 use crate::{Error, Result};
 

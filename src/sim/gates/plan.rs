@@ -7,10 +7,10 @@ use num_bigint::BigUint;
 
 use super::schedule;
 use crate::Result;
+use crate::analysis::ops::Op;
+use crate::analysis::{self, Piece, repeated_ending};
 use crate::circuit::{Bit, Instruction, Qubit, Unitary};
 use crate::sim::limits;
-use crate::sim::ops::{self, Op, Piece};
-use crate::sim::repetition::repeated_ending;
 use crate::sim::sliced::Stretch;
 use crate::sim::{Job, as_unitary, product};
 
@@ -144,7 +144,7 @@ impl Plan {
         let groups = if ops.len() * 16 < width || ops.len() < 3 {
             vec![ops]
         } else {
-            schedule::alternate(ops::simplify(ops, width), width)
+            schedule::alternate(analysis::simplify(ops, width), width)
         };
         for (place, ops) in groups.into_iter().enumerate().filter(|(_, ops)| !ops.is_empty()) {
             if place % 2 == 1 {

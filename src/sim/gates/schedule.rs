@@ -6,7 +6,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::sim::ops::{Matrix, Op, Qubits};
+use crate::analysis::ops::{Matrix, Op, Qubits};
 
 /// Groups of ops, in order: a layer, a stretch, a layer and so on. Some may be empty.
 pub fn alternate(ops: Vec<Op>, width: usize) -> Vec<Vec<Op>> {
@@ -56,7 +56,7 @@ pub fn fuse(ops: Vec<Op>) -> Vec<Op> {
     for op in ops {
         if let [qubit] = op.qubits().collect::<Qubits>()[..] {
             let product = pending.entry(qubit).or_insert(Matrix::IDENTITY);
-            *product = op.matrix() * *product;
+            *product = op.matrix_on(qubit) * *product;
             continue;
         }
         for (qubit, product) in op.qubits().filter_map(|qubit| pending.remove_entry(&qubit)) {

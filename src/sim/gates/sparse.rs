@@ -7,10 +7,10 @@ use rustc_hash::FxHashMap;
 
 use super::state::Machine;
 use crate::Result;
+use crate::analysis::ops::{NEGLIGIBLE, Op, Qubits};
 use crate::circuit::Qubit;
 use crate::sim::bits::{self, ones};
 use crate::sim::limits::{self, Memory};
-use crate::sim::ops::{NEGLIGIBLE, Op, Qubits};
 use crate::sim::sliced::{LANES, Plane, Stretch, Tile, WORDS, transpose};
 
 /// Finding the states that meet costs more than mixing them, so gates on this many qubits share it.
@@ -83,10 +83,13 @@ impl Sparse {
     }
 
     fn apply_plain(&mut self, op: &Op) {
-        let factor = op.matrix().0[1][1];
+        let factor = if let Op::Phase { turn, .. } = op { turn.factor() } else { Complex64::ONE };
         for (state, amplitude) in self.states.chunks_exact_mut(self.words).zip(&mut self.amplitudes)
         {
-            let acts = op.controls().iter().all(|qubit| bits::get(state, qubit.index()));
+            let acts = op
+                .controls()
+                .iter()
+                .all(|control| bits::get(state, control.qubit().index()) == control.value());
             match op.target() {
                 Some(target) => state[target.index() / 64] ^= u64::from(acts) << (target.0 % 64),
                 None if acts => *amplitude *= factor,

@@ -5,10 +5,10 @@ use fearless_simd::Level;
 use super::dense::Dense;
 use super::marginal::Marginal;
 use super::sparse::Sparse;
+use crate::analysis::ops::Op;
 use crate::circuit::Qubit;
 use crate::sim::bits::Bits;
 use crate::sim::limits::Memory;
-use crate::sim::ops::Op;
 use crate::sim::sliced::Stretch;
 use crate::{Result, Watch};
 

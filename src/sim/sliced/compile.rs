@@ -3,11 +3,12 @@
 use itertools::Itertools;
 use smallvec::SmallVec;
 
-use super::{Control, PlaneId, Stretch, Toffoli};
+use super::{Operand, PlaneId, Stretch, Toffoli};
+use crate::analysis::History;
+use crate::analysis::ops::{Control, Op, Turn};
 use crate::circuit::Qubit;
-use crate::sim::ops::{History, Op, Turn};
 
-type Controls = SmallVec<[Control; 6]>;
+type Operands = SmallVec<[Operand; 6]>;
 
 impl Stretch {
     /// None of the ops may branch.
@@ -18,7 +19,7 @@ impl Stretch {
         for op in ops {
             match op.map_qubits(own) {
                 Op::Flip { controls, target } => compiler.flip(&controls, target),
-                Op::Phase { qubits, turn } => compiler.turn(&qubits, turn),
+                Op::Phase { controls, turn } => compiler.turn(&controls, turn),
                 Op::Branch { .. } => unreachable!("a stretch has no branches"),
             }
         }
@@ -30,7 +31,7 @@ impl Stretch {
 /// negations of later controls.
 struct Compiler {
     history: History,
-    ones: Control,
+    ones: Operand,
     plane_count: usize,
     code: Vec<Toffoli>,
     dials: Vec<(PlaneId, Turn)>,
@@ -40,8 +41,8 @@ struct Compiler {
     spare: Vec<PlaneId>,
 }
 
-fn plain(plane: PlaneId) -> Control {
-    Control { plane, negation: 0 }
+fn plain(plane: PlaneId) -> Operand {
+    Operand { plane, negation: 0 }
 }
 
 impl Compiler {
@@ -57,23 +58,23 @@ impl Compiler {
         }
     }
 
-    fn controls(&self, qubits: &[Qubit]) -> Controls {
-        let control = |&qubit: &Qubit| Control {
-            plane: PlaneId(qubit.0),
-            negation: if self.history.literal(qubit).negated { !0 } else { 0 },
+    fn operands(&self, controls: &[Control]) -> Operands {
+        let operand = |&control: &Control| Operand {
+            plane: PlaneId(control.qubit().0),
+            negation: if self.history.condition(control).negated { !0 } else { 0 },
         };
-        qubits.iter().map(control).collect()
+        controls.iter().map(operand).collect()
     }
 
-    fn flip(&mut self, controls: &[Qubit], target: Qubit) {
+    fn flip(&mut self, controls: &[Control], target: Qubit) {
         if !controls.is_empty() {
-            self.emit(&self.controls(controls), PlaneId(target.0));
+            self.emit(&self.operands(controls), PlaneId(target.0));
         }
         self.history.flip(controls, target);
     }
 
-    fn turn(&mut self, qubits: &[Qubit], turn: Turn) {
-        let controls = self.controls(qubits);
+    fn turn(&mut self, controls: &[Control], turn: Turn) {
+        let controls = self.operands(controls);
         let Some(eighths) = turn.as_eighths() else {
             let dial = self.new_dial(turn);
             return self.emit(&controls, dial);
@@ -105,7 +106,7 @@ impl Compiler {
     }
 
     /// XORs the AND of any number of controls into `target`.
-    fn emit(&mut self, controls: &[Control], target: PlaneId) {
+    fn emit(&mut self, controls: &[Operand], target: PlaneId) {
         match *controls {
             [] => self.emit(&[self.ones], target),
             [a] => self.emit(&[a, self.ones], target),

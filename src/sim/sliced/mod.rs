@@ -4,7 +4,7 @@ mod compile;
 mod tile;
 
 pub use self::tile::{LANES, Plane, Tile, WORDS, transpose};
-use super::ops::Turn;
+use crate::analysis::ops::Turn;
 use crate::circuit::Qubit;
 use crate::index::index_type;
 
@@ -34,12 +34,12 @@ pub struct Stretch {
 /// `target ^= controls[0] & controls[1]`. One shape for every gate keeps branches out of the loop.
 #[derive(Clone, Copy, Debug)]
 pub struct Toffoli {
-    pub controls: [Control; 2],
+    pub controls: [Operand; 2],
     pub target: PlaneId,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Control {
+pub struct Operand {
     pub plane: PlaneId,
     /// All ones for a negated control, and otherwise zero.
     pub negation: u32,

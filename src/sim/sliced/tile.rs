@@ -5,7 +5,7 @@ use std::ops::Index;
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u32x16, u64x8};
 
-use super::{Control, PlaneId, Stretch, Toffoli};
+use super::{Operand, PlaneId, Stretch, Toffoli};
 use crate::sim::bits::ones;
 
 /// A hundred planes of this many words fit in a level 1 cache.
@@ -101,7 +101,7 @@ fn load<S: Simd>(simd: S, plane: &Plane, start: usize) -> u64x8<S> {
 }
 
 #[inline(always)]
-fn negation<S: Simd>(simd: S, control: Control) -> u64x8<S> {
+fn negation<S: Simd>(simd: S, control: Operand) -> u64x8<S> {
     u32x16::splat(simd, control.negation).bitcast()
 }
 

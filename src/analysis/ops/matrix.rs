@@ -1,6 +1,7 @@
 //! One-qubit unitaries.
 
 use std::f64::consts::FRAC_1_SQRT_2;
+use std::fmt;
 use std::ops::Mul;
 
 use num_complex::Complex64;
@@ -75,5 +76,12 @@ impl Mul for Matrix {
     fn mul(self, first: Self) -> Self {
         let [top, bottom] = first.0;
         Self(self.0.map(|[a, b]| [a * top[0] + b * bottom[0], a * top[1] + b * bottom[1]]))
+    }
+}
+
+impl fmt::Display for Matrix {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let [[a, b], [c, d]] = self.0;
+        write!(f, "[{a:.3} {b:.3}; {c:.3} {d:.3}]")
     }
 }

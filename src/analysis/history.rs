@@ -6,6 +6,7 @@
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use super::ops::Control;
 use crate::circuit::Qubit;
 use crate::index::index_type;
 
@@ -53,8 +54,15 @@ impl History {
         self.wires[qubit.index()]
     }
 
-    pub fn product(&self, qubits: &[Qubit]) -> Product {
-        let mut product: Product = qubits.iter().map(|&qubit| self.literal(qubit)).collect();
+    /// The literal that is true where the control holds.
+    pub fn condition(&self, control: Control) -> Literal {
+        let Literal { value, negated } = self.literal(control.qubit());
+        Literal { value, negated: negated == control.value() }
+    }
+
+    pub fn product(&self, controls: &[Control]) -> Product {
+        let mut product: Product =
+            controls.iter().map(|&control| self.condition(control)).collect();
         product.sort_unstable();
         product
     }
@@ -71,7 +79,7 @@ impl History {
         self.origins.push(None);
     }
 
-    pub fn flip(&mut self, controls: &[Qubit], target: Qubit) {
+    pub fn flip(&mut self, controls: &[Control], target: Qubit) {
         if controls.is_empty() {
             self.wires[target.index()].negated ^= true;
             return;

@@ -5,8 +5,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::history::Product;
-use super::{History, Op, Qubits, Turn};
+use super::history::{History, Product};
+use super::ops::{Control, Controls, Op, Turn};
 use crate::circuit::Qubit;
 
 /// How many of the latest phases on a wire a flip of it looks at.
@@ -21,7 +21,7 @@ pub fn cancel(ops: Vec<Op>, width: usize) -> Vec<Op> {
     };
     for op in ops {
         match op {
-            Op::Phase { qubits, turn } => merger.turn(&qubits, turn),
+            Op::Phase { controls: condition, turn } => merger.turn(&condition, turn),
             Op::Flip { controls, target } => merger.flip(controls, target),
             Op::Branch { target, .. } => {
                 merger.history.forget(target);
@@ -39,24 +39,24 @@ struct Merger {
     merged: Vec<Op>,
     /// The one op that holds all the phase on each product.
     places: FxHashMap<Product, usize>,
-    /// For each wire, the qubits of the phases that were turned since it last changed.
-    recent: Vec<Vec<Qubits>>,
+    /// For each wire, the conditions of the phases that were turned since it last changed.
+    recent: Vec<Vec<Controls>>,
 }
 
 impl Merger {
-    fn turn(&mut self, qubits: &[Qubit], turn: Turn) {
-        let place = *self.places.entry(self.history.product(qubits)).or_insert_with(|| {
-            self.merged.push(Op::phase(qubits, Turn::ZERO));
+    fn turn(&mut self, condition: &[Control], turn: Turn) {
+        let place = *self.places.entry(self.history.product(condition)).or_insert_with(|| {
+            self.merged.push(Op::Phase { controls: condition.into(), turn: Turn::ZERO });
             self.merged.len() - 1
         });
         let total = self.total_at(place);
         *total = (*total + turn).snapped();
-        for qubit in qubits {
-            let recent = &mut self.recent[qubit.index()];
+        for control in condition {
+            let recent = &mut self.recent[control.qubit().index()];
             if recent.len() == MAX_RECENT {
                 recent.remove(0);
             }
-            recent.push(qubits.into());
+            recent.push(condition.into());
         }
     }
 
@@ -67,30 +67,34 @@ impl Merger {
         }
     }
 
-    /// The place of the phase on these qubits' present values, unless it has cancelled.
-    fn find(&mut self, qubits: &[Qubit]) -> Option<usize> {
-        let place = *self.places.get(&self.history.product(qubits))?;
+    /// The place of the phase on this condition's present values, unless it has cancelled.
+    fn find(&mut self, condition: &[Control]) -> Option<usize> {
+        let place = *self.places.get(&self.history.product(condition))?;
         (*self.total_at(place) != Turn::ZERO).then_some(place)
     }
 
     /// A phase on the target's old value moves to its new one if it meets another there. That uses
     /// old = new + c − 2·new·c, where c is the product of the controls.
-    fn flip(&mut self, controls: Qubits, target: Qubit) {
+    fn flip(&mut self, controls: Controls, target: Qubit) {
         let recent = std::mem::take(&mut self.recent[target.index()]);
-        let pending: Vec<_> =
-            recent.into_iter().filter_map(|qubits| Some((self.find(&qubits)?, qubits))).collect();
+        let pending: Vec<_> = recent
+            .into_iter()
+            .filter_map(|condition| Some((self.find(&condition)?, condition)))
+            .collect();
         self.history.flip(&controls, target);
-        self.merged.push(Op::flip(&controls, target));
-        for (place, qubits) in pending {
-            if self.find(&qubits).is_none() {
+        self.merged.push(Op::Flip { controls: controls.clone(), target });
+        for (place, condition) in pending {
+            let excludes = |&control: &Control| condition.contains(&!control);
+            if self.find(&condition).is_none() || controls.iter().any(excludes) {
                 continue;
             }
             let turn = std::mem::take(self.total_at(place));
-            let mut with_controls = qubits.clone();
-            with_controls.extend(controls.iter().copied().filter(|qubit| !qubits.contains(qubit)));
-            self.turn(&qubits, turn);
+            let mut with_controls = condition.clone();
+            with_controls
+                .extend(controls.iter().copied().filter(|control| !condition.contains(control)));
+            self.turn(&condition, turn);
             self.turn(&with_controls, -(turn + turn));
-            with_controls.retain(|qubit| *qubit != target);
+            with_controls.retain(|control| control.qubit() != target);
             if !with_controls.is_empty() {
                 self.turn(&with_controls, turn);
             }

@@ -2,7 +2,7 @@
 //!
 //! In every table, the i-th of the listed qubits is bit i of the index.
 
-use super::{Matrix, Op, Qubits, Turn, column, only_state};
+use super::ops::{Matrix, Op, Qubits, Turn, column, only_state};
 use crate::circuit::Qubit;
 
 /// Appends ops that apply to `target` the matrix that the controls select. None of them branches.
@@ -17,7 +17,7 @@ pub fn lower_selected(matrices: &[Matrix], controls: &[Qubit], target: Qubit, op
     lower_phases(turns_from(0).chain(turns_from(1)).collect(), &qubits, ops);
     to_monomials(&mut flips, |whole, part| whole ^ part);
     let terms = (0..flips.len()).filter(|&subset| flips[subset]);
-    ops.extend(terms.map(|subset| Op::Flip { controls: select(controls, subset), target }));
+    ops.extend(terms.map(|subset| Op::flip(&select(controls, subset), target)));
 }
 
 /// The same unitary without branches, if the ops take each basis state to a single one.
@@ -38,7 +38,7 @@ fn lower_phases(mut turns: Vec<Turn>, qubits: &[Qubit], ops: &mut Vec<Op>) {
     to_monomials(&mut turns, |whole, part| whole - part);
     for (subset, turn) in turns.into_iter().map(Turn::snapped).enumerate().skip(1) {
         if turn != Turn::ZERO {
-            ops.push(Op::Phase { qubits: select(qubits, subset), turn });
+            ops.push(Op::phase(&select(qubits, subset), turn));
         }
     }
 }
@@ -55,7 +55,7 @@ fn lower_permutation(mut images: Vec<usize>, qubits: &[Qubit], ops: &mut Vec<Op>
             let bit = wrong.trailing_zeros() as usize;
             let selected = images.iter_mut().filter(|image| **image & controls == controls);
             selected.for_each(|image| *image ^= 1 << bit);
-            ops.push(Op::Flip { controls: select(qubits, controls), target: qubits[bit] });
+            ops.push(Op::flip(&select(qubits, controls), qubits[bit]));
         }
     }
     ops[start..].reverse();

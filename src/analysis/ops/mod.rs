@@ -1,22 +1,19 @@
-//! The three operations that every gate is lowered to, and the passes that simplify lists of them.
+//! The three operations that every gate is lowered to.
 //!
 //! Flips and phases take each basis state to a single one, so they are cheap at any width. Only a
 //! branch makes amplitudes meet. A global phase is dropped wherever it arises.
 
-mod expand;
-mod history;
-mod lift;
+mod control;
 mod matrix;
-mod phases;
-mod table;
 mod turn;
+
+use std::fmt;
 
 use itertools::Itertools;
 use num_complex::Complex64;
 use smallvec::SmallVec;
 
-pub use self::expand::{Expander, Piece};
-pub use self::history::History;
+pub use self::control::{Control, Controls};
 pub use self::matrix::Matrix;
 pub use self::turn::Turn;
 use crate::circuit::{Angle, Gate, Qubit};
@@ -29,28 +26,38 @@ pub const NEGLIGIBLE: f64 = 1e-27;
 
 pub type Qubits = SmallVec<[Qubit; 4]>;
 
+/// Each acts only where all its controls hold, and none of those is on its target.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Op {
-    /// Flips the target where all the controls are 1.
-    Flip { controls: Qubits, target: Qubit },
-    /// Turns the phase where all the qubits are 1.
-    Phase { qubits: Qubits, turn: Turn },
-    /// A one-qubit gate that is neither.
-    Branch { matrix: Box<Matrix>, target: Qubit },
-}
-
-/// An equivalent list with as few branches and phases as can be found.
-pub fn simplify(ops: Vec<Op>, width: usize) -> Vec<Op> {
-    phases::cancel(lift::lift(ops, width), width)
+    Flip {
+        controls: Controls,
+        target: Qubit,
+    },
+    Phase {
+        controls: Controls,
+        turn: Turn,
+    },
+    /// Applies a matrix that is neither diagonal nor a flip. Under controls, its phase matters.
+    Branch {
+        controls: Controls,
+        matrix: Box<Matrix>,
+        target: Qubit,
+    },
 }
 
 impl Op {
-    pub fn flip(controls: &[Qubit], target: Qubit) -> Self {
-        Self::Flip { controls: controls.into(), target }
+    /// Flips the target where all the `qubits` are 1.
+    pub fn flip(qubits: &[Qubit], target: Qubit) -> Self {
+        Self::Flip { controls: qubits.iter().copied().map(Control::on).collect(), target }
     }
 
+    /// Turns the phase where all the `qubits` are 1.
     pub fn phase(qubits: &[Qubit], turn: Turn) -> Self {
-        Self::Phase { qubits: qubits.into(), turn }
+        Self::Phase { controls: qubits.iter().copied().map(Control::on).collect(), turn }
+    }
+
+    pub fn branch(controls: &[Control], matrix: Matrix, target: Qubit) -> Self {
+        Self::Branch { controls: controls.into(), matrix: Box::new(matrix), target }
     }
 
     /// Appends the ops of a gate.
@@ -60,7 +67,7 @@ impl Op {
             Gate::X(q) => ops.push(Self::flip(&[], q)),
             Gate::Y(q) => ops.extend([Self::phase(&[q], Turn::HALF), Self::flip(&[], q)]),
             Gate::Z(q) => ops.push(Self::phase(&[q], Turn::HALF)),
-            Gate::H(q) => Self::lower_matrix(Matrix::H, q, ops),
+            Gate::H(q) => ops.push(Self::branch(&[], Matrix::H, q)),
             Gate::Phase(angle, q) | Gate::Rz(angle, q) => {
                 ops.push(Self::phase(&[q], Turn::of_angle(angle)));
             }
@@ -87,13 +94,17 @@ impl Op {
 
     /// Appends the ops of a one-qubit gate, which are a branch only if they must be.
     pub fn lower_matrix(matrix: Matrix, target: Qubit, ops: &mut Vec<Self>) {
-        match matrix.flips() {
-            Some(_) => table::lower_selected(&[matrix], &[], target, ops),
-            None => ops.push(Self::Branch { matrix: Box::new(matrix.real_if_possible()), target }),
-        }
+        let Some(flips) = matrix.flips() else {
+            return ops.push(Self::branch(&[], matrix.real_if_possible(), target));
+        };
+        let [zero, one] = [0, 1].map(|value| matrix.0[value ^ usize::from(flips)][value]);
+        let turn = Turn::of_factor(one * zero.conj());
+        ops.extend((turn != Turn::ZERO).then(|| Self::phase(&[target], turn)));
+        ops.extend(flips.then(|| Self::flip(&[], target)));
     }
 
     /// The qubit whose value the op can change.
+    #[inline]
     pub fn target(&self) -> Option<Qubit> {
         match *self {
             Self::Flip { target, .. } | Self::Branch { target, .. } => Some(target),
@@ -101,47 +112,69 @@ impl Op {
         }
     }
 
-    /// The qubits that must all be 1 for the op to act.
-    pub fn controls(&self) -> &[Qubit] {
-        match self {
-            Self::Flip { controls: qubits, .. } | Self::Phase { qubits, .. } => qubits,
-            Self::Branch { .. } => &[],
-        }
+    #[inline]
+    pub fn controls(&self) -> &[Control] {
+        let (Self::Flip { controls, .. }
+        | Self::Phase { controls, .. }
+        | Self::Branch { controls, .. }) = self;
+        controls
     }
 
+    #[inline]
     pub fn qubits(&self) -> impl Iterator<Item = Qubit> + Clone {
-        self.controls().iter().copied().chain(self.target())
+        self.controls().iter().map(|control| control.qubit()).chain(self.target())
     }
 
+    #[inline]
     pub fn is_branch(&self) -> bool {
         matches!(self, Self::Branch { .. })
     }
 
-    /// What the op does to its target, or to any one qubit of a phase, where the others are all 1.
-    pub fn matrix(&self) -> Matrix {
+    /// What the op does to `qubit`, where its controls on other qubits hold. That is its target, or
+    /// any one qubit of a phase.
+    pub fn matrix_on(&self, qubit: Qubit) -> Matrix {
         match self {
             Self::Flip { .. } => Matrix::X,
-            Self::Phase { turn, .. } => Matrix::phase(*turn),
+            Self::Phase { controls, turn } if controls.contains(&Control::on(qubit)) => {
+                Matrix::phase(*turn)
+            }
+            Self::Phase { turn, .. } => Matrix::X * Matrix::phase(*turn) * Matrix::X,
             Self::Branch { matrix, .. } => **matrix,
         }
     }
 
+    pub fn inverse(&self) -> Self {
+        match self {
+            Self::Flip { .. } => self.clone(),
+            Self::Phase { controls, turn } => {
+                Self::Phase { controls: controls.clone(), turn: -*turn }
+            }
+            Self::Branch { controls, matrix, target } => {
+                Self::branch(controls, matrix.adjoint(), *target)
+            }
+        }
+    }
+
     pub fn map_qubits(&self, rename: impl Fn(Qubit) -> Qubit) -> Self {
-        let controls = self.controls().iter().map(|&qubit| rename(qubit)).collect();
+        let moved = |control: &Control| Control::new(rename(control.qubit()), control.value());
+        let controls = self.controls().iter().map(moved).collect();
         match self {
             Self::Flip { target, .. } => Self::Flip { controls, target: rename(*target) },
-            Self::Phase { turn, .. } => Self::Phase { qubits: controls, turn: *turn },
-            Self::Branch { matrix, target } => {
-                Self::Branch { matrix: matrix.clone(), target: rename(*target) }
+            Self::Phase { turn, .. } => Self::Phase { controls, turn: *turn },
+            Self::Branch { matrix, target, .. } => {
+                Self::Branch { controls, matrix: matrix.clone(), target: rename(*target) }
             }
         }
     }
 
     /// Applies the op to a small state vector, in whose indices qubit `q` is bit `q`.
     pub fn apply(&self, amplitudes: &mut [Complex64]) {
-        let controls = self.controls().iter().fold(0, |mask, qubit| mask | 1 << qubit.0);
         let stride = self.target().map_or(0, |target| 1 << target.0);
-        let places = (0..amplitudes.len()).filter(|place| place & (controls | stride) == controls);
+        let (mask, wanted) = self.controls().iter().fold((stride, 0), |(mask, wanted), control| {
+            let bit = control.qubit().0;
+            (mask | 1 << bit, wanted | usize::from(control.value()) << bit)
+        });
+        let places = (0..amplitudes.len()).filter(|place| place & mask == wanted);
         match self {
             Self::Flip { .. } => places.for_each(|place| amplitudes.swap(place, place + stride)),
             Self::Phase { turn, .. } => {
@@ -152,6 +185,20 @@ impl Op {
                 [amplitudes[place], amplitudes[place + stride]] =
                     matrix.apply([amplitudes[place], amplitudes[place + stride]]);
             }),
+        }
+    }
+}
+
+impl fmt::Display for Op {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Flip { target, .. } => write!(f, "flip q{}", target.0)?,
+            Self::Phase { turn, .. } => write!(f, "phase {turn}")?,
+            Self::Branch { matrix, target, .. } => write!(f, "branch q{} {matrix}", target.0)?,
+        }
+        match self.controls() {
+            [] => Ok(()),
+            controls => write!(f, " if {:?}", controls.iter().format(" ")),
         }
     }
 }

@@ -2,7 +2,8 @@
 
 use num_traits::ToPrimitive;
 
-use super::{Op, lift, table};
+use super::ops::Op;
+use super::{lift, table};
 use crate::circuit::{Block, Call, Circuit, Qubit, Unitary};
 
 /// A defined gate of these widths, and at most so many gates, is classified by its matrix.

@@ -1,6 +1,7 @@
 //! Phases in fixed point, so that they add without rounding and wrap by themselves.
 
 use std::f64::consts::TAU;
+use std::fmt;
 use std::ops::{Add, AddAssign, Neg, Sub};
 
 use num_complex::Complex64;
@@ -51,6 +52,11 @@ impl Turn {
         (self.0 << 3 == 0).then_some((self.0 >> 61) as u8)
     }
 
+    /// The angle, from −π to π.
+    pub fn radians(self) -> f64 {
+        self.0 as i64 as f64 / Self::FULL * TAU
+    }
+
     /// e^iθ, which is exact at each quarter turn.
     pub fn factor(self) -> Complex64 {
         match self.as_eighths() {
@@ -58,7 +64,7 @@ impl Turn {
             Some(2) => Complex64::I,
             Some(4) => -Complex64::ONE,
             Some(6) => -Complex64::I,
-            _ => Complex64::cis(self.0 as i64 as f64 / Self::FULL * TAU),
+            _ => Complex64::cis(self.radians()),
         }
     }
 }
@@ -90,5 +96,11 @@ impl Sub for Turn {
 
     fn sub(self, other: Self) -> Self {
         self + -other
+    }
+}
+
+impl fmt::Display for Turn {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{:.4}π", 2.0 * self.radians() / TAU)
     }
 }

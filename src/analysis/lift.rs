@@ -7,7 +7,8 @@
 use arrayvec::ArrayVec;
 use rustc_hash::FxHashMap;
 
-use super::{Matrix, Op, table};
+use super::ops::{Matrix, Op};
+use super::table;
 use crate::circuit::Qubit;
 
 const MAX_CONTROLS: usize = 4;
@@ -132,18 +133,20 @@ impl Lifter {
             return None;
         }
         let is_steady = |&(control, since): &_| !self.is_written_between(control, since, place);
-        let mut selectors = 0;
-        for &control in op.controls().iter().filter(|&&control| control != wire) {
+        let (mut selectors, mut wanted) = (0, 0);
+        for control in op.controls().iter().filter(|control| control.qubit() != wire) {
+            let (control, value) = (control.qubit(), control.value());
             let bit = match run.controls.iter().position(|&(known, _)| known == control) {
                 Some(bit) => is_steady(&run.controls[bit]).then_some(bit)?,
                 None if run.controls.iter().all(is_steady) => run.add_control(control, place)?,
                 None => return None,
             };
             selectors |= 1 << bit;
+            wanted |= usize::from(value) << bit;
         }
-        let step = op.matrix();
+        let step = op.matrix_on(wire);
         for (values, matrix) in run.matrices.iter_mut().enumerate() {
-            if values & selectors == selectors {
+            if values & selectors == wanted {
                 *matrix = step * *matrix;
             }
         }
@@ -156,7 +159,7 @@ impl Lifter {
         let places = self.wire_from(run.target, start)[..run.length].to_vec();
         places.iter().for_each(|&place| self.ops[place] = None);
         self.ops[places[run.length - 1]] =
-            run.residue.map(|residue| Op::Branch { matrix: Box::new(residue), target: run.target });
+            run.residue.map(|residue| Op::branch(&[], residue, run.target));
         let controls: Vec<_> = run.controls.iter().map(|&(control, _)| control).collect();
         let mut ops = Vec::new();
         table::lower_selected(&run.matrices, &controls, run.target, &mut ops);

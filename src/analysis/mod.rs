@@ -1,0 +1,20 @@
+//! What can be read from gates alone, for the simulator and the prover alike.
+
+pub mod bdd;
+mod expand;
+mod history;
+mod lift;
+pub mod ops;
+mod phases;
+mod repetition;
+mod table;
+
+pub use self::expand::{Expander, Piece};
+pub use self::history::History;
+use self::ops::Op;
+pub use self::repetition::repeated_ending;
+
+/// An equivalent list with as few branches and phases as can be found.
+pub fn simplify(ops: Vec<Op>, width: usize) -> Vec<Op> {
+    phases::cancel(lift::lift(ops, width), width)
+}
