@@ -32,8 +32,8 @@ pub enum Meaning {
     Template(Vec<Step>),
     /// A gate that is expanded already, since it has no parameters.
     Fixed(Unitary),
-    /// The opaque gate that this one is, or calls.
-    Opaque(String),
+    /// The opaque gate that this one is, or calls. One from a private file goes unnamed.
+    Opaque(Option<String>),
 }
 
 /// One statement of a definition.
@@ -169,10 +169,11 @@ impl Expander {
             }
             Meaning::Template(_) => Ok(self.expanded.get(instance).map(|own| place(own, qubits))),
             Meaning::Fixed(own) => Ok(Some(place(own, qubits))),
-            Meaning::Opaque(name) => Err(Cause::Mistake(
-                format!("{} is opaque, so what it does is unknown", quote(name)),
-                Some("define it with `gate`"),
-            )),
+            Meaning::Opaque(name) => {
+                let name = name.as_deref().map_or("an included gate".into(), quote);
+                let message = format!("{name} is opaque, so what it does is unknown");
+                Err(Cause::Mistake(message, Some("define it with `gate`")))
+            }
         }
     }
 

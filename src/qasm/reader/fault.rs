@@ -1,10 +1,6 @@
 //! Why reading stopped, and where.
 
-use nom::Offset;
 use nom::error::{ErrorKind, ParseError};
-
-use super::token;
-use crate::{Diagnostic, Error, Report, Source};
 
 #[derive(Debug)]
 pub enum Cause {
@@ -16,9 +12,9 @@ pub enum Cause {
 
 #[derive(Debug)]
 pub struct Fault<'a> {
-    cause: Cause,
+    pub cause: Cause,
     /// The part of the source at fault. For [`Cause::Needed`], all that was left of it.
-    place: &'a str,
+    pub place: &'a str,
 }
 
 impl Cause {
@@ -33,42 +29,6 @@ impl Cause {
     /// A fault that no other branch of the grammar can mend.
     pub fn failure(self, place: &str) -> nom::Err<Fault<'_>> {
         nom::Err::Failure(self.at(place))
-    }
-}
-
-impl Fault<'_> {
-    pub fn into_cause(self) -> Cause {
-        self.cause
-    }
-
-    /// `source` is the text that the fault's place is a part of.
-    pub fn into_error(self, source: &Source) -> Error {
-        let span = |place: &str| {
-            let start = source.text.as_str().offset(place);
-            start..start + place.len()
-        };
-        let diagnostic = match self.cause {
-            Cause::Needed(needed) => match token::next(self.place) {
-                Some(found) => {
-                    Diagnostic::new(format!("needed {needed}, found {}", quote(found)), span(found))
-                }
-                None => Diagnostic::new(
-                    format!("needed {needed}, found the end of the file"),
-                    span(&self.place[..0]),
-                ),
-            },
-            Cause::Mistake(message, help) => {
-                Diagnostic { message, span: span(self.place), help: help.map(String::from) }
-            }
-            Cause::Limit(message) => {
-                let before = &source.text[..span(self.place).start];
-                let line = before.matches('\n').count() + 1;
-                let column = before.chars().rev().take_while(|&c| c != '\n').count() + 1;
-                let name = source.name.escape_debug();
-                return Error::Limit(format!("{message} (line {line}, column {column} of {name})"));
-            }
-        };
-        Report::new(source, vec![diagnostic]).into()
     }
 }
 

@@ -13,6 +13,8 @@ use crate::qasm::{MAX_NESTING, MAX_QUBITS};
 
 pub struct Gates {
     pub expander: Expander,
+    /// Whether the file that is being read must not be quoted, even by a later message.
+    pub is_private: bool,
     names: FxHashMap<String, GateId>,
     /// The gates of `qelib1.inc`, once it is included.
     standard: FxHashMap<String, GateId>,
@@ -33,6 +35,7 @@ impl Gates {
     pub fn new() -> Self {
         let mut gates = Self {
             expander: Expander::new(),
+            is_private: false,
             names: FxHashMap::default(),
             standard: FxHashMap::default(),
             in_use: vec![false; MAX_QUBITS],
@@ -48,7 +51,7 @@ impl Gates {
         }
         let own = std::mem::take(&mut self.names);
         self.add_primitives(&standard::PRIMITIVES);
-        self.add_composites().map_err(Fault::into_cause)?;
+        self.add_composites().map_err(|fault| fault.cause)?;
         self.standard = std::mem::replace(&mut self.names, own);
         self.standard.retain(|name, _| !name.starts_with('_'));
         match self.names.keys().filter(|name| self.is_reserved(name)).min() {
@@ -89,7 +92,7 @@ impl Gates {
     }
 
     pub fn declare_opaque<'a>(&mut self, signature: &Signature<'a>) -> Result<(), Fault<'a>> {
-        self.add(signature, 0, Meaning::Opaque(signature.name.into()))
+        self.add(signature, 0, Meaning::Opaque((!self.is_private).then(|| signature.name.into())))
     }
 
     /// Reads the body of a definition from `input`, and returns the text after it.

@@ -11,7 +11,7 @@ use crate::circuit::{Bit, Circuit, Conditional, Instruction, Qubit};
 use crate::qasm::MAX_QUBITS;
 
 pub struct Program {
-    gates: Gates,
+    pub gates: Gates,
     registers: Registers,
     body: Vec<Instruction>,
     /// Buffers that every gate reuses.

@@ -55,3 +55,47 @@ fn includes_that_multiply_are_refused() {
     let [main, a] = ["a", "b"].map(|name| format!("include \"{name}\";").repeat(100));
     assert_refused(&[("main.qasm", &main), ("a", &a), ("b", "")], "line 1", "more than 4096 files");
 }
+
+/// Reads `own/main.qasm`, beside which `own/link` leads to the folder above it.
+#[cfg(unix)]
+fn read_with_neighbours(program: &str, neighbours: &[(&str, &str)]) -> Result<Circuit> {
+    let root = tempfile::tempdir().unwrap();
+    let own = root.path().join("own");
+    fs::create_dir(&own).unwrap();
+    std::os::unix::fs::symlink(root.path(), own.join("link")).unwrap();
+    let program = program.replace("ROOT", root.path().to_str().unwrap());
+    fs::write(own.join("main.qasm"), &program).unwrap();
+    neighbours.iter().for_each(|(name, text)| fs::write(root.path().join(name), text).unwrap());
+    qasm::read(&Source::new("main.qasm", program), Some(&own))
+}
+
+#[test]
+#[cfg(unix)]
+fn a_file_outside_the_programs_folder_is_never_quoted() {
+    let texts = [
+        "\nhunter2 = 1",
+        "\nqreg q[1]; hunter2 q;",
+        "\ninclude \"hunter2\";",
+        "include \"own/hunter2.inc\";",
+        "opaque hunter2 a; gate g a { hunter2 a; }",
+    ];
+    for name in ["../key", "link/key", "ROOT/key", "../own/../key", "../own-too"] {
+        for text in texts {
+            let files = [("key", text), ("own-too", text), ("own/hunter2.inc", "\n@")];
+            let program = format!("include \"{name}\"; qreg r[1]; g r;");
+            let error = read_with_neighbours(&program, &files).unwrap_err();
+            let message = error.to_string();
+            assert!(!format!("{message} {error:?}").contains("hunter2"), "{message}");
+            assert!(message.contains("main.qasm:1:"), "{message}");
+            assert!(message.contains("mistake on line 2") || text.contains("opaque"), "{message}");
+        }
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn a_right_file_outside_the_programs_folder_is_read() {
+    let program = format!("{START}include \"../shared.inc\"; g q[0];");
+    let circuit = read_with_neighbours(&program, &[("shared.inc", "gate g a { x a; }")]);
+    assert_eq!(circuit.unwrap(), read("gate g a { x a; } g q[0];"));
+}
