@@ -49,8 +49,13 @@ pub struct Output {
 }
 
 impl Output {
-    pub fn path(&self) -> Option<&Path> {
-        self.output.as_deref()
+    /// The file to write, or `None` for stdout. It is none of the command's `inputs`.
+    pub fn apart_from(&self, inputs: &[&Path]) -> Result<Option<&Path>> {
+        let Some(output) = self.output.as_deref().filter(|it| !files::is_standard_stream(it)) else {
+            return Ok(None);
+        };
+        inputs.iter().try_for_each(|input| files::keep_apart(input, output))?;
+        Ok(Some(output))
     }
 }
 

@@ -6,7 +6,7 @@ use super::arguments::{Output, PuzzleFile};
 use super::circuit_flags::PartFlags;
 use super::console::Console;
 use super::progress::Progress;
-use super::{estimate, figures, files};
+use super::{estimate, figures};
 use crate::{Result, Style, compile};
 
 const EXAMPLES: &str = "\
@@ -33,10 +33,10 @@ pub struct Compile {
 
 impl Compile {
     pub fn run(self, console: &Console) -> Result<()> {
-        files::keep_apart(&self.puzzle.path, self.output.path())?;
+        let output = self.output.apart_from(&[&self.puzzle.path])?;
         let compiled = compile(&self.puzzle.read()?, &self.circuit.options(), &Progress::start())?;
         let qasm = compiled.qasm(if self.flat { Style::Flat } else { Style::Blocks })?;
-        console.document(self.output.path(), &qasm.text)?;
+        console.document(output, &qasm.text)?;
         let estimate = compiled.estimate();
         let odds = estimate.success_probability.map(figures::probability);
         let odds = odds.map(|odds| format!("; success probability {odds}")).unwrap_or_default();

@@ -47,7 +47,7 @@ impl Console {
 
     /// Writes a document, byte for byte, to `path` or else to stdout.
     pub fn document(&self, path: Option<&Path>, text: &str) -> Result<()> {
-        match path.filter(|path| !files::is_standard_stream(path)) {
+        match path {
             Some(path) => self.outcome(files::write(path, text), &files::name(path)),
             None => self.write(io::stdout(), |out| out.write_all(text.as_bytes())),
         }

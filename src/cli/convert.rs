@@ -26,9 +26,8 @@ pub struct Convert {
 
 impl Convert {
     pub fn run(self, console: &Console) -> Result<()> {
-        let puzzle = self.puzzle.read()?;
-        // The output is the same puzzle, so it may replace the input.
-        console.document(self.output.path(), &text(&puzzle, self.json))
+        let output = self.output.apart_from(&[&self.puzzle.path])?;
+        console.document(output, &text(&self.puzzle.read()?, self.json))
     }
 }
 

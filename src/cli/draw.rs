@@ -7,7 +7,6 @@ use clap::Args;
 use super::arguments::{Output, PuzzleFile};
 use super::circuit_flags::PartFlags;
 use super::console::Console;
-use super::files;
 use super::progress::Progress;
 use crate::render::{self, svg};
 use crate::{
@@ -45,8 +44,7 @@ pub struct Draw {
 
 impl Draw {
     pub fn run(self, console: &Console) -> Result<()> {
-        let output = self.output.path();
-        files::keep_apart(&self.puzzle.path, output)?;
+        let output = self.output.apart_from(&[&self.puzzle.path])?;
         let puzzle = self.puzzle.read()?;
         if self.circuit || self.success {
             let compiled = compile(&puzzle, &self.flags.options(), &Progress::start())?;

@@ -2,9 +2,10 @@
 
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read, Write};
-use std::path::{Path, PathBuf};
+use std::path::{Path, PathBuf, is_separator};
 
 use atomic_write_file::AtomicWriteFile;
+use same_file::Handle;
 
 use crate::diagnostic::printable;
 use crate::{Error, Result, Source, qasm};
@@ -65,16 +66,18 @@ pub fn share_no_input(first: &Path, second: &Path) -> Result<()> {
     Ok(())
 }
 
-/// Refuses an output that would replace the input.
-pub fn keep_apart(input: &Path, output: Option<&Path>) -> Result<()> {
-    let resolve = |path: &Path| path.canonicalize().ok().filter(|path| path.is_file());
-    match output.and_then(resolve) {
-        Some(output) if resolve(input).as_ref() == Some(&output) => Err(Error::Usage(format!(
-            "the output would replace the puzzle {}; give `-o` another name",
-            name(input)
-        ))),
-        _ => Ok(()),
+/// Refuses an output that is the input under any name: a link, or a redirected stream too.
+pub fn keep_apart(input: &Path, output: &Path) -> Result<()> {
+    // To open a pipe would be to wait for its other end.
+    let open = |path: &Path| path.is_file().then(|| Handle::from_path(path).ok()).flatten();
+    let read = if is_standard_stream(input) { Handle::stdin().ok() } else { open(input) };
+    if read.is_some() && read == open(output) {
+        let name = name(output);
+        return Err(Error::Usage(format!(
+            "writing {name} would replace the input; give `-o` another name"
+        )));
     }
+    Ok(())
 }
 
 /// Replaces a file all at once, or not at all. Links stay links, and devices are written to.
@@ -101,10 +104,18 @@ fn replaceable(path: &Path) -> io::Result<Option<PathBuf>> {
         if path.starts_with("/dev/fd") || path.starts_with("/proc") {
             return Ok(None);
         }
+        if !ends_in_file_name(&path) {
+            return Err(io::Error::other("that is the name of a folder, not of a file"));
+        }
         match path.read_link() {
             Ok(target) => path = folder_of(&path).join(target),
             Err(_) => return Ok(Some(path)),
         }
     }
     Err(io::Error::other("too many symbolic links"))
+}
+
+/// `Path` takes `new/` and `new/.` for `new`, where the operating system takes them for a folder.
+fn ends_in_file_name(path: &Path) -> bool {
+    !matches!(path.to_string_lossy().rsplit(is_separator).next(), Some("" | "." | ".."))
 }

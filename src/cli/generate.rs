@@ -51,7 +51,7 @@ impl Generate {
             }
             Kind::IqDigits => Puzzle::Digits(generate::digits(seed, &Progress::start())?),
         };
-        console.document(self.output.path(), &convert::text(&puzzle, self.json))?;
+        console.document(self.output.apart_from(&[])?, &convert::text(&puzzle, self.json))?;
         if self.seed.is_none() {
             console.remark(format_args!("`--seed {seed}` makes this puzzle again."));
         }

@@ -23,14 +23,32 @@ fn an_output_file_is_replaced_only_on_success() {
     compile_to(&folder.path().join("absent/out.qasm"), BOXES).refuses(2, "cannot write");
 }
 
+#[cfg(unix)]
 #[test]
-fn an_output_never_replaces_the_puzzle() {
+fn no_spelling_of_an_output_replaces_the_puzzle() {
+    use std::os::unix::fs::symlink;
+
     let folder = tempfile::tempdir().unwrap();
-    fs::write(folder.path().join("mine"), BOXES).unwrap();
-    for line in ["compile mine -o ./mine", "draw mine -o mine"] {
-        run_command(qcage(line).current_dir(&folder), "").refuses(2, "would replace");
+    let at = |name: &str| folder.path().join(name);
+    fs::write(at("mine"), BOXES).unwrap();
+    fs::hard_link(at("mine"), at("hard")).unwrap();
+    for (link, target) in [("soft", "mine"), ("slash", "mine/"), ("here", ".")] {
+        symlink(target, at(link)).unwrap();
     }
-    assert_eq!(fs::read_to_string(folder.path().join("mine")).unwrap(), BOXES);
+    let same_file = ["mine", "./mine", "here/mine", "hard", "soft"].map(|it| (it, "would replace"));
+    let no_file = ["mine/", "mine/.", "mine//", "soft/", "slash", "absent/../mine", "new/", "new/."];
+    for (output, words) in same_file.into_iter().chain(no_file.map(|it| (it, "cannot write"))) {
+        for command in ["compile mine", "draw soft", "convert mine"] {
+            let line = format!("{command} -o {output}");
+            run_command(qcage(&line).current_dir(&folder), "").refuses(2, words);
+        }
+    }
+    let mut redirected = qcage("compile - -o mine");
+    redirected.current_dir(&folder).stdin(fs::File::open(at("mine")).unwrap());
+    assert_eq!(redirected.output().unwrap().status.code(), Some(2));
+
+    assert_eq!(fs::read_to_string(at("mine")).unwrap(), BOXES);
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 5);
 }
 
 #[cfg(unix)]
