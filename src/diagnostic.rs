@@ -6,6 +6,8 @@ use std::ops::Range;
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use itertools::Itertools;
 
+use crate::{Mention, Message};
+
 /// Later mistakes are only counted: they are often echoes of these.
 const MAX_SHOWN: usize = 10;
 /// How many characters of a long line are shown on each side of a mistake.
@@ -37,7 +39,7 @@ impl Source {
 pub struct Diagnostic {
     pub message: String,
     pub span: Range<usize>,
-    pub help: Option<String>,
+    pub help: Option<Message>,
 }
 
 /// A further place: with a label it explains a mistake, and without one it is part of it.
@@ -48,7 +50,7 @@ impl Diagnostic {
         Self { message: message.into(), span, help: None }
     }
 
-    pub fn with_help(mut self, help: impl Into<String>) -> Self {
+    pub fn with_help(mut self, help: impl Into<Message>) -> Self {
         self.help = Some(help.into());
         self
     }
@@ -104,6 +106,15 @@ impl Report {
             vec![Group::with_title(note)]
         });
         shown.chain(rest).map(|groups| renderer.render(&groups)).join("\n\n")
+    }
+
+    /// What it displays as, but with each option as `spell` has it.
+    pub(crate) fn spelt(&self, spell: impl Fn(&Mention) -> String) -> String {
+        let mut report = self.clone();
+        for help in report.diagnostics.iter_mut().filter_map(|it| it.help.as_mut()) {
+            *help = help.spelt(&spell).into();
+        }
+        report.to_string()
     }
 
     fn groups<'r>(&'r self, diagnostic: &Diagnostic, scene: &'r Scene) -> Vec<Group<'r>> {

@@ -73,15 +73,18 @@ mod bits;
 mod diagnostic;
 mod error;
 mod index;
-mod names;
+mod message;
+mod options;
 mod pipeline;
 #[cfg(feature = "python")]
 mod python;
+mod request;
 mod watch;
 
 pub use circuit::resources::Cost;
 pub use diagnostic::{Diagnostic, Report, Source};
 pub use error::{Error, Result};
+pub use message::{Mention, Message};
 pub use num_bigint::BigUint;
 pub use pipeline::*;
 pub use puzzle::{Board, Puzzle};

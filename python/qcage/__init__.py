@@ -13,7 +13,7 @@ Qiskit is imported only by the calls that need it.
 from ._core import VERSION as __version__
 from .boards import Board, DigitsBoard, KenKenBoard
 from .compiled import Compiled, Counts, Resources, Verification, compile
-from .errors import Error, InputError, LimitError, NoSolutionError
+from .errors import Error, InputError, LimitError, NoSolutionError, OptionError
 from .jobs import Run, fetch, run
 from .outcomes import Outcome
 from .planning import Plan, plan
@@ -29,6 +29,7 @@ __all__ = [
     "KenKenBoard",
     "LimitError",
     "NoSolutionError",
+    "OptionError",
     "Outcome",
     "Plan",
     "Resources",

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal, TypedDict
 
 from . import _core, outcomes, puzzles
 from .boards import Board, board_of
-from .options import DEFAULT_SHOTS, Circuit, Encoding, Letters, Sampling, Toffoli
+from .options import DEFAULT_SHOTS, Options, lists_options
 
 if TYPE_CHECKING:
     from qiskit import QuantumCircuit
@@ -76,7 +76,7 @@ class Compiled:
     """OpenQASM 2, whose first comments hold the puzzle and the layout of its bits."""
     resources: Resources
     _puzzle: str = field(compare=False)
-    _options: Circuit = field(compare=False)
+    _options: Options = field(compare=False)
 
     def to_qiskit(self) -> QuantumCircuit:
         """The whole search, which measures into the register `result`."""
@@ -87,17 +87,13 @@ class Compiled:
 
         It is right on every state of the register `search`, if the register `ancilla` is zero.
         """
-        return _load(build(self._puzzle, replace(self._options, oracle_only=True)).qasm)
+        return _load(build(self._puzzle, {**self._options, "part": "oracle"}).qasm)
 
     def simulate(
-        self,
-        shots: int = DEFAULT_SHOTS,
-        seed: int | None = None,
-        *,
-        method: Literal["gates", "folded"] | None = None,
+        self, shots: int = DEFAULT_SHOTS, seed: int | None = None, **options: Any
     ) -> Counts:
         """Runs the search in qcage's own simulator, which needs no Qiskit."""
-        report = json.loads(_core.simulate(self.qasm, Sampling(shots, seed), method))
+        report = json.loads(_core.simulate(self.qasm, {"shots": shots, "seed": seed, **options}))
         counts = Counts(report["counts"])
         counts.method = report["method"]
         return counts
@@ -120,43 +116,26 @@ class Compiled:
         return f"<qcage.Compiled {' '.join(shown)}>"
 
 
+@lists_options
 def compile(
     puzzle: puzzles.Puzzle,
-    encoding: Encoding = "choices",
+    encoding: str | None = None,
     iterations: int | None = None,
-    *,
-    level: int = 1,
-    solutions: int | None = None,
-    max_qubits: int | None = None,
-    toffoli: Toffoli | None = None,
-    flat: bool = False,
-    letters: Letters | None = None,
+    **options: Any,
 ) -> Compiled:
-    """Builds the Grover search for a puzzle.
-
-    Args:
-        puzzle: Its text in any format, the `Path` of a file, or a list of boxes.
-        encoding: Search over each cage's or piece's options, or over binary cells.
-        iterations: Plain Grover for this many. By default, enough to succeed with probability
-            0.999.
-        level: 0 for the textbook circuit, 1 for the optimised one.
-        solutions: Schedule the search for this many. By default the native solver counts them.
-        max_qubits: Trade gates for width until the circuit has at most this many.
-        toffoli: Toffolis of 3 CX each (the default at level 1), or plain `ccx`.
-        flat: Write no gate definitions.
-        letters: What the letter names in a cell such as `B3`.
+    """Builds the Grover search for a puzzle: its text, the `Path` of a file, or a list of boxes.
 
     Raises:
         InputError: The puzzle or an option has a mistake.
         NoSolutionError: The solutions were counted, and there are none.
         LimitError: They could not be counted in time, or `max_qubits` is too few.
     """
-    options = Circuit(encoding, level, iterations, solutions, max_qubits, toffoli)
-    return build(puzzles.read(puzzle, letters), options, flat)
+    options.update(encoding=encoding, iterations=iterations)
+    return build(puzzles.read(puzzle, options), options)
 
 
-def build(puzzle: str, options: Circuit, flat: bool = False) -> Compiled:
-    qasm, estimate = _core.compile(puzzle, options, flat)
+def build(puzzle: str, options: Options) -> Compiled:
+    qasm, estimate = _core.compile(puzzle, options)
     return Compiled(qasm, json.loads(estimate, object_hook=_with_numbers), puzzle, options)
 
 

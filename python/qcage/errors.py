@@ -1,30 +1,16 @@
 """The ways in which a call can fail. Each has an exit code of its own on the command line."""
 
-import re
-
-_FLAG = re.compile(
-    r"`--(all|backend|encoding|flat|iterations|letters|max-qubits|method|shots|solutions)"
-    r"(?: (\w+))?`"
-)
-
-
-def _as_keyword(flag: "re.Match[str]") -> str:
-    name, value = flag[1].replace("-", "_"), flag[2]
-    if value is None:
-        return f"`{name}`"
-    return f"`{name}={value}`" if value.isdigit() else f'`{name}="{value}"`'
-
 
 class Error(Exception):
     """Any refusal by qcage."""
 
-    def __init__(self, message: str) -> None:
-        # The library words its advice for the command line.
-        super().__init__(_FLAG.sub(_as_keyword, message))
-
 
 class InputError(Error, ValueError):
     """The puzzle, the counts or an option has a mistake."""
+
+
+class OptionError(InputError, TypeError):
+    """A keyword is unknown, or cannot have the value that it was given."""
 
 
 class NoSolutionError(Error):

@@ -1,18 +1,36 @@
-"""Keyword arguments, checked and gathered for the native module."""
+"""Keyword arguments. The native module declares and checks those that are also flags."""
 
 from __future__ import annotations
 
+import inspect
 import operator
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Literal, SupportsIndex
+from typing import Any, SupportsIndex, TypeVar
 
+from . import _core
 from .errors import InputError
 
 DEFAULT_SHOTS = 1024
 
-Encoding = Literal["choices", "cells"]
-Toffoli = Literal["relative", "exact"]
-Letters = Literal["rows", "columns"]
+Options = dict[str, Any]
+_Function = TypeVar("_Function", bound=Callable[..., Any])
+_DECLARED = _core.options()
+
+
+def lists_options(function: _Function) -> _Function:
+    """Adds what `**options` can be to a function's help, and to a notebook's completions."""
+    signature, declared = inspect.signature(function), _DECLARED[function.__name__]
+    *named, rest = signature.parameters.values()
+    added = [
+        rest.replace(name=name, kind=rest.KEYWORD_ONLY, default=None)
+        for name, _ in declared
+        if name not in signature.parameters
+    ]
+    function.__dict__["__signature__"] = signature.replace(parameters=[*named, *added])
+    lines = "".join(f"\n    {name}: {text}" for name, text in declared)
+    function.__doc__ = f"{inspect.getdoc(function)}\n\nOptions:{lines}"
+    return function
 
 
 def whole(name: str, number: SupportsIndex, least: int = 0, bits: int | None = 64) -> int:
@@ -23,28 +41,6 @@ def whole(name: str, number: SupportsIndex, least: int = 0, bits: int | None = 6
     if bits is not None and value >> bits:
         raise InputError(f"`{name}` must be below 2^{bits}")
     return value
-
-
-@dataclass
-class Circuit:
-    """Which circuit to build. `qcage.compile` explains each field."""
-
-    encoding: Encoding = "choices"
-    level: int = 1
-    iterations: int | None = None
-    solutions: int | None = None
-    max_qubits: int | None = None
-    toffoli: Toffoli | None = None
-    oracle_only: bool = False
-
-    def __post_init__(self) -> None:
-        self.level = whole("level", self.level)
-        if self.iterations is not None:
-            self.iterations = whole("iterations", self.iterations, bits=None)
-        if self.solutions is not None:
-            self.solutions = whole("solutions", self.solutions, least=1, bits=None)
-        if self.max_qubits is not None:
-            self.max_qubits = whole("max_qubits", self.max_qubits)
 
 
 @dataclass

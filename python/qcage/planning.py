@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from . import puzzles
 from .compiled import Compiled, build
 from .devices import Device
 from .errors import LimitError
-from .options import DEFAULT_SHOTS, Circuit, Letters, whole
+from .options import DEFAULT_SHOTS, Options, whole
 
 if TYPE_CHECKING:
     from qiskit import QuantumCircuit
@@ -48,12 +48,11 @@ def plan(
     shots: int = DEFAULT_SHOTS,
     *,
     force: bool = False,
-    letters: Letters | None = None,
     **circuit: Any,
 ) -> Plan:
     """Does all that `run` does before it submits, and takes the same arguments."""
     device, shots = Device(backend), whole("shots", shots, least=1)
-    search = _Search(puzzles.read(puzzle, letters), Circuit(**circuit), device)
+    search = _Search(puzzles.read(puzzle, circuit), circuit, device)
 
     may_be_noise = device.is_noisy and not force
 
@@ -84,9 +83,9 @@ def plan(
 class _Search:
     """One puzzle's searches on one device, at each number of iterations."""
 
-    def __init__(self, puzzle: str, options: Circuit, device: Device) -> None:
-        self.device, self._puzzle, self._asked = device, puzzle, options.iterations
-        self._options = replace(options, iterations=None)
+    def __init__(self, puzzle: str, options: Options, device: Device) -> None:
+        self.device, self._puzzle, self._asked = device, puzzle, options.get("iterations")
+        self._options = {**options, "iterations": None}
         self._full = build(puzzle, self._options)
         if self._full.resources["qubits"] > device.width:
             self._narrow()
@@ -100,7 +99,7 @@ class _Search:
 
     def _narrow(self) -> None:
         device, width = self.device, self._full.resources["qubits"]
-        self._options = replace(self._options, max_qubits=device.width)
+        self._options = {**self._options, "max_qubits": device.width}
         try:
             self._full = build(self._puzzle, self._options)
         except LimitError:
@@ -128,7 +127,7 @@ class _Search:
     def compiled(self, iterations: int) -> Compiled:
         if self._asked is None and iterations == self._most:
             return self._full
-        options = replace(self._options, iterations=iterations, solutions=self._solutions)
+        options = {**self._options, "iterations": iterations, "solutions": self._solutions}
         return build(self._puzzle, options)
 
 

@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from . import _core, puzzles
 from .boards import Board, board_of
-from .options import DEFAULT_SHOTS, Circuit, Letters, Sampling
+from .options import lists_options
 
 Backend = Literal["quantum", "native"]
 Method = Literal["gates", "folded", "proof"]
@@ -36,25 +36,13 @@ class Solved:
         return self.board._repr_svg_()
 
 
-def solve(
-    puzzle: puzzles.Puzzle,
-    *,
-    backend: Backend | None = None,
-    method: Method | None = None,
-    all: bool = False,
-    shots: int = DEFAULT_SHOTS,
-    seed: int | None = None,
-    letters: Letters | None = None,
-    **circuit: Any,
-) -> Solved:
+@lists_options
+def solve(puzzle: puzzles.Puzzle, **options: Any) -> Solved:
     """Solves a KenKen by its circuit, and IQ Digits natively, unless `backend` says otherwise.
-
-    `all` lists every solution, natively. Other keywords choose the circuit, as in `compile`.
 
     Raises:
         NoSolutionError: It names a smallest set of clues or pieces that conflict.
         LimitError: The method is out of reach, or no shot gave a solution.
     """
-    text, sampling = puzzles.read(puzzle, letters), Sampling(shots, seed)
-    report, pictures = _core.solve(text, Circuit(**circuit), sampling, backend, method, all)
+    report, pictures = _core.solve(puzzles.read(puzzle, options), options)
     return Solved(**{**json.loads(report), "solutions": [board_of(it) for it in pictures]})

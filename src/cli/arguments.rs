@@ -3,11 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use clap::builder::TypedValueParser;
 
 use super::files;
-use crate::syntax::{self, Letters, ReadOptions};
-use crate::{Puzzle, Result, Source, names};
+use crate::syntax::{self, ReadOptions};
+use crate::{Puzzle, Result, Source};
 
 #[derive(Args)]
 pub struct PuzzleFile {
@@ -15,30 +14,21 @@ pub struct PuzzleFile {
     #[arg(value_name = "PUZZLE")]
     pub path: PathBuf,
     #[command(flatten)]
-    reading: Reading,
+    reading: ReadOptions,
 }
 
 impl PuzzleFile {
     pub fn read(&self) -> Result<Puzzle> {
-        self.reading.read(&self.path)
+        read_puzzle(&self.path, &self.reading)
     }
 }
 
-#[derive(Args)]
-pub struct Reading {
-    /// What the letter names in a cell such as B3
-    #[arg(long, value_parser = one_of(names::LETTERS))]
-    letters: Option<Letters>,
-}
-
-impl Reading {
-    pub fn read(&self, path: &Path) -> Result<Puzzle> {
-        let source = match path.to_str() {
-            Some(id) if syntax::is_keen_id(id) && !path.exists() => Source::new("<argument>", id),
-            _ => files::read(path, "a puzzle", syntax::MAX_BYTES)?,
-        };
-        syntax::parse(&source, &ReadOptions { letters: self.letters })
-    }
+pub fn read_puzzle(path: &Path, options: &ReadOptions) -> Result<Puzzle> {
+    let source = match path.to_str() {
+        Some(id) if syntax::is_keen_id(id) && !path.exists() => Source::new("<argument>", id),
+        _ => files::read(path, "a puzzle", syntax::MAX_BYTES)?,
+    };
+    syntax::parse(&source, options)
 }
 
 #[derive(Args)]
@@ -51,20 +41,11 @@ pub struct Output {
 impl Output {
     /// The file to write, or `None` for stdout. It is none of the command's `inputs`.
     pub fn apart_from(&self, inputs: &[&Path]) -> Result<Option<&Path>> {
-        let Some(output) = self.output.as_deref().filter(|it| !files::is_standard_stream(it)) else {
+        let Some(output) = self.output.as_deref().filter(|it| !files::is_standard_stream(it))
+        else {
             return Ok(None);
         };
         inputs.iter().try_for_each(|input| files::keep_apart(input, output))?;
         Ok(Some(output))
     }
-}
-
-/// Reads a name as its value, so that the stages' types need know nothing of clap.
-pub fn one_of<T: Copy + Send + Sync + 'static, const N: usize>(
-    choices: names::Names<T, N>,
-) -> impl TypedValueParser<Value = T> {
-    clap::builder::PossibleValuesParser::new(choices.map(|(name, _)| name)).map(move |given| {
-        let choice = choices.iter().find(|(name, _)| *name == given);
-        choice.expect("clap lets no other name through").1
-    })
 }

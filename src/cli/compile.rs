@@ -3,11 +3,11 @@
 use clap::Args;
 
 use super::arguments::{Output, PuzzleFile};
-use super::circuit_flags::PartFlags;
 use super::console::Console;
 use super::progress::Progress;
 use super::{estimate, figures};
-use crate::{Result, Style, compile};
+use crate::request::CompileRequest;
+use crate::{Result, compile};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -24,18 +24,15 @@ pub struct Compile {
     puzzle: PuzzleFile,
     #[command(flatten)]
     output: Output,
-    /// Write no gate definitions, only the gates of qelib1.inc
-    #[arg(long)]
-    flat: bool,
     #[command(flatten)]
-    circuit: PartFlags,
+    request: CompileRequest,
 }
 
 impl Compile {
     pub fn run(self, console: &Console) -> Result<()> {
         let output = self.output.apart_from(&[&self.puzzle.path])?;
-        let compiled = compile(&self.puzzle.read()?, &self.circuit.options(), &Progress::start())?;
-        let qasm = compiled.qasm(if self.flat { Style::Flat } else { Style::Blocks })?;
+        let compiled = compile(&self.puzzle.read()?, &self.request.circuit, &Progress::start())?;
+        let qasm = compiled.qasm(self.request.style())?;
         console.document(output, &qasm.text)?;
         let estimate = compiled.estimate();
         let odds = estimate.success_probability.map(figures::probability);

@@ -80,7 +80,7 @@ impl Console {
     fn outcome(&self, written: io::Result<()>, target: &str) -> Result<()> {
         match written {
             Err(error) if error.kind() == ErrorKind::BrokenPipe => self.is_closed.set(true),
-            Err(error) => return Err(Error::Usage(format!("cannot write {target}: {error}"))),
+            Err(error) => return Err(Error::usage(format!("cannot write {target}: {error}"))),
             Ok(()) => {}
         }
         Ok(())

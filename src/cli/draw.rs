@@ -5,12 +5,13 @@ use std::io::{self, IsTerminal};
 use clap::Args;
 
 use super::arguments::{Output, PuzzleFile};
-use super::circuit_flags::PartFlags;
 use super::console::Console;
 use super::progress::Progress;
+
 use crate::render::{self, svg};
 use crate::{
-    Backend, Board, Compiled, Error, Estimate, Puzzle, Result, SolveOptions, compile, solve,
+    Backend, Board, CompileOptions, Compiled, Error, Estimate, Puzzle, Result, SolveOptions,
+    compile, solve,
 };
 
 const EXAMPLES: &str = "\
@@ -39,7 +40,7 @@ pub struct Draw {
     #[arg(long, group = "subject")]
     success: bool,
     #[command(flatten)]
-    flags: PartFlags,
+    flags: CompileOptions,
 }
 
 impl Draw {
@@ -47,7 +48,7 @@ impl Draw {
         let output = self.output.apart_from(&[&self.puzzle.path])?;
         let puzzle = self.puzzle.read()?;
         if self.circuit || self.success {
-            let compiled = compile(&puzzle, &self.flags.options(), &Progress::start())?;
+            let compiled = compile(&puzzle, &self.flags, &Progress::start())?;
             let picture =
                 if self.circuit { svg::circuit(compiled.circuit()) } else { success(&compiled)? };
             return console.document(output, &picture);
@@ -69,7 +70,7 @@ fn success(compiled: &Compiled) -> Result<String> {
     let Estimate { search_space, solution_count, .. } = compiled.estimate();
     let (schedule, solutions) = compiled.schedule().zip(solution_count).ok_or_else(|| {
         let advice = "give `--solutions` with `--iterations`, and no `--part oracle`";
-        Error::Usage(format!("the plot needs a search for a known number of solutions; {advice}"))
+        Error::usage(format!("the plot needs a search for a known number of solutions; {advice}"))
     })?;
     Ok(svg::success(schedule, &search_space, &solutions))
 }

@@ -5,11 +5,12 @@ use itertools::Itertools;
 use num_traits::ToPrimitive;
 
 use super::arguments::PuzzleFile;
-use super::circuit_flags::PartFlags;
 use super::console::Console;
 use super::figures::{counted, probability, whole};
 use super::progress::Progress;
-use crate::{Cost, Result, compile};
+use crate::options::name_of;
+
+use crate::{CompileOptions, Cost, Result, compile};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -31,12 +32,12 @@ pub struct Estimate {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    circuit: PartFlags,
+    circuit: CompileOptions,
 }
 
 impl Estimate {
     pub fn run(self, console: &Console) -> Result<()> {
-        let compiled = compile(&self.puzzle.read()?, &self.circuit.options(), &Progress::start())?;
+        let compiled = compile(&self.puzzle.read()?, &self.circuit, &Progress::start())?;
         let estimate = compiled.estimate();
         if self.json {
             return console.json(&estimate);
@@ -63,7 +64,7 @@ fn facts(estimate: &crate::Estimate) -> String {
     let crate::Estimate { qubits, search_qubits, .. } = *estimate;
     let width = format!("{qubits} ({search_qubits} search, {} ancilla)", qubits - search_qubits);
     let facts = [
-        ("encoding", Some(estimate.encoding_name().into())),
+        ("encoding", Some(name_of(&estimate.encoding))),
         ("qubits", Some(width)),
         ("candidates", Some(whole(estimate.search_space.clone()))),
         ("solutions", Some(estimate.solution_count.clone().map_or("not counted".into(), whole))),

@@ -27,11 +27,11 @@ pub fn read(path: &Path, kind: &str, limit: usize) -> Result<Source> {
     let name = if is_standard_stream(path) { "<stdin>".into() } else { name(path) };
     match read_within(path, limit as u64) {
         Ok(Some(bytes)) => Ok(Source::from_bytes(name, &bytes)),
-        Ok(None) => Err(Error::Limit(format!(
+        Ok(None) => Err(Error::limit(format!(
             "{name} is larger than {} MiB, the limit for {kind}; check that it is the right file",
             limit >> 20
         ))),
-        Err(error) => Err(Error::Usage(format!("cannot read {name}: {error}"))),
+        Err(error) => Err(Error::usage(format!("cannot read {name}: {error}"))),
     }
 }
 
@@ -61,7 +61,7 @@ pub fn folder_of(path: &Path) -> PathBuf {
 /// Refuses to read standard input twice.
 pub fn share_no_input(first: &Path, second: &Path) -> Result<()> {
     if is_standard_stream(first) && is_standard_stream(second) {
-        return Err(Error::Usage("only one input can be `-`; put the other in a file".into()));
+        return Err(Error::usage("only one input can be `-`; put the other in a file"));
     }
     Ok(())
 }
@@ -73,7 +73,7 @@ pub fn keep_apart(input: &Path, output: &Path) -> Result<()> {
     let read = if is_standard_stream(input) { Handle::stdin().ok() } else { open(input) };
     if read.is_some() && read == open(output) {
         let name = name(output);
-        return Err(Error::Usage(format!(
+        return Err(Error::usage(format!(
             "writing {name} would replace the input; give `-o` another name"
         )));
     }

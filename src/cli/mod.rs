@@ -1,7 +1,6 @@
 //! The command line: a file for each command, over the public functions of the library.
 
 mod arguments;
-mod circuit_flags;
 mod compile;
 mod console;
 mod convert;
@@ -13,7 +12,6 @@ mod files;
 mod generate;
 mod progress;
 mod simulate;
-mod simulation_flags;
 mod solve;
 mod verify;
 

@@ -4,21 +4,18 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::arguments::one_of;
 use super::console::Console;
 use super::figures::counted;
 use super::files;
 use super::progress::Progress;
-use super::simulation_flags::SimulationFlags;
-use crate::{Method, Result, SimulateOptions, Simulated, Simulator, names, simulate};
+use crate::request::SimulateRequest;
+use crate::{Method, Result, Simulated, simulate};
 
 const EXAMPLES: &str = "\
 Examples:
   qcage simulate my.qasm --shots 100 --seed 1
   qcage simulate my.qasm --probabilities --top 5
   qcage simulate my.qasm --json | qcage decode my.qasm -";
-
-const DEFAULT_TOP: usize = 4096;
 
 /// Run any OpenQASM 2 file
 #[derive(Args)]
@@ -27,32 +24,17 @@ pub struct Simulate {
     /// An OpenQASM 2 file, or `-` for standard input
     #[arg(value_name = "FILE.qasm")]
     file: PathBuf,
-    /// Give exact probabilities in place of sampled counts
-    #[arg(long)]
-    probabilities: bool,
-    /// Give the probabilities of the N likeliest outcomes [default: 4096]
-    #[arg(long, value_name = "N")]
-    top: Option<usize>,
-    /// Apply every gate, or fold a Grover search [default: folded where it applies]
-    #[arg(long)]
-    #[arg(value_parser = one_of(names::SIMULATORS))]
-    method: Option<Simulator>,
     /// Report in JSON
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    simulation: SimulationFlags,
+    request: SimulateRequest,
 }
 
 impl Simulate {
     pub fn run(self, console: &Console) -> Result<()> {
-        let top = self.top.or(self.probabilities.then_some(DEFAULT_TOP));
-        let mut options = SimulateOptions { method: self.method, top, ..self.simulation.options() };
-        if top.is_some() && self.simulation.shots.is_none() {
-            options.shots = 0;
-        }
         let (file, folder) = (files::read_qasm(&self.file)?, files::folder_of(&self.file));
-        let run = simulate(&file, Some(&folder), &options, &Progress::start())?;
+        let run = simulate(&file, Some(&folder), &self.request.options(), &Progress::start())?;
         if run.measured_all {
             console.remark("The file measures nothing, so every qubit was measured at its end.");
         }

@@ -4,16 +4,13 @@ use clap::Args;
 use itertools::Itertools;
 use serde_json::json;
 
-use super::arguments::{PuzzleFile, one_of};
-use super::circuit_flags::CircuitFlags;
+use super::arguments::PuzzleFile;
 use super::console::Console;
 use super::figures::{probability, whole};
 use super::progress::Progress;
-use super::simulation_flags::SimulationFlags;
 use super::{decode, estimate, simulate};
 use crate::{
-    Backend, CompileOptions, Error, Method, Puzzle, Result, SolveOptions, Solved, advice, names,
-    render, solve,
+    Backend, CompileOptions, Error, Puzzle, Result, SolveOptions, Solved, advice, render, solve,
 };
 
 const EXAMPLES: &str = "\
@@ -30,16 +27,6 @@ Examples:
 pub struct Solve {
     #[command(flatten)]
     puzzle: PuzzleFile,
-    /// What solves it [default: quantum for KenKen, native for IQ Digits]
-    #[arg(long)]
-    #[arg(value_parser = one_of(names::BACKENDS))]
-    backend: Option<Backend>,
-    /// How the circuit's result is found [default: the first that is quick]
-    #[arg(long, value_parser = one_of(names::METHODS))]
-    method: Option<Method>,
-    /// List every solution, natively
-    #[arg(long)]
-    all: bool,
     /// Reveal only one cell or piece
     #[arg(long, conflicts_with = "all")]
     hint: bool,
@@ -47,22 +34,16 @@ pub struct Solve {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    circuit: CircuitFlags,
-    #[command(flatten)]
-    simulation: SimulationFlags,
+    options: SolveOptions,
 }
 
 impl Solve {
     pub fn run(self, console: &Console) -> Result<()> {
         let puzzle = self.puzzle.read()?;
-        let needs_no_circuit = self.hint && self.method.is_none();
-        let options = SolveOptions {
-            backend: self.backend.or(needs_no_circuit.then_some(Backend::Native)),
-            method: self.method,
-            all: self.all,
-            circuit: self.circuit.options(),
-            simulation: self.simulation.options(),
-        };
+        let mut options = self.options;
+        if self.hint && options.method.is_none() {
+            options.backend.get_or_insert(Backend::Native);
+        }
         let solved = solve(&puzzle, &options, &Progress::start());
         if let (Err(Error::NoSolution(reason)), true) = (&solved, self.json) {
             console.json(&json!({

@@ -27,10 +27,10 @@ const SPLIT_ONE_IN: usize = 12;
 /// A puzzle of connected cages that cover the grid.
 pub fn kenken(size: usize, seed: u64, watch: &dyn Watch) -> Result<KenKen> {
     if size == 0 {
-        return Err(Error::Usage(format!("a grid needs a size from 1 to {MAX_SIZE}")));
+        return Err(Error::usage(format!("a grid needs a size from 1 to {MAX_SIZE}")));
     }
     if size > MAX_SIZE {
-        return Err(Error::Limit(format!(
+        return Err(Error::limit(format!(
             "the largest grid is {MAX_SIZE}×{MAX_SIZE}; ask for a smaller one"
         )));
     }

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use crate::message::{message, option};
 use crate::model::Value;
 use crate::native::{self, Limits, Solutions};
 use crate::puzzle::{Board, Puzzle};
@@ -11,7 +12,7 @@ use crate::{Error, Result, Watch, advice};
 pub(super) const COUNTING_TIME: Duration = Duration::from_secs(5);
 
 /// How long to go on for when the work could be done without the count.
-pub(super) const GLANCE_TIME: Duration = Duration::from_secs(1);
+pub(super) const OPTIONAL_COUNTING_TIME: Duration = Duration::from_secs(1);
 
 /// How long to search when the solutions are what was asked for.
 pub(super) const SEARCH_TIME: Duration = Duration::from_secs(60);
@@ -62,7 +63,7 @@ impl Census {
         } else {
             return Ok(census);
         };
-        Err(Error::Limit(format!("{cause}; add clues, or leave out `--all`")))
+        Err(Error::limit(message!("{cause}; add clues, or leave out ", option("all"))))
     }
 
     fn within(puzzle: &Puzzle, limits: Limits, watch: &dyn Watch) -> Result<Self> {
@@ -72,7 +73,7 @@ impl Census {
     }
 
     /// Fails, naming the clues that conflict, if there is known to be no solution.
-    pub fn require_hope(self, puzzle: &Puzzle, watch: &dyn Watch) -> Result<Self> {
+    pub fn refuse_if_unsolvable(self, puzzle: &Puzzle, watch: &dyn Watch) -> Result<Self> {
         if self.count() == Some(0) {
             let conflict = advice::conflict(puzzle, watch)?;
             return Err(Error::NoSolution(format!("no solution: {conflict}")));

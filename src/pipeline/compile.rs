@@ -1,5 +1,7 @@
 //! A puzzle to a circuit, and the circuit to a file.
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{ArgAction, Args};
 use num_bigint::BigUint;
 
 use super::census::{COUNTING_TIME, Census};
@@ -7,29 +9,41 @@ use super::header::Header;
 use super::{Estimate, MAX_ITERATION_BITS};
 use crate::circuit::Circuit;
 use crate::grover::Schedule;
+use crate::message::{message, option};
+use crate::options::whole_number;
 use crate::puzzle::Puzzle;
-use crate::qasm::{self, Style};
+use crate::qasm::{self, MAX_QUBITS, Style};
 use crate::synth::{self, Encoding, Goal, Level, Synthesis, Toffoli};
 use crate::verify::Part;
 use crate::{Error, Result, Source, Watch};
 
 /// Which circuit to build. The default is the smallest search that succeeds with probability
 /// 0.999 or more.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Args)]
+#[command(next_help_heading = "Circuit options")]
 pub struct CompileOptions {
     /// What the search qubits stand for.
+    #[arg(long, value_enum, default_value_t)]
     pub encoding: Encoding,
-    /// Whether to optimise, or to follow the textbook.
+    /// Whether to follow the textbook, or to optimise.
+    #[arg(short = 'O', value_enum, default_value_t)]
     pub level: Level,
-    /// By default, relative when optimising and exact otherwise.
+    /// How an AND is written. By default, relative when optimising and exact otherwise.
+    #[arg(long)]
     pub toffoli: Option<Toffoli>,
-    /// Trade gates for width until the circuit has at most this many qubits.
+    /// Trade gates for width until the circuit has at most Q qubits.
+    #[arg(long, value_name = "Q")]
     pub max_qubits: Option<usize>,
-    /// Run plain Grover for this many iterations, without counting the solutions.
+    /// Plain Grover for K iterations. By default, enough to succeed with probability 0.999.
+    #[arg(long, value_name = "K", value_parser = whole_number)]
     pub iterations: Option<BigUint>,
-    /// Schedule the search for this many solutions, without counting them.
+    /// Schedule the search for M solutions. By default, the native solver counts them.
+    #[arg(long, value_name = "M", value_parser = whole_number)]
     pub solutions: Option<BigUint>,
     /// Build one unmeasured call of the oracle, in place of a search. It has no schedule.
+    #[arg(long = "part", value_name = "PART", action = ArgAction::Set, default_value = "search")]
+    #[arg(value_parser = PossibleValuesParser::new(["search", "oracle"]).map(|it| it == "oracle"))]
+    #[arg(help = "The whole search, or one unmeasured oracle call for other algorithms")]
     pub oracle_only: bool,
 }
 
@@ -39,12 +53,15 @@ impl CompileOptions {
         match (&self.iterations, &self.solutions) {
             _ if self.oracle_only => Ok(Some(Goal::Oracle)),
             (None, None) => Ok(None),
-            (_, Some(count)) if *count == BigUint::ZERO => Err(Error::Usage(
-                "a search needs something to find; give `--solutions` 1 or more".into(),
-            )),
-            (Some(count), _) if count.bits() > MAX_ITERATION_BITS => {
-                Err(Error::Limit(format!("`--iterations` must be below 2^{MAX_ITERATION_BITS}")))
-            }
+            (_, Some(count)) if *count == BigUint::ZERO => Err(Error::usage(message!(
+                "a search needs something to find; give ",
+                option("solutions"),
+                " 1 or more"
+            ))),
+            (Some(count), _) if count.bits() > MAX_ITERATION_BITS => Err(Error::limit(message!(
+                option("iterations"),
+                " must be below 2^{MAX_ITERATION_BITS}"
+            ))),
             (Some(count), _) => Ok(Some(Goal::Iterations(count.clone()))),
             (None, Some(count)) => Ok(Some(Goal::Solutions(count.clone()))),
         }
@@ -71,7 +88,9 @@ pub struct Compiled {
 pub fn compile(puzzle: &Puzzle, options: &CompileOptions, watch: &dyn Watch) -> Result<Compiled> {
     let counted = match options.goal()? {
         Some(_) => None,
-        None => Census::take(puzzle, 0, COUNTING_TIME, watch)?.require_hope(puzzle, watch)?.count(),
+        None => Census::take(puzzle, 0, COUNTING_TIME, watch)?
+            .refuse_if_unsolvable(puzzle, watch)?
+            .count(),
     };
     Compiled::build(puzzle, options, counted, watch)
 }
@@ -91,16 +110,19 @@ impl Compiled {
         };
         let &CompileOptions { encoding, level, toffoli, max_qubits, .. } = options;
         // Left to itself, a large textbook circuit would be wider than a file may be.
-        let budget = max_qubits.unwrap_or(usize::MAX).min(qasm::MAX_QUBITS);
+        let budget = max_qubits.unwrap_or(usize::MAX).min(MAX_QUBITS);
         let lowering = synth::Options { encoding, level, toffoli, max_qubits: Some(budget) };
         let synthesis = match synth::synthesize(&puzzle.model(), &lowering, &goal, watch) {
-            Err(Error::TooFewQubits { .. }) if budget == qasm::MAX_QUBITS => return Err(too_wide()),
+            Err(Error::TooFewQubits { .. }) if budget == MAX_QUBITS => return Err(too_wide()),
             result => result?,
         };
 
         let space = synthesis.layout.search_space();
         if options.solutions.as_ref().is_some_and(|given| *given > space) {
-            return Err(Error::Usage(format!("`--solutions` is more than the {space} candidates")));
+            return Err(Error::usage(message!(
+                option("solutions"),
+                " is more than the {space} candidates"
+            )));
         }
         let schedule = synthesis.schedule.as_ref();
         let header = Header {
@@ -141,17 +163,22 @@ impl Compiled {
 }
 
 fn too_wide() -> Error {
-    Error::Limit(format!(
-        "the circuit needs more than the {} qubits that a file may have; split the largest cage, \
-         or solve with `--backend native`",
-        qasm::MAX_QUBITS
+    Error::limit(message!(
+        "the circuit needs more than the {MAX_QUBITS} qubits that a file may have; \
+             split the largest cage, or solve with ",
+        option("backend").is("native")
     ))
 }
 
 fn uncounted() -> Error {
-    Error::Limit(format!(
-        "counting the solutions, which sets the number of iterations, did not finish in {} s; \
-         give their number with `--solutions`, or `--iterations`, or solve with `--backend native`",
-        COUNTING_TIME.as_secs()
+    let seconds = COUNTING_TIME.as_secs();
+    Error::limit(message!(
+        "counting the solutions, which sets the number of iterations, did not finish \
+             in {seconds} s; give their number with ",
+        option("solutions"),
+        ", or ",
+        option("iterations"),
+        ", or solve with ",
+        option("backend").is("native")
     ))
 }

@@ -88,7 +88,7 @@ pub(super) fn key(bits: &[bool]) -> String {
 fn search_bits(key: &str, width: usize) -> Result<String> {
     let refusal = |cause: &str| {
         let shown: String = key.chars().take(80).flat_map(char::escape_debug).collect();
-        Error::Usage(format!("the outcome \"{shown}\" {cause}"))
+        Error::usage(format!("the outcome \"{shown}\" {cause}"))
     };
     let is_binary = |text: &str| text.chars().all(|c| matches!(c, '0' | '1' | ' '));
     let bits = match key.strip_prefix("0x") {

@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 use super::Compiled;
 use crate::circuit::BlockId;
 use crate::circuit::resources::{self, Cost};
+use crate::options::name_of;
 use crate::synth::{Encoding, Stage};
 
 /// What a circuit costs, once it is expanded to CX and one-qubit gates. It serialises as the JSON
@@ -66,13 +67,6 @@ impl Estimate {
             total: resources::of_circuit(circuit),
         }
     }
-
-    pub(crate) fn encoding_name(&self) -> &'static str {
-        match self.encoding {
-            Encoding::Choices => "choices",
-            Encoding::Cells => "cells",
-        }
-    }
 }
 
 fn name(stage: Stage) -> &'static str {
@@ -96,7 +90,7 @@ impl Serialize for Estimate {
             row
         };
         let mut map = serializer.serialize_map(None)?;
-        map.serialize_entry("encoding", self.encoding_name())?;
+        map.serialize_entry("encoding", &name_of(&self.encoding))?;
         map.serialize_entry("qubits", &self.qubits)?;
         map.serialize_entry("search_qubits", &self.search_qubits)?;
         map.serialize_entry("search_space", &decimal(&self.search_space))?;

@@ -2,17 +2,19 @@
 
 use std::time::Duration;
 
+use clap::{Args, ValueEnum};
 use serde::Serialize;
 
-use super::census::{COUNTING_TIME, Census, GLANCE_TIME, SEARCH_TIME, listable};
+use super::census::{COUNTING_TIME, Census, OPTIONAL_COUNTING_TIME, SEARCH_TIME, listable};
 use super::decode::{Decoder, key};
 use super::header::Header;
 use super::verify::examine;
 use super::{CompileOptions, Compiled, Counts, Finding, Outcome};
 use crate::circuit::Circuit;
+use crate::message::{message, option};
 use crate::puzzle::{Board, Puzzle};
 use crate::qasm::{self, Style};
-use crate::{Error, Result, Watch, sim};
+use crate::{Error, Message, Result, Watch, sim};
 
 /// A method is chosen if it is forecast to need no longer than this.
 const GATES_TIME: Duration = Duration::from_secs(1);
@@ -22,17 +24,17 @@ const FOLDED_TIME: Duration = Duration::from_secs(10);
 const MAX_FORECAST_BITS: u64 = 40;
 
 /// What solves a puzzle.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ValueEnum)]
 #[serde(rename_all = "lowercase")]
 pub enum Backend {
-    /// The compiled circuit, by one of the [`Method`]s.
+    /// The compiled circuit, by one of the methods.
     Quantum,
     /// Classical search.
     Native,
 }
 
 /// How to know what a circuit measures.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ValueEnum)]
 #[serde(rename_all = "lowercase")]
 pub enum Method {
     /// Simulate every gate on every non-zero amplitude.
@@ -45,17 +47,23 @@ pub enum Method {
 }
 
 /// How to solve a puzzle.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Args)]
+#[command(mut_args = |arg| if arg.get_id() == "oracle_only" { arg.hide(true) } else { arg })]
 pub struct SolveOptions {
-    /// By default quantum for a KenKen or with a `method`, and otherwise native.
+    /// What solves it. By default, quantum for a KenKen or with a method, and otherwise native.
+    #[arg(long)]
     pub backend: Option<Backend>,
-    /// By default, the first that is forecast to be quick.
+    /// How the circuit's result is found. By default, the first that is forecast to be quick.
+    #[arg(long)]
     pub method: Option<Method>,
     /// List every solution, natively.
+    #[arg(long)]
     pub all: bool,
     /// The circuit of the quantum back end.
+    #[command(flatten)]
     pub circuit: CompileOptions,
     /// The shots, seed, threads and memory of a simulation.
+    #[command(flatten)]
     pub simulation: sim::Options,
 }
 
@@ -102,11 +110,15 @@ impl SolveOptions {
         let wants_native = self.all || self.backend == Some(Backend::Native);
         let wants_quantum = self.method.is_some() || self.backend == Some(Backend::Quantum);
         match (wants_native, wants_quantum, puzzle) {
-            (true, true, _) => Err(Error::Usage(
-                "`--all` and `--backend native` use no circuit, so they go with neither \
-                 `--method` nor `--backend quantum`"
-                    .into(),
-            )),
+            (true, true, _) => Err(Error::usage(message!(
+                option("all"),
+                " and ",
+                option("backend").is("native"),
+                " use no circuit, so they go with neither ",
+                option("method"),
+                " nor ",
+                option("backend").is("quantum")
+            ))),
             (true, _, _) | (_, false, Puzzle::Digits(_)) => Ok(Backend::Native),
             _ => Ok(Backend::Quantum),
         }
@@ -130,9 +142,9 @@ impl Solved {
 
 fn solve_natively(puzzle: &Puzzle, all: bool, watch: &dyn Watch) -> Result<Solved> {
     let take = if all { Census::list_all } else { Census::settle_uniqueness };
-    let census = take(puzzle, watch)?.require_hope(puzzle, watch)?;
+    let census = take(puzzle, watch)?.refuse_if_unsolvable(puzzle, watch)?;
     if census.found.is_empty() {
-        return Err(Error::Limit(format!(
+        return Err(Error::limit(format!(
             "the native solver found no solution in {} s, and did not rule one out; add clues",
             SEARCH_TIME.as_secs()
         )));
@@ -142,11 +154,12 @@ fn solve_natively(puzzle: &Puzzle, all: bool, watch: &dyn Watch) -> Result<Solve
 
 fn solve_by_circuit(puzzle: &Puzzle, options: &SolveOptions, watch: &dyn Watch) -> Result<Solved> {
     if options.circuit.oracle_only {
-        return Err(Error::Usage("an oracle alone measures nothing, so it cannot solve".into()));
+        return Err(Error::usage("an oracle alone measures nothing, so it cannot solve"));
     }
-    let time = if options.circuit.goal()?.is_some() { GLANCE_TIME } else { COUNTING_TIME };
+    let time =
+        if options.circuit.goal()?.is_some() { OPTIONAL_COUNTING_TIME } else { COUNTING_TIME };
     let census =
-        Census::take(puzzle, listable(puzzle), time, watch)?.require_hope(puzzle, watch)?;
+        Census::take(puzzle, listable(puzzle), time, watch)?.refuse_if_unsolvable(puzzle, watch)?;
     let compiled = Compiled::build(puzzle, &options.circuit, census.count(), watch)?;
     let circuit = qasm::read(&compiled.qasm(Style::Blocks)?, None)?;
 
@@ -186,16 +199,21 @@ impl Run<'_> {
         let probes = solutions.map(|bits| key(&bits)).collect();
         let options = sim::Options { method: Some(method), probes, ..options.clone() };
         let run = sim::run(self.circuit, &options, self.watch).map_err(|error| match error {
-            Error::Limit(cause) | Error::Usage(cause) => out_of_reach(&cause),
+            Error::Limit(cause) | Error::Usage(cause) => out_of_reach(cause),
             other => other,
         })?;
         let outcomes = Decoder::new(puzzle, layout).outcomes(&Counts(run.counts))?;
         let Some(best) = outcomes.iter().find(|it| it.valid).and_then(|it| it.board.clone()) else {
-            return Err(Error::Limit(
-                "no shot gave a solution; leave out `--iterations` and `--solutions`, take more \
-                 `--shots`, or use `--backend native`"
-                    .into(),
-            ));
+            return Err(Error::limit(message!(
+                "no shot gave a solution; leave out ",
+                option("iterations"),
+                " and ",
+                option("solutions"),
+                ", take more ",
+                option("shots"),
+                ", or use ",
+                option("backend").is("native")
+            )));
         };
         let has_all = self.census.count() == Some(self.census.found.len() as u64);
         let success_probability = has_all.then(|| run.probed.iter().sum::<f64>().min(1.0));
@@ -215,15 +233,16 @@ impl Run<'_> {
                 Ok(Solved { success_probability, ..solved })
             }
             Finding::Undecided { reason } => {
-                Err(out_of_reach(&format!("the circuit could not be proved: {reason}")))
+                Err(out_of_reach(format!("the circuit could not be proved: {reason}")))
             }
-            Finding::Wrong { reason, .. } => Err(out_of_reach(&format!(
+            Finding::Wrong { reason, .. } => Err(out_of_reach(format!(
                 "the compiled circuit is wrong, which is a bug in qcage: {reason}"
             ))),
         }
     }
 }
 
-fn out_of_reach(cause: &str) -> Error {
-    Error::Limit(format!("{cause}\n`--backend native` solves the puzzle without a circuit"))
+fn out_of_reach(cause: impl Into<Message>) -> Error {
+    let native = option("backend").is("native");
+    Error::limit(message!(cause, "\n", native, " solves the puzzle without a circuit"))
 }

@@ -6,11 +6,12 @@ use num_bigint::BigUint;
 use serde::{Serialize, Serializer};
 use serde_json::json;
 
-use super::census::{COUNTING_TIME, Census, GLANCE_TIME};
+use super::census::{COUNTING_TIME, Census, OPTIONAL_COUNTING_TIME};
 use super::decode::key;
 use super::header::Header;
 use crate::circuit::Circuit;
 use crate::grover::Schedule;
+use crate::message::{message, option};
 use crate::puzzle::{Board, Puzzle};
 use crate::verify::{self as prover, Flaw, Proof, Verdict};
 use crate::{Result, Source, Watch, qasm};
@@ -86,9 +87,12 @@ pub fn verify(
             }
         },
         (None, Some(puzzle)) => Header::assumed(file, &circuit, puzzle)?,
-        (None, None) => return Err(Header::missing(file, "name it with `--puzzle FILE`")),
+        (None, None) => {
+            return Err(Header::missing(file, message!("name it with ", option("puzzle"))));
+        }
     };
-    let time = if header.success_probability.is_some() { COUNTING_TIME } else { GLANCE_TIME };
+    let time =
+        if header.success_probability.is_some() { COUNTING_TIME } else { OPTIONAL_COUNTING_TIME };
     let census = Census::take(&header.puzzle, WITNESSES, time, watch)?;
     let finding = examine(&circuit, &header, &census, watch)?;
     Ok(Verification { puzzle: header.puzzle, finding })

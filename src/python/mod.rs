@@ -2,7 +2,7 @@
 //! cross as text, and reports as the JSON of the command line. `python/qcage` makes objects of them.
 
 mod background;
-mod options;
+mod keywords;
 mod picture;
 
 use pyo3::prelude::*;
@@ -13,11 +13,12 @@ mod exceptions {
     pyo3::import_exception!(qcage.errors, InputError);
     pyo3::import_exception!(qcage.errors, LimitError);
     pyo3::import_exception!(qcage.errors, NoSolutionError);
+    pyo3::import_exception!(qcage.errors, OptionError);
 }
 
 impl From<Error> for PyErr {
     fn from(error: Error) -> Self {
-        let message = error.to_string();
+        let message = error.spelt(keywords::spell);
         match error {
             Error::NoSolution(_) => exceptions::NoSolutionError::new_err(message),
             Error::Source(_) | Error::Usage(_) => exceptions::InputError::new_err(message),
@@ -31,56 +32,69 @@ impl From<Error> for PyErr {
 
 #[pymodule]
 mod _core {
+    use std::collections::HashMap;
     use std::ffi::OsString;
     use std::sync::Arc;
 
+    use clap::Args;
     use pyo3::prelude::*;
     use serde::Serialize;
 
     use super::background::in_background;
-    use super::options::{Circuit, Sampling, named};
+    use super::keywords::{self, Keywords};
     #[pymodule_export]
     use super::picture::Picture;
-    use crate::{Counts, Finding, Puzzle, ReadOptions, SolveOptions, Source, Style, names, syntax};
+    use crate::request::{CompileRequest, SimulateRequest};
+    use crate::{Counts, Finding, Puzzle, ReadOptions, SolveOptions, Source, syntax};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
     #[pymodule_export]
     const MAX_PUZZLE_BYTES: usize = syntax::MAX_BYTES;
 
+    /// The options of a function that takes a puzzle. [`read`] has used those for reading it.
+    #[derive(Args)]
+    struct OnPuzzle<T: Args> {
+        #[command(flatten)]
+        options: T,
+        #[command(flatten)]
+        reading: ReadOptions,
+    }
+
+    fn on_puzzle<T: Args>(keywords: &Keywords) -> PyResult<T> {
+        Ok(keywords::parse::<OnPuzzle<T>>(keywords)?.options)
+    }
+
+    /// The keywords of each function, with their help.
+    #[pyfunction]
+    fn options() -> HashMap<&'static str, Vec<(String, String)>> {
+        HashMap::from([
+            ("compile", keywords::describe::<OnPuzzle<CompileRequest>>()),
+            ("simulate", keywords::describe::<SimulateRequest>()),
+            ("solve", keywords::describe::<OnPuzzle<SolveOptions>>()),
+        ])
+    }
+
     /// A puzzle in any format, rewritten in qcage's language.
     #[pyfunction]
-    fn read(py: Python, name: String, data: &[u8], letters: Option<&str>) -> PyResult<String> {
-        let source = Source::from_bytes(name, data);
-        let options = ReadOptions { letters: named("letters", letters, names::LETTERS)? };
+    fn read(py: Python, name: String, data: &[u8], options: Keywords) -> PyResult<String> {
+        let (source, options) = (Source::from_bytes(name, data), keywords::pick(&options)?);
         in_background(py, move |_| Ok(syntax::write(&crate::parse(&source, &options)?)))
     }
 
     /// The OpenQASM, and its estimate.
     #[pyfunction]
-    fn compile(
-        py: Python,
-        puzzle: String,
-        circuit: Circuit,
-        flat: bool,
-    ) -> PyResult<(String, String)> {
-        let options = circuit.options()?;
+    fn compile(py: Python, puzzle: String, options: Keywords) -> PyResult<(String, String)> {
+        let request: CompileRequest = on_puzzle(&options)?;
         in_background(py, move |watch| {
-            let compiled = crate::compile(&parse(puzzle)?, &options, watch)?;
-            let qasm = compiled.qasm(if flat { Style::Flat } else { Style::Blocks })?;
-            Ok((qasm.text, json(&compiled.estimate())))
+            let compiled = crate::compile(&parse(puzzle)?, &request.circuit, watch)?;
+            Ok((compiled.qasm(request.style())?.text, json(&compiled.estimate())))
         })
     }
 
     #[pyfunction]
-    fn simulate(
-        py: Python,
-        qasm: String,
-        sampling: Sampling,
-        method: Option<&str>,
-    ) -> PyResult<String> {
-        let mut options = sampling.options();
-        options.method = named("method", method, names::SIMULATORS)?;
+    fn simulate(py: Python, qasm: String, options: Keywords) -> PyResult<String> {
+        let options = keywords::parse::<SimulateRequest>(&options)?.options();
         in_background(py, move |watch| {
             Ok(json(&crate::simulate(&file(qasm), None, &options, watch)?))
         })
@@ -116,22 +130,8 @@ mod _core {
 
     /// The report, and its solutions.
     #[pyfunction]
-    fn solve(
-        py: Python,
-        puzzle: String,
-        circuit: Circuit,
-        sampling: Sampling,
-        backend: Option<&str>,
-        method: Option<&str>,
-        all: bool,
-    ) -> PyResult<(String, Vec<Picture>)> {
-        let options = SolveOptions {
-            backend: named("backend", backend, names::BACKENDS)?,
-            method: named("method", method, names::METHODS)?,
-            all,
-            circuit: circuit.options()?,
-            simulation: sampling.options(),
-        };
+    fn solve(py: Python, puzzle: String, options: Keywords) -> PyResult<(String, Vec<Picture>)> {
+        let options: SolveOptions = on_puzzle(&options)?;
         in_background(py, move |watch| {
             let puzzle = Arc::new(parse(puzzle)?);
             let mut solved = crate::solve(&puzzle, &options, watch)?;

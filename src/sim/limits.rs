@@ -1,5 +1,6 @@
 //! How much memory and time a simulation may take.
 
+use crate::message::{message, option};
 use crate::{Error, Result};
 
 /// The most work, in estimated seconds of one core.
@@ -10,7 +11,7 @@ pub fn check_time(seconds: f64) -> Result<()> {
         return Ok(());
     }
     let minutes = MAX_SECONDS / 60.0;
-    Err(Error::Limit(format!(
+    Err(Error::limit(format!(
         "the simulation would take one core more than {minutes} minutes; try fewer gates or qubits"
     )))
 }
@@ -46,8 +47,10 @@ impl Memory {
             0 => format!("{} bytes", self.limit),
             mebibytes => format!("{mebibytes} MiB"),
         };
-        Error::Limit(format!(
-            "the simulation needs more than {limit}; raise `--max-memory`, or try a smaller circuit"
+        Error::limit(message!(
+            "the simulation needs more than {limit}; raise ",
+            option("max_memory"),
+            ", or try a smaller circuit"
         ))
     }
 
@@ -78,7 +81,5 @@ impl Memory {
 
 /// The error for an allocation that the operating system refused.
 pub fn denied() -> Error {
-    Error::Limit(
-        "the simulation needs more memory than the system gives it; try a smaller circuit".into(),
-    )
+    Error::limit("the simulation needs more memory than the system gives it; try a smaller circuit")
 }

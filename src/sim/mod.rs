@@ -23,12 +23,13 @@ use self::measurements::Measurements;
 use self::readout::Readout;
 use crate::analysis::Expander;
 use crate::circuit::{Circuit, Instruction, Unitary};
+use crate::message::{message, option};
 use crate::{Error, Result, Unwatched, Watch};
 
 /// More threads than this are refused: starting them alone would take long.
 const MAX_THREADS: usize = 1024;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Method {
     /// Applies every gate to every non-zero amplitude.
     Gates,
@@ -99,12 +100,13 @@ pub struct Forecast {
 pub fn run(circuit: &Circuit, options: &Options, watch: &dyn Watch) -> Result<Outcome> {
     let threads = options.threads.map_or(0, NonZeroUsize::get);
     if threads > MAX_THREADS {
-        return Err(Error::Limit(format!(
-            "at most {MAX_THREADS} threads can be used; lower `--threads`"
+        return Err(Error::limit(message!(
+            "at most {MAX_THREADS} threads can be used; lower ",
+            option("threads")
         )));
     }
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().map_err(|error| {
-        Error::Limit(format!("cannot start the threads: {error}; lower `--threads`"))
+        Error::limit(message!("cannot start the threads: {error}; lower ", option("threads")))
     })?;
     pool.install(|| Job::new(circuit, options, watch).run())
 }
@@ -155,8 +157,9 @@ impl<'a> Job<'a> {
                 Ok(()) => return Ok(readout.finish(Method::Folded)),
                 Err(folded::Failure::Error(error)) => return Err(error),
                 Err(folded::Failure::Unfit(reason)) if self.options.method.is_some() => {
-                    return Err(Error::Usage(format!(
-                        "the circuit cannot be folded: {reason}; use `--method gates`"
+                    return Err(Error::usage(message!(
+                        "the circuit cannot be folded: {reason}; use ",
+                        option("method").is("gates")
                     )));
                 }
                 Err(folded::Failure::Unfit(_)) => {}

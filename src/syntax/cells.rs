@@ -13,6 +13,7 @@ use super::draft::{Draft, Size, assemble};
 use super::mistake::{Mistake, Reading, Refusal, recover};
 use super::token::{At, Parsed, index, located, onward};
 use crate::diagnostic::quoted;
+use crate::message::{message, option};
 use crate::puzzle::kenken::{Cell, KenKen};
 
 #[derive(Clone, Copy)]
@@ -202,7 +203,13 @@ impl<'a> Notation<'a> {
 
 fn ambiguous_letters(place: &str) -> Mistake<'_> {
     Mistake::new(place, format!("the letter in {} could be a row or a column", quoted(place))).help(
-        "pass `--letters columns` if B1 is to the right of A1, or `--letters rows` if it is below",
+        message!(
+            "pass ",
+            option("letters").is("columns"),
+            " if B1 is to the right of A1, or ",
+            option("letters").is("rows"),
+            " if it is below"
+        ),
     )
 }
 

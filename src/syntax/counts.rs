@@ -25,7 +25,7 @@ fn read(text: &str) -> Reading<'_, Vec<(String, u64)>> {
     let root = literal::read(first_lines.find(opens).map_or(text, |line| onward(text, line)))?;
     let dictionary = match (root.member(&["counts"])?, root.member(&["probabilities"])?) {
         (None, Some(probabilities)) => {
-            let message = "these are probabilities, not counts: simulate without `--probabilities`";
+            let message = "these are probabilities, not counts";
             return Err(Mistake::new(probabilities.opening(), message).into());
         }
         (counts, _) => counts.unwrap_or(&root),

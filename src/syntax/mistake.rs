@@ -7,7 +7,7 @@ use nom::error::{ContextError, ErrorKind, ParseError};
 
 use super::token::{is_blank, is_punctuation};
 use crate::diagnostic::{Mark, quoted};
-use crate::{Diagnostic, Error, Report, Source};
+use crate::{Diagnostic, Error, Message, Report, Source};
 
 pub type Reading<'a, T> = Result<T, Refusal<'a>>;
 
@@ -19,7 +19,7 @@ pub enum Refusal<'a> {
 pub struct Mistake<'a> {
     place: &'a str,
     message: String,
-    help: Option<String>,
+    help: Option<Message>,
     related: Vec<(&'a str, Option<&'static str>)>,
 }
 
@@ -42,7 +42,7 @@ impl<'a> Mistake<'a> {
     }
 
     /// The first help given stands, since it is the most specific.
-    pub fn help(mut self, help: impl Into<String>) -> Self {
+    pub fn help(mut self, help: impl Into<Message>) -> Self {
         self.help.get_or_insert_with(|| help.into());
         self
     }
@@ -88,7 +88,7 @@ pub fn recover<'a, T>(
 impl Refusal<'_> {
     pub fn into_error(self, source: &Source) -> Error {
         match self {
-            Self::Limit(message) => Error::Limit(message),
+            Self::Limit(message) => Error::limit(message),
             Self::Mistakes(mistakes) => {
                 let diagnostics = mistakes.into_iter().map(|it| it.into_diagnostic(&source.text));
                 let mut diagnostics: Vec<_> = diagnostics.collect();

@@ -40,13 +40,15 @@ use token::{onward, words};
 pub const MAX_BYTES: usize = 1 << 20;
 
 /// What a file cannot say for itself.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::Args)]
 pub struct ReadOptions {
+    /// What the letter names in a cell such as B3.
+    #[arg(long)]
     pub letters: Option<Letters>,
 }
 
 /// What the letter names in a cell such as `B3`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Letters {
     Rows,
     Columns,
@@ -56,7 +58,7 @@ pub enum Letters {
 pub fn parse(source: &Source, options: &ReadOptions) -> Result<Puzzle> {
     if source.text.len() > MAX_BYTES {
         let limit = format!("a puzzle file may be at most {} MiB", MAX_BYTES >> 20);
-        return Err(Error::Limit(limit + "; check that this is the right file"));
+        return Err(Error::limit(limit + "; check that this is the right file"));
     }
     let frame = Frame { text: &source.text, size: None, letters: options.letters };
     read(frame).map_err(|refusal| refusal.into_error(source))

@@ -41,6 +41,7 @@ use self::space::Space;
 use crate::circuit::Circuit;
 use crate::grover::Schedule;
 use crate::layout::Layout;
+use crate::message::{message, option};
 use crate::model::{Constraint, Model};
 use crate::{Error, Result, Watch};
 
@@ -86,12 +87,13 @@ fn build(model: &Model, options: &Options, is_bare: bool, watch: &dyn Watch) -> 
     let is_grid =
         |rule: &_| matches!(rule, Constraint::Arithmetic(_) | Constraint::AllDifferent(_));
     if options.encoding == Encoding::Cells && !model.constraints().iter().all(is_grid) {
-        let message = "the `cells` encoding is for grids of digits; use `--encoding choices`";
-        return Err(Error::Usage(message.into()));
+        let choices = option("encoding").is("choices");
+        let message = message!("the `cells` encoding is for grids of digits; use ", choices);
+        return Err(Error::usage(message));
     }
     let is_general = |rule: &_| matches!(rule, Constraint::Clause(_) | Constraint::Table { .. });
     if model.constraints().iter().any(is_general) {
-        return Err(Error::Usage("clauses and tables cannot be compiled".into()));
+        return Err(Error::usage("clauses and tables cannot be compiled"));
     }
     let mut space = Space::new(model, options.encoding);
     let diffuser = marks::diffuser(&space, is_bare);

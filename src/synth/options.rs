@@ -1,5 +1,6 @@
 //! What to build, and how.
 
+use clap::ValueEnum;
 use num_bigint::BigUint;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -13,7 +14,7 @@ pub struct Options {
 }
 
 /// What the search qubits hold.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
 pub enum Encoding {
     /// For each cage or piece, the number of one of its options.
     #[default]
@@ -23,17 +24,19 @@ pub enum Encoding {
 }
 
 /// How hard the compiler works.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
 pub enum Level {
-    /// `-O0`: every check as the lecture notes have it.
+    /// Every check as the lecture notes have it.
+    #[value(name = "0")]
     Textbook,
-    /// `-O1`: every check in its cheapest form.
+    /// Every check in its cheapest form.
+    #[value(name = "1")]
     #[default]
     Optimised,
 }
 
 /// How an AND is written.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub enum Toffoli {
     /// With 3 CX, up to phases that its mirror image cancels.
     Relative,

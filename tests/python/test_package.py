@@ -121,13 +121,15 @@ def test_a_board_draws_itself_and_is_plain_data(cli, name):
         ([(4, "+", [0, 1]), *BOXES[1:]], {}, qcage.NoSolutionError, "4\\+ r1c1 r1c2"),
         (example("4x4"), {"max_qubits": 1}, qcage.LimitError, r"`max_qubits=\d+`"),
         ("#" * 2**21, {}, qcage.LimitError, "1 MiB"),
-        (BOXES, {"encoding": "bits"}, qcage.InputError, "choices or cells"),
+        (BOXES, {"encoding": "bits"}, qcage.InputError, "`encoding='bits'`: .*choices.* or "),
+        (BOXES, {"max_qbits": 9}, TypeError, "`max_qbits`; did you mean `max_qubits`"),
+        ("kenken 2\n3+ A1 B1\n3+ A2 B2", {}, qcage.InputError, '`letters="rows"`'),
         (BOXES, {"iterations": -1}, qcage.InputError, "0 or more"),
-        (BOXES, {"iterations": 1.5}, TypeError, "float"),
+        (BOXES, {"iterations": 1.5}, TypeError, "`iterations=1.5`: .*whole number"),
         (example("missing"), {}, FileNotFoundError, "missing"),
         (None, {}, TypeError, "NoneType"),
     ],
-    ids=range(11),
+    ids=range(13),
 )
 def test_a_mistake_is_an_exception_with_its_cause(puzzle, keywords, error, words):
     with pytest.raises(error, match=words):

@@ -9,6 +9,7 @@ mod lines;
 use num_bigint::BigUint;
 
 use crate::layout::Layout;
+use crate::message::{Message, message};
 use crate::puzzle::Puzzle;
 use crate::syntax::{self, ReadOptions};
 use crate::verify::Part;
@@ -58,10 +59,11 @@ impl Header {
     }
 
     /// The error for a file that should have had a header.
-    pub fn missing(file: &Source, advice: &str) -> Error {
-        Error::Usage(format!(
-            "{} does not start with the `// {OPENING}` comments that name its puzzle; {advice}",
-            file.name
+    pub fn missing(file: &Source, advice: impl Into<Message>) -> Error {
+        let name = &file.name;
+        Error::usage(message!(
+            "{name} does not start with the `// {OPENING}` comments that name its puzzle; ",
+            advice
         ))
     }
 

@@ -46,7 +46,7 @@ impl OpenFile<'_> {
 impl<'a> Files<'a> {
     pub fn new(source: &'a Source, folder: Option<&Path>) -> Result<Self> {
         let bytes_left = MAX_BYTES.checked_sub(source.text.len());
-        let bytes_left = bytes_left.ok_or_else(|| Error::Limit(too_long()))?;
+        let bytes_left = bytes_left.ok_or_else(|| Error::limit(too_long()))?;
         let canonical = |name: &Path| fs::canonicalize(folder?.join(name)).ok();
         let path = Path::new(&source.name).file_name().and_then(|name| canonical(name.as_ref()));
         let own_folder = path.as_ref().and_then(|_| canonical(".".as_ref()));

@@ -18,12 +18,12 @@ pub fn error(fault: Fault, source: &Source) -> Error {
             Diagnostic::new(format!("needed {needed}, found {shown}"), span(place, source))
         }
         Cause::Mistake(message, help) => {
-            Diagnostic { message, span: span(fault.place, source), help: help.map(String::from) }
+            Diagnostic { message, span: span(fault.place, source), help: help.map(Into::into) }
         }
         Cause::Limit(message) => {
             let (line, column) = position(fault.place, source);
             let name = source.name.escape_debug();
-            return Error::Limit(format!("{message} (line {line}, column {column} of {name})"));
+            return Error::limit(format!("{message} (line {line}, column {column} of {name})"));
         }
     };
     Report::new(source, vec![diagnostic]).into()

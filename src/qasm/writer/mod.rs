@@ -11,6 +11,7 @@ use self::spelling::{Head, RELATIVE_TOFFOLI};
 use self::text::{Text, TooLong};
 use super::{MAX_BYTES, MAX_NESTING, MAX_QUBITS};
 use crate::circuit::{Circuit, Conditional, Gate, Instruction, Qubit, Register, Unitary};
+use crate::message::{message, option};
 use crate::{Error, Result};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -29,10 +30,13 @@ pub fn write(circuit: &Circuit, header: &[String], style: Style) -> Result<Strin
     check_conditions(circuit)?;
     program(circuit, header, style).map_err(|TooLong| {
         let remedy = match style {
-            Style::Blocks => "ask for fewer `--iterations`",
-            Style::Flat => "leave out `--flat`, or ask for fewer `--iterations`",
+            Style::Blocks => message!("ask for fewer ", option("iterations")),
+            Style::Flat => {
+                message!("leave out ", option("flat"), ", or ask for fewer ", option("iterations"))
+            }
         };
-        Error::Limit(format!("the OpenQASM file would be over {} MiB; {remedy}", MAX_BYTES >> 20))
+        let mebibytes = MAX_BYTES >> 20;
+        Error::limit(message!("the OpenQASM file would be over {mebibytes} MiB; ", remedy))
     })
 }
 
@@ -179,13 +183,15 @@ fn borrow_all(strings: &[String]) -> Vec<&str> {
 fn check_limits(circuit: &Circuit) -> Result<()> {
     let width = circuit.qubit_count().max(circuit.bit_count());
     if width > MAX_QUBITS {
-        return Err(Error::Limit(format!(
-            "the circuit has {width} qubits, and a file at most {MAX_QUBITS}; try `--max-qubits`"
+        return Err(Error::limit(message!(
+            "the circuit has {width} qubits, and a file at most {MAX_QUBITS}; try ",
+            option("max_qubits")
         )));
     }
     if nesting(circuit) > MAX_NESTING {
-        return Err(Error::Limit(format!(
-            "gate definitions would nest more than {MAX_NESTING} deep; ask for fewer `--iterations`"
+        return Err(Error::limit(message!(
+            "gate definitions would nest more than {MAX_NESTING} deep; ask for fewer ",
+            option("iterations")
         )));
     }
     Ok(())
@@ -223,7 +229,7 @@ fn check_conditions(circuit: &Circuit) -> Result<()> {
         };
         if tested.is_empty() || conditional.body.iter().rev().enumerate().any(disturbs) {
             let name = &from[0].name;
-            return Err(Error::Usage(format!(
+            return Err(Error::usage(format!(
                 "the condition on `{name}` has no portable spelling"
             )));
         }

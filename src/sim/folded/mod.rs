@@ -62,7 +62,7 @@ pub fn run(job: &Job, readout: &mut Readout) -> Result<(), Failure> {
 impl Search {
     pub fn check_limits(&self) -> Result<()> {
         let too_many = |bits, what| {
-            Err(Error::Limit(format!(
+            Err(Error::limit(format!(
                 "the search has more than 2^{bits} {what}, too many to simulate"
             )))
         };

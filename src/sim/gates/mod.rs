@@ -25,6 +25,7 @@ use super::readout::{Path, Readout};
 use super::{Job, sampling};
 use crate::analysis::ops::NEGLIGIBLE;
 use crate::circuit::Qubit;
+use crate::message::{message, option};
 use crate::{Error, Result};
 
 /// The most paths that are followed only for their exact probabilities.
@@ -207,9 +208,12 @@ impl<'a> Walk<'a, '_> {
         }
         self.unsampled_paths += usize::from(shots.contains(&0));
         if self.unsampled_paths > MAX_UNSAMPLED_PATHS {
-            return Err(Error::Limit(format!(
-                "measurements in mid-circuit split the run more than {MAX_UNSAMPLED_PATHS} ways; \
-                 use `--shots` in place of `--probabilities`"
+            return Err(Error::limit(message!(
+                "measurements in mid-circuit split the run more than {MAX_UNSAMPLED_PATHS} \
+             ways; use ",
+                option("shots"),
+                " in place of ",
+                option("probabilities")
             )));
         }
         // Going on with the smaller share keeps the number of waiting states logarithmic.

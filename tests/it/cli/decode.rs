@@ -46,7 +46,7 @@ fn what_is_not_counts_is_refused() {
         (r#"{"011": 1}"#, "3 bits where this circuit measures 4"),
         (r#"{"0x1f": 1}"#, "5 bits"),
         ("{\"\u{1b}[2J\": 1}", r#""\u{1b}[2J" is not a bit string"#),
-        (r#"{"probabilities": {"0110": 1}}"#, "--probabilities"),
+        (r#"{"probabilities": {"0110": 1}}"#, "are probabilities"),
     ] {
         run(&format!("decode {FILE} -"), counts).refuses(2, words);
     }

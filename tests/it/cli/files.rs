@@ -36,7 +36,8 @@ fn no_spelling_of_an_output_replaces_the_puzzle() {
         symlink(target, at(link)).unwrap();
     }
     let same_file = ["mine", "./mine", "here/mine", "hard", "soft"].map(|it| (it, "would replace"));
-    let no_file = ["mine/", "mine/.", "mine//", "soft/", "slash", "absent/../mine", "new/", "new/."];
+    let no_file =
+        ["mine/", "mine/.", "mine//", "soft/", "slash", "absent/../mine", "new/", "new/."];
     for (output, words) in same_file.into_iter().chain(no_file.map(|it| (it, "cannot write"))) {
         for command in ["compile mine", "draw soft", "convert mine"] {
             let line = format!("{command} -o {output}");

@@ -40,7 +40,7 @@ const SPLINTERS: [&str; 24] = [
 #[track_caller]
 fn limit(text: &str) -> String {
     match try_read(text, None) {
-        Err(Error::Limit(message)) => message,
+        Err(Error::Limit(message)) => message.to_string(),
         other => panic!("{other:?}"),
     }
 }

@@ -1,30 +1,29 @@
-//! The flags that steer the simulator.
+//! The simulator's options, as users give them.
 
 use std::num::{NonZeroU64, NonZeroUsize};
 
-use clap::Args;
+use clap::{ArgMatches, Args, Command, FromArgMatches};
 
 use crate::SimulateOptions;
 
-const HEADING: &str = "Simulation options";
-
 #[derive(Args)]
-pub struct SimulationFlags {
+#[command(next_help_heading = "Simulation options")]
+pub struct Sampling {
     /// How many measurements to sample [default: 1024]
-    #[arg(long, value_name = "N", help_heading = HEADING)]
+    #[arg(long, value_name = "N")]
     pub shots: Option<NonZeroU64>,
     /// The same seed gives the same counts, at any number of threads [default: random]
-    #[arg(long, help_heading = HEADING)]
+    #[arg(long)]
     seed: Option<u64>,
     /// How many threads to use [default: one for each core]
-    #[arg(long, value_name = "N", help_heading = HEADING)]
+    #[arg(long, value_name = "N")]
     threads: Option<NonZeroUsize>,
     /// Stop rather than use more memory than this, such as 512M or 8G [default: 4G]
-    #[arg(long, value_name = "SIZE", value_parser = bytes, help_heading = HEADING)]
+    #[arg(long, value_name = "SIZE", value_parser = bytes)]
     max_memory: Option<usize>,
 }
 
-impl SimulationFlags {
+impl Sampling {
     pub fn options(&self) -> SimulateOptions {
         let default = SimulateOptions::default();
         SimulateOptions {
@@ -34,6 +33,27 @@ impl SimulationFlags {
             max_memory: self.max_memory.unwrap_or(default.max_memory),
             ..default
         }
+    }
+}
+
+/// These let other options hold a [`SimulateOptions`], whose remaining fields users cannot set.
+impl Args for SimulateOptions {
+    fn augment_args(command: Command) -> Command {
+        Sampling::augment_args(command)
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        Sampling::augment_args_for_update(command)
+    }
+}
+
+impl FromArgMatches for SimulateOptions {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        Ok(Sampling::from_arg_matches(matches)?.options())
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        Self::from_arg_matches(matches).map(|options| *self = options)
     }
 }
 
