@@ -3,9 +3,11 @@
 pub mod bdd;
 mod expand;
 mod history;
+pub mod leaves;
 mod lift;
 pub mod ops;
 mod phases;
+pub mod plane;
 mod repetition;
 mod table;
 

@@ -3,8 +3,9 @@
 mod compile;
 mod tile;
 
-pub use self::tile::{LANES, Plane, Tile, WORDS, transpose};
+pub use self::tile::{Tile, transpose};
 use crate::analysis::ops::Turn;
+pub use crate::analysis::plane::{LANES, Plane, WORDS};
 use crate::circuit::Qubit;
 use crate::index::index_type;
 

@@ -6,47 +6,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u32x16, u64x8};
 
 use super::{Operand, PlaneId, Stretch, Toffoli};
-use crate::sim::bits::ones;
-
-/// A hundred planes of this many words fit in a level 1 cache.
-pub const WORDS: usize = 32;
-
-/// The basis states in a tile.
-pub const LANES: usize = WORDS * 64;
-
-/// One bit of each state in a tile.
-#[derive(Clone, Copy, PartialEq, Eq)]
-#[repr(align(64))]
-pub struct Plane(pub [u64; WORDS]);
-
-impl Plane {
-    pub const ZEROS: Self = Self([0; WORDS]);
-    pub const ONES: Self = Self([!0; WORDS]);
-
-    pub fn splat(value: bool) -> &'static Self {
-        if value { &Self::ONES } else { &Self::ZEROS }
-    }
-
-    pub fn from_fn(mut bit: impl FnMut(usize) -> bool) -> Self {
-        let mut word = |word| (0..64).fold(0, |bits, i| bits | u64::from(bit(word * 64 + i)) << i);
-        Self(std::array::from_fn(&mut word))
-    }
-
-    pub fn zip(&self, other: &Self, combine: impl Fn(u64, u64) -> u64) -> Self {
-        Self(std::array::from_fn(|word| combine(self.0[word], other.0[word])))
-    }
-
-    pub fn is_zero(&self) -> bool {
-        self.0.iter().fold(0, |any, word| any | word) == 0
-    }
-
-    /// The lanes before `end` whose bits are set.
-    pub fn lanes_below(&self, end: usize) -> impl Iterator<Item = usize> {
-        let words = self.0.iter().take(end.div_ceil(64)).enumerate();
-        let lanes = words.flat_map(|(place, &word)| ones(word).map(move |bit| place * 64 + bit));
-        lanes.filter(move |&lane| lane < end)
-    }
-}
+use crate::analysis::plane::{Plane, WORDS};
 
 pub struct Tile<'a> {
     stretch: &'a Stretch,

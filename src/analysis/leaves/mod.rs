@@ -1,0 +1,211 @@
+//! Lists the basis states that ops make of |0…0⟩, when no two paths through the ops ever meet.
+//!
+//! Each branch is then a coin: where its controls hold, its target either stays or moves. A *leaf*
+//! is one way for the coins to fall, and its weight is the product of their odds, whatever the
+//! phases are. No leaf is left out, however light.
+//!
+//! A leaf is named by the coins at which it moves. Running the ops on it shows the later coins at
+//! which it could have moved too, and so names its children. Every leaf is run once, from the start,
+//! so thousands run side by side as bit planes and no state is ever copied.
+
+mod sample;
+
+use std::sync::atomic::{AtomicU8, Ordering};
+
+use fearless_simd::{Level, dispatch};
+use rayon::prelude::*;
+use smallvec::SmallVec;
+
+use super::ops::{Control, Op};
+use super::plane::{LANES, Plane};
+
+/// The batches that the threads share between two calls of the gatherer.
+const ROUND: usize = 16;
+
+/// Two paths may meet, so that their amplitudes would have to be added.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Interference;
+
+pub struct Tree {
+    /// The flips and branches.
+    ops: Vec<Op>,
+    width: usize,
+    coins: Vec<Coin>,
+}
+
+struct Coin {
+    /// The probabilities that the target stays and that it moves.
+    odds: [f64; 2],
+    /// Whether each earlier coin has a target of its own that nothing has overwritten, and this one
+    /// has another. The paths then differ in those, and cannot meet here.
+    is_fresh: bool,
+    /// Bit `v` says that the coin has acted on a target of value `v`. Paths can meet only if they
+    /// differ in the target alone, which takes both values.
+    seen: AtomicU8,
+}
+
+/// A leaf that is still to be run.
+#[derive(Clone)]
+struct Stem {
+    /// The coins at which it moves, in order.
+    moves: SmallVec<[u32; 24]>,
+    /// The odds and the number of the coins up to the last of those.
+    weight: f64,
+    coins: u32,
+    /// Its parent's lane, in the batch that named it.
+    parent: u32,
+}
+
+/// Leaves, one to a lane. The lanes past the last weight mean nothing.
+pub struct Batch {
+    /// The value of each qubit.
+    pub planes: Vec<Plane>,
+    /// The probability of each leaf.
+    pub weights: Vec<f64>,
+    /// How many coins acted on each leaf. If all are fair, its weight is exactly 2 to minus that.
+    pub coins: Vec<u32>,
+    simd: Level,
+}
+
+impl Tree {
+    pub fn new(ops: &[Op], width: usize) -> Self {
+        let ops: Vec<_> = ops.iter().filter(|op| op.target().is_some()).cloned().collect();
+        let (mut coins, mut is_turned, mut is_fresh) = (Vec::new(), vec![false; width], true);
+        for op in &ops {
+            let is_negation = !op.is_branch() && op.controls().is_empty();
+            is_fresh &= is_negation || op.target().is_some_and(|target| !is_turned[target.index()]);
+            if let Op::Branch { matrix, target, .. } = op {
+                is_turned[target.index()] = true;
+                let odds = matrix.0[0].map(|entry| entry.norm_sqr());
+                let odds = odds.map(|part| part / (odds[0] + odds[1]));
+                coins.push(Coin { odds, is_fresh, seen: AtomicU8::new(0) });
+            }
+        }
+        Self { ops, width, coins }
+    }
+
+    /// For each qubit, whether undoing the ops on a leaf can leave it other than 0.
+    ///
+    /// Going backwards, a branch unsettles its target, and a flip that reads an unsettled qubit
+    /// unsettles its own. Every other qubit retraces its history on that leaf, which began at 0.
+    pub fn unsettled(&self) -> Vec<bool> {
+        let mut is_unsettled = vec![false; self.width];
+        for op in self.ops.iter().rev() {
+            let spreads = op.is_branch() || op.qubits().any(|qubit| is_unsettled[qubit.index()]);
+            op.target().into_iter().for_each(|target| is_unsettled[target.index()] = spreads);
+        }
+        is_unsettled
+    }
+
+    /// Shows `visit` every leaf once, on the threads of the current pool, and passes its results to
+    /// `gather`, which may stop the work. The batches and their order do not depend on the threads.
+    ///
+    /// The leaves are the prepared state only if this ends without an error.
+    pub fn stream<T: Send, E: From<Interference>>(
+        &self,
+        simd: Level,
+        visit: impl Fn(&mut Batch) -> T + Sync,
+        mut gather: impl FnMut(T) -> Result<(), E>,
+    ) -> Result<(), E> {
+        // The newest stems go first, which keeps the stack shallow.
+        let mut stack = vec![Stem::root()];
+        while !stack.is_empty() {
+            let start = stack.len().saturating_sub(ROUND * LANES);
+            let run = |stems| {
+                let (mut batch, children) = self.grow(stems, simd);
+                (visit(&mut batch), children)
+            };
+            let results: Vec<_> = stack[start..].par_chunks(LANES).map(run).collect();
+            if self.coins.iter().any(|coin| coin.seen.load(Ordering::Relaxed) == 0b11) {
+                return Err(Interference.into());
+            }
+            stack.truncate(start);
+            for (result, children) in results {
+                stack.extend(children);
+                gather(result)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Runs at most [`LANES`] stems to their leaves, and names their children.
+    fn grow(&self, stems: &[Stem], simd: Level) -> (Batch, Vec<Stem>) {
+        let mut batch = Batch {
+            planes: vec![Plane::ZEROS; self.width],
+            weights: stems.iter().map(|stem| stem.weight).collect(),
+            coins: stems.iter().map(|stem| stem.coins).collect(),
+            simd,
+        };
+        let mut movers = vec![Vec::new(); self.coins.len()];
+        for (lane, stem) in (0_u16..).zip(stems) {
+            stem.moves.iter().for_each(|&coin| movers[coin as usize].push(lane));
+        }
+        // The lanes that have made all their moves.
+        let mut open = Plane::from_fn(|lane| stems.get(lane).is_some_and(|it| it.moves.is_empty()));
+        let (mut children, mut coins) = (Vec::with_capacity(stems.len()), (0..).zip(&self.coins));
+        for ops in self.ops.split_inclusive(Op::is_branch) {
+            batch.flip(ops);
+            let Some(Op::Branch { controls, target, .. }) = ops.last() else { break };
+            let (number, coin) = coins.next().expect("each branch has its coin");
+            let acts = batch.holds(controls) & open;
+            let values = &mut batch.planes[target.index()];
+            if !coin.is_fresh {
+                let [zero, one] = [!*values, *values].map(|lanes| !(lanes & acts).is_zero());
+                coin.seen.fetch_or(u8::from(zero) | u8::from(one) << 1, Ordering::Relaxed);
+            }
+            acts.lanes().for_each(|lane| {
+                batch.coins[lane] += 1;
+                let mut moves = SmallVec::from_slice(&stems[lane].moves);
+                moves.push(number);
+                let (weight, coins) = (batch.weights[lane] * coin.odds[1], batch.coins[lane]);
+                children.push(Stem { moves, weight, coins, parent: lane as u32 });
+                batch.weights[lane] *= coin.odds[0];
+            });
+            for lane in movers[number as usize].iter().map(|&lane| usize::from(lane)) {
+                values.0[lane / 64] ^= 1 << (lane % 64);
+                if stems[lane].moves.last() == Some(&number) {
+                    open.set(lane);
+                }
+            }
+        }
+        (batch, children)
+    }
+}
+
+impl Stem {
+    fn root() -> Self {
+        Self { moves: SmallVec::new(), weight: 1.0, coins: 0, parent: 0 }
+    }
+}
+
+impl Batch {
+    /// The lanes that have a leaf.
+    pub fn used(&self) -> Plane {
+        Plane::lowest(self.weights.len())
+    }
+
+    /// The lanes where all the controls hold.
+    #[inline(always)]
+    pub fn holds(&self, controls: &[Control]) -> Plane {
+        let mut lanes = Plane::ONES;
+        for control in controls {
+            let negation = if control.value() { 0 } else { !0 };
+            lanes = lanes.zip(&self.planes[control.qubit().index()], |a, b| a & (b ^ negation));
+        }
+        lanes
+    }
+
+    /// Applies the flips among the ops, and passes over the others.
+    pub fn flip(&mut self, ops: &[Op]) {
+        dispatch!(self.simd, _ => self.flip_inlined(ops));
+    }
+
+    #[inline(always)]
+    fn flip_inlined(&mut self, ops: &[Op]) {
+        for op in ops {
+            if let Op::Flip { controls, target } = op {
+                self.planes[target.index()] = self.holds(controls) ^ self.planes[target.index()];
+            }
+        }
+    }
+}
