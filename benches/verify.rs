@@ -50,7 +50,7 @@ fn main() -> Outcome<()> {
             let source = Source::new("circuit", qasm::write(&synthesis.circuit, &[], style)?);
             let part = if goal == Goal::Oracle { Part::Oracle } else { Part::Search };
             let start = Instant::now();
-            let circuit = qasm::read(&source, None)?;
+            let circuit = qasm::read(&source, None, &Unwatched)?;
             match verify(&circuit, &model, &synthesis.layout, part, &solutions.found, &Unwatched)? {
                 Verdict::Proved(_) => proved += 1,
                 verdict => eprintln!("{name} {flags}: {verdict:?}"),

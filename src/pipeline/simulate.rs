@@ -36,7 +36,7 @@ pub fn simulate(
     options: &sim::Options,
     watch: &dyn Watch,
 ) -> Result<Simulated> {
-    let circuit = qasm::read(file, folder)?;
+    let circuit = qasm::read(file, folder, watch)?;
     let run = sim::run(&circuit, options, watch)?;
     Ok(Simulated {
         method: match run.method {

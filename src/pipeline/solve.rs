@@ -161,7 +161,7 @@ fn solve_by_circuit(puzzle: &Puzzle, options: &SolveOptions, watch: &dyn Watch) 
     let census =
         Census::take(puzzle, listable(puzzle), time, watch)?.refuse_if_unsolvable(puzzle, watch)?;
     let compiled = Compiled::build(puzzle, &options.circuit, census.count(), watch)?;
-    let circuit = qasm::read(&compiled.qasm(Style::Blocks)?, None)?;
+    let circuit = qasm::read(&compiled.qasm(Style::Blocks)?, None, watch)?;
 
     let run = Run { compiled: &compiled, circuit: &circuit, census: &census, watch };
     let is_vast = compiled.header.layout.search_space().bits() > MAX_FORECAST_BITS;

@@ -76,7 +76,7 @@ pub fn verify(
     watch: &dyn Watch,
 ) -> Result<Verification> {
     let header = Header::find(file)?;
-    let circuit = qasm::read(file, folder)?;
+    let circuit = qasm::read(file, folder, watch)?;
     let header = match (header, puzzle) {
         (Some(header), None) => header,
         (Some(header), Some(puzzle)) => match header.transferred_to(puzzle) {

@@ -42,14 +42,25 @@ pub const PRIMITIVES: [Primitive; 26] = [
 
 pub const COMPOSITES: &str = include_str!("standard.inc");
 
+/// What `hqslib1.inc` adds to the standard gates.
+pub const QUANTINUUM: &str = include_str!("quantinuum.inc");
+
+/// Qiskit declares its wait as an opaque gate. Without noise it does nothing.
+pub const DELAY: Primitive = ("delay", 1, 1, |_, q| Gate::Phase(Angle::ZERO, q[0]));
+
 /// The gates that Qiskit added to `qelib1.inc`. Older programs define their own, which then count.
-pub const EXTENSIONS: [&str; 19] = [
+const EXTENSIONS: [&str; 19] = [
     "u0", "u", "p", "sx", "sxdg", "swap", "cswap", "crx", "cry", "cp", "csx", "cu", "rxx", "rzz",
     "rccx", "rc3x", "c3x", "c3sqrtx", "c4x",
 ];
 
 fn u3(angles: &[Angle], qubits: &[Qubit]) -> Gate {
     Gate::U(Box::new([angles[0], angles[1], angles[2]]), qubits[0])
+}
+
+/// Whether the specification's `qelib1.inc` has a gate of this name.
+pub fn is_original(name: &str) -> bool {
+    !EXTENSIONS.contains(&name) && names().any(|known| known == name)
 }
 
 /// The name of every gate in `qelib1.inc`.

@@ -5,10 +5,12 @@
 use arrayvec::ArrayVec;
 use rustc_hash::FxHashMap;
 
+use super::allowance::Allowance;
 use super::expression::Arguments;
 use super::fault::{Cause, quote};
 use super::number::Number;
-use crate::circuit::{Block, BlockId, Call, Gate, Qubit, Unitary};
+use crate::Watch;
+use crate::circuit::{Block, BlockId, Gate, Qubit, Unitary};
 use crate::index::index_type;
 use crate::qasm::standard::Build;
 
@@ -46,61 +48,10 @@ pub struct Step {
 /// A gate and the values of its parameters.
 pub type Instance = (GateId, Vec<Number>);
 
-/// The memory that the circuit may still take. Broadcasts and parameters can make a short text
-/// stand for more gates than any machine holds.
-pub struct Allowance(usize);
-
-impl Allowance {
-    const BASE: usize = 256 << 20;
-    /// Enough for a text that spells out every gate.
-    const PER_BYTE_OF_TEXT: usize = 4;
-
-    pub fn grant_for(&mut self, text: &str) {
-        self.0 += text.len() * Self::PER_BYTE_OF_TEXT;
-    }
-
-    pub fn spend(&mut self, bytes: usize) -> Result<(), Cause> {
-        let message = "the program expands to more gates than fit in memory; repeat gates by \
-                       calling a definition with the same arguments";
-        self.0 = self.0.checked_sub(bytes).ok_or_else(|| Cause::Limit(message.into()))?;
-        Ok(())
-    }
-
-    /// Appends `unitary` to the body that ends with `last` if it repeats that call, and otherwise
-    /// pays for it and hands it back.
-    pub fn merge_or_admit(
-        &mut self,
-        last: Option<&mut Unitary>,
-        unitary: Unitary,
-    ) -> Result<Option<Unitary>, Cause> {
-        let boxed = match (last, &unitary) {
-            (Some(Unitary::Call(last)), Unitary::Call(call))
-                if last.block == call.block && last.qubits == call.qubits =>
-            {
-                last.times += &call.times;
-                return Ok(None);
-            }
-            (_, Unitary::Call(call)) => {
-                size_of::<Call>() + size_of_val(&*call.qubits) + call.times.bits() as usize / 8
-            }
-            (_, Unitary::Gate(Gate::U(angles, _))) => size_of_val(&**angles),
-            (_, Unitary::Gate(_)) => 0,
-        };
-        self.spend(size_of::<Unitary>() + boxed)?;
-        Ok(Some(unitary))
-    }
-
-    pub fn append(&mut self, body: &mut Vec<Unitary>, unitary: Unitary) -> Result<(), Cause> {
-        let admitted = self.merge_or_admit(body.last_mut(), unitary)?;
-        body.extend(admitted);
-        Ok(())
-    }
-}
-
-pub struct Expander {
+pub struct Expander<'w> {
     pub definitions: Vec<Definition>,
     pub blocks: Vec<Block>,
-    pub allowance: Allowance,
+    pub allowance: Allowance<'w>,
     /// What each template has become, on its own qubits.
     expanded: FxHashMap<Instance, Unitary>,
 }
@@ -112,15 +63,15 @@ struct Frame {
     body: Vec<Unitary>,
 }
 
-impl Expander {
+impl<'w> Expander<'w> {
     /// Roughly what a block or a definition takes besides its gates, with its table entries.
     const OVERHEAD: usize = 512;
 
-    pub fn new() -> Self {
+    pub fn new(watch: &'w dyn Watch) -> Self {
         Self {
             definitions: Vec::new(),
             blocks: Vec::new(),
-            allowance: Allowance(Allowance::BASE),
+            allowance: Allowance::new(watch),
             expanded: FxHashMap::default(),
         }
     }
@@ -235,7 +186,8 @@ impl Expander {
 }
 
 /// Moves a unitary from a definition's own qubits to those of a call.
-fn place(own: &Unitary, qubits: &[Qubit]) -> Unitary {
+#[inline]
+pub fn place(own: &Unitary, qubits: &[Qubit]) -> Unitary {
     let rename = |qubit: Qubit| qubits[qubit.index()];
     match own {
         Unitary::Gate(gate) => Unitary::Gate(gate.map_qubits(rename)),

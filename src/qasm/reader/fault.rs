@@ -8,6 +8,7 @@ pub enum Cause {
     Needed(&'static str),
     Mistake(String, Option<&'static str>),
     Limit(String),
+    Interrupted,
 }
 
 #[derive(Debug)]

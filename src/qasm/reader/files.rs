@@ -110,7 +110,7 @@ impl<'a> Files<'a> {
         let name = &shown.source.text[entrance];
         let cause = match fault.cause {
             // These are worded without any text.
-            Cause::Limit(_) => fault.cause,
+            Cause::Limit(_) | Cause::Interrupted => fault.cause,
             Cause::Needed(_) | Cause::Mistake(..) => {
                 let (line, _) = report::position(skip_trivia(fault.place), &file.source);
                 let whose = match self.unfinished.last().is_some_and(OpenFile::is_private) {

@@ -1,23 +1,22 @@
-//! The gates in scope: defining them, and checking that a call fits its gate.
-
-use rustc_hash::FxHashMap;
+//! Defining gates, and checking that a call fits its gate.
 
 use super::expand::{Definition, Expander, GateId, Meaning, Step};
 use super::expression::Names;
 use super::fault::{Cause, Fault, count, quote};
 use super::grammar::{self, Application, BodyStatement, Operand, Signature, Statement};
+use super::plain::Heads;
+use super::scope::Scope;
 use super::token::skip_trivia;
+use crate::Watch;
 use crate::circuit::{Block, Qubit};
+use crate::qasm::MAX_NESTING;
 use crate::qasm::standard::{self, Primitive};
-use crate::qasm::{MAX_NESTING, MAX_QUBITS};
 
-pub struct Gates {
-    pub expander: Expander,
+pub struct Gates<'w> {
+    pub expander: Expander<'w>,
+    pub scope: Scope,
     /// Whether the file that is being read must not be quoted, even by a later message.
     pub is_private: bool,
-    names: FxHashMap<String, GateId>,
-    /// The gates of `qelib1.inc`, once it is included.
-    standard: FxHashMap<String, GateId>,
     /// Which qubits the statement under check has used. All false between checks.
     in_use: Vec<bool>,
 }
@@ -31,40 +30,46 @@ pub enum Expansion {
     OnDemand,
 }
 
-impl Gates {
-    pub fn new() -> Self {
-        let mut gates = Self {
-            expander: Expander::new(),
-            is_private: false,
-            names: FxHashMap::default(),
-            standard: FxHashMap::default(),
-            in_use: vec![false; MAX_QUBITS],
-        };
+impl<'w> Gates<'w> {
+    pub fn new(watch: &'w dyn Watch) -> Self {
+        let (expander, scope) = (Expander::new(watch), Scope::default());
+        let mut gates = Self { expander, scope, is_private: false, in_use: Vec::new() };
         gates.add_primitives(&standard::BUILT_IN);
         gates
     }
 
     /// Brings `qelib1.inc` into scope.
     pub fn include_standard(&mut self) -> Result<(), Cause> {
-        if !self.standard.is_empty() {
-            return Ok(());
+        if self.scope.included.is_empty() {
+            self.include(&standard::PRIMITIVES, standard::COMPOSITES)?;
         }
-        let own = std::mem::take(&mut self.names);
-        self.add_primitives(&standard::PRIMITIVES);
-        self.add_composites().map_err(|fault| fault.cause)?;
-        self.standard = std::mem::replace(&mut self.names, own);
-        self.standard.retain(|name, _| !name.starts_with('_'));
-        match self.names.keys().filter(|name| self.is_reserved(name)).min() {
+        match self.scope.own.keys().filter(|name| self.scope.is_reserved(name)).min() {
             Some(name) => Err(Cause::mistake(format!("this defines `{name}` a second time"))),
             None => Ok(()),
         }
+    }
+
+    /// Brings `hqslib1.inc` into scope, which has the standard gates too.
+    pub fn include_quantinuum(&mut self) -> Result<(), Cause> {
+        self.include_standard()?;
+        self.include(&[], standard::QUANTINUUM)
+    }
+
+    /// A library is read out of sight of the program's own gates.
+    fn include(&mut self, primitives: &[Primitive], definitions: &str) -> Result<(), Cause> {
+        let own = std::mem::take(&mut self.scope.own);
+        self.add_primitives(primitives);
+        self.add_definitions(definitions).map_err(|fault| fault.cause)?;
+        let library = std::mem::replace(&mut self.scope.own, own);
+        self.scope.included.extend(library.into_iter().filter(|(name, _)| !name.starts_with('_')));
+        Ok(())
     }
 
     fn add_primitives(&mut self, primitives: &[Primitive]) {
         for &(name, parameters, qubits, build) in primitives {
             let definitions = &mut self.expander.definitions;
             let meaning = Meaning::Primitive(build);
-            self.names.insert(name.into(), GateId::new(definitions.len()));
+            self.scope.own.insert(name.into(), GateId::new(definitions.len()));
             definitions.push(Definition {
                 name: name.into(),
                 parameters,
@@ -75,24 +80,24 @@ impl Gates {
         }
     }
 
-    fn add_composites(&mut self) -> Result<(), Fault<'static>> {
-        let mut input = standard::COMPOSITES;
+    fn add_definitions<'a>(&mut self, mut input: &'a str) -> Result<(), Fault<'a>> {
         while !skip_trivia(input).is_empty() {
             let (body, Statement::Gate(signature)) = grammar::statement(input)? else {
-                unreachable!("the standard library holds only definitions")
+                unreachable!("a library holds only definitions")
             };
             input = self.define(&signature, body, Expansion::OnDemand)?;
         }
         Ok(())
     }
 
-    /// Whether `qelib1.inc` has taken this name for good.
-    fn is_reserved(&self, name: &str) -> bool {
-        self.standard.contains_key(name) && !standard::EXTENSIONS.contains(&name)
-    }
-
     pub fn declare_opaque<'a>(&mut self, signature: &Signature<'a>) -> Result<(), Fault<'a>> {
-        self.add(signature, 0, Meaning::Opaque((!self.is_private).then(|| signature.name.into())))
+        let shape = (signature.name, signature.parameters.len(), signature.qubits.len());
+        let (name, parameters, qubits, idle) = standard::DELAY;
+        let meaning = match shape == (name, parameters, qubits) {
+            true => Meaning::Primitive(idle),
+            false => Meaning::Opaque((!self.is_private).then(|| signature.name.into())),
+        };
+        self.add(signature, 0, meaning)
     }
 
     /// Reads the body of a definition from `input`, and returns the text after it.
@@ -104,7 +109,20 @@ impl Gates {
     ) -> Result<&'a str, Fault<'a>> {
         let is_early = expansion == Expansion::Early && signature.parameters.is_empty();
         let (mut steps, mut body, mut opaque, mut depth) = (Vec::new(), Vec::new(), None, 1);
-        while let Some((name, step)) = self.next_step(signature, &mut input)? {
+        let mut heads = Heads::default();
+        let qubit_of = |name| signature.qubits.get(name).copied().map(Qubit::new);
+        loop {
+            let start = skip_trivia(input);
+            if is_early
+                && let Some((unitary, rest)) =
+                    heads.statement(start, &self.scope, &mut self.expander, qubit_of)
+            {
+                let added = self.expander.allowance.append(&mut body, unitary);
+                added.map_err(|cause| cause.at(&start[..0]))?;
+                input = rest;
+                continue;
+            }
+            let Some((name, step)) = self.next_step(signature, &mut input)? else { break };
             let callee = self.expander.definition(step.gate);
             depth = depth.max(callee.depth + 1);
             let added = if let Meaning::Opaque(name) = &callee.meaning {
@@ -128,7 +146,7 @@ impl Gates {
             }
             None => Meaning::Template(steps),
         };
-        self.add(signature, depth, meaning)?;
+        self.add(signature, depth.max(heads.depth + 1), meaning)?;
         Ok(input)
     }
 
@@ -162,7 +180,7 @@ impl Gates {
         meaning: Meaning,
     ) -> Result<(), Fault<'a>> {
         let name = signature.name;
-        if self.names.contains_key(name) || self.is_reserved(name) {
+        if self.scope.own.contains_key(name) || self.scope.is_reserved(name) {
             return Err(Cause::mistake(format!("{} is already defined", quote(name))).at(name));
         }
         if depth > MAX_NESTING {
@@ -173,16 +191,14 @@ impl Gates {
         let (parameters, qubits) = (signature.parameters.len(), signature.qubits.len());
         let definition = Definition { name: name.into(), parameters, qubits, depth, meaning };
         let gate = self.expander.define(definition).map_err(|cause| cause.at(name))?;
-        self.names.insert(name.into(), gate);
+        self.scope.own.insert(name.into(), gate);
         Ok(())
     }
 
     /// The gate that is called, if it takes as many arguments and qubits as it is given.
     pub fn resolve<'a>(&self, application: &Application<'a>) -> Result<GateId, Fault<'a>> {
         let name = application.gate;
-        let Some(&gate) = self.names.get(name).or_else(|| self.standard.get(name)) else {
-            return Err(self.undefined(name).at(name));
-        };
+        let gate = self.scope.find(name).ok_or_else(|| self.scope.undefined(name).at(name))?;
         let definition = self.expander.definition(gate);
         for (noun, needed, given) in [
             ("parameter", definition.parameters, application.arguments.count()),
@@ -196,22 +212,14 @@ impl Gates {
         Ok(gate)
     }
 
-    fn undefined(&self, name: &str) -> Cause {
-        let help = if self.standard.is_empty() {
-            "the standard gates need `include \"qelib1.inc\";`"
-        } else if self.standard.contains_key(&name.to_ascii_lowercase()) {
-            "the standard gates are written in lower case"
-        } else {
-            "define it with `gate` before its first use"
-        };
-        Cause::Mistake(format!("the gate {} is not defined", quote(name)), Some(help))
-    }
-
     pub fn check_distinct<'a>(
         &mut self,
         qubits: &[Qubit],
         operands: &[Operand<'a>],
     ) -> Result<(), Fault<'a>> {
+        let needed =
+            qubits.iter().map(|qubit| qubit.index() + 1).fold(self.in_use.len(), usize::max);
+        self.in_use.resize(needed, false);
         let repeat = qubits
             .iter()
             .position(|qubit| std::mem::replace(&mut self.in_use[qubit.index()], true));

@@ -171,12 +171,21 @@ fn application<'a>(
     input: &'a str,
     parameters: &Names,
 ) -> Parsed<'a, Application<'a>> {
-    let (input, arguments) = match mark("(")(input) {
-        Ok((input, ())) => arguments(input, parameters)?,
-        Err(_) => (input, Arguments::default()),
-    };
+    let (input, arguments) = any_arguments(input, parameters)?;
     let (input, operands) = terminated(list(qubit), list_end).parse(input)?;
     Ok((input, Application { gate, arguments, operands }))
+}
+
+/// A gate's name and its arguments, where there are no parameters.
+pub fn head(input: &str) -> Parsed<'_, (&str, Arguments)> {
+    (word, |input| any_arguments(input, &Names::default())).parse(input)
+}
+
+fn any_arguments<'a>(input: &'a str, parameters: &Names) -> Parsed<'a, Arguments> {
+    match mark("(")(input) {
+        Ok((input, ())) => arguments(input, parameters),
+        Err(_) => Ok((input, Arguments::default())),
+    }
 }
 
 fn barrier(input: &str) -> Parsed<'_, Vec<Operand<'_>>> {
@@ -187,7 +196,7 @@ fn qubit(input: &str) -> Parsed<'_, Operand<'_>> {
     need("a qubit", operand)(input)
 }
 
-fn operand(input: &str) -> Parsed<'_, Operand<'_>> {
+pub fn operand(input: &str) -> Parsed<'_, Operand<'_>> {
     let index = delimited(mark("["), need("an index", digits), need("`]`", mark("]")));
     (word, opt(index)).map(|(name, index)| Operand { name, index }).parse(input)
 }

@@ -1,9 +1,11 @@
 //! Reads all of OpenQASM 2, in one pass and without recursion.
 //!
 //! `token`, `expression` and `grammar` parse a statement; `program` checks it against the `gates`
-//! and `registers` in scope and appends it to the circuit; `expand` makes blocks of definitions.
+//! and `registers` in `scope` and appends it to the circuit; `expand` makes blocks of definitions.
+//! `plain` is a short cut for the commonest statements, and `allowance` bounds the memory.
 //! `files` follows includes, and `report` turns a `fault` into an error.
 
+mod allowance;
 mod expand;
 mod expression;
 mod fault;
@@ -11,9 +13,11 @@ mod files;
 mod gates;
 mod grammar;
 mod number;
+mod plain;
 mod program;
 mod registers;
 mod report;
+mod scope;
 mod token;
 
 use std::path::Path;
@@ -21,15 +25,16 @@ use std::path::Path;
 use self::files::Files;
 use self::program::{Include, Program};
 use crate::circuit::Circuit;
-use crate::{Result, Source};
+use crate::{Result, Source, Watch};
 
-/// Reads a program. It can include `qelib1.inc`, and other files if it has a folder to find them in.
+/// Reads a program. It can include `qelib1.inc` and `hqslib1.inc`, and other files if it has a
+/// folder to find them in.
 ///
 /// Angles stay exact where they are rational multiples of `pi`. Identical calls in a row become one
 /// [`Call`](crate::circuit::Call) with a count, even through definitions that only repeat a call.
-pub fn read(source: &Source, include_dir: Option<&Path>) -> Result<Circuit> {
+pub fn read(source: &Source, include_dir: Option<&Path>, watch: &dyn Watch) -> Result<Circuit> {
     let mut files = Files::new(source, include_dir)?;
-    let mut program = Program::new();
+    let mut program = Program::new(watch);
     while let Some(mut file) = files.unfinished.pop() {
         let text = &file.source.text;
         program.gates.is_private = file.is_private();

@@ -1,17 +1,21 @@
 //! Builds a circuit from statements, as they are parsed.
 
 use num_bigint::BigUint;
+use rustc_hash::FxHashMap;
 
+use super::allowance::push;
 use super::fault::{Cause, Fault, count};
 use super::gates::{Expansion, Gates};
 use super::grammar::{self, Application, Operand, Operation, Statement};
+use super::plain::Heads;
 use super::registers::{Kind, Registers, Selection, broadcast_rounds};
 use super::token::skip_trivia;
-use crate::circuit::{Bit, Circuit, Conditional, Instruction, Qubit};
+use crate::Watch;
+use crate::circuit::{Bit, Circuit, Conditional, Instruction, Qubit, Unitary};
 use crate::qasm::MAX_QUBITS;
 
-pub struct Program {
-    pub gates: Gates,
+pub struct Program<'w> {
+    pub gates: Gates<'w>,
     registers: Registers,
     body: Vec<Instruction>,
     /// Buffers that every gate reuses.
@@ -25,10 +29,10 @@ pub struct Include<'a> {
     pub rest: &'a str,
 }
 
-impl Program {
-    pub fn new() -> Self {
+impl<'w> Program<'w> {
+    pub fn new(watch: &'w dyn Watch) -> Self {
         Self {
-            gates: Gates::new(),
+            gates: Gates::new(watch),
             registers: Registers::default(),
             body: Vec::new(),
             selections: Vec::new(),
@@ -36,7 +40,8 @@ impl Program {
         }
     }
 
-    pub fn into_circuit(self) -> Circuit {
+    pub fn into_circuit(mut self) -> Circuit {
+        self.body.shrink_to_fit();
         Circuit {
             quantum_registers: self.registers.quantum.registers,
             classical_registers: self.registers.classical.registers,
@@ -53,13 +58,21 @@ impl Program {
 
     /// Reads statements up to the end, or up to one that includes a file.
     pub fn resume<'a>(&mut self, mut input: &'a str) -> Result<Option<Include<'a>>, Fault<'a>> {
-        while !skip_trivia(input).is_empty() {
+        let (mut heads, mut operands) = (Heads::default(), FxHashMap::default());
+        loop {
+            input = self.read_plain(input, &mut heads, &mut operands)?;
+            if skip_trivia(input).is_empty() {
+                return Ok(None);
+            }
             let statement;
             (input, statement) = grammar::statement(input)?;
             match statement {
                 Statement::Empty => {}
                 Statement::Include(name @ "qelib1.inc") => {
                     self.gates.include_standard().map_err(|cause| cause.at(name))?;
+                }
+                Statement::Include(name @ ("hqslib1.inc" | "hqslib1_dev.inc")) => {
+                    self.gates.include_quantinuum().map_err(|cause| cause.at(name))?;
                 }
                 Statement::Include(name) => return Ok(Some(Include { name, rest: input })),
                 Statement::Qreg { name, size } => {
@@ -70,8 +83,12 @@ impl Program {
                 }
                 Statement::Gate(signature) => {
                     input = self.gates.define(&signature, input, Expansion::Early)?;
+                    heads = Heads::default();
                 }
-                Statement::Opaque(signature) => self.gates.declare_opaque(&signature)?,
+                Statement::Opaque(signature) => {
+                    self.gates.declare_opaque(&signature)?;
+                    heads = Heads::default();
+                }
                 Statement::Barrier(operands) => self.select_qubits(&operands)?,
                 Statement::Operation(operation) => self.operate(&operation)?,
                 Statement::If { register, value, operation } => {
@@ -79,7 +96,41 @@ impl Program {
                 }
             }
         }
-        Ok(None)
+    }
+
+    /// Reads as many [plain](super::plain) statements as come next, and returns what is left.
+    fn read_plain<'a>(
+        &mut self,
+        mut input: &'a str,
+        heads: &mut Heads<'a>,
+        operands: &mut FxHashMap<&'a [u8], Qubit>,
+    ) -> Result<&'a str, Fault<'a>> {
+        loop {
+            let qubit_of = |text: &'a str| {
+                operands.get(text.as_bytes()).copied().or_else(|| {
+                    let qubit = self.registers.single_qubit(text)?;
+                    Some(*operands.entry(text.as_bytes()).or_insert(qubit))
+                })
+            };
+            let (start, Gates { scope, expander, .. }) = (skip_trivia(input), &mut self.gates);
+            let Some((unitary, rest)) = heads.statement(start, scope, expander, qubit_of) else {
+                return Ok(input);
+            };
+            self.append(unitary).map_err(|cause| cause.at(&start[..0]))?;
+            input = rest;
+        }
+    }
+
+    #[inline]
+    fn append(&mut self, unitary: Unitary) -> Result<(), Cause> {
+        let last = match self.body.last_mut() {
+            Some(Instruction::Apply(last)) => Some(last),
+            _ => None,
+        };
+        match self.gates.expander.allowance.merge_or_admit(last, unitary)? {
+            Some(unitary) => push(&mut self.body, Instruction::Apply(unitary)),
+            None => Ok(()),
+        }
     }
 
     fn operate<'a>(&mut self, operation: &Operation<'a>) -> Result<(), Fault<'a>> {
@@ -120,14 +171,8 @@ impl Program {
             self.qubits.clear();
             self.qubits.extend(self.selections.iter().map(|qubits| Qubit::new(qubits.at(round))));
             self.gates.check_distinct(&self.qubits, operands)?;
-            let expander = &mut self.gates.expander;
-            let unitary = expander.apply(&instance, &self.qubits).map_err(here)?;
-            let last = match self.body.last_mut() {
-                Some(Instruction::Apply(last)) => Some(last),
-                _ => None,
-            };
-            let admitted = expander.allowance.merge_or_admit(last, unitary).map_err(here)?;
-            self.body.extend(admitted.map(Instruction::Apply));
+            let unitary = self.gates.expander.apply(&instance, &self.qubits).map_err(here)?;
+            self.append(unitary).map_err(here)?;
         }
         Ok(())
     }
@@ -147,6 +192,7 @@ impl Program {
     }
 
     fn select_qubits<'a>(&mut self, operands: &[Operand<'a>]) -> Result<(), Fault<'a>> {
+        self.gates.expander.allowance.listen().map_err(|cause| cause.at(""))?;
         self.selections.clear();
         for &operand in operands {
             self.selections.push(self.registers.select(Kind::Quantum, operand)?);
@@ -154,10 +200,12 @@ impl Program {
         Ok(())
     }
 
-    fn extend(&mut self, more: impl ExactSizeIterator<Item = Instruction>) -> Result<(), Cause> {
+    fn extend(
+        &mut self,
+        mut more: impl ExactSizeIterator<Item = Instruction>,
+    ) -> Result<(), Cause> {
         self.gates.expander.allowance.spend(more.len() * size_of::<Instruction>())?;
-        self.body.extend(more);
-        Ok(())
+        more.try_for_each(|instruction| push(&mut self.body, instruction))
     }
 }
 

@@ -3,8 +3,8 @@
 use rustc_hash::FxHashMap;
 
 use super::fault::{Cause, Fault, count, quote};
-use super::grammar::Operand;
-use crate::circuit::{ClassicalRegisterId, Register};
+use super::grammar::{self, Operand};
+use crate::circuit::{ClassicalRegisterId, Qubit, Register};
 use crate::qasm::MAX_QUBITS;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -110,6 +110,16 @@ impl Registers {
             return Err(Cause::Mistake(message, Some("indices start at 0")).at(digits));
         }
         Ok(Selection::One(start + index))
+    }
+
+    /// The qubit that `text` names, if that is all that it does.
+    #[cold]
+    pub fn single_qubit(&self, text: &str) -> Option<Qubit> {
+        let ("", operand) = grammar::operand(text).ok()? else { return None };
+        match self.select(Kind::Quantum, operand).ok()? {
+            Selection::One(index) => Some(Qubit::new(index)),
+            Selection::Whole { .. } => None,
+        }
     }
 
     fn find<'a>(&self, kind: Kind, name: &'a str) -> Result<&Entry, Fault<'a>> {

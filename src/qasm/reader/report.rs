@@ -20,6 +20,7 @@ pub fn error(fault: Fault, source: &Source) -> Error {
         Cause::Mistake(message, help) => {
             Diagnostic { message, span: span(fault.place, source), help: help.map(Into::into) }
         }
+        Cause::Interrupted => return Error::Interrupted,
         Cause::Limit(message) => {
             let (line, column) = position(fault.place, source);
             let name = source.name.escape_debug();

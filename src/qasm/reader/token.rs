@@ -31,6 +31,7 @@ pub fn comment(input: &str) -> Parsed<'_, &str> {
 /// What follows any spaces and comments.
 #[inline]
 pub fn skip_trivia(input: &str) -> &str {
+    let input = input.trim_ascii_start();
     match input.as_bytes().first() {
         Some(byte) if byte.is_ascii_graphic() && *byte != b'/' => input,
         _ => skip_some_trivia(input),

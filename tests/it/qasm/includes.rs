@@ -9,7 +9,7 @@ fn read_files(files: &[(&str, &str)]) -> Result<Circuit> {
     let folder = tempfile::tempdir().unwrap();
     fs::create_dir(folder.path().join("lib")).unwrap();
     files.iter().for_each(|(name, text)| fs::write(folder.path().join(name), text).unwrap());
-    qasm::read(&Source::new(files[0].0, files[0].1), Some(folder.path()))
+    qasm::read(&Source::new(files[0].0, files[0].1), Some(folder.path()), &qcage::Unwatched)
 }
 
 #[track_caller]
@@ -66,7 +66,7 @@ fn read_with_neighbours(program: &str, neighbours: &[(&str, &str)]) -> Result<Ci
     let program = program.replace("ROOT", root.path().to_str().unwrap());
     fs::write(own.join("main.qasm"), &program).unwrap();
     neighbours.iter().for_each(|(name, text)| fs::write(root.path().join(name), text).unwrap());
-    qasm::read(&Source::new("main.qasm", program), Some(&own))
+    qasm::read(&Source::new("main.qasm", program), Some(&own), &qcage::Unwatched)
 }
 
 #[test]

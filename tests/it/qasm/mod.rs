@@ -11,7 +11,7 @@ use qcage::{Result, Source, qasm};
 const START: &str = "OPENQASM 2.0; include \"qelib1.inc\"; qreg q[3]; creg c[3];\n";
 
 fn read_whole(text: &str) -> Result<Circuit> {
-    qasm::read(&Source::new("test.qasm", text), None)
+    qasm::read(&Source::new("test.qasm", text), None, &qcage::Unwatched)
 }
 
 fn try_read(statements: &str) -> Result<Circuit> {

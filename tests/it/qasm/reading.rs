@@ -77,7 +77,7 @@ fn a_file_as_people_save_it_reads_like_a_clean_one() {
         [b"// Latin-1: \xe9\n", clean.as_bytes()].concat(),
         utf16,
     ] {
-        let circuit = qasm::read(&Source::from_bytes("saved", &saved), None);
+        let circuit = qasm::read(&Source::from_bytes("saved", &saved), None, &qcage::Unwatched);
         assert_eq!(circuit.unwrap(), read_whole(&clean).unwrap());
     }
 }
@@ -107,4 +107,33 @@ fn definitions_that_double_become_one_count() {
 fn the_header_is_the_comments_at_the_start() {
     let text = "// one\r\nOPENQASM 2.0; //two \n//\n//   three\nqreg q[1]; // not this";
     assert_eq!(qasm::header(text), ["one", "two", "", "  three"]);
+}
+
+#[test]
+fn a_delay_as_qiskit_exports_it_does_nothing() {
+    assert_same("opaque delay(param0) q0; delay(64.0) q[0];", "id q[0];");
+}
+
+/// A space before a bracket or a semicolon sends a statement through the whole grammar.
+#[test]
+fn plain_statements_mean_what_spaced_ones_do() {
+    let plain = "rz(pi/4) q[0]; rz(pi/4) q[1]; cx q[1],q[0]; swap q[0], q[2]; swap q[0], q[2];
+        rz((1+2)*3) q[0]; rz(1 //) q[1];\n) q[2]; h q; x q[0] // ,q[1];\n;
+        gate swap a,b { cz a,b; rz(pi/4) b; crz(1) b,a; } swap q[0], q[2];";
+    let spaced = plain.replace("rz(", "rz (").replace(';', " ;");
+    assert_eq!(read(plain), read(&spaced));
+}
+
+#[test]
+fn reading_stops_when_it_is_interrupted() {
+    struct Stop;
+    impl qcage::Watch for Stop {
+        fn interrupted(&self) -> bool {
+            true
+        }
+    }
+    for (start, statement) in [("", "x q[0];"), ("", "barrier q;"), ("gate g a {", "x a;")] {
+        let source = Source::new("long", format!("{START}{start}{}", statement.repeat(1000)));
+        assert!(matches!(qasm::read(&source, None, &Stop), Err(qcage::Error::Interrupted)));
+    }
 }

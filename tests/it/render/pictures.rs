@@ -71,7 +71,7 @@ fn search(puzzle: &Puzzle, encoding: Encoding, iterations: u64) -> Circuit {
 
 fn circuit(program: &str) -> Circuit {
     let text = format!("OPENQASM 2.0; include \"qelib1.inc\"; {program}");
-    qasm::read(&Source::new("test", text), None).unwrap()
+    qasm::read(&Source::new("test", text), None, &Unwatched).unwrap()
 }
 
 #[test]

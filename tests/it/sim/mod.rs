@@ -14,7 +14,7 @@ use self::reference::Distribution;
 
 fn read(program: &str) -> Circuit {
     let source = Source::new("test.qasm", format!("include \"qelib1.inc\";\n{program}"));
-    qasm::read(&source, None).unwrap_or_else(|error| panic!("{error}"))
+    qasm::read(&source, None, &Unwatched).unwrap_or_else(|error| panic!("{error}"))
 }
 
 fn exact(method: Option<Method>) -> Options {

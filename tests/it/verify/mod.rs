@@ -38,5 +38,5 @@ impl Subject {
 /// The circuit as the prover meets it: written as OpenQASM, and read back.
 fn through_text(circuit: &Circuit, style: Style) -> Circuit {
     let text = qasm::write(circuit, &[], style).unwrap();
-    qasm::read(&qcage::Source::new("circuit", text), None).unwrap()
+    qasm::read(&qcage::Source::new("circuit", text), None, &Unwatched).unwrap()
 }
