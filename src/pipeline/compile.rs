@@ -45,6 +45,9 @@ pub struct CompileOptions {
     #[arg(value_parser = PossibleValuesParser::new(["search", "oracle"]).map(|it| it == "oracle"))]
     #[arg(help = "The whole search, or one unmeasured oracle call for other algorithms")]
     pub oracle_only: bool,
+    /// Another number may give another circuit of about the same size, which suits a device better.
+    #[arg(long, hide = true, default_value_t)]
+    pub variant: u32,
 }
 
 impl CompileOptions {
@@ -108,10 +111,11 @@ impl Compiled {
             (None, Some(count)) => (Goal::Solutions(count.clone()), Some(count)),
             (None, None) => return Err(uncounted()),
         };
-        let &CompileOptions { encoding, level, toffoli, max_qubits, .. } = options;
+        let &CompileOptions { encoding, level, toffoli, max_qubits, variant, .. } = options;
         // Left to itself, a large textbook circuit would be wider than a file may be.
         let budget = max_qubits.unwrap_or(usize::MAX).min(MAX_QUBITS);
-        let lowering = synth::Options { encoding, level, toffoli, max_qubits: Some(budget) };
+        let lowering =
+            synth::Options { encoding, level, toffoli, max_qubits: Some(budget), variant };
         let synthesis = match synth::synthesize(&puzzle.model(), &lowering, &goal, watch) {
             Err(Error::TooFewQubits { .. }) if budget == MAX_QUBITS => return Err(too_wide()),
             result => result?,

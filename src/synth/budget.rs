@@ -11,6 +11,8 @@ pub struct Fitted {
     pub oracle: Conjunction,
     pub diffuser: Conjunction,
     pub width: usize,
+    /// The oracle before its requirements were joined.
+    pub conditions: Script,
 }
 
 pub fn fit(oracles: &Oracles, diffuser: &Script, options: &Options) -> Result<Fitted> {
@@ -20,13 +22,13 @@ pub fn fit(oracles: &Oracles, diffuser: &Script, options: &Options) -> Result<Fi
         let [oracle, diffuser] = [&direct, diffuser].map(conjunction::textbook);
         let width = oracle.script.width().max(diffuser.script.width());
         if width <= budget {
-            return Ok(Fitted { oracle, diffuser, width });
+            return Ok(Fitted { oracle, diffuser, width, conditions: direct });
         }
     }
 
     let floor = conjunction::least_width(diffuser);
     let measure = |oracle: Script| (conjunction::least_width(&oracle).max(floor), oracle);
-    let (width, oracle) = match measure(direct) {
+    let (width, conditions) = match measure(direct) {
         direct if direct.0 <= budget => direct,
         (direct_width, _) => {
             let thrifty = |window| oracles.thrifty(window).map(measure);
@@ -40,11 +42,11 @@ pub fn fit(oracles: &Oracles, diffuser: &Script, options: &Options) -> Result<Fi
         }
     };
     let [mut oracle, diffuser] =
-        [&oracle, diffuser].map(|script| conjunction::narrow(script, width));
+        [&conditions, diffuser].map(|script| conjunction::narrow(script, width));
     if options.level == Level::Optimised {
         skip_last_uncomputes(&mut oracle.script, width);
     }
-    Ok(Fitted { oracle, diffuser, width })
+    Ok(Fitted { oracle, diffuser, width, conditions })
 }
 
 /// Bisects the windows up to `widest`. If none fits, it gives the smallest.

@@ -10,7 +10,7 @@ use super::script::{Script, Wire};
 use super::space::Space;
 use super::sweep::sweep;
 use super::truth_table::TruthTable;
-use super::{Encoding, Level, Stage, plan, textbook};
+use super::{Encoding, Level, Options, Stage, plan, textbook};
 use crate::model::Model;
 use crate::{Result, Watch};
 
@@ -28,7 +28,7 @@ impl<'a> Oracles<'a> {
     pub fn new(
         model: &Model,
         space: &'a mut Space,
-        level: Level,
+        &Options { level, variant, .. }: &Options,
         is_bare: bool,
         watch: &'a dyn Watch,
     ) -> Result<Self> {
@@ -44,7 +44,7 @@ impl<'a> Oracles<'a> {
         if is_bare || space.encoding == Encoding::Cells {
             require_in_range(&mut start, space);
         }
-        let checks = plan::checks(space, level, watch)?;
+        let checks = plan::checks(space, level, variant, watch)?;
         Ok(Self { space, start, checks, watch })
     }
 

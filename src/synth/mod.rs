@@ -35,6 +35,7 @@ mod truth_table;
 pub use label::{CheckId, Label, Stage};
 pub use marker::Marker;
 pub use options::{Encoding, Goal, Level, Options, Toffoli};
+pub use script::{Script, Step, Wire};
 pub use search::Search;
 
 use self::space::Space;
@@ -97,7 +98,7 @@ fn build(model: &Model, options: &Options, is_bare: bool, watch: &dyn Watch) -> 
     }
     let mut space = Space::new(model, options.encoding);
     let diffuser = marks::diffuser(&space, is_bare);
-    let oracles = marks::Oracles::new(model, &mut space, options.level, is_bare, watch)?;
+    let oracles = marks::Oracles::new(model, &mut space, options, is_bare, watch)?;
     let fitted = budget::fit(&oracles, &diffuser, options)?;
     watch.checkpoint()?;
     let preparation = prepare::preparation(&space).into_iter();
@@ -107,5 +108,6 @@ fn build(model: &Model, options: &Options, is_bare: bool, watch: &dyn Watch) -> 
         preparation: preparation.map(|gate| (gate, Stage::Preparation.into())).collect(),
         oracle: emit::marker(&fitted.oracle, fitted.width, options),
         reflection: emit::marker(&fitted.diffuser, fitted.width, options),
+        conditions: Some(fitted.conditions),
     })
 }

@@ -17,9 +17,14 @@ use crate::{Result, Watch};
 const EFFORT: usize = 512;
 
 /// The checks that together accept exactly the solutions. This may renumber options.
-pub fn checks(space: &mut Space, level: Level, watch: &dyn Watch) -> Result<Vec<Check>> {
+pub fn checks(
+    space: &mut Space,
+    level: Level,
+    variant: u32,
+    watch: &dyn Watch,
+) -> Result<Vec<Check>> {
     let mut checks = match (level, space.encoding) {
-        (Level::Optimised, Encoding::Choices) => reorder_and_check(space, watch)?,
+        (Level::Optimised, Encoding::Choices) => reorder_and_check(space, variant, watch)?,
         _ => checks::of_claims(space, level, watch)?,
     };
     for rule in &space.arithmetic {
@@ -33,8 +38,8 @@ pub fn checks(space: &mut Space, level: Level, watch: &dyn Watch) -> Result<Vec<
 }
 
 /// The best order depends on the checks, and the best checks on the order, so they take turns.
-fn reorder_and_check(space: &mut Space, watch: &dyn Watch) -> Result<Vec<Check>> {
-    let mut random = ChaCha8Rng::seed_from_u64(0);
+fn reorder_and_check(space: &mut Space, variant: u32, watch: &dyn Watch) -> Result<Vec<Check>> {
+    let mut random = ChaCha8Rng::seed_from_u64(variant.into());
     let mut checks =
         checks::independent(space, checks::of_claims(space, Level::Textbook, watch)?, watch)?;
     let options: usize = space.group_ids().map(|id| space.register(id).options()).sum();

@@ -5,7 +5,7 @@ use num_bigint::BigUint;
 use num_traits::Zero;
 
 use super::marker::Marker;
-use super::{Label, Stage};
+use super::{Label, Script, Stage};
 use crate::circuit::{
     Angle, Bit, Block, BlockId, Circuit, Gate, Instruction, Qubit, Register, Unitary, mirror,
 };
@@ -24,6 +24,9 @@ pub struct Search {
     pub oracle: Marker,
     /// Marks the zero state, once the preparation is undone.
     pub reflection: Marker,
+    /// What the oracle computes before it joins its requirements, so that a router can join them
+    /// in its own way. Its first wires are the search qubits, and it reads no other qubit.
+    pub conditions: Option<Script>,
 }
 
 impl Search {
