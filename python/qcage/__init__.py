@@ -12,12 +12,17 @@ Qiskit is imported only by the calls that need it.
 
 from ._core import VERSION as __version__
 from .boards import Board, DigitsBoard, KenKenBoard
-from .compiled import Compiled, Counts, Resources, Verification, compile
+from .compiled import Compiled, compile
+from .drawing import Picture, draw
 from .errors import Error, InputError, LimitError, NoSolutionError, OptionError
+from .estimating import Resources, estimate
+from .generating import PuzzleText, convert, generate
 from .jobs import Run, fetch, run
-from .outcomes import Outcome
+from .outcomes import Outcome, Outcomes, decode
 from .planning import Plan, plan
+from .simulating import Counts, simulate
 from .solving import Solved, solve
+from .verifying import Verification, verify
 
 __all__ = [
     "Board",
@@ -31,15 +36,25 @@ __all__ = [
     "NoSolutionError",
     "OptionError",
     "Outcome",
+    "Outcomes",
+    "Picture",
     "Plan",
+    "PuzzleText",
     "Resources",
     "Run",
     "Solved",
     "Verification",
     "__version__",
     "compile",
+    "convert",
+    "decode",
+    "draw",
+    "estimate",
     "fetch",
+    "generate",
     "plan",
     "run",
+    "simulate",
     "solve",
+    "verify",
 ]

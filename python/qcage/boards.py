@@ -11,7 +11,7 @@ from . import _core
 class _Drawn:
     """Text for `print`, and SVG for a notebook. A copy or a pickle keeps only the data."""
 
-    _picture: _core.Picture | None = None
+    _picture: _core.BoardPicture | None = None
 
     def __str__(self) -> str:
         return self._picture.text().rstrip() if self._picture else repr(self)
@@ -34,7 +34,7 @@ class DigitsBoard(_Drawn, dict[str, list[str]]):
 Board = Union[KenKenBoard, DigitsBoard]
 
 
-def board_of(picture: _core.Picture) -> Board:
+def board_of(picture: _core.BoardPicture) -> Board:
     data = json.loads(picture.json())
     board: Board = KenKenBoard(data) if isinstance(data, list) else DigitsBoard(data)
     board._picture = picture

@@ -6,11 +6,9 @@ import json
 import operator
 import os
 from collections.abc import Iterable, Sequence
-from pathlib import Path
 from typing import Any, Union
 
-from . import _core
-from .errors import InputError
+from . import _core, files
 from .options import Options
 
 Puzzle = Union[str, "os.PathLike[str]", Sequence[Sequence[Any]]]
@@ -20,25 +18,15 @@ Puzzle = Union[str, "os.PathLike[str]", Sequence[Sequence[Any]]]
 def read(puzzle: Puzzle, options: Options) -> str:
     """The puzzle in qcage's own language. Options that are not about reading are passed over."""
     if isinstance(puzzle, os.PathLike):
-        with Path(puzzle).open("rb") as file:
-            # Enough to be over the limit even as UTF-16, which takes two bytes for a letter.
-            data = file.read(2 * _core.MAX_PUZZLE_BYTES + 4)
-        return _core.read(str(puzzle), data, options)
-    if isinstance(puzzle, str):
-        return _read_text(puzzle, options)
-    if isinstance(puzzle, (list, tuple)):
-        return _core.read("<boxes>", _boxes(puzzle).encode(), options)
-    raise TypeError(f"a puzzle is text, a Path or a list of boxes, not {type(puzzle).__name__}")
-
-
-def _read_text(text: str, options: Options) -> str:
-    try:
-        return _core.read("<text>", text.encode(errors="replace"), options)
-    except InputError as error:
-        if not os.path.isfile(text):  # noqa: PTH113 (`Path.is_file` raises on a long text.)
-            raise
-        advice = f"a string is the puzzle itself; to read the file, pass `Path({text!r})`"
-        raise InputError(advice) from error
+        file = files.of_path(puzzle, _core.MAX_PUZZLE_BYTES)
+    elif isinstance(puzzle, str):
+        file = files.of_text("<text>", puzzle)
+    elif isinstance(puzzle, (list, tuple)):
+        file = files.of_text("<boxes>", _boxes(puzzle))
+    else:
+        raise TypeError(f"a puzzle is text, a Path or a list of boxes, not {type(puzzle).__name__}")
+    with files.noticing_names(puzzle):
+        return _core.read(file.name, file.data, options)
 
 
 def _boxes(boxes: Sequence[Sequence[Any]]) -> str:

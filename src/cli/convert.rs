@@ -4,7 +4,8 @@ use clap::Args;
 
 use super::arguments::{Output, PuzzleFile};
 use super::console::Console;
-use crate::{Puzzle, Result, syntax};
+use crate::Result;
+use crate::request::ConvertRequest;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -19,18 +20,13 @@ pub struct Convert {
     puzzle: PuzzleFile,
     #[command(flatten)]
     output: Output,
-    /// Write JSON
-    #[arg(long)]
-    json: bool,
+    #[command(flatten)]
+    request: ConvertRequest,
 }
 
 impl Convert {
     pub fn run(self, console: &Console) -> Result<()> {
         let output = self.output.apart_from(&[&self.puzzle.path])?;
-        console.document(output, &text(&self.puzzle.read()?, self.json))
+        console.document(output, &self.request.text(&self.puzzle.read()?))
     }
-}
-
-pub fn text(puzzle: &Puzzle, json: bool) -> String {
-    if json { format!("{}\n", syntax::to_json(puzzle)) } else { syntax::write(puzzle) }
 }

@@ -8,7 +8,8 @@ use super::arguments::PuzzleFile;
 use super::console::Console;
 use super::figures::{probability, whole};
 use super::progress::Progress;
-use super::{decode, estimate, simulate};
+use super::{estimate, simulate};
+use crate::request::outcomes;
 use crate::{
     Backend, CompileOptions, Error, Puzzle, Result, SolveOptions, Solved, advice, render, solve,
 };
@@ -97,7 +98,7 @@ fn report(console: &Console, puzzle: &Puzzle, solved: &Solved) -> Result<()> {
         format!("A shot measures a solution with probability {}.", probability(chance))
     }));
     if solved.outcomes.len() > 1 {
-        notes.push(format!("\n{}", decode::histogram(&solved.outcomes)));
+        notes.push(format!("\n{}", outcomes::histogram(&solved.outcomes)));
     }
     // As comments, the notes leave an IQ Digits board valid as input.
     let mark = if matches!(puzzle, Puzzle::Digits(_)) { "# " } else { "" };

@@ -9,7 +9,8 @@ use super::console::Console;
 use super::figures::{counted, probability};
 use super::progress::Progress;
 use super::{Exit, files};
-use crate::{Finding, ReadOptions, Result, Verification, render, verify};
+use crate::request::VerifyRequest;
+use crate::{Finding, Result, Verification, render, verify};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -40,7 +41,7 @@ pub struct Verify {
     #[arg(long, value_name = "FILE")]
     puzzle: Option<PathBuf>,
     #[command(flatten)]
-    reading: ReadOptions,
+    request: VerifyRequest,
     /// Report in JSON
     #[arg(long)]
     json: bool,
@@ -50,7 +51,7 @@ impl Verify {
     pub fn run(self, console: &Console) -> Result<Exit> {
         let read_puzzle = |path: &PathBuf| {
             files::share_no_input(&self.file, path)?;
-            arguments::read_puzzle(path, &self.reading)
+            arguments::read_puzzle(path, &self.request.reading)
         };
         let puzzle = self.puzzle.as_ref().map(read_puzzle).transpose()?;
         let (file, folder) = (files::read_qasm(&self.file)?, files::folder_of(&self.file));

@@ -161,6 +161,10 @@ impl Compiled {
         &self.synthesis.circuit
     }
 
+    pub(crate) fn search(&self) -> &synth::Search {
+        &self.synthesis.search
+    }
+
     pub(crate) fn schedule(&self) -> Option<&Schedule> {
         self.synthesis.schedule.as_ref()
     }

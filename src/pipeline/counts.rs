@@ -1,6 +1,7 @@
 //! Measurement counts, as Qiskit and `simulate` write them.
 
-use crate::{Result, Source, syntax};
+use crate::syntax::{self, Frequencies};
+use crate::{Error, Result, Source};
 
 /// How often each outcome was measured. Keys are Qiskit's: bit strings with bit 0 on the right, or
 /// hexadecimal numbers such as `0x1a`. Collect one from pairs, or [`parse`](Self::parse) a file.
@@ -21,6 +22,11 @@ impl Counts {
 
     /// Reads a dictionary as JSON or as Python prints it, bare or under the key `counts`.
     pub fn parse(file: &Source) -> Result<Self> {
-        syntax::parse_counts(file).map(Self)
+        match syntax::parse_counts(file, None)? {
+            Frequencies::Counts(counts) => Ok(Self(counts)),
+            Frequencies::Probabilities(_) => {
+                Err(Error::usage("these are probabilities, not counts; `decode_file` takes both"))
+            }
+        }
     }
 }

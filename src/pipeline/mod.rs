@@ -1,6 +1,7 @@
 //! Joins the stages. These few functions are the library's public face, and the command line and
 //! the Python package are thin layers over them.
 
+mod amplitudes;
 mod census;
 mod compile;
 mod counts;
@@ -12,9 +13,10 @@ mod simulate;
 mod solve;
 mod verify;
 
+pub(crate) use amplitudes::Amplitudes;
 pub use compile::{CompileOptions, Compiled, compile};
 pub use counts::Counts;
-pub use decode::{Decoded, Outcome, decode};
+pub use decode::{DecodeOptions, Decoded, Outcome, decode, decode_file};
 pub use estimate::Estimate;
 pub(crate) use sampling::Sampling;
 pub use simulate::{Simulated, simulate};

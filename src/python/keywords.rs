@@ -13,12 +13,16 @@ use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyDict};
 
 use super::exceptions::OptionError;
-use crate::Mention;
 
 pub type Keywords<'py> = Bound<'py, PyDict>;
 
 /// The options `T`, which must know every keyword.
 pub fn parse<T: Args>(keywords: &Keywords) -> PyResult<T> {
+    parse_after(vec![], keywords)
+}
+
+/// The same for a command that starts with some `words` of its own.
+pub fn parse_after<T: Args>(words: Vec<String>, keywords: &Keywords) -> PyResult<T> {
     let declared = Declared::of::<T>();
     let mut given = vec![];
     for (name, value) in keywords {
@@ -26,7 +30,7 @@ pub fn parse<T: Args>(keywords: &Keywords) -> PyResult<T> {
         let arg = declared.find(&name).ok_or_else(|| declared.unknown(&name))?;
         given.push(Given { arg, name, value });
     }
-    declared.parse(&given)
+    declared.parse(words, &given)
 }
 
 /// The options `T`, from those of the keywords that it knows.
@@ -53,16 +57,6 @@ pub fn describe<T: Args>() -> Vec<(String, String)> {
         (keyword(arg), help)
     };
     Declared::of::<T>().shown().map(described).collect()
-}
-
-/// An option as a Python caller would write it.
-pub fn spell(Mention { name, value }: &Mention) -> String {
-    match (name.strip_prefix("no_"), value) {
-        (Some(name), _) => format!("{name}=False"),
-        (None, Some(value)) if value.parse::<f64>().is_ok() => format!("{name}={value}"),
-        (None, Some(value)) => format!("{name}={value:?}"),
-        (None, None) => format!("{name}="),
-    }
 }
 
 struct Declared(Command);
@@ -103,8 +97,10 @@ impl Declared {
         ))
     }
 
-    fn parse<T: Args>(&self, given: &[Given]) -> PyResult<T> {
-        let words: Vec<_> = given.iter().map(Given::word).flatten_ok().try_collect()?;
+    fn parse<T: Args>(&self, mut words: Vec<String>, given: &[Given]) -> PyResult<T> {
+        for keyword in given {
+            words.extend(keyword.word()?);
+        }
         let matches = self.0.clone().try_get_matches_from(words);
         matches.and_then(|it| T::from_arg_matches(&it)).map_err(|error| refusal(&error, given))
     }
@@ -142,7 +138,9 @@ fn refusal(error: &clap::Error, given: &[Given]) -> PyErr {
         given.iter().find(|it| it.arg.to_string() == *flag)
     };
     let Some(Given { arg, name, value }) = blamed(ContextKind::InvalidArg) else {
-        return OptionError::new_err(error.kind().to_string());
+        let complaint = error.to_string();
+        let cause = complaint.split("\n\n").next().unwrap_or_default();
+        return OptionError::new_err(cause.trim_start_matches("error: ").to_owned());
     };
     if let Some(other) = blamed(ContextKind::PriorArg) {
         return OptionError::new_err(format!("`{name}` does not go with `{}`", other.name));

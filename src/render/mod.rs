@@ -1,9 +1,11 @@
 //! Pictures, as strings: styled text for a terminal, and [`svg`].
 
 mod cages;
+mod histogram;
 pub mod numerals;
 mod palette;
 pub mod svg;
 mod terminal;
 
-pub use terminal::{Outcome, board, histogram};
+pub use histogram::{Histogram, Outcome};
+pub use terminal::board;

@@ -12,6 +12,7 @@ mod product;
 mod readout;
 mod sampling;
 mod sliced;
+pub mod stepper;
 
 use std::num::NonZeroUsize;
 use std::time::Duration;

@@ -75,14 +75,32 @@ fn value(input: &str, depth: usize) -> Parsed<'_, Node<'_>> {
     }
     let inner = move |input| value(input, depth + 1);
     let colon = (gap, context("`:`", char(':')), gap);
-    let member = separated_pair(context("a key", scalar), colon, inner);
+    let member = separated_pair(context("a key", move |input| key(input, depth + 1)), colon, inner);
     let literal = alt((
         sequence('[', inner, ']', "`,` or `]`").map(Literal::List),
         sequence('(', inner, ')', "`,` or `)`").map(Literal::List),
         sequence('{', member, '}', "`,` or `}`").map(Literal::Object),
         scalar.map(Literal::Scalar),
     ));
-    context("a value", located(literal)).parse(input)
+    context("a value", alt((wrapped(inner), located(literal)))).parse(input)
+}
+
+/// A scalar, or a tuple as it is written.
+fn key(input: &str, depth: usize) -> Parsed<'_, &str> {
+    let whole = move |input| value(input, depth);
+    let text = whole.map(|node| match node.value {
+        Literal::Scalar(text) => text,
+        _ => node.place,
+    });
+    preceded(peek(alt((scalar, tag("(")))), text).parse(input)
+}
+
+/// A value in the name of its type, as Python prints `np.int64(3)`, `Counter({})` and
+/// `tensor(3, requires_grad=True)`.
+fn wrapped<'a>(inner: impl Rule<'a, Node<'a>>) -> impl Rule<'a, Node<'a>> {
+    let keyword = (char(','), gap, assignee, scalar);
+    let close = context("`)`", (many0_count(keyword), gap, char(')')));
+    delimited((satisfy(char::is_alphabetic), take_while1(is_name), char('('), gap), inner, close)
 }
 
 fn sequence<'a, T>(

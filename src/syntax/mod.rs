@@ -20,7 +20,7 @@ mod token;
 mod walls;
 mod write;
 
-pub use counts::parse_counts;
+pub use counts::{Frequencies, parse_counts};
 pub use keen::is_keen_id;
 pub use write::{DIGITS_HEADER, drawing_symbol, to_json, write};
 

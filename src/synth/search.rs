@@ -77,7 +77,7 @@ impl Search {
     }
 
     /// Multiplies the starting state by `phase`.
-    fn diffuser(&self, phase: Angle) -> Vec<Gate> {
+    pub fn diffuser(&self, phase: Angle) -> Vec<Gate> {
         let preparation = self.preparation_gates();
         let on_zero = self.reflection.gates(phase).map(|(gate, _)| gate);
         mirror(&preparation).chain(on_zero).chain(preparation.iter().cloned()).collect()

@@ -12,6 +12,7 @@ pub const INK: &str = "#1b1f24";
 pub const MUTED: &str = "#656d76";
 pub const FAINT: &str = "#afb8c1";
 pub const ACCENT: &str = "#0b5cad";
+pub const SOLUTION: &str = "#d9730d";
 pub const TINT: &str = "#e6f0fa";
 pub const PAPER: &str = "#ffffff";
 

@@ -1,14 +1,18 @@
 //! Pictures as SVG documents, with no scripts, style sheets or outside references.
 
+mod amplitudes;
 mod canvas;
 mod circuit;
 mod digits;
 mod glyph;
+mod histogram;
 mod kenken;
 mod score;
 mod success;
 
+pub use amplitudes::amplitudes;
 pub use circuit::circuit;
+pub use histogram::histogram;
 pub use success::success;
 
 use crate::puzzle::{Board, Puzzle};

@@ -1,10 +1,7 @@
 //! Pictures in text. They hold ANSI styles, and lose nothing but colour when those are stripped.
 
-mod digits;
-mod histogram;
+pub(super) mod digits;
 mod kenken;
-
-pub use histogram::{Outcome, histogram};
 
 use std::fmt::Display;
 

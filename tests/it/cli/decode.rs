@@ -27,12 +27,37 @@ fn counts_are_read_as_people_have_them() {
     for counts in [
         "\u{feff}{\r\n\t\"0110\":\u{a0}5,\r\n\t“0001”: 9\r\n}",
         "{'0110': 5, '0001': 9}",
+        "{6: 5, 1: 9}",
+        r#"{"0b110": 5, "0b0001": 9}"#,
         r#"{"0x6": 5, "0x1": 9.0}"#,
         r#"{"0110": 2, "0001": 9, "0110": 3}"#,
         r#"{"11 0110": 2, "00 0110": 3, "00 0001": 9}"#,
         r#"{"method": "gates", "qubits": 4, "counts": {"0110": 5, "0001": 9}}"#,
     ] {
         assert_eq!(outcomes(counts), outcomes(clean), "{counts}");
+    }
+}
+
+#[test]
+fn probabilities_decode_as_counts_do() {
+    let exact = run(&format!("simulate {FILE} --top 2 --json"), "").text();
+    for text in [&exact, r#"{"0110": 0.47265625, "0001": 0.27, "0010": 0.26}"#] {
+        assert_eq!(outcomes(text)[0]["valid"], true);
+        super::assert_near(&outcomes(text)[0]["count"], 0.472_656);
+        let shown = run(&format!("decode {FILE} -"), text).text();
+        assert!(shown.contains(" 47.3% ") && shown.ends_with("probability 0.4727.\n"), "{shown}");
+    }
+}
+
+#[test]
+fn keys_that_run_the_other_way_are_noticed_but_not_guessed() {
+    let shown = |flag, counts| run(&format!("decode qasm_out/3x3.qasm - {flag}"), counts).text();
+    let (forwards, backwards) = (r#"{"1000100": 100}"#, r#"{"0010001": 100}"#);
+    let noticed = shown("", backwards);
+    assert!(noticed.contains("\n0 of 100") && noticed.contains("reversed, all shots"), "{noticed}");
+    assert_eq!(shown("--reversed", backwards), shown("", forwards));
+    for counts in [forwards, r#"{"0000001": 90, "0010001": 1}"#] {
+        assert!(!shown("", counts).contains("reversed"));
     }
 }
 
@@ -46,7 +71,6 @@ fn what_is_not_counts_is_refused() {
         (r#"{"011": 1}"#, "3 bits where this circuit measures 4"),
         (r#"{"0x1f": 1}"#, "5 bits"),
         ("{\"\u{1b}[2J\": 1}", r#""\u{1b}[2J" is not a bit string"#),
-        (r#"{"probabilities": {"0110": 1}}"#, "are probabilities"),
     ] {
         run(&format!("decode {FILE} -"), counts).refuses(2, words);
     }

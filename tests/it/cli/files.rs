@@ -90,7 +90,17 @@ fn colour_is_for_terminals_and_yields_to_no_color() {
 #[test]
 fn each_subject_is_a_different_svg() {
     let draw = |flag| run(&format!("draw examples/3x3.puzzle {flag}"), "").text();
-    let pictures = ["", "--solved", "--circuit", "--success"].map(draw);
+    let pictures = ["", "--solved", "--circuit", "--success", "--amplitudes"].map(draw);
     assert!(pictures.iter().all(|picture| picture.trim_end().ends_with("</svg>")));
     assert!(itertools::Itertools::all_unique(&mut pictures.iter()));
+}
+
+#[test]
+fn svg_is_not_saved_under_the_name_of_another_format() {
+    let folder = tempfile::tempdir().unwrap();
+    for name in ["board.png", "board.PDF"] {
+        run_command(qcage(&format!("draw - -o {name}")).current_dir(&folder), BOXES)
+            .refuses(2, "name the file board.svg");
+    }
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 0);
 }

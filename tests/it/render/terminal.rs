@@ -2,7 +2,7 @@ use anstream::adapter::strip_str;
 use insta::assert_snapshot;
 use itertools::Itertools;
 use qcage::puzzle::{Board, Puzzle};
-use qcage::render::{Outcome, board, histogram};
+use qcage::render::{Histogram, Outcome, board};
 
 use super::{ODD_KENKEN, full_digits_board, grid};
 use crate::syntax::{DIGITS, read};
@@ -11,8 +11,12 @@ fn plain(styled: String) -> String {
     strip_str(&styled).to_string()
 }
 
+fn histogram(outcomes: &[Outcome]) -> String {
+    Histogram::of_boards(outcomes).to_string()
+}
+
 fn outcome(board: &Board, count: u64, valid: bool) -> Outcome<'_> {
-    Outcome { board: Some(board), count, valid }
+    Outcome { board: Some(board), count, probability: None, valid }
 }
 
 #[test]
@@ -73,7 +77,7 @@ fn each_piece_has_a_colour_of_its_own() {
 #[test]
 fn bars_are_labelled_as_boards() {
     let (right, wrong) = (grid("12 21"), grid("21 12"));
-    let unnamed = Outcome { board: None, count: 1, valid: false };
+    let unnamed = Outcome { board: None, count: 1, probability: None, valid: false };
     let outcomes = [outcome(&right, 900, true), outcome(&wrong, 99, false), unnamed];
     assert_snapshot!(plain(histogram(&outcomes)), @"
     1 2 / 2 1  900  90.0% ████████████████ solution

@@ -1,0 +1,54 @@
+"""What a puzzle's circuit costs."""
+
+from __future__ import annotations
+
+import json
+from typing import Any, TypedDict
+
+from . import _core, puzzles
+from .options import lists_options
+
+
+class Cost(TypedDict):
+    cx: int
+    t: int
+    rotations: int
+    depth: int
+
+
+class StageCost(Cost):
+    stage: str
+
+
+class Resources(TypedDict):
+    """The JSON of `qcage estimate`, with every figure as a number."""
+
+    encoding: str
+    qubits: int
+    search_qubits: int
+    search_space: int
+    solution_count: int | None
+    iterations: int
+    success_probability: float | None
+    oracle: Cost
+    iteration: Cost
+    total: Cost
+    stages: list[StageCost]
+
+
+@lists_options
+def estimate(puzzle: puzzles.Puzzle, **options: Any) -> Resources:
+    """Counts the qubits and gates of the circuit that `compile` would build, stage by stage."""
+    return resources_of(_core.estimate(puzzles.read(puzzle, options), options))
+
+
+def resources_of(report: str) -> Resources:
+    resources: Resources = json.loads(report, object_hook=_with_numbers)
+    return resources
+
+
+def _with_numbers(figures: dict[str, Any]) -> dict[str, Any]:
+    """JSON has decimal strings for the figures that can outgrow 64 bits."""
+    return {
+        key: int(it) if isinstance(it, str) and it.isdigit() else it for key, it in figures.items()
+    }

@@ -1,0 +1,52 @@
+"""Puzzles as text: new ones, and others' in qcage's language."""
+
+from __future__ import annotations
+
+from typing import Any, overload
+
+from . import _core, puzzles
+from .drawing import draw
+from .options import lists_options
+
+
+class PuzzleText(str):
+    """The text of a puzzle, which every function takes and a notebook draws."""
+
+    seed: int | None = None
+    """What makes a generated puzzle again."""
+
+    def _repr_svg_(self) -> str:
+        return str(draw(self))
+
+
+@lists_options
+def convert(puzzle: puzzles.Puzzle, **options: Any) -> PuzzleText:
+    """Rewrites any readable puzzle in qcage's language, or as JSON."""
+    return PuzzleText(_core.convert(puzzles.read(puzzle, options), options))
+
+
+@overload
+def generate(
+    kind: str, size: int | None = None, *, count: None = None, **options: Any
+) -> PuzzleText: ...
+@overload
+def generate(
+    kind: str, size: int | None = None, *, count: int, **options: Any
+) -> list[PuzzleText]: ...
+@lists_options
+def generate(
+    kind: str, size: int | None = None, *, count: int | None = None, **options: Any
+) -> PuzzleText | list[PuzzleText]:
+    """Makes a random puzzle with one solution, or a list of `count` different ones.
+
+    Args:
+        kind: `"kenken"` or `"sudoku"`, with a `size`, or `"iq-digits"`.
+    """
+    if count is not None:
+        options["count"] = count
+    words = [kind] if size is None else [kind, str(size)]
+    seed, texts = _core.generate(words, options)
+    made = [PuzzleText(text) for text in texts]
+    for puzzle in made:
+        puzzle.seed = seed
+    return made[0] if count is None else made

@@ -1,0 +1,50 @@
+"""Any circuit against its puzzle."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from . import _core, circuits, files, puzzles
+from .boards import Board, board_of
+from .options import lists_options
+
+
+@dataclass(frozen=True)
+class Verification:
+    """What the prover concluded. It is true only if the circuit was proved."""
+
+    ok: bool
+    verdict: Literal["proved", "wrong", "undecided"]
+    method: str | None
+    counterexample: Board | None
+    iterations: int | None = None
+    solution_count: int | None = None
+    success_probability: float | None = None
+    condition: str | None = None
+    bits: str | None = None
+    reason: str | None = None
+
+    def __bool__(self) -> bool:
+        return self.ok
+
+
+@lists_options
+def verify(
+    circuit: circuits.Circuit, puzzle: puzzles.Puzzle | None = None, **options: Any
+) -> Verification:
+    """Proves from its gates that a circuit is a correct search or oracle for a puzzle.
+
+    Args:
+        circuit: OpenQASM 2 text, the `Path` of a file, or a `QuantumCircuit`.
+        puzzle: By default, the one that the circuit was compiled for. A circuit of your own is
+            taken to hold each cell's digit minus 1, in binary, as `encoding="cells"` does.
+    """
+    text = None if puzzle is None else puzzles.read(puzzle, options)
+    with files.noticing_names(circuit):
+        report, picture = _core.verify(circuits.read(circuit), text, options)
+    fields = json.loads(report)
+    fields["counterexample"] = board_of(picture) if picture else None
+    fields["iterations"] = fields.get("iterations") and int(fields["iterations"])
+    return Verification(**fields)

@@ -1,0 +1,90 @@
+//! The functions that take or make a puzzle.
+
+use std::sync::Arc;
+
+use clap::Args;
+use pyo3::prelude::*;
+
+use super::background::in_background;
+use super::keywords::{self, Keywords};
+use super::pictures::{BoardPicture, json};
+use crate::request::{CompileRequest, ConvertRequest, DrawRequest, GenerateRequest};
+use crate::{CompileOptions, Puzzle, ReadOptions, Result, SolveOptions, Source, Watch, syntax};
+
+/// The options of a function that takes a puzzle. [`read`] has used those for reading it.
+#[derive(Args)]
+pub struct OnPuzzle<T: Args> {
+    #[command(flatten)]
+    options: T,
+    #[command(flatten)]
+    reading: ReadOptions,
+}
+
+/// Does some work on a puzzle that [`read`] gave, with the options `T`.
+fn on_puzzle<T: Args + Send + 'static, Done: Send + 'static>(
+    puzzle: String,
+    keywords: &Keywords,
+    work: impl FnOnce(Puzzle, T, &dyn Watch) -> Result<Done> + Send + 'static,
+) -> PyResult<Done> {
+    let OnPuzzle { options, .. } = keywords::parse(keywords)?;
+    in_background(keywords.py(), move |watch| work(parse(puzzle)?, options, watch))
+}
+
+pub fn parse(puzzle: String) -> Result<Puzzle> {
+    crate::parse(&Source::new("the puzzle", puzzle), &ReadOptions::default())
+}
+
+/// A puzzle in any format, rewritten in qcage's language.
+#[pyfunction]
+pub fn read(py: Python, name: String, data: &[u8], options: Keywords) -> PyResult<String> {
+    let (source, options) = (Source::from_bytes(name, data), keywords::pick(&options)?);
+    in_background(py, move |_| Ok(syntax::write(&crate::parse(&source, &options)?)))
+}
+
+#[pyfunction]
+pub fn convert(puzzle: String, options: Keywords) -> PyResult<String> {
+    on_puzzle(puzzle, &options, |puzzle, request: ConvertRequest, _| Ok(request.text(&puzzle)))
+}
+
+/// The seed, and the puzzles.
+#[pyfunction]
+pub fn generate(kind: Vec<String>, options: Keywords) -> PyResult<(u64, Vec<String>)> {
+    let request: GenerateRequest = keywords::parse_after(kind, &options)?;
+    in_background(options.py(), move |watch| {
+        let (seed, puzzles) = request.puzzles(watch)?;
+        Ok((seed, puzzles.iter().map(|puzzle| request.form.text(puzzle)).collect()))
+    })
+}
+
+/// The OpenQASM, and its estimate.
+#[pyfunction]
+pub fn compile(puzzle: String, options: Keywords) -> PyResult<(String, String)> {
+    on_puzzle(puzzle, &options, |puzzle, request: CompileRequest, watch| {
+        let compiled = crate::compile(&puzzle, &request.circuit, watch)?;
+        Ok((compiled.qasm(request.style())?.text, json(&compiled.estimate())))
+    })
+}
+
+#[pyfunction]
+pub fn estimate(puzzle: String, options: Keywords) -> PyResult<String> {
+    on_puzzle(puzzle, &options, |puzzle, options: CompileOptions, watch| {
+        Ok(json(&crate::compile(&puzzle, &options, watch)?.estimate()))
+    })
+}
+
+#[pyfunction]
+pub fn draw(puzzle: String, options: Keywords) -> PyResult<String> {
+    on_puzzle(puzzle, &options, |puzzle, request: DrawRequest, watch| request.svg(&puzzle, watch))
+}
+
+/// The report, and its solutions.
+#[pyfunction]
+pub fn solve(puzzle: String, options: Keywords) -> PyResult<(String, Vec<BoardPicture>)> {
+    on_puzzle(puzzle, &options, |puzzle, options: SolveOptions, watch| {
+        let mut solved = crate::solve(&puzzle, &options, watch)?;
+        let puzzle = Arc::new(puzzle);
+        let boards = solved.solutions.drain(..).map(|board| BoardPicture::new(&puzzle, board));
+        let boards = boards.collect();
+        Ok((json(&solved), boards))
+    })
+}

@@ -1,0 +1,116 @@
+//! Which picture of a puzzle to draw.
+
+use std::path::Path;
+
+use clap::Args;
+use num_traits::ToPrimitive;
+
+use super::outcomes;
+use crate::diagnostic::printable;
+use crate::message::{message, option};
+use crate::pipeline::Amplitudes;
+use crate::render::svg;
+use crate::{
+    Backend, Board, CompileOptions, Compiled, Error, Estimate, Puzzle, Result, SolveOptions, Watch,
+    compile, solve,
+};
+
+/// How many iterations' amplitudes are shown by default, and at most.
+const FIRST_ITERATIONS: usize = 3;
+const MAX_ITERATIONS: usize = 32;
+
+/// What a name promises that SVG is not.
+const OTHER_FORMATS: [&str; 12] =
+    ["avif", "bmp", "eps", "gif", "jpeg", "jpg", "pdf", "png", "ps", "tif", "tiff", "webp"];
+
+#[derive(Args)]
+pub struct DrawRequest {
+    /// Fill in a solution, from the native solver
+    #[arg(long, group = "subject")]
+    solved: bool,
+    /// Draw the circuit: gate by gate if it is small, and otherwise as named blocks
+    #[arg(long, group = "subject")]
+    circuit: bool,
+    /// Plot the probability of success against the number of iterations
+    #[arg(long, group = "subject")]
+    success: bool,
+    /// Plot the signed amplitudes after the preparation, and each of the first oracles and diffusers
+    #[arg(long, group = "subject")]
+    amplitudes: bool,
+    #[command(flatten)]
+    options: CompileOptions,
+}
+
+impl DrawRequest {
+    /// Whether the picture is of the board, and so can be text too.
+    pub fn is_of_board(&self) -> bool {
+        !(self.circuit || self.success || self.amplitudes)
+    }
+
+    /// What to fill the board with.
+    pub fn board(&self, puzzle: &Puzzle, watch: &dyn Watch) -> Result<Option<Board>> {
+        let options = SolveOptions { backend: Some(Backend::Native), ..Default::default() };
+        Ok(if self.solved { solve(puzzle, &options, watch)?.solutions.pop() } else { None })
+    }
+
+    pub fn svg(&self, puzzle: &Puzzle, watch: &dyn Watch) -> Result<String> {
+        if self.is_of_board() {
+            return Ok(svg::puzzle(puzzle, self.board(puzzle, watch)?.as_ref()));
+        }
+        let compiled = compile(puzzle, &self.options, watch)?;
+        if self.circuit {
+            Ok(svg::circuit(compiled.circuit()))
+        } else if self.success {
+            success(&compiled)
+        } else {
+            amplitudes(&compiled, self.options.iterations.is_some(), watch)
+        }
+    }
+}
+
+/// Refuses to save SVG under a name such as `board.png`.
+pub fn refuse_other_formats(path: &Path) -> Result<()> {
+    let extension = path.extension().unwrap_or_default();
+    let Some(format) = OTHER_FORMATS.iter().find(|it| extension.eq_ignore_ascii_case(it)) else {
+        return Ok(());
+    };
+    let (format, svg) = (format.to_uppercase(), path.with_extension("svg"));
+    Err(Error::usage(format!(
+        "pictures are SVG, not {format}; name the file {}, which a browser can show and print, and \
+         `rsvg-convert` or Inkscape can convert",
+        printable(&svg.to_string_lossy())
+    )))
+}
+
+fn success(compiled: &Compiled) -> Result<String> {
+    let Estimate { search_space, solution_count, .. } = compiled.estimate();
+    let (schedule, solutions) = compiled.schedule().zip(solution_count).ok_or_else(|| {
+        Error::usage(message!(
+            "the plot needs a search for a known number of solutions; give ",
+            option("solutions"),
+            " with ",
+            option("iterations"),
+            ", and no ",
+            option("part").is("oracle")
+        ))
+    })?;
+    Ok(svg::success(schedule, &search_space, &solutions))
+}
+
+fn amplitudes(compiled: &Compiled, shows_all: bool, watch: &dyn Watch) -> Result<String> {
+    let schedule = compiled.schedule().ok_or_else(|| {
+        Error::usage(message!("the plot needs a search; leave out ", option("part").is("oracle")))
+    })?;
+    let iterations = schedule.iterations.to_usize().unwrap_or(usize::MAX);
+    let shown = if shows_all { iterations } else { iterations.min(FIRST_ITERATIONS) };
+    if shown > MAX_ITERATIONS {
+        return Err(Error::limit(message!(
+            "at most {MAX_ITERATIONS} iterations can be drawn; lower ",
+            option("iterations"),
+            ", or plot them all with ",
+            option("success")
+        )));
+    }
+    let Amplitudes { candidates, prepared, iterations } = Amplitudes::of(compiled, shown, watch)?;
+    Ok(svg::amplitudes(&outcomes::drawable(&candidates), &prepared, &iterations))
+}

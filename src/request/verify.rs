@@ -1,0 +1,11 @@
+//! How to read a circuit that is to be proved.
+
+use clap::Args;
+
+use crate::ReadOptions;
+
+#[derive(Args)]
+pub struct VerifyRequest {
+    #[command(flatten)]
+    pub reading: ReadOptions,
+}
