@@ -257,7 +257,7 @@ pub fn quoted(text: &str) -> String {
     format!("`{}`", printable(&shortened(text, MAX_QUOTED)))
 }
 
-fn shortened(text: &str, characters: usize) -> String {
+pub(crate) fn shortened(text: &str, characters: usize) -> String {
     match text.char_indices().nth(characters) {
         Some((end, _)) => format!("{}...", &text[..end]),
         None => text.to_owned(),

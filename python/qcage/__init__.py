@@ -11,7 +11,7 @@ Qiskit is imported only by the calls that need it.
 """
 
 from ._core import VERSION as __version__
-from .boards import Board, DigitsBoard, KenKenBoard
+from .boards import Board, DigitsBoard, KenKenBoard, ProblemBoard
 from .compiled import Compiled, compile
 from .drawing import Picture, draw
 from .errors import Error, InputError, LimitError, NoSolutionError, OptionError
@@ -39,6 +39,7 @@ __all__ = [
     "Outcomes",
     "Picture",
     "Plan",
+    "ProblemBoard",
     "PuzzleText",
     "Resources",
     "Run",

@@ -24,18 +24,28 @@ class _Drawn:
 
 
 class KenKenBoard(_Drawn, list[list[int]]):
-    """The digits, row by row."""
+    """The digits of a KenKen, a Sudoku or a Futoshiki, row by row."""
 
 
 class DigitsBoard(_Drawn, dict[str, list[str]]):
     """Rows of horizontal edges under `h` and of vertical ones under `v`: a piece or `.` each."""
 
 
-Board = Union[KenKenBoard, DigitsBoard]
+class ProblemBoard(_Drawn, dict[str, int]):
+    """The value of each variable, by its name."""
+
+
+Board = Union[KenKenBoard, DigitsBoard, ProblemBoard]
 
 
 def board_of(picture: _core.BoardPicture) -> Board:
     data = json.loads(picture.json())
-    board: Board = KenKenBoard(data) if isinstance(data, list) else DigitsBoard(data)
+    board: Board
+    if isinstance(data, list):
+        board = KenKenBoard(data)
+    elif isinstance(data.get("h"), list):
+        board = DigitsBoard(data)
+    else:
+        board = ProblemBoard(data)
     board._picture = picture
     return board

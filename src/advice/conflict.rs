@@ -41,7 +41,7 @@ pub fn conflict(puzzle: &Puzzle, watch: &dyn Watch) -> Result<Conflict> {
         judge(&part, &givens, &first_solution(deadline, steps), watch)
     };
     let must_stop = || Instant::now() >= deadline || watch.interrupted();
-    let found = smallest::search(givens.len(), suspects(puzzle), judge, must_stop)?;
+    let found = smallest::search(givens.len(), suspects(puzzle, &givens), judge, must_stop)?;
     watch.checkpoint()?;
     let givens = found.subset.ones().map(|at| givens[at].clone()).collect();
     Ok(Conflict { givens, is_smallest: found.is_smallest })
@@ -50,27 +50,24 @@ pub fn conflict(puzzle: &Puzzle, watch: &dyn Watch) -> Result<Conflict> {
 /// A cage that no digits satisfy, whatever the other cages are.
 pub fn impossible_cage(puzzle: &KenKen, watch: &dyn Watch) -> Result<Option<Conflict>> {
     let deadline = Instant::now() + PATIENCE;
-    for cage in puzzle.cages() {
+    // The cages are the first givens.
+    for (cage, given) in puzzle.cages().iter().zip(Puzzle::KenKen(puzzle.clone()).givens()) {
         let limits = first_solution(deadline, FULL_EFFORT);
         let fillings = native::solve(&cage.model(puzzle.size()), &limits, watch)?;
         if fillings.complete && fillings.count == 0 {
-            return Ok(Some(Conflict {
-                givens: vec![Given::Cage(cage.clone())],
-                is_smallest: true,
-            }));
+            return Ok(Some(Conflict { givens: vec![given], is_smallest: true }));
         }
     }
     Ok(None)
 }
 
-/// The cages along each line, then along each pair of neighbouring lines. A wrong clue most often
+/// The givens along each line, then along each pair of neighbouring lines. A wrong clue most often
 /// shows there.
-fn suspects(puzzle: &Puzzle) -> Vec<Subset> {
+fn suspects(puzzle: &Puzzle, givens: &[Given]) -> Vec<Subset> {
     let Puzzle::KenKen(puzzle) = puzzle else { return vec![] };
-    let cages = puzzle.cages();
-    let mut lines = [(); 2].map(|()| vec![Subset::with_capacity(cages.len()); puzzle.size()]);
-    for (at, cage) in cages.iter().enumerate() {
-        for cell in &cage.cells {
+    let mut lines = [(); 2].map(|()| vec![Subset::with_capacity(givens.len()); puzzle.size()]);
+    for (at, given) in givens.iter().enumerate() {
+        for cell in given.cells() {
             lines[0][cell.row].insert(at);
             lines[1][cell.column].insert(at);
         }
@@ -99,9 +96,16 @@ fn first_solution(deadline: Instant, steps: u64) -> Limits {
 impl fmt::Display for Conflict {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.givens[..] {
-            [cage @ Given::Cage(_)] => write!(f, "no digits satisfy {cage}"),
+            [] => write!(f, "the rules alone cannot be met"),
+            [
+                given @ (Given::Cage(_)
+                | Given::KillerCage(_)
+                | Given::Digit(..)
+                | Given::Inequality(_)),
+            ] => write!(f, "no digits satisfy {given}"),
+            [statement @ Given::Statement(..)] => write!(f, "no values satisfy {statement}"),
             [piece @ Given::Piece(..)] => write!(f, "{piece} cannot be where it is; take it back"),
-            [clue] => write!(f, "no way of placing the pieces meets {clue}"),
+            [clue @ Given::Clue(_)] => write!(f, "no way of placing the pieces meets {clue}"),
             givens => {
                 let is_piece = |given| matches!(given, &Given::Piece(..));
                 let verb = if givens.iter().all(is_piece) { "take back" } else { "change" };

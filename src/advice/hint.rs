@@ -1,25 +1,27 @@
-//! One cell or one piece of a solution.
+//! One cell, piece or variable of a solution.
 
 use std::cmp::Reverse;
 use std::fmt;
 
 use itertools::Itertools;
 
-use crate::model::{Groups, Model, VariableId};
+use crate::model::{Groups, VariableId};
 use crate::puzzle::digits::{Edges, Piece, Side, Square};
 use crate::puzzle::kenken::{Cell, Operation};
 use crate::puzzle::{Board, Puzzle};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Hint {
     Cell { cell: Cell, digit: u32 },
     Piece { piece: Piece, edges: Edges },
+    Variable { name: String, number: i64 },
 }
 
-/// The cell or piece of `solution` that has the fewest possibilities, and so is where a player
+/// The cell, piece or variable of `solution` that has the fewest possibilities, and so is where a player
 /// would look next. There is none if the puzzle already shows them all.
 pub fn hint(puzzle: &Puzzle, solution: &Board) -> Option<Hint> {
-    let mut easiest_first = by_possibilities(&puzzle.model());
+    let groups = Groups::new(&puzzle.model());
+    let mut easiest_first = by_possibilities(&groups).filter(|&id| groups.given(id).is_none());
     match (puzzle, solution) {
         (Puzzle::KenKen(puzzle), Board::KenKen(grid)) => {
             let cells = puzzle.cells().collect_vec();
@@ -34,14 +36,18 @@ pub fn hint(puzzle: &Puzzle, solution: &Board) -> Option<Hint> {
                 Piece(easiest_first.find(|id| puzzle.placed().edges_of(Piece(id.0)).is_empty())?.0);
             Some(Hint::Piece { piece, edges: board.edges_of(piece) })
         }
+        (Puzzle::Problem(_), Board::Problem(values)) => {
+            let (name, number) = values.iter().nth(easiest_first.next()?.index())?;
+            Some(Hint::Variable { name: name.into(), number })
+        }
         _ => None,
     }
 }
 
 /// The variables, in order of how many values their own groups allow them.
-fn by_possibilities(model: &Model) -> impl Iterator<Item = VariableId> + use<> {
+fn by_possibilities(groups: &Groups) -> impl Iterator<Item = VariableId> + use<> {
     let mut counted = vec![];
-    for group in Groups::new(model).iter() {
+    for group in groups.iter() {
         for (at, &variable) in group.variables().iter().enumerate() {
             let values = group.options().map(|option| option[at]);
             counted.push((values.unique().count(), variable));
@@ -66,9 +72,10 @@ fn as_sides(mut edges: Edges) -> String {
 
 impl fmt::Display for Hint {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match *self {
+        match self {
             Self::Cell { cell, digit } => write!(f, "{cell} is {digit}"),
-            Self::Piece { piece, edges } => write!(f, "piece {piece} covers {}", as_sides(edges)),
+            Self::Piece { piece, edges } => write!(f, "piece {piece} covers {}", as_sides(*edges)),
+            Self::Variable { name, number } => write!(f, "{name} is {number}"),
         }
     }
 }

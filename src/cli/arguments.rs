@@ -10,7 +10,7 @@ use crate::{Puzzle, Result, Source};
 
 #[derive(Args)]
 pub struct PuzzleFile {
-    /// A puzzle file, `-` for standard input, or a Keen game ID
+    /// A puzzle file, `-` for standard input, a game ID, or a Sudoku on one line
     #[arg(value_name = "PUZZLE")]
     pub path: PathBuf,
     #[command(flatten)]
@@ -25,7 +25,7 @@ impl PuzzleFile {
 
 pub fn read_puzzle(path: &Path, options: &ReadOptions) -> Result<Puzzle> {
     let source = match path.to_str() {
-        Some(id) if syntax::is_keen_id(id) && !path.exists() => Source::new("<argument>", id),
+        Some(id) if syntax::is_inline_puzzle(id) && !path.exists() => Source::new("<argument>", id),
         _ => files::read(path, "a puzzle", syntax::MAX_BYTES)?,
     };
     syntax::parse(&source, options)

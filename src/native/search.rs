@@ -7,7 +7,7 @@
 use fearless_simd::Simd;
 use rayon::prelude::*;
 
-use super::{Deadline, Limits, Solutions};
+use super::limits::{Deadline, Limits, Solutions};
 use crate::model::Value;
 use crate::{Result, Watch};
 
@@ -23,19 +23,19 @@ const ROUND: u64 = 1 << 20;
 /// The rules of a model, with whatever one lane learns while it searches.
 pub(super) trait Explorer: Clone + Send {
     /// A position, which stands for the solutions that can be reached from it.
-    type Node: Send;
+    type State: Send;
 
-    fn root(&mut self, children: &mut Children<Self::Node>);
+    fn root(&mut self, children: &mut Children<Self::State>);
 
     /// Divides the node's solutions among its children, or returns it if it is solved.
     fn expand(
         &mut self,
-        node: Self::Node,
-        children: &mut Children<Self::Node>,
-    ) -> Option<Self::Node>;
+        node: Self::State,
+        children: &mut Children<Self::State>,
+    ) -> Option<Self::State>;
 
     /// The solution at a solved node.
-    fn values(&self, node: &Self::Node) -> Vec<Value>;
+    fn values(&self, node: &Self::State) -> Vec<Value>;
 
     /// The steps taken since the last call.
     fn take_steps(&mut self) -> u64;
@@ -48,20 +48,20 @@ pub(super) trait Explorer: Clone + Send {
 }
 
 /// A node that is waiting to be expanded.
-struct Task<Node> {
-    node: Node,
+struct Task<State> {
+    node: State,
     depth: u32,
 }
 
 /// Where the children of a node go. The last is expanded first.
-pub(super) struct Children<'a, Node> {
-    stack: &'a mut Vec<Task<Node>>,
+pub(super) struct Children<'a, State> {
+    stack: &'a mut Vec<Task<State>>,
     pub depth: u32,
 }
 
-impl<Node> Children<'_, Node> {
+impl<State> Children<'_, State> {
     #[inline(always)]
-    pub(super) fn push(&mut self, node: Node) {
+    pub(super) fn push(&mut self, node: State) {
         self.stack.push(Task { node, depth: self.depth });
     }
 }
@@ -149,7 +149,7 @@ struct Quota {
 /// A part of the search.
 struct Lane<E: Explorer> {
     explorer: E,
-    stack: Vec<Task<E::Node>>,
+    stack: Vec<Task<E::State>>,
 }
 
 impl<E: Explorer> Lane<E> {

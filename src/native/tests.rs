@@ -8,7 +8,7 @@ use rand_chacha::ChaCha8Rng as Random;
 use super::*;
 use crate::Unwatched;
 use crate::model::{
-    Arithmetic, Constraint, Demand, Operator, Packing, ResourceId, Variable, VariableId,
+    Arithmetic, Constraint, Demand, Operator, Packing, ResourceId, Value, Variable, VariableId,
     WeightedSum,
 };
 use crate::puzzle::digits::Digits;
@@ -23,7 +23,7 @@ fn brute_force(model: &Model) -> Vec<Vec<Value>> {
 /// The fast path's result with the widest vectors and with the narrowest, if the model suits it.
 fn by_bitboard(model: &Model) -> Option<Solutions> {
     let [widest, narrowest] = [Level::new(), Level::baseline()].map(|level| {
-        dispatch!(level, simd => bitboard::Tables::new(simd, model).map(|tables| {
+        dispatch!(level, simd => bitboard::Masks::new(simd, model).map(|tables| {
             let explorer = bitboard::Bitboard::new(simd, &tables);
             search::run(simd, explorer, &EVERYTHING, Deadline(None), &Unwatched).unwrap()
         }))

@@ -3,6 +3,7 @@
 pub mod digits;
 mod given;
 pub mod kenken;
+pub mod problem;
 
 pub use given::Given;
 
@@ -10,11 +11,13 @@ use serde::Serialize;
 
 use crate::model::{Model, Value};
 
-/// A puzzle of either kind.
+/// A puzzle of any kind.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Puzzle {
+    /// A KenKen, or its grid under the rules of Sudoku or Futoshiki.
     KenKen(kenken::KenKen),
     Digits(digits::Digits),
+    Problem(problem::Problem),
 }
 
 /// A filled board, which may or may not keep the rules.
@@ -23,6 +26,7 @@ pub enum Puzzle {
 pub enum Board {
     KenKen(kenken::Grid),
     Digits(digits::Board),
+    Problem(problem::Assignment),
 }
 
 impl Puzzle {
@@ -30,6 +34,7 @@ impl Puzzle {
         match self {
             Self::KenKen(puzzle) => puzzle.model(),
             Self::Digits(puzzle) => puzzle.model(),
+            Self::Problem(problem) => problem.model().clone(),
         }
     }
 
@@ -39,6 +44,7 @@ impl Puzzle {
         match self {
             Self::KenKen(puzzle) => puzzle.constraint_names(),
             Self::Digits(puzzle) => puzzle.constraint_names(),
+            Self::Problem(problem) => problem.constraint_names(),
         }
     }
 
@@ -47,6 +53,7 @@ impl Puzzle {
         match self {
             Self::KenKen(puzzle) => Board::KenKen(puzzle.grid(values)),
             Self::Digits(_) => Board::Digits(digits::Board::from_values(values)),
+            Self::Problem(problem) => Board::Problem(problem.assignment(values)),
         }
     }
 
@@ -55,6 +62,7 @@ impl Puzzle {
         match (self, board) {
             (Self::KenKen(puzzle), Board::KenKen(grid)) => puzzle.is_solved_by(grid),
             (Self::Digits(puzzle), Board::Digits(board)) => puzzle.is_solved_by(board),
+            (Self::Problem(problem), Board::Problem(values)) => problem.is_solved_by(values),
             _ => false,
         }
     }

@@ -1,42 +1,37 @@
-//! Where the walls and clues of a KenKen go, in any picture.
+//! Where the walls, clues and signs of a grid go, in any picture.
+
+use std::cmp::Ordering;
+use std::collections::BTreeMap;
 
 use itertools::Itertools;
 use petgraph::unionfind::UnionFind;
 
-use crate::puzzle::kenken::{Cage, Cell, KenKen};
+use crate::puzzle::kenken::{Cell, Inequality, KenKen};
 
-pub struct Plan {
+/// A division of the grid. Walls stand between its rooms, and around it.
+pub struct Rooms {
     size: usize,
     /// For each cell, a number that it shares with the cells that no wall parts it from.
-    rooms: Vec<usize>,
-    captions: Vec<String>,
+    numbers: Vec<usize>,
 }
 
-impl Plan {
-    /// A cage in several parts has its clue in the first, and the others name that cell.
-    pub fn of(puzzle: &KenKen) -> Self {
-        let size = puzzle.size();
-        let index = |cell: &Cell| cell.row * size + cell.column;
-        let mut rooms = UnionFind::new(size * size);
-        let mut captions = vec![String::new(); size * size];
-        for cage in puzzle.cages() {
-            for [a, b] in cage.cells.iter().array_combinations() {
-                if a.row.abs_diff(b.row) + a.column.abs_diff(b.column) == 1 {
-                    rooms.union(index(a), index(b));
-                }
-            }
-            for corner in cage.cells.iter().unique_by(|cell| rooms.find(index(cell))) {
-                let first = &cage.cells[0];
-                captions[index(corner)] =
-                    if corner == first { typeset_clue(cage) } else { format!("({first})") };
-            }
-        }
-        Self { size, rooms: rooms.into_labeling(), captions }
+impl Rooms {
+    /// A Sudoku's boxes. Any other grid is one box.
+    pub fn boxes(puzzle: &KenKen) -> Self {
+        let number = |cell| puzzle.boxes().map_or(0, |shape| shape.box_of(cell));
+        Self { size: puzzle.size(), numbers: puzzle.cells().map(number).collect() }
     }
 
-    /// What is written in the corner of a cell, if anything.
-    pub fn caption(&self, row: usize, column: usize) -> &str {
-        &self.captions[row * self.size + column]
+    /// The connected parts of the cages. A cell in none is a room of its own.
+    pub fn cages(puzzle: &KenKen) -> Self {
+        let size = puzzle.size();
+        let mut rooms = UnionFind::new(size * size);
+        for cage in puzzle.cages() {
+            for [a, b] in cage.cells.iter().array_combinations().filter(|[a, b]| a.touches(**b)) {
+                rooms.union(a.row * size + a.column, b.row * size + b.column);
+            }
+        }
+        Self { size, numbers: rooms.into_labeling() }
     }
 
     /// The cell may be off the grid, as it is for the bottom wall.
@@ -49,11 +44,48 @@ impl Plan {
         self.room(row, column) != column.checked_sub(1).and_then(|before| self.room(row, before))
     }
 
-    fn room(&self, row: usize, column: usize) -> Option<usize> {
-        (row < self.size && column < self.size).then(|| self.rooms[row * self.size + column])
+    /// `None` off the grid.
+    pub fn room(&self, row: usize, column: usize) -> Option<usize> {
+        (row < self.size && column < self.size).then(|| self.numbers[row * self.size + column])
     }
 }
 
-fn typeset_clue(cage: &Cage) -> String {
-    cage.clue().replace('-', "−").replace('*', "×").replace('/', "÷")
+/// What is written in the corners of cells. A cage in several parts has its clue in the first, and
+/// the others name that cell.
+pub fn captions(puzzle: &KenKen, cages: &Rooms) -> BTreeMap<Cell, String> {
+    let mut captions = BTreeMap::new();
+    for cage in puzzle.cages() {
+        let first = cage.cells[0];
+        let clue =
+            if puzzle.boxes().is_some() { cage.target.to_string() } else { cage.printed_clue() };
+        for &corner in cage.cells.iter().unique_by(|cell| cages.room(cell.row, cell.column)) {
+            captions
+                .insert(corner, if corner == first { clue.clone() } else { format!("({first})") });
+        }
+    }
+    captions
+}
+
+/// A Futoshiki's inequalities.
+#[derive(Default)]
+pub struct Signs {
+    /// How a cell compares with its neighbour to the right or below.
+    pub between: BTreeMap<(Cell, Cell), Ordering>,
+    /// Those that have no place in the grid, and are listed under it.
+    pub others: Vec<Inequality>,
+}
+
+impl Signs {
+    pub fn of(puzzle: &KenKen) -> Self {
+        let mut signs = Self::default();
+        for &sign @ Inequality { less, greater } in puzzle.inequalities() {
+            let pair = (less.min(greater), less.max(greater));
+            if less.touches(greater) && !signs.between.contains_key(&pair) {
+                signs.between.insert(pair, less.cmp(&greater));
+            } else {
+                signs.others.push(sign);
+            }
+        }
+        signs
+    }
 }

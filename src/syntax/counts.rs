@@ -4,10 +4,9 @@ use itertools::Itertools;
 use nom::Offset;
 use num_bigint::BigUint;
 
-use super::heading::MAX_TITLE_LINES;
 use super::literal::{self, Literal, Node};
 use super::mistake::{Mistake, Reading, Refusal, recover, unless_any};
-use super::token::{self, is_blank, is_quote, number, onward};
+use super::token::{self, MAX_TITLE_LINES, is_blank, is_quote, number, onward};
 use crate::{Result, Source};
 
 const EXAMPLE: &str = r#"counts look like {"0110": 1019, "1000": 5}, as `json.dump(counts, file)` and `qcage simulate --json` write them"#;

@@ -9,7 +9,7 @@ use nom::error::context;
 use nom::multi::{many_till, many1};
 use nom::sequence::{preceded, terminated};
 
-use super::cells::named;
+use super::grid::named;
 use super::literal::Node;
 use super::mistake::{Mistake, Reading, recover, unless_any};
 use super::token::{At, Parsed, characters, filler, is_blank, keyword, located, number, whole};

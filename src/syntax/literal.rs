@@ -12,9 +12,9 @@ use nom::error::context;
 use nom::multi::{many_till, many0_count};
 use nom::sequence::{delimited, preceded, separated_pair, terminated};
 
-use super::mistake::{Mistake, Reading, Refusal, Stuck};
+use super::mistake::{Mistake, Reading, Refusal};
 use super::token::{
-    At, FENCE, Parsed, Rule, index, is_blank, is_line_end, is_quote, located, whole,
+    At, FENCE, Parsed, Rule, Stuck, index, is_blank, is_line_end, is_quote, located, whole,
 };
 use crate::diagnostic::quoted;
 
@@ -189,6 +189,11 @@ impl<'a> Node<'a> {
     pub fn required(&self, keys: &[&str]) -> Result<&Self, Mistake<'a>> {
         let missing = || Mistake::new(self.opening(), format!("`{}` is missing here", keys[0]));
         self.member(keys)?.ok_or_else(missing)
+    }
+
+    /// The list under a key, which may be left out.
+    pub fn items(&self, key: &str) -> Result<&[Self], Mistake<'a>> {
+        self.member(&[key])?.map_or(Ok(&[]), |list| list.list("a list"))
     }
 
     /// Refuses a list under any other key. Where lists are optional, a misspelt one would be lost.

@@ -3,9 +3,8 @@
 //! A place is a slice of the source, so the readers carry no offsets.
 
 use nom::Offset;
-use nom::error::{ContextError, ErrorKind, ParseError};
 
-use super::token::{is_blank, is_punctuation};
+use super::token::{Stuck, is_blank, is_punctuation};
 use crate::diagnostic::{Mark, quoted};
 use crate::{Diagnostic, Error, Message, Report, Source};
 
@@ -85,7 +84,14 @@ pub fn recover<'a, T>(
     result.map_err(|mistake| mistakes.push(mistake)).ok()
 }
 
-impl Refusal<'_> {
+impl<'a> Refusal<'a> {
+    /// Like [`recover`], for a whole step of reading. A limit ends the reading all the same.
+    pub fn set_aside<T: Default>(self, mistakes: &mut Vec<Mistake<'a>>) -> Reading<'a, T> {
+        let Self::Mistakes(own) = self else { return Err(self) };
+        mistakes.extend(own);
+        Ok(T::default())
+    }
+
     pub fn into_error(self, source: &Source) -> Error {
         match self {
             Self::Limit(message) => Error::limit(message),
@@ -102,33 +108,6 @@ impl Refusal<'_> {
 impl<'a> From<Mistake<'a>> for Refusal<'a> {
     fn from(mistake: Mistake<'a>) -> Self {
         Self::Mistakes(vec![mistake])
-    }
-}
-
-/// The error of every nom parser here: the furthest point reached, and what was needed there.
-pub struct Stuck<'a> {
-    pub rest: &'a str,
-    pub needed: Option<&'static str>,
-}
-
-impl<'a> ParseError<&'a str> for Stuck<'a> {
-    fn from_error_kind(rest: &'a str, _: ErrorKind) -> Self {
-        Self { rest, needed: None }
-    }
-
-    fn append(_: &'a str, _: ErrorKind, inner: Self) -> Self {
-        inner
-    }
-
-    fn or(self, other: Self) -> Self {
-        if other.rest.len() < self.rest.len() { other } else { self }
-    }
-}
-
-impl<'a> ContextError<&'a str> for Stuck<'a> {
-    fn add_context(start: &'a str, needed: &'static str, inner: Self) -> Self {
-        let has_progressed = inner.needed.is_some() && inner.rest.len() < start.len();
-        if has_progressed { inner } else { Self { rest: start, needed: Some(needed) } }
     }
 }
 

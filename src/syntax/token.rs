@@ -4,17 +4,46 @@ use nom::branch::alt;
 use nom::bytes::complete::{tag_no_case, take_while};
 use nom::character::complete::{alpha1, anychar, digit1, satisfy};
 use nom::combinator::{all_consuming, consumed, not, opt};
-use nom::error::context;
+use nom::error::{ContextError, ErrorKind, ParseError, context};
 use nom::sequence::{preceded, terminated};
 use nom::{Finish, IResult, Offset, Parser};
 
-use super::mistake::Stuck;
 use crate::model::Operator::{Add, Divide, Multiply, Subtract};
 use crate::puzzle::kenken::Operation::{self, Given, Hidden, Shown};
 
 pub const FENCE: &str = "```";
 
+/// A title may run to this many lines when a header marks its end.
+pub const MAX_TITLE_LINES: usize = 4;
+
 pub type Parsed<'a, T> = IResult<&'a str, T, Stuck<'a>>;
+
+/// The error of every nom parser here: the furthest point reached, and what was needed there.
+pub struct Stuck<'a> {
+    pub rest: &'a str,
+    pub needed: Option<&'static str>,
+}
+
+impl<'a> ParseError<&'a str> for Stuck<'a> {
+    fn from_error_kind(rest: &'a str, _: ErrorKind) -> Self {
+        Self { rest, needed: None }
+    }
+
+    fn append(_: &'a str, _: ErrorKind, inner: Self) -> Self {
+        inner
+    }
+
+    fn or(self, other: Self) -> Self {
+        if other.rest.len() < self.rest.len() { other } else { self }
+    }
+}
+
+impl<'a> ContextError<&'a str> for Stuck<'a> {
+    fn add_context(start: &'a str, needed: &'static str, inner: Self) -> Self {
+        let has_progressed = inner.needed.is_some() && inner.rest.len() < start.len();
+        if has_progressed { inner } else { Self { rest: start, needed: Some(needed) } }
+    }
+}
 
 /// A nom parser of text that gives a `T`.
 pub trait Rule<'a, T>: Parser<&'a str, Output = T, Error = Stuck<'a>> {}
@@ -69,11 +98,20 @@ pub fn is_line_end(c: char) -> bool {
 /// The lines that hold something, without their comments, their outer blanks, or the empty fields
 /// that a spreadsheet adds.
 pub fn lines(text: &str) -> impl Iterator<Item = &str> {
-    let code = text.split(is_line_end).filter_map(|line| line.split('#').next());
+    let code = text.split(is_line_end).filter_map(|line| without_link(line).split('#').next());
     let trimmed = code.map(|line| {
         line.trim_start_matches(is_blank).trim_end_matches(|c| is_blank(c) || c == ',' || c == ';')
     });
     trimmed.filter(|line| !line.is_empty() && !line.starts_with("//") && !is_ruler(line))
+}
+
+/// In a link to one of Simon Tatham's puzzles, what follows `#` is no comment but the game's ID.
+pub fn without_link(line: &str) -> &str {
+    let is_page = |address: &str| {
+        words(address).count() == 1
+            && ["keen.html", "solo.html", "unequal.html"].iter().any(|page| address.ends_with(page))
+    };
+    line.split_once('#').filter(|(address, _)| is_page(address)).map_or(line, |(_, id)| id)
 }
 
 /// The line under a title, or a Markdown fence.

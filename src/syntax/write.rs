@@ -5,14 +5,16 @@ use serde_json::{Value, json};
 
 use crate::puzzle::Puzzle;
 use crate::puzzle::digits::{self, Edge, HEIGHT, Piece, WIDTH};
-use crate::puzzle::kenken::{Cage, Cell, KenKen, Operation};
+use crate::puzzle::kenken::{BoxShape, Cage, Cell, KenKen, Operation, Rules};
+use crate::puzzle::problem::Problem;
 
 pub const DIGITS_HEADER: &str = "iq-digits";
 
 /// The puzzle in ASCII, with nothing of the text that it was read from.
 pub fn write(puzzle: &Puzzle) -> String {
     match puzzle {
-        Puzzle::KenKen(puzzle) => write_kenken(puzzle),
+        Puzzle::KenKen(puzzle) => write_grid(puzzle),
+        Puzzle::Problem(problem) => write_problem(problem),
         Puzzle::Digits(puzzle) => {
             let sums = puzzle.clues().iter().map(|clue| format!("{clue}\n"));
             write_digits_board(puzzle.placed()) + &sums.collect::<String>()
@@ -20,17 +22,60 @@ pub fn write(puzzle: &Puzzle) -> String {
     }
 }
 
-fn write_kenken(puzzle: &KenKen) -> String {
+fn write_grid(puzzle: &KenKen) -> String {
+    let size = puzzle.size();
+    let header = match puzzle.rules() {
+        Rules::KenKen => format!("kenken {size}"),
+        Rules::Sudoku(boxes) if BoxShape::usual(size) == Some(boxes) => format!("sudoku {size}"),
+        Rules::Sudoku(BoxShape { rows, columns }) => format!("sudoku {size} {rows}x{columns}"),
+        Rules::Futoshiki => format!("futoshiki {size}"),
+    };
+    let signs = puzzle.inequalities().iter().map(|sign| format!("{sign}\n"));
+    format!("{header}\n{}{}{}", write_givens(puzzle), write_cages(puzzle), signs.format(""))
+}
+
+fn write_givens(puzzle: &KenKen) -> String {
+    if puzzle.digits().is_empty() {
+        return String::new();
+    }
+    let width = puzzle.size().to_string().len();
+    let symbol = |digit: u32| if digit == 0 { ".".to_owned() } else { digit.to_string() };
+    let line =
+        |row: Vec<u32>| row.into_iter().map(|it| format!("{:>width$}", symbol(it))).join(" ");
+    given_rows(puzzle).into_iter().map(|row| line(row) + "\n").collect()
+}
+
+/// An empty cell is 0.
+fn given_rows(puzzle: &KenKen) -> Vec<Vec<u32>> {
+    let digit = |row, column| puzzle.digits().get(&Cell { row, column }).copied().unwrap_or(0);
+    let row = |row| (0..puzzle.size()).map(|column| digit(row, column)).collect();
+    (0..puzzle.size()).map(row).collect()
+}
+
+fn write_problem(problem: &Problem) -> String {
+    let by_range = problem.variables().iter().chunk_by(|it| (it.lowest, it.highest()));
+    let declarations = by_range.into_iter().map(|((lowest, highest), variables)| {
+        format!("var {} in {lowest}..{highest}", variables.map(|it| &it.name).format(" "))
+    });
+    format!("problem\n{}\n", declarations.chain(problem.constraint_names()).format("\n"))
+}
+
+fn write_cages(puzzle: &KenKen) -> String {
     let free = free_cells(puzzle);
     let cages = puzzle.cages().iter().map(|cage| (cage.clue(), &cage.cells));
     let lines = cages.chain((!free.is_empty()).then(|| ("free".to_owned(), &free))).collect_vec();
     let width = lines.iter().map(|(clue, _)| clue.len()).max().unwrap_or(0);
-    let lines =
-        lines.iter().map(|(clue, cells)| format!("{clue:width$} {}\n", cells.iter().join(" ")));
-    format!("kenken {}\n{}", puzzle.size(), lines.format(""))
+    lines
+        .iter()
+        .map(|(clue, cells)| format!("{clue:width$} {}\n", cells.iter().join(" ")))
+        .collect()
 }
 
+/// Only a KenKen has to list the cells that are in no cage.
 fn free_cells(puzzle: &KenKen) -> Vec<Cell> {
+    if puzzle.rules() != Rules::KenKen {
+        return vec![];
+    }
     let is_caged = |cell: &Cell| puzzle.cages().iter().any(|cage| cage.cells.contains(cell));
     puzzle.cells().filter(|cell| !is_caged(cell)).collect()
 }
@@ -53,18 +98,47 @@ pub fn drawing_symbol(board: &digits::Board, y: usize, x: usize) -> char {
 /// Rows and columns count from 0.
 pub fn to_json(puzzle: &Puzzle) -> Value {
     match puzzle {
-        Puzzle::KenKen(puzzle) => {
-            let cages = puzzle.cages().iter().map(cage_json).collect_vec();
-            let mut object = json!({ "size": puzzle.size(), "cages": cages });
-            let free = free_cells(puzzle);
-            if !free.is_empty() {
-                object["free"] = cells_json(&free);
-            }
-            object
+        Puzzle::KenKen(puzzle) => grid_json(puzzle),
+        Puzzle::Problem(problem) => {
+            let variables = problem.variables().iter();
+            let variables = variables
+                .map(|it| json!({ "name": it.name, "lowest": it.lowest, "highest": it.highest() }));
+            json!({
+                "kind": "problem",
+                "variables": variables.collect_vec(),
+                "constraints": problem.constraint_names(),
+            })
         }
         Puzzle::Digits(puzzle) => {
             let sums = puzzle.clues().iter().map(sum_json).collect_vec();
             json!({ "board": puzzle.placed(), "sums": sums })
+        }
+    }
+}
+
+fn grid_json(puzzle: &KenKen) -> Value {
+    let (size, cages) = (puzzle.size(), puzzle.cages().iter().map(cage_json).collect_vec());
+    match (puzzle.rules(), free_cells(puzzle)) {
+        (Rules::KenKen, free) if free.is_empty() => json!({ "size": size, "cages": cages }),
+        (Rules::KenKen, free) => json!({ "size": size, "cages": cages, "free": cells_json(&free) }),
+        (Rules::Sudoku(BoxShape { rows, columns }), _) => json!({
+            "kind": "sudoku",
+            "size": size,
+            "box": [rows, columns],
+            "givens": given_rows(puzzle),
+            "cages": cages,
+        }),
+        (Rules::Futoshiki, _) => {
+            let signs = puzzle.inequalities().iter();
+            let signs = signs.map(
+                |it| json!({ "less": cell_json(&it.less), "greater": cell_json(&it.greater) }),
+            );
+            json!({
+                "kind": "futoshiki",
+                "size": size,
+                "givens": given_rows(puzzle),
+                "inequalities": signs.collect_vec(),
+            })
         }
     }
 }
@@ -79,7 +153,11 @@ fn cage_json(cage: &Cage) -> Value {
 }
 
 fn cells_json(cells: &[Cell]) -> Value {
-    cells.iter().map(|cell| json!([cell.row, cell.column])).collect()
+    cells.iter().map(cell_json).collect()
+}
+
+fn cell_json(cell: &Cell) -> Value {
+    json!([cell.row, cell.column])
 }
 
 fn sum_json(clue: &digits::Clue) -> Value {

@@ -12,7 +12,7 @@ mod problem;
 mod sum;
 mod tables;
 
-pub(super) use tables::Tables;
+pub(super) use tables::Masks;
 
 use fearless_simd::mask32x16;
 use fearless_simd::prelude::*;
@@ -30,13 +30,13 @@ const MOVE_STEPS: u64 = 48;
 #[derive(Clone)]
 pub(super) struct Bitboard<'a, S: Simd> {
     simd: S,
-    tables: &'a Tables<S>,
+    tables: &'a Masks<S>,
     dead_ends: DeadEnds,
     steps: u64,
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Node<S: Simd> {
+pub(super) struct Opening<S: Simd> {
     /// The options that were taken, and those that still can be.
     live: Options<S>,
     claimed: u128,
@@ -47,13 +47,18 @@ pub(super) struct Node<S: Simd> {
 }
 
 impl<'a, S: Simd> Bitboard<'a, S> {
-    pub(super) fn new(simd: S, tables: &'a Tables<S>) -> Self {
+    pub(super) fn new(simd: S, tables: &'a Masks<S>) -> Self {
         Self { simd, tables, dead_ends: DeadEnds::default(), steps: 0 }
     }
 
     /// Makes a node of a new position, unless it is dead.
     #[inline(always)]
-    fn examine(&mut self, mut live: Options<S>, claimed: u128, children: &mut Children<Node<S>>) {
+    fn examine(
+        &mut self,
+        mut live: Options<S>,
+        claimed: u128,
+        children: &mut Children<Opening<S>>,
+    ) {
         let tables = self.tables;
         for sum in &tables.sums {
             live = sum.narrow(live);
@@ -64,7 +69,7 @@ impl<'a, S: Simd> Bitboard<'a, S> {
         if (lost & tables.needed == 0) & ((lost & tables.tight).count_ones() <= tables.spare) {
             let resource =
                 self.scarcest(&survey, (tables.needed | tables.tight) & !lost & !claimed as u64);
-            children.push(Node { live, claimed, lost, resource });
+            children.push(Opening { live, claimed, lost, resource });
         }
     }
 
@@ -104,16 +109,20 @@ impl<'a, S: Simd> Bitboard<'a, S> {
 }
 
 impl<S: Simd> Explorer for Bitboard<'_, S> {
-    type Node = Node<S>;
+    type State = Opening<S>;
 
     #[inline(always)]
-    fn root(&mut self, children: &mut Children<Node<S>>) {
+    fn root(&mut self, children: &mut Children<Opening<S>>) {
         self.examine(self.tables.everything, 0, children);
     }
 
     #[inline(always)]
-    fn expand(&mut self, node: Node<S>, children: &mut Children<Node<S>>) -> Option<Node<S>> {
-        let (tables, Node { live, claimed, lost, resource }) = (self.tables, node);
+    fn expand(
+        &mut self,
+        node: Opening<S>,
+        children: &mut Children<Opening<S>>,
+    ) -> Option<Opening<S>> {
+        let (tables, Opening { live, claimed, lost, resource }) = (self.tables, node);
         // A key does not say how much of a sum is still wanted.
         if tables.sums.is_empty()
             && self.dead_ends.visit(children.depth, claimed | u128::from(lost))
@@ -140,7 +149,7 @@ impl<S: Simd> Explorer for Bitboard<'_, S> {
         None
     }
 
-    fn values(&self, node: &Node<S>) -> Vec<Value> {
+    fn values(&self, node: &Opening<S>) -> Vec<Value> {
         Members::of(node.live).map(|option| self.tables.options[option].value).collect()
     }
 
@@ -150,7 +159,7 @@ impl<S: Simd> Explorer for Bitboard<'_, S> {
     }
 
     fn stack_bytes(&self) -> usize {
-        self.tables.options.len() * size_of::<Node<S>>()
+        self.tables.options.len() * size_of::<Opening<S>>()
     }
 
     fn lose_nodes(&mut self) {

@@ -26,7 +26,7 @@ impl Entry {
     }
 }
 
-pub(super) struct Problem<'a> {
+pub(super) struct SmallPacking<'a> {
     /// For each variable, a bit for each value that it may take.
     domains: Vec<u64>,
     /// Each packing, with the number of its first resource.
@@ -34,7 +34,7 @@ pub(super) struct Problem<'a> {
     pub resources: usize,
 }
 
-impl<'a> Problem<'a> {
+impl<'a> SmallPacking<'a> {
     /// The problem, if the model has only packings and sums, and is small enough.
     pub(super) fn new(model: &'a Model) -> Option<Self> {
         let domains = model.variables().iter().map(|of| (of.size <= 64).then(|| lowest(of.size)));

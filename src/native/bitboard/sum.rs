@@ -10,25 +10,25 @@ use crate::model::WeightedSum;
 /// The most variables in one sum.
 const TERMS: usize = 16;
 
-pub(super) struct Sum<S: Simd> {
+pub(super) struct SmallSum<S: Simd> {
     target: u32,
-    terms: Vec<Term<S>>,
+    terms: Vec<Switch<S>>,
 }
 
 /// A variable that adds one fixed weight, or nothing.
-struct Term<S: Simd> {
+struct Switch<S: Simd> {
     weight: u32,
     adding: Options<S>,
     passing: Options<S>,
 }
 
-impl<S: Simd> Sum<S> {
+impl<S: Simd> SmallSum<S> {
     /// The sum, if it has this form and no total can pass 63.
     #[inline(always)]
     pub(super) fn new(simd: S, sum: &WeightedSum, options: &[Entry]) -> Option<Self> {
         let mut terms = Vec::with_capacity(sum.terms.len());
         for (variable, weights) in &sum.terms {
-            let mut term = Term { weight: 0, adding: nowhere(simd), passing: nowhere(simd) };
+            let mut term = Switch { weight: 0, adding: nowhere(simd), passing: nowhere(simd) };
             let first = options.partition_point(|entry| entry.variable < *variable);
             let own = options[first..].iter().take_while(|entry| entry.variable == *variable);
             for (option, entry) in (first..).zip(own) {

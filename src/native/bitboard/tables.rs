@@ -4,15 +4,15 @@ use fearless_simd::prelude::*;
 use fearless_simd::u32x16;
 
 use super::options::{MAX_OPTIONS, Options, WORDS, insert, nowhere};
-use super::problem::{Entry, Problem, SURVEYED};
-use super::sum::Sum;
+use super::problem::{Entry, SURVEYED, SmallPacking};
+use super::sum::SmallSum;
 use crate::bits::lowest;
 use crate::model::{Constraint, Model};
 
 /// A word for each surveyed resource.
 pub(super) type Survey<S> = [u32x16<S>; SURVEYED / WORDS];
 
-pub(in crate::native) struct Tables<S: Simd> {
+pub(in crate::native) struct Masks<S: Simd> {
     /// In order of their variables.
     pub(super) options: Vec<Entry>,
     pub(super) everything: Options<S>,
@@ -31,14 +31,14 @@ pub(in crate::native) struct Tables<S: Simd> {
     /// The resources of the tightest packing, of which at most `spare` can stay unclaimed.
     pub(super) tight: u64,
     pub(super) spare: u32,
-    pub(super) sums: Vec<Sum<S>>,
+    pub(super) sums: Vec<SmallSum<S>>,
 }
 
-impl<S: Simd> Tables<S> {
+impl<S: Simd> Masks<S> {
     /// The tables, if the model suits the fast path.
     #[inline(always)]
     pub(in crate::native) fn new(simd: S, model: &Model) -> Option<Self> {
-        let problem = Problem::new(model)?;
+        let problem = SmallPacking::new(model)?;
         let options = problem.options();
         if options.len() > MAX_OPTIONS {
             return None;
@@ -55,7 +55,7 @@ impl<S: Simd> Tables<S> {
         let mut sums = vec![];
         for constraint in model.constraints() {
             if let Constraint::Sum(sum) = constraint {
-                sums.push(Sum::new(simd, sum, &options)?);
+                sums.push(SmallSum::new(simd, sum, &options)?);
             }
         }
         let (variables, needed) = (lowest(model.variables().len()), problem.needed()?);

@@ -2,14 +2,42 @@
 
 use std::array;
 
-use super::tables::{BANK, Bank};
-use super::{Position, Propagator};
+use super::position::{Dead, Position};
+use super::queue::Queue;
+use super::rule::{Rule, Spans};
+use super::tables::{BANK, Bank, GroupEntry, Tables};
 use crate::bits::{ones, retain};
 
-/// The position has no solution.
-pub(super) struct Dead;
+#[derive(Clone)]
+pub(in crate::native) struct Propagator<'a> {
+    pub(super) tables: &'a Tables,
+    pub(super) groups: Queue,
+    pub(super) blocks: Queue,
+    pub(super) rules: Queue,
+    /// For each block and each group, one more than the number of positions that died there.
+    pub(super) block_blame: Vec<f32>,
+    pub(super) group_blame: Vec<f32>,
+    spans: Spans,
+    pub(super) steps: u64,
+}
 
-impl Propagator<'_> {
+impl<'a> Propagator<'a> {
+    pub(in crate::native) fn new(tables: &'a Tables) -> Self {
+        // Like a block, a clause or a table counts from the start.
+        let is_general = |&&rule: &&usize| !matches!(tables.rules[rule], Rule::Totals(_));
+        let blame = |group: &GroupEntry| 1.0 + group.rules.iter().filter(is_general).count() as f32;
+        Self {
+            tables,
+            groups: Queue::new(tables.groups.len()),
+            blocks: Queue::new(tables.blocks.len()),
+            rules: Queue::new(tables.rules.len()),
+            block_blame: vec![1.0; tables.blocks.len()],
+            group_blame: tables.groups.iter().map(blame).collect(),
+            spans: Spans::default(),
+            steps: 0,
+        }
+    }
+
     /// Empties the queues, the cheapest first.
     #[inline(always)]
     pub(super) fn propagate(&mut self, position: &mut Position) -> Result<(), Dead> {
@@ -101,9 +129,9 @@ impl Propagator<'_> {
     }
 
     fn revise_rule(&mut self, position: &mut Position, rule: usize) -> Result<(), Dead> {
-        let rule = &self.tables.rules[rule];
+        let (rule, scope) = (&self.tables.rules[rule], &self.tables.scopes[rule]);
         self.steps += rule.cost(&position.sizes);
         rule.narrow(&mut position.live, &mut self.spans, |group| self.groups.push(group))
-            .inspect_err(|_| rule.groups().for_each(|group| self.group_blame[group] += 1.0))
+            .inspect_err(|_| scope.iter().for_each(|&group| self.group_blame[group] += 1.0))
     }
 }

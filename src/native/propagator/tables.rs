@@ -1,4 +1,4 @@
-//! The choices view, laid out for propagation.
+//! The groups, laid out for propagation.
 //!
 //! Resources come in *blocks* of up to 32, such as the digits of one line, so that a set of them is
 //! one word. A *port* is where a group meets a block.
@@ -8,10 +8,10 @@ use std::ops::Range;
 
 use itertools::{Itertools, iproduct};
 
-use super::rule::{Rule, Term};
+use super::rule::{Column, Rule};
 use crate::bits::lowest;
 use crate::model::{
-    self, Constraint, Demand, Groups, MAX_OPTIONS, Model, ResourceId, Value, VariableId,
+    Constraint, Demand, Group, Groups, MAX_OPTIONS, Model, ResourceId, Value, VariableId,
 };
 
 /// The most options of all listed rules together, which bounds the size of a position.
@@ -25,18 +25,22 @@ pub(super) type Bank = [u32; BANK];
 
 pub(in crate::native) struct Tables {
     /// For each group, its variables and their values.
-    pub(super) listed: Vec<model::Group>,
-    pub(super) groups: Vec<Group>,
+    pub(super) listed: Vec<Group>,
+    pub(super) groups: Vec<GroupEntry>,
     pub(super) blocks: Vec<Block>,
     pub(super) rules: Vec<Rule>,
+    /// For each rule, the groups that it is about.
+    pub(super) scopes: Vec<Vec<usize>>,
     /// For each port, its group and its block. A group's last bank may end in unused ports.
     pub(super) ports: Vec<Port>,
     /// The options to start from.
     pub(super) live: Vec<u64>,
     pub(super) variables: usize,
+    /// Whether an all-different has fewer numbers than variables. A search would try them all.
+    pub(super) is_overfull: bool,
 }
 
-pub(super) struct Group {
+pub(super) struct GroupEntry {
     /// Its words in a set of options.
     pub words: Range<usize>,
     pub ports: Range<usize>,
@@ -66,18 +70,22 @@ impl Tables {
         let limit = |constraint: &Constraint| {
             if matches!(constraint, Constraint::Arithmetic(_)) && !must_hurry() { share } else { 0 }
         };
-        let outline = Groups::listing(model, limit, |_| true);
-        let (blocks, places) = blocks(&outline);
-        let (listed, groups, rules, ports, live) = Default::default();
+        let view = Groups::listing(model, limit, |_| true);
+        let (blocks, places) = blocks(&view);
+        let (listed, groups, rules, scopes, ports, live) = Default::default();
         let variables = model.variables().len();
-        let mut tables = Self { listed, groups, blocks, rules, ports, live, variables };
-        for table in outline.iter() {
+        let is_overfull = view.packings().iter().any(|resources| {
+            matches!(model.constraint(resources.constraint), Constraint::AllDifferent(all) if all.len() > resources.range.len())
+        });
+        let mut tables =
+            Self { listed, groups, blocks, rules, scopes, ports, live, variables, is_overfull };
+        for table in view.iter() {
             tables.add_group(model, table, |variable, value| {
-                outline.claims(variable, value).map(|id| places[id.index()])
+                view.claims(variable, value).map(|id| places[id.index()])
             });
         }
-        tables.listed = outline.iter().cloned().collect();
-        tables.add_rules(model, &outline);
+        tables.listed = view.iter().cloned().collect();
+        tables.add_rules(model, &view);
         tables
     }
 
@@ -85,7 +93,7 @@ impl Tables {
     fn add_group<Places: Iterator<Item = Place>>(
         &mut self,
         model: &Model,
-        table: &model::Group,
+        table: &Group,
         claimed: impl Fn(VariableId, Value) -> Places,
     ) {
         let (group, first_port) = (self.groups.len(), self.ports.len());
@@ -128,38 +136,22 @@ impl Tables {
             (self.live.len()..self.live.len() + live.len(), first_port..self.ports.len());
         self.live.append(&mut live);
         self.ports.resize(self.ports.len().next_multiple_of(BANK), Port::default());
-        self.groups.push(Group { words, ports, claims, rules: vec![] });
+        self.groups.push(GroupEntry { words, ports, claims, rules: vec![] });
     }
 
-    fn add_rules(&mut self, model: &Model, outline: &Groups) {
-        let mut homes = vec![(0, 0); self.variables];
-        for (group, table) in self.listed.iter().enumerate() {
-            table
-                .variables()
-                .iter()
-                .enumerate()
-                .for_each(|(at, variable)| homes[variable.index()] = (group, at));
-        }
-        let term = |variable: VariableId| {
-            let (group, at) = homes[variable.index()];
+    fn add_rules(&mut self, model: &Model, view: &Groups) {
+        let column = |variable: VariableId| {
+            let (group, at) = view.home(variable);
+            let group = group.index();
             let keys = self.listed[group].options().map(|row| row[at].0).collect();
-            Term { group, words: self.groups[group].words.clone(), keys }
+            Column { group, words: self.groups[group].words.clone(), keys }
         };
-        let rule = |&id| match model.constraint(id) {
-            Constraint::Arithmetic(rule) => {
-                Rule::from_arithmetic(rule, model.variable(rule.variables[0]).size, term)
-            }
-            Constraint::Sum(sum) => Rule::from_sum(sum, term),
-            Constraint::Clause(comparisons) => Rule::from_clause(model, comparisons, term),
-            Constraint::Table { variables, rows } => Rule::from_table(model, variables, rows, term),
-            Constraint::AllDifferent(_)
-            | Constraint::Packing(_)
-            | Constraint::Fixed(..)
-            | Constraint::OneOf(..) => unreachable!("options and resources take care of these"),
-        };
-        self.rules = outline.left().iter().map(rule).collect();
-        for (id, rule) in self.rules.iter().enumerate() {
-            rule.groups().for_each(|group| self.groups[group].rules.push(id));
+        let rules =
+            view.left().iter().filter_map(|&id| Rule::new(model, model.constraint(id), column));
+        self.rules = rules.collect();
+        self.scopes = self.rules.iter().map(Rule::groups).collect();
+        for (rule, scope) in self.scopes.iter().enumerate() {
+            scope.iter().for_each(|&group| self.groups[group].rules.push(rule));
         }
     }
 }
@@ -172,15 +164,15 @@ struct Place {
 }
 
 /// The blocks, as yet without ports, and the place of each resource.
-fn blocks(outline: &Groups) -> (Vec<Block>, Vec<Place>) {
+fn blocks(view: &Groups) -> (Vec<Block>, Vec<Place>) {
     let mut blocks = vec![];
-    let mut places = vec![Place::default(); outline.demands().len()];
-    for resources in outline.permutations().iter().chain(outline.packings()) {
+    let mut places = vec![Place::default(); view.demands().len()];
+    for resources in view.permutations().iter().chain(view.packings()) {
         for resources in &resources.range.clone().map(ResourceId::new).chunks(32) {
             let mut block = Block::default();
             for (place, resource) in resources.enumerate() {
                 places[resource.index()] = Place { block: blocks.len(), bit: 1 << place };
-                let is_needed = outline.demands()[resource.index()] == Demand::ExactlyOnce;
+                let is_needed = view.demands()[resource.index()] == Demand::ExactlyOnce;
                 block.needed |= u32::from(is_needed) << place;
             }
             blocks.push(block);

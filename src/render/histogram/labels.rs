@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use crate::puzzle::Board;
 use crate::puzzle::kenken::Grid;
-use crate::render::terminal::digits;
+use crate::render::terminal::{digits, problem};
 
 /// A grid up to this size is written on one line.
 const MAX_INLINE_SIZE: usize = 4;
@@ -12,6 +12,7 @@ const MAX_INLINE_SIZE: usize = 4;
 pub fn label(board: Option<&Board>) -> Vec<String> {
     match board {
         None => vec!["no board".to_owned()],
+        Some(Board::Problem(values)) => problem::label(values),
         Some(Board::Digits(board)) => digits::lines(board).collect(),
         Some(Board::KenKen(Grid { rows })) => {
             let width = rows.iter().flatten().max().map_or(0, |digit| digit.to_string().len());

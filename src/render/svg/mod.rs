@@ -7,6 +7,7 @@ mod digits;
 mod glyph;
 mod histogram;
 mod kenken;
+mod problem;
 mod score;
 mod success;
 
@@ -24,5 +25,7 @@ pub fn puzzle(puzzle: &Puzzle, filled: Option<&Board>) -> String {
         (Puzzle::KenKen(puzzle), _) => kenken::draw(puzzle, None),
         (Puzzle::Digits(puzzle), Some(Board::Digits(board))) => digits::draw(puzzle, board),
         (Puzzle::Digits(puzzle), _) => digits::draw(puzzle, puzzle.placed()),
+        (Puzzle::Problem(it), Some(Board::Problem(values))) => problem::draw(it, Some(values)),
+        (Puzzle::Problem(it), _) => problem::draw(it, None),
     }
 }

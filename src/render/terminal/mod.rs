@@ -2,6 +2,7 @@
 
 pub(super) mod digits;
 mod kenken;
+pub(super) mod problem;
 
 use std::fmt::Display;
 
@@ -16,6 +17,8 @@ pub fn board(puzzle: &Puzzle, filled: Option<&Board>) -> String {
         (Puzzle::KenKen(puzzle), _) => kenken::draw(puzzle, None),
         (Puzzle::Digits(puzzle), Some(Board::Digits(board))) => digits::draw(puzzle, board),
         (Puzzle::Digits(puzzle), _) => digits::draw(puzzle, puzzle.placed()),
+        (Puzzle::Problem(it), Some(Board::Problem(values))) => problem::draw(it, Some(values)),
+        (Puzzle::Problem(it), _) => problem::draw(it, None),
     }
 }
 

@@ -3,6 +3,7 @@
 mod advice;
 mod generate;
 mod model;
+pub mod problems;
 mod puzzle;
 mod solver;
 
@@ -84,6 +85,7 @@ fn candidates(puzzle: &Puzzle) -> Vec<Board> {
             LATIN_SQUARES[puzzle.size()].iter().cloned().map(Board::KenKen).collect()
         }
         Puzzle::Digits(_) => FULL_BOARDS.iter().copied().map(Board::Digits).collect(),
+        Puzzle::Problem(_) => unreachable!("`problems` tests these"),
     }
 }
 

@@ -89,6 +89,7 @@ pub fn groups_accept(model: &Model, groups: &Groups, values: &[Value]) -> bool {
 fn values_of(board: &Board) -> Vec<Value> {
     match board {
         Board::KenKen(grid) => grid.rows.iter().flatten().map(|digit| Value(digit - 1)).collect(),
+        Board::Problem(_) => unreachable!("`problems` tests these"),
         Board::Digits(board) => {
             let places =
                 board.pieces().map(|(piece, edges)| piece.placements().binary_search(&edges));

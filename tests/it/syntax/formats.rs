@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 use qcage::puzzle::Puzzle;
-use qcage::syntax::{Letters, is_keen_id, to_json, write};
+use qcage::syntax::{Letters, is_inline_puzzle, to_json, write};
 
 use super::{dialects, random, read, refusal, try_read};
 
@@ -116,6 +116,6 @@ fn keen_has_a_run_without_a_wall() {
 
 #[test]
 fn paths_are_not_keen_ids() {
-    assert!(["3:a__c_b_,m3s1a8", "6dnm:a_", "4de#123"].into_iter().all(is_keen_id));
-    assert!(!["4x4.puzzle", r"C:\a_b.txt", "12:30.txt", "-"].into_iter().any(is_keen_id));
+    assert!(["3:a__c_b_,m3s1a8", "6dnm:a_", "4de#123"].into_iter().all(is_inline_puzzle));
+    assert!(!["4x4.puzzle", r"C:\a_b.txt", "12:30.txt", "-"].into_iter().any(is_inline_puzzle));
 }

@@ -29,7 +29,7 @@ sum 14 r1c5 NE S W
 ";
 
 fn try_read(bytes: impl AsRef<[u8]>, letters: Option<Letters>) -> Result<Puzzle> {
-    parse(&Source::from_bytes("test", bytes.as_ref()), &ReadOptions { letters })
+    parse(&Source::from_bytes("test", bytes.as_ref()), &ReadOptions { letters, colors: None })
 }
 
 #[track_caller]

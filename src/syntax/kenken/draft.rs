@@ -2,10 +2,10 @@
 
 use itertools::Itertools;
 
-use super::mistake::{Mistake, Reading, Refusal, unless_any};
-use super::token::{At, Clue};
-use crate::diagnostic::quoted;
-use crate::puzzle::kenken::{Cage, Cell, KenKen, MAX_SIZE, Operation};
+use crate::puzzle::kenken::{Cage, Cell, KenKen, Operation};
+use crate::syntax::grid::Size;
+use crate::syntax::mistake::{Mistake, Reading, unless_any};
+use crate::syntax::token::{At, Clue};
 
 /// How many cells a message lists before it only counts them.
 const CELLS_LISTED: usize = 8;
@@ -16,68 +16,59 @@ pub struct Draft<'a, C = Cell> {
     pub cells: Vec<At<'a, C>>,
 }
 
-/// A number of rows that is within the limits, and the place that states or implies it.
-#[derive(Clone, Copy)]
-pub struct Size<'a>(At<'a, usize>);
-
-impl<'a> Size<'a> {
-    pub fn new(size: At<'a, usize>) -> Reading<'a, Self> {
-        match size.value {
-            0 => Err(Mistake::new(size.place, "a grid needs at least one row").into()),
-            1..=MAX_SIZE => Ok(Self(size)),
-            _ => Err(Refusal::Limit(format!(
-                "the grid is larger than {MAX_SIZE}×{MAX_SIZE}, which is the limit; \
-                 check its size, or use a smaller puzzle"
-            ))),
-        }
-    }
-
-    pub fn get(self) -> usize {
-        self.0.value
-    }
-
-    pub fn place(self) -> &'a str {
-        self.0.place
-    }
-
-    pub fn cell(self, index: usize) -> Cell {
-        Cell { row: index / self.get(), column: index % self.get() }
-    }
-}
-
 /// Checks that the drafts tile the grid, and reports that along with the reader's own `mistakes`.
 pub fn assemble<'a>(
     size: Size<'a>,
     drafts: &[Draft<'a>],
     mut mistakes: Vec<Mistake<'a>>,
 ) -> Reading<'a, KenKen> {
-    let mut mentions = vec![None; size.get().pow(2)];
-    for cell in drafts.iter().flat_map(|draft| &draft.cells) {
-        mistakes.extend(claim(size, cell, &mut mentions).err());
-    }
+    let mentions = mentions(size, drafts, &mut mistakes);
     // After another mistake, a gap is most likely its echo.
     if mistakes.is_empty() {
         mistakes.extend(gaps(size, &mentions));
     }
+    let cages = cages(drafts, &mut mistakes);
+    Ok(KenKen::new(size.get(), unless_any(mistakes, cages)?))
+}
+
+/// The cages of a grid that they need not cover. They are valid if this adds no mistakes.
+pub fn check_cages<'a>(
+    size: Size<'a>,
+    drafts: &[Draft<'a>],
+    mistakes: &mut Vec<Mistake<'a>>,
+) -> Vec<Cage> {
+    mentions(size, drafts, mistakes);
+    cages(drafts, mistakes)
+}
+
+fn cages<'a>(drafts: &[Draft<'a>], mistakes: &mut Vec<Mistake<'a>>) -> Vec<Cage> {
     mistakes.extend(drafts.iter().filter_map(clue_mistake));
-    let drafts = unless_any(mistakes, drafts)?;
     let cages = drafts.iter().filter_map(|draft| {
         let Clue { target, operation } = draft.clue?.value;
         Some(Cage { target, operation, cells: draft.cells.iter().map(|at| at.value).collect() })
     });
-    Ok(KenKen::new(size.get(), cages.collect()))
+    cages.collect()
+}
+
+/// Where each cell of the grid is listed.
+fn mentions<'a>(
+    size: Size<'a>,
+    drafts: &[Draft<'a>],
+    mistakes: &mut Vec<Mistake<'a>>,
+) -> Vec<Option<&'a str>> {
+    let mut mentions = vec![None; size.get().pow(2)];
+    for &cell in drafts.iter().flat_map(|draft| &draft.cells) {
+        mistakes.extend(claim(size, cell, &mut mentions).err());
+    }
+    mentions
 }
 
 fn claim<'a>(
     size: Size<'a>,
-    &At { place, value: cell }: &At<'a, Cell>,
+    at: At<'a, Cell>,
     mentions: &mut [Option<&'a str>],
 ) -> Result<(), Mistake<'a>> {
-    let n = size.get();
-    if cell.row >= n || cell.column >= n {
-        let message = format!("the cell {} is outside the {n}×{n} grid", quoted(place));
-        return Err(Mistake::new(place, message));
-    }
+    let (n, place, cell) = (size.get(), at.place, size.inside(at)?);
     let mention = &mut mentions[cell.row * n + cell.column];
     if let Some(first) = *mention {
         return Err(Mistake::new(place, format!("{cell} is listed twice"))

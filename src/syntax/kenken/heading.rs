@@ -1,24 +1,17 @@
 //! What stands around the cages: a title and a size above them, and perhaps the answer below.
 
 use itertools::Itertools;
-use nom::Parser;
-use nom::branch::alt;
 use nom::bytes::complete::tag_no_case;
-use nom::character::complete::{char, one_of};
-use nom::combinator::{opt, verify};
 use nom::sequence::preceded;
 
-use super::cells::named;
-use super::draft::Size;
-use super::mistake::{Mistake, Reading};
-use super::token::{
-    At, Parsed, blanks, filler, index, is_blank, is_line_end, keyword, located, operation, whole,
-    words,
+use super::size_line::{bare_size, header, is_header};
+use super::{cage_lines, label_grid};
+use crate::syntax::digits;
+use crate::syntax::grid::{Size, named};
+use crate::syntax::mistake::{Mistake, Reading};
+use crate::syntax::token::{
+    At, MAX_TITLE_LINES, blanks, index, is_blank, is_line_end, located, operation, whole, words,
 };
-use super::{cage_lines, digits, label_grid};
-
-/// A title may run to this many lines when a header marks its end.
-pub const MAX_TITLE_LINES: usize = 4;
 
 /// Drops the title. `opens_puzzle` knows the first lines of the formats that have no size line.
 pub fn without_title<'l, 'a>(
@@ -60,10 +53,6 @@ fn is_lone_title(lines: &[&str]) -> bool {
     is_prose(first) && !is_row && !is_content(first)
 }
 
-pub fn is_header(line: &str) -> bool {
-    whole(header, line).is_ok()
-}
-
 /// Takes off the size line, and the number of cages if that has a line of its own.
 pub fn split_size<'l, 'a>(lines: &'l [&'a str]) -> Reading<'a, (Option<Size<'a>>, &'l [&'a str])> {
     let Some((first, mut body)) = lines.split_first() else { return Ok((None, lines)) };
@@ -83,25 +72,6 @@ pub fn split_size<'l, 'a>(lines: &'l [&'a str]) -> Reading<'a, (Option<Size<'a>>
         body = &body[1..];
     }
     Ok((Some(Size::new(At { place: first, value: size.value })?), body))
-}
-
-/// `kenken 4`, `KenKen 4x4` or `size = 4`: the rows, and the columns if they are given.
-fn header(input: &str) -> Parsed<'_, (At<'_, usize>, Option<usize>)> {
-    let name = alt((keyword("kenken"), keyword("calcudoku"), keyword("mathdoku"), keyword("size")));
-    let columns = opt(preceded(by, index));
-    preceded((name, filler, opt(char('=')), filler), (located(index), columns)).parse(input)
-}
-
-/// `4` or `4x4`.
-fn bare_size(input: &str) -> Parsed<'_, At<'_, usize>> {
-    let sides = (located(index), opt(preceded(by, index)), filler);
-    verify(sides, |(rows, columns, _)| columns.is_none_or(|columns| columns == rows.value))
-        .map(|(rows, ..)| rows)
-        .parse(input)
-}
-
-fn by(input: &str) -> Parsed<'_, char> {
-    (blanks, one_of("xX×"), blanks).map(|(_, symbol, _)| symbol).parse(input)
 }
 
 /// NekNek states the size in what is elsewhere a comment: `# 9`, just above the first cage.

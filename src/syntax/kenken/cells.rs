@@ -3,18 +3,19 @@
 use itertools::Itertools;
 use nom::Parser;
 use nom::branch::alt;
-use nom::character::complete::{one_of, satisfy};
+use nom::character::complete::satisfy;
 use nom::combinator::not;
 use nom::error::context;
 use nom::sequence::terminated;
 
-use super::Letters;
-use super::draft::{Draft, Size, assemble};
-use super::mistake::{Mistake, Reading, Refusal, recover};
-use super::token::{At, Parsed, index, located, onward};
+use super::draft::{Draft, assemble};
 use crate::diagnostic::quoted;
 use crate::message::{message, option};
 use crate::puzzle::kenken::{Cell, KenKen};
+use crate::syntax::grid::{Size, named};
+use crate::syntax::mistake::{Mistake, Reading, Refusal, recover};
+use crate::syntax::options::Letters;
+use crate::syntax::token::{At, Parsed, index, located, onward};
 
 #[derive(Clone, Copy)]
 pub enum Reference {
@@ -45,11 +46,6 @@ pub fn reference(input: &str) -> Parsed<'_, At<'_, Reference>> {
     let any = alt((named, lettered, index.map(Reference::Number)));
     let unbroken = terminated(any, not(satisfy(char::is_alphanumeric)));
     context("a cell such as `r1c2`", located(unbroken)).parse(input)
-}
-
-/// The row and column of `r2c3`, as written.
-pub fn named(input: &str) -> Parsed<'_, (usize, usize)> {
-    (one_of("rR"), index, one_of("cC"), index).map(|(_, row, _, column)| (row, column)).parse(input)
 }
 
 /// Works out the notation and the size, then builds the puzzle.

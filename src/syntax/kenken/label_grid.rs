@@ -13,13 +13,14 @@ use nom::error::context;
 use nom::multi::many_till;
 use nom::sequence::{delimited, separated_pair, terminated};
 
-use super::draft::{Draft, Size, assemble};
-use super::mistake::{Mistake, Reading, Refusal, recover};
-use super::token::{
-    At, Clue, Parsed, blanks, characters, clue, index, is_blank, is_quote, no_gap, number, whole,
-};
+use super::draft::{Draft, assemble};
 use crate::diagnostic::quoted;
 use crate::puzzle::kenken::{Cell, KenKen, Operation};
+use crate::syntax::grid::Size;
+use crate::syntax::mistake::{Mistake, Reading, Refusal, recover};
+use crate::syntax::token::{
+    At, Clue, Parsed, blanks, characters, clue, index, is_blank, is_quote, no_gap, number, whole,
+};
 
 type Entry<'a> = (&'a str, At<'a, Clue>);
 

@@ -1,29 +1,20 @@
-//! Rules that are too large to list, and sums, as bounds on weighted totals.
+//! Cages that are too large to list, and sums, as bounds on weighted totals.
 //!
 //! A sum is one total. A product is one total for each prime: that of its exponents. A difference
 //! or a quotient is a choice of the largest digit, after which it is a sum or a product too.
 
-use std::ops::{Range, RangeInclusive};
+use std::ops::RangeInclusive;
 
-use super::revise::Dead;
+use super::column::Column;
 use crate::bits::{ones_in, retain};
-use crate::model::{
-    Arithmetic, Comparison, Constraint, Model, Operator, Relation, Value, VariableId, WeightedSum,
-};
+use crate::model::{Arithmetic, Operator, VariableId, WeightedSum};
+use crate::native::propagator::position::Dead;
 
 /// Holds if all the totals of any one case are in range.
-pub(super) struct Rule {
-    terms: Vec<Term>,
+pub struct TotalsRule {
+    /// Their keys are places in the lists of weights.
+    terms: Vec<Column>,
     cases: Vec<Vec<Total>>,
-}
-
-/// One variable of a rule.
-pub(super) struct Term {
-    pub group: usize,
-    /// The group's words in a set of options.
-    pub words: Range<usize>,
-    /// For each option, its place in the lists of weights. To begin with, the variable's value.
-    pub keys: Vec<u32>,
 }
 
 struct Total {
@@ -32,10 +23,10 @@ struct Total {
 }
 
 /// Room to work in: for each total and each term, the least and the most that the term may weigh.
-pub(super) type Spans = Vec<(i64, i64)>;
+pub type Spans = Vec<(i64, i64)>;
 
-impl Rule {
-    pub(super) fn from_sum(sum: &WeightedSum, term: impl Fn(VariableId) -> Term) -> Self {
+impl TotalsRule {
+    pub fn from_sum(sum: &WeightedSum, term: impl Fn(VariableId) -> Column) -> Self {
         let (mut terms, mut weights) = (vec![], vec![]);
         for (variable, own) in &sum.terms {
             let mut term = term(*variable);
@@ -47,55 +38,13 @@ impl Rule {
         Self { terms, cases: vec![vec![Total { weights, range: target..=target }]] }
     }
 
-    /// A case for each comparison, or two if it is `!=`.
-    pub(super) fn from_clause(
-        model: &Model,
-        comparisons: &[Comparison],
-        term: impl Fn(VariableId) -> Term,
-    ) -> Self {
-        let variables = Constraint::Clause(comparisons.to_vec()).variables();
-        let cases = comparisons.iter().flat_map(|Comparison { terms, relation, bound }| {
-            let coefficient = |id| terms.iter().find(|term| term.0 == id).map_or(0, |term| term.1);
-            let (bound, far) = (*bound, 1 << 62);
-            let ranges = match relation {
-                Relation::Equal => vec![bound..=bound],
-                Relation::NotEqual => vec![-far..=bound - 1, bound + 1..=far],
-                Relation::Less => vec![-far..=bound - 1],
-                Relation::LessOrEqual => vec![-far..=bound],
-                Relation::Greater => vec![bound + 1..=far],
-                Relation::GreaterOrEqual => vec![bound..=far],
-            };
-            let weights = weigh(model, &variables, |at, value| {
-                coefficient(variables[at]) * model.variable(variables[at]).number(value)
-            });
-            ranges.into_iter().map(move |range| vec![Total { weights: weights.clone(), range }])
-        });
-        Self { cases: cases.collect(), terms: keyed_terms(model, &variables, term) }
-    }
-
-    /// A case for each row, in which no variable differs from it.
-    pub(super) fn from_table(
-        model: &Model,
-        variables: &[VariableId],
-        rows: &[Vec<Value>],
-        term: impl Fn(VariableId) -> Term,
-    ) -> Self {
-        let case = |row: &Vec<Value>| {
-            vec![Total {
-                weights: weigh(model, variables, |at, value| (value != row[at]).into()),
-                range: 0..=0,
-            }]
-        };
-        Self { cases: rows.iter().map(case).collect(), terms: keyed_terms(model, variables, term) }
-    }
-
     /// Each of the rule's variables has `size` values.
-    pub(super) fn from_arithmetic(
+    pub fn from_arithmetic(
         rule: &Arithmetic,
         size: usize,
-        term: impl Fn(VariableId) -> Term,
+        term: impl Fn(VariableId) -> Column,
     ) -> Self {
-        let (digits, target) = (Digits(size as u64), rule.target);
+        let (digits, target) = (DigitRange(size as u64), rule.target);
         let cases = rule.operators.iter().flat_map(|operator| match operator {
             Operator::Add => Vec::from_iter(digits.with_sum(target)),
             Operator::Multiply => Vec::from_iter(digits.with_product(target)),
@@ -110,18 +59,18 @@ impl Rule {
         Self { terms: rule.variables.iter().copied().map(term).collect(), cases: cases.collect() }
     }
 
-    pub(super) fn groups(&self) -> impl Iterator<Item = usize> {
+    pub fn groups(&self) -> impl Iterator<Item = usize> {
         self.terms.iter().map(|term| term.group)
     }
 
     /// The steps that [`narrow`](Self::narrow) takes, when the groups have these many options.
-    pub(super) fn cost(&self, sizes: &[u32]) -> u64 {
+    pub fn cost(&self, sizes: &[u32]) -> u64 {
         let options: u64 = self.groups().map(|group| u64::from(sizes[group]) + 2).sum();
         4 * options * self.cases.iter().map(|case| case.len() as u64).sum::<u64>()
     }
 
     /// Drops the options that no case allows, and tells `narrowed` of each group that lost any.
-    pub(super) fn narrow(
+    pub fn narrow(
         &self,
         live: &mut [u64],
         spans: &mut Spans,
@@ -160,9 +109,8 @@ impl Rule {
         for term in &self.terms {
             let weights =
                 ones_in(&live[term.words.clone()]).map(|option| total.weight(term, option));
-            let (low, high) = weights.fold((i64::MAX, i64::MIN), |(low, high), weight| {
-                (low.min(weight), high.max(weight))
-            });
+            let (low, high) = weights
+                .fold((i64::MAX, 0), |(low, high), weight| (low.min(weight), high.max(weight)));
             (least, most) = (least + low, most + high);
             spans.push((low, high));
         }
@@ -174,43 +122,17 @@ impl Rule {
     }
 }
 
-/// A weight for each value of each variable, end to end.
-fn weigh(
-    model: &Model,
-    variables: &[VariableId],
-    weight: impl Fn(usize, Value) -> i64,
-) -> Vec<i64> {
-    let values = |(at, &id)| model.variable(id).values().map(move |value| (at, value));
-    variables.iter().enumerate().flat_map(values).map(|(at, value)| weight(at, value)).collect()
-}
-
-/// Terms whose keys are places in the lists that [`weigh`] makes.
-fn keyed_terms(
-    model: &Model,
-    variables: &[VariableId],
-    term: impl Fn(VariableId) -> Term,
-) -> Vec<Term> {
-    let mut first = 0;
-    let keyed = |&id: &VariableId| {
-        let mut term = term(id);
-        term.keys.iter_mut().for_each(|key| *key += first);
-        first += model.variable(id).size as u32;
-        term
-    };
-    variables.iter().map(keyed).collect()
-}
-
 impl Total {
-    fn weight(&self, term: &Term, option: usize) -> i64 {
+    fn weight(&self, term: &Column, option: usize) -> i64 {
         self.weights[term.keys[option] as usize]
     }
 }
 
 /// The digits from 1 to this one.
 #[derive(Clone, Copy)]
-struct Digits(u64);
+struct DigitRange(u64);
 
-impl Digits {
+impl DigitRange {
     fn total(self, weight: impl Fn(u64) -> u64, range: RangeInclusive<i64>) -> Total {
         Total { weights: (1..=self.0).map(|digit| weight(digit) as i64).collect(), range }
     }

@@ -8,12 +8,13 @@ use nom::bytes::complete::tag;
 use nom::character::complete::one_of;
 
 use super::cells::exact_root;
-use super::draft::{Draft, Size, assemble};
-use super::mistake::{Mistake, Reading, recover};
-use super::token::{At, Clue, Rule, number, operation, whole, words};
-use super::walls;
+use super::draft::{Draft, assemble};
 use crate::model::Operator;
 use crate::puzzle::kenken::{Cell, KenKen, Operation};
+use crate::syntax::grid::Size;
+use crate::syntax::mistake::{Mistake, Reading, recover};
+use crate::syntax::token::{At, Clue, Rule, number, operation, whole, words};
+use crate::syntax::walls;
 
 const NAMES: [&str; 5] = ["A", "T", "S", "V", "H"];
 

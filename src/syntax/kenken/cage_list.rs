@@ -7,11 +7,12 @@ use nom::combinator::{eof, opt};
 use nom::sequence::terminated;
 
 use super::cells::{self, Frame, Reference, reference};
-use super::draft::{Draft, Size};
-use super::literal::{Literal, Node};
-use super::mistake::{Mistake, Reading, recover};
-use super::token::{At, Clue, blanks, clue, index, keyword, number, operation, whole};
+use super::draft::Draft;
 use crate::puzzle::kenken::{KenKen, Operation};
+use crate::syntax::grid::Size;
+use crate::syntax::literal::{Literal, Node};
+use crate::syntax::mistake::{Mistake, Reading, recover};
+use crate::syntax::token::{At, Clue, blanks, clue, index, keyword, number, operation, whole};
 
 const CAGES: &[&str] = &["cages", "boxes", "blocks", "groups", "regions", "constraints"];
 const SIZE: &[&str] = &["size", "n", "grid_size", "gridSize", "dimension"];

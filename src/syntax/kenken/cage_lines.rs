@@ -7,10 +7,12 @@ use nom::multi::many_till;
 use nom::sequence::{preceded, terminated};
 
 use super::cells::{self, Frame, Reference, reference};
-use super::draft::{Draft, Size};
-use super::mistake::{Mistake, Reading, Stuck, recover};
-use super::token::{At, Parsed, clue, filler, keyword, operation, to_index, whole};
+use super::draft::Draft;
+use super::size_line::is_header;
 use crate::puzzle::kenken::{KenKen, Operation};
+use crate::syntax::grid::Size;
+use crate::syntax::mistake::{Mistake, Reading, recover};
+use crate::syntax::token::{At, Parsed, Stuck, clue, filler, keyword, operation, to_index, whole};
 
 type Line<'a> = Draft<'a, Reference>;
 
@@ -98,7 +100,7 @@ fn cells_to_end(input: &str) -> Parsed<'_, Vec<At<'_, Reference>>> {
 }
 
 fn explain(stuck: Stuck<'_>) -> Mistake<'_> {
-    let help = if super::heading::is_header(stuck.rest) {
+    let help = if is_header(stuck.rest) {
         "a file holds one puzzle, with its header above the cages"
     } else if stuck.rest.starts_with(char::is_alphanumeric) || operation(stuck.rest).is_ok() {
         "a line holds one clue and its cells, such as `3+ r1c1 r1c2`"

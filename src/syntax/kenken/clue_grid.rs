@@ -8,12 +8,13 @@ use nom::combinator::opt;
 use nom::multi::many1;
 use nom::sequence::{preceded, terminated};
 
-use super::draft::{Draft, Size, assemble};
+use super::draft::{Draft, assemble};
 use super::label_grid::{is_gap, labels};
-use super::mistake::{Mistake, Reading, recover};
-use super::token::{At, Clue, blanks, clue, index, no_gap, whole};
 use crate::diagnostic::quoted;
 use crate::puzzle::kenken::{KenKen, Operation};
+use crate::syntax::grid::Size;
+use crate::syntax::mistake::{Mistake, Reading, recover};
+use crate::syntax::token::{At, Clue, blanks, clue, index, no_gap, whole};
 
 pub struct ClueGrid<'a> {
     size: At<'a, usize>,

@@ -1,0 +1,132 @@
+//! Which format a text is in.
+//!
+//! A KenKen may have any title and comes in the loosest formats, so it is the reading of last
+//! resort. It is also preferred to any format that is only guessed from the look of the lines.
+
+use itertools::Itertools;
+
+use super::game::{GameId, is_save_file};
+use super::kenken::{self, Body};
+use super::literal::{self, Literal, Node};
+use super::mistake::{Mistake, Reading};
+use super::options::ReadOptions;
+use super::problem::dimacs::Dimacs;
+use super::sudoku::{BareGrid, solo, unequal};
+use super::token::{self, MAX_TITLE_LINES, onward, without_link};
+use super::{digits, problem, sudoku};
+use crate::message::{message, option};
+use crate::model::Operator;
+use crate::puzzle::Puzzle;
+use crate::puzzle::kenken::KenKen;
+
+/// Whether a command's argument is itself a puzzle: a game ID, or a Sudoku on one line.
+pub fn is_inline_puzzle(text: &str) -> bool {
+    let text = without_link(text.trim());
+    let is_grid =
+        [16, 81].contains(&text.len()) && text.chars().all(|c| c == '.' || c.is_ascii_digit());
+    is_grid || kenken::is_keen_id(text) || solo::is_id(text) || unequal::is_id(text)
+}
+
+pub fn read<'a>(text: &'a str, options: &ReadOptions) -> Reading<'a, Puzzle> {
+    if let Some(at) = text.find('\0') {
+        let mistake = Mistake::new(&text[at..=at], "this is not a text file");
+        return Err(mistake.help("save the puzzle as plain text, in UTF-8").into());
+    }
+    let lines = token::lines(text).collect_vec();
+    let dimacs = Dimacs::find(&lines);
+    if options.colors.is_some() && !dimacs.as_ref().is_some_and(Dimacs::is_graph) {
+        let mistake =
+            Mistake::new(lines.first().unwrap_or(&&text[..0]), "this is not a DIMACS graph");
+        return Err(mistake.help(message!("leave out ", option("colors"))).into());
+    }
+    let as_kenken = || read_loosely(text, &lines, options);
+    match read_by_header(&lines) {
+        Some(Ok(puzzle)) => Ok(puzzle),
+        // The header may be the title of a KenKen.
+        Some(Err(refusal)) => {
+            as_kenken().ok().filter(|it| !could_be_killer(it, &lines)).ok_or(refusal)
+        }
+        None => as_kenken().or_else(|refusal| match dimacs {
+            Some(dimacs) => dimacs.read(options.colors).map(Puzzle::Problem),
+            None => read_by_look(text, &lines).unwrap_or(Err(refusal)),
+        }),
+    }
+}
+
+fn read_by_header<'a>(lines: &[&'a str]) -> Option<Reading<'a, Puzzle>> {
+    let as_problem = |lines| problem::language::read(lines).map(Puzzle::Problem);
+    let as_grid = |lines| sudoku::language::read(lines).map(Puzzle::KenKen);
+    let problem = problem::language::from_header(lines).map(as_problem);
+    problem.or_else(|| sudoku::language::from_header(lines).map(as_grid))
+}
+
+/// A Killer with a mistake must not pass for a KenKen with a title.
+fn could_be_killer(puzzle: &Puzzle, lines: &[&str]) -> bool {
+    let Puzzle::KenKen(puzzle) = puzzle else { return false };
+    sudoku::language::from_header(lines).is_some()
+        && !lines.iter().any(|line| kenken::is_header(line))
+        && puzzle.cages().iter().all(|cage| cage.operators() == [Operator::Add])
+}
+
+fn read_by_look<'a>(text: &'a str, lines: &[&'a str]) -> Option<Reading<'a, Puzzle>> {
+    if let Some(mistake) = problem::language::missing_header(lines) {
+        return Some(Err(mistake.into()));
+    }
+    let starts = 0..lines.len().min(MAX_TITLE_LINES + 1);
+    let game = starts.into_iter().find_map(|at| read_game(text, &lines[at..]));
+    let has_cages = || lines.iter().any(|line| kenken::is_cage(line) && !line.contains('|'));
+    let grid = || BareGrid::find(lines).filter(|_| !has_cages()).map(|grid| grid.read());
+    Some(game.or_else(grid)?.map(Puzzle::KenKen))
+}
+
+/// Solo or Unequal, if the lines open with one of them.
+fn read_game<'a>(text: &'a str, lines: &[&'a str]) -> Option<Reading<'a, KenKen>> {
+    let saved = is_save_file(lines[0]).then(|| GameId::read(lines, "").ok()?.game).flatten();
+    let is_saved = |game: &str| saved.is_some_and(|name| name.eq_ignore_ascii_case(game));
+    let id = |game| GameId::read(lines, game).map_err(Into::into);
+    if is_saved(solo::GAME) || solo::is_id(lines[0]) || solo::is_id(onward(text, lines[0])) {
+        Some(id(solo::GAME).and_then(solo::read))
+    } else if is_saved(unequal::GAME) || unequal::is_id(lines[0]) {
+        Some(id(unequal::GAME).and_then(unequal::read))
+    } else {
+        None
+    }
+}
+
+fn read_loosely<'a>(
+    text: &'a str,
+    lines: &[&'a str],
+    options: &ReadOptions,
+) -> Reading<'a, Puzzle> {
+    let is_digits = |line: &str| digits::is_landmark(line) || digits::is_sum(line);
+    let lines = kenken::without_title(lines, |lines| {
+        is_digits(lines[0]) || kenken::opens_keen(text, lines[0]) || literal::opens(lines)
+    });
+    let Some(&first) = lines.first() else {
+        let mistake = Mistake::new(&text[..0], "there is no puzzle here");
+        let help = "a puzzle starts with a line such as `kenken 4`, `sudoku 9` or `problem`";
+        return Err(mistake.help(help).into());
+    };
+    if digits::is_sum(first) || lines.iter().any(|line| digits::is_landmark(line)) {
+        return digits::read(lines).map(Puzzle::Digits);
+    }
+    let (frame, root) = match kenken::read(text, lines, options.letters)? {
+        Body::Cages(puzzle) => return Ok(Puzzle::KenKen(puzzle)),
+        Body::Literal(frame, root) => (frame, root),
+    };
+    let read_object = |root: &Node<'a>| {
+        let kind = root.member(&["kind"]).ok().flatten().and_then(|kind| kind.scalar("").ok());
+        match kind.unwrap_or_default().to_ascii_lowercase().as_str() {
+            "sudoku" => sudoku::json::read_sudoku(root).map(Puzzle::KenKen),
+            "futoshiki" => sudoku::json::read_futoshiki(root).map(Puzzle::KenKen),
+            "problem" => problem::language::read_json(root).map(Puzzle::Problem),
+            _ if digits::is_json(root) => digits::read_json(root).map(Puzzle::Digits),
+            _ => kenken::read_literal(frame, root).map(Puzzle::KenKen),
+        }
+    };
+    // A puzzle may be wrapped up with its answer.
+    read_object(&root).or_else(|refusal| match root.member(&["puzzle"]) {
+        Ok(Some(inner)) if !matches!(inner.value, Literal::Scalar(_)) => read_object(inner),
+        _ => Err(refusal),
+    })
+}

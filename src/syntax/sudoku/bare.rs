@@ -1,0 +1,60 @@
+//! A Sudoku as most files hold it: the grid alone, perhaps under a title.
+
+use itertools::Itertools;
+
+use super::clues::usual_boxes;
+use super::rows;
+use crate::puzzle::kenken::{BoxShape, KenKen};
+use crate::syntax::grid::Size;
+use crate::syntax::mistake::Reading;
+use crate::syntax::token::{At, MAX_TITLE_LINES};
+
+/// The rows, and the size that most of them suggest.
+pub struct BareGrid<'a> {
+    size: usize,
+    lines: Vec<&'a str>,
+}
+
+impl<'a> BareGrid<'a> {
+    /// The grid, if the lines look like one, even with mistakes.
+    pub fn find(lines: &[&'a str]) -> Option<Self> {
+        let lines = lines.iter().copied().filter(|line| !rows::is_rule(line)).collect_vec();
+        let is_caption = |line: &&str| is_caption(line);
+        let title = lines.iter().copied().take(MAX_TITLE_LINES).take_while(is_caption).count();
+        // Captions such as `Grid 02` or `Solution:` stand between grids.
+        let lines = lines[title..].iter().copied().filter(|line| !is_caption(line)).collect_vec();
+        let mut plain = lines.iter().filter(|line| rows::is_row(line));
+        let size = plain.clone().filter_map(|line| suggested_size(line, lines.len())).counts();
+        let (size, votes) = size.into_iter().max_by_key(|&(size, votes)| (votes, size))?;
+        (2 * votes > lines.len() && plain.any(|line| rows::has_empty_cell(line)))
+            .then_some(Self { size, lines })
+    }
+
+    pub fn read(&self) -> Reading<'a, KenKen> {
+        let size = Size::new(At { place: self.lines[0], value: self.size })?;
+        Ok(KenKen::sudoku(usual_boxes(size)?, rows::read(size, &self.lines)?, vec![]))
+    }
+}
+
+/// Whether the line has a word, or is too short for a row. A row with a stray letter is neither.
+fn is_caption(line: &str) -> bool {
+    let mut words = line.split(|c: char| !c.is_alphabetic());
+    let has_word = words.any(|word| word.chars().nth(2).is_some() && !word.chars().all_equal());
+    let cells = rows::cells(line, 1);
+    has_word && cells.iter().filter(|cell| rows::is_row(cell)).count() < 16 || cells.len() < 3
+}
+
+/// The size of the grid of which this is a row, or the whole.
+fn suggested_size(line: &str, line_count: usize) -> Option<usize> {
+    let (characters, words) = (rows::cells(line, 1).len(), rows::cells(line, usize::MAX).len());
+    let has_enough_rows =
+        |size: usize| BoxShape::usual(size).is_some() && size > 1 && 2 * line_count > size;
+    match characters {
+        _ if (10..=32).contains(&words) && line_count.abs_diff(words) < 2 => Some(words),
+        4..=9 => Some(characters).filter(|&size| has_enough_rows(size)),
+        16 | 32 => Some(4),
+        36 => Some(6),
+        72..=90 | 162 => Some(9),
+        _ => None,
+    }
+}

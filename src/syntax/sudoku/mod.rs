@@ -1,0 +1,11 @@
+//! Sudoku, Killer and Futoshiki, in qcage's language and in the formats that people have.
+
+mod bare;
+mod clues;
+pub mod json;
+pub mod language;
+mod rows;
+pub mod solo;
+pub mod unequal;
+
+pub use bare::BareGrid;
