@@ -42,13 +42,3 @@ pub fn set(words: &mut [u64], place: usize, value: bool) {
 pub fn keep_only(words: &mut [u64], mask: &Bits) {
     words.iter_mut().zip(&mask.0).for_each(|(word, mask)| *word &= mask);
 }
-
-/// The places of a word's set bits, lowest first.
-#[inline]
-pub fn ones(mut word: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lowest = (word != 0).then(|| word.trailing_zeros() as usize);
-        word &= word.wrapping_sub(1);
-        lowest
-    })
-}

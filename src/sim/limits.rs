@@ -42,6 +42,12 @@ impl Memory {
         if bytes <= self.free as f64 { Ok(()) } else { Err(self.exhausted()) }
     }
 
+    /// Also fails for more entries than 32 bits can number.
+    pub fn check_entries(self, count: f64, bytes_each: usize) -> Result<()> {
+        self.check(count * bytes_each as f64)?;
+        if count < f64::from(u32::MAX) { Ok(()) } else { Err(denied()) }
+    }
+
     pub fn exhausted(self) -> Error {
         let limit = match self.limit >> 20 {
             0 => format!("{} bytes", self.limit),
@@ -70,6 +76,13 @@ impl Memory {
         let mut copy = self.vec(items.len())?;
         copy.extend_from_slice(items);
         Ok(copy)
+    }
+
+    /// Leaves room for padding the items to whole vectors.
+    pub fn filled<T: Copy>(self, item: T, length: usize) -> Result<Vec<T>> {
+        let mut items = self.vec(length.next_multiple_of(64))?;
+        items.resize(length, item);
+        Ok(items)
     }
 
     pub fn vec<T>(self, capacity: usize) -> Result<Vec<T>> {

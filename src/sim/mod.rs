@@ -112,10 +112,11 @@ pub fn run(circuit: &Circuit, options: &Options, watch: &dyn Watch) -> Result<Ou
     pool.install(|| Job::new(circuit, options, watch).run())
 }
 
-/// Estimates from the gates alone, so it is the same on every machine.
+/// It counts work and not time, so it is the same on every machine.
 pub fn forecast(circuit: &Circuit, options: &Options) -> Forecast {
-    let job = Job::new(circuit, options, &Unwatched);
-    let gates = gates::Simulation::prepare(&job).ok().map(|simulation| simulation.seconds());
+    let options = Options { top: None, probes: Vec::new(), ..options.clone() };
+    let job = Job::new(circuit, &options, &Unwatched);
+    let gates = gates::forecast(&job);
     let search =
         folded::Search::recognise(&job).ok().filter(|search| search.check_limits().is_ok());
     let duration = |seconds| Duration::try_from_secs_f64(seconds).ok();
@@ -127,6 +128,7 @@ pub fn forecast(circuit: &Circuit, options: &Options) -> Forecast {
 
 /// A circuit and what is asked of it, as both methods see them.
 struct Job<'a> {
+    circuit: &'a Circuit,
     width: usize,
     /// All but the measurements that wait until the end.
     instructions: Vec<&'a Instruction>,
@@ -141,6 +143,7 @@ impl<'a> Job<'a> {
     fn new(circuit: &'a Circuit, options: &'a Options, watch: &'a dyn Watch) -> Self {
         let measurements = Measurements::of(circuit);
         Self {
+            circuit,
             width: circuit.qubit_count(),
             instructions: measurements.undeferred(circuit),
             measurements,
@@ -166,7 +169,12 @@ impl<'a> Job<'a> {
                 Err(folded::Failure::Unfit(_)) => {}
             }
         }
-        gates::Simulation::prepare(self)?.run(&mut readout)?;
+        gates::run(self, &mut readout).map_err(|error| match error {
+            Error::Limit(cause) => {
+                Error::limit(message!(cause, "\n", gates::aer_method(self.circuit)))
+            }
+            other => other,
+        })?;
         Ok(readout.finish(Method::Gates))
     }
 

@@ -2,7 +2,7 @@
 
 use num_complex::Complex64;
 
-use crate::analysis::ops::{self, NEGLIGIBLE, Op};
+use crate::analysis::ops::{self, Op};
 use crate::circuit::Qubit;
 
 /// The most qubits in one register.
@@ -72,18 +72,4 @@ impl Register {
     pub fn column(&self, state: usize) -> Vec<Complex64> {
         ops::column(&self.ops, self.qubits.len(), state)
     }
-}
-
-/// How many amplitudes the state has where the ops first stop acting on small registers.
-pub fn opening_size<'a>(ops: impl Iterator<Item = &'a Op>, width: usize) -> f64 {
-    const MAX_OPS: usize = 1 << 14;
-    let mut partition = Partition::new(width);
-    let opening: Vec<_> = ops.take(MAX_OPS).take_while(|op| partition.join(op)).collect();
-    let size = |register: &Register| {
-        if !register.ops.iter().any(Op::is_branch) {
-            return 1.0;
-        }
-        register.column(0).iter().filter(|entry| entry.norm_sqr() > NEGLIGIBLE).count() as f64
-    };
-    partition.split(opening).iter().map(size).product()
 }

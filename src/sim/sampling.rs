@@ -1,7 +1,9 @@
 //! Draws any number of shots in time that depends only on how many outcomes they land on.
 
+use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
 use rand_distr::{Binomial, Distribution};
+use smallvec::{SmallVec, smallvec};
 
 use crate::Result;
 
@@ -37,6 +39,24 @@ impl<'a> Urn<'a> {
         height.checked_sub(1).map_or(self.weights, |above| &self.sums[above])
     }
 
+    /// Draws one index.
+    pub fn draw_one(&self, random: &mut Random) -> usize {
+        let mut left = random.random::<f64>() * self.level(self.sums.len())[0];
+        (0..self.sums.len()).rev().fold(0, |group, height| {
+            let entries = self.level(height).iter().enumerate();
+            let mut chosen = 0;
+            // If rounding leaves something over, the last that is possible takes it.
+            for (index, &weight) in entries.skip(group * Self::GROUP).take(Self::GROUP) {
+                chosen = if weight > 0.0 { index } else { chosen };
+                if left < weight {
+                    break;
+                }
+                left -= weight;
+            }
+            chosen
+        })
+    }
+
     /// Tells `visit` of each index that is drawn, and how often.
     pub fn draw(
         &self,
@@ -44,7 +64,7 @@ impl<'a> Urn<'a> {
         random: &mut Random,
         visit: &mut dyn FnMut(usize, u64, &mut Random) -> Result<()>,
     ) -> Result<()> {
-        let mut pending = vec![(self.sums.len(), 0..1_usize, shots)];
+        let mut pending: SmallVec<[_; 8]> = smallvec![(self.sums.len(), 0..1_usize, shots)];
         while let Some((height, range, shots)) = pending.pop() {
             if shots == 0 {
                 continue;

@@ -1,106 +1,149 @@
-//! The probabilities of a final state, summed over the qubits that are not measured.
+//! The probabilities of one factor, summed over its qubits that are not measured.
 
 use itertools::Itertools;
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
-use super::dense::{self, BATCH, Dense, Layout};
-use super::sparse::Sparse;
+use super::amplitudes::Amplitudes;
+use super::dense::{Buffer, Dense};
+use super::machine::{Machine, TASK};
+use super::sparse::{Sparse, mask_of};
 use crate::Result;
 use crate::analysis::ops::NEGLIGIBLE;
-use crate::sim::bits::{self, Bits};
-use crate::sim::limits::Memory;
-use crate::sim::readout::{Distribution, Visit};
-use crate::sim::sampling::{Random, Urn};
+use crate::bits::ones;
+use crate::circuit::Qubit;
+use crate::sim::bits::Bits;
+use crate::sim::limits;
 
 pub struct Marginal {
-    weights: Vec<f64>,
+    /// A weight for each *place*.
+    weights: Buffer,
+    length: usize,
     states: States,
 }
 
-/// The basis state that goes with each weight.
+/// The values of the measured qubits at each place.
 enum States {
-    Slots(Layout),
-    /// States of so many words each, in order.
-    Listed {
-        words: usize,
-        states: Vec<u64>,
-    },
+    /// The bits of a place are these qubits.
+    Slots(Vec<Qubit>),
+    /// A place is an entry. The index gives the place of each basis state, if exact odds are asked.
+    Entries(Sparse, FxHashMap<Vec<u32>, usize>),
 }
 
 impl Marginal {
-    pub fn of_dense(Dense { mut layout, mut parts }: Dense, measured: &Bits) -> Self {
-        let mut weights = parts.remove(0);
-        weights.par_iter_mut().with_min_len(BATCH).for_each(|re| *re *= *re);
-        if let Some(im) = parts.pop() {
-            weights
-                .par_iter_mut()
-                .zip(im)
-                .with_min_len(BATCH)
-                .for_each(|(sum, im)| *sum += im * im);
+    /// Unless it `is_exact`, a basis state may have several places.
+    pub fn of(
+        amplitudes: Amplitudes,
+        is_measured: impl Fn(Qubit) -> bool,
+        is_exact: bool,
+        machine: Machine,
+    ) -> Result<Self> {
+        machine.charge(3.0, amplitudes.len())?;
+        match amplitudes {
+            Amplitudes::Dense(dense) => Ok(Self::of_dense(dense, is_measured)),
+            Amplitudes::Sparse(sparse) => Self::of_sparse(sparse, is_measured, is_exact, machine),
         }
-        for bit in (0..layout.live.len()).rev() {
-            if !measured.get(layout.live[bit].index()) {
-                dense::halve(&mut weights, bit, |[zero, one]| zero + one);
-                layout.live.remove(bit);
+    }
+
+    fn of_dense(mut dense: Dense, is_measured: impl Fn(Qubit) -> bool) -> Self {
+        let im = dense.parts.drain(1..).next();
+        dense.parts[0].par_chunks_mut(TASK).enumerate().for_each(|(number, values)| {
+            values.iter_mut().for_each(|re| *re *= *re);
+            let im = im.as_ref().map_or(&[][..], |im| &im[number * TASK..]);
+            values.iter_mut().zip(im).for_each(|(sum, im)| *sum += im * im);
+        });
+        for bit in (0..dense.qubits.len()).rev() {
+            if !is_measured(dense.qubits[bit]) {
+                dense.remove(bit, |[zero, one]| zero + one);
             }
         }
-        layout.fixed.keep_only(measured);
-        Self { weights, states: States::Slots(layout) }
+        let (length, weights) = (dense.len(), dense.parts.remove(0));
+        Self { weights, length, states: States::Slots(dense.qubits) }
     }
 
-    pub fn of_sparse(mut sparse: Sparse, measured: &Bits, memory: Memory) -> Result<Self> {
-        let words = sparse.words;
-        sparse.states.chunks_exact_mut(words).for_each(|state| bits::keep_only(state, measured));
-        memory.check(2.0 * sparse.bytes() as f64)?;
-        let mut order: Vec<usize> = memory.vec(sparse.len())?;
-        order.extend(0..sparse.len());
-        order.par_sort_unstable_by_key(|&entry| (sparse.state(entry), entry));
-
-        let (mut weights, mut states) =
-            (memory.vec(order.len())?, memory.vec(order.len() * words)?);
-        for alike in order.chunk_by(|&a, &b| sparse.state(a) == sparse.state(b)) {
-            weights.push(alike.iter().map(|&entry| sparse.amplitudes[entry].norm_sqr()).sum());
-            states.extend_from_slice(sparse.state(alike[0]));
+    fn of_sparse(
+        mut sparse: Sparse,
+        is_measured: impl Fn(Qubit) -> bool,
+        is_exact: bool,
+        machine: Machine,
+    ) -> Result<Self> {
+        let (length, memory) = (sparse.len(), machine.memory.less(sparse.bytes()));
+        let mut weights = Buffer::zeros(length, memory)?;
+        for (weight, amplitude) in weights.iter_mut().zip(&sparse.amplitudes) {
+            *weight = amplitude.norm_sqr();
         }
-        Ok(Self { weights, states: States::Listed { words, states } })
+        for column in &mut sparse.columns {
+            let measured = column.qubits(column.own).filter(|&qubit| is_measured(qubit));
+            column.own = measured.map(mask_of).sum();
+        }
+        sparse.columns.retain(|column| column.own != 0);
+
+        let mut index = FxHashMap::default();
+        for entry in 0..if is_exact { length } else { 0 } {
+            if entry % TASK == 0 {
+                machine.charge(100.0, TASK.min(length))?;
+                machine.watch.checkpoint()?;
+                memory.check((index.len() * (96 + sparse.entry_bytes())) as f64)?;
+                index.try_reserve(TASK.min(length)).map_err(|_| limits::denied())?;
+            }
+            let key = sparse.columns.iter().map(|column| column.values[entry] & column.own);
+            let first = *index.entry(key.collect()).or_insert(entry);
+            let weight = std::mem::take(&mut weights[entry]);
+            weights[first] += weight;
+        }
+        Ok(Self { weights, length, states: States::Entries(sparse, index) })
     }
 
-    fn state(&self, place: usize) -> Bits {
+    pub fn weights(&self) -> &[f64] {
+        &self.weights[..self.length]
+    }
+
+    pub fn bytes(&self) -> usize {
         match &self.states {
-            States::Slots(layout) => layout.state(place),
-            States::Listed { words, states } => Bits(states[place * words..][..*words].into()),
+            States::Slots(_) => self.weights.bytes(),
+            States::Entries(sparse, _) => self.weights.bytes() + sparse.bytes(),
         }
     }
 
-    /// The only place where the state can be.
-    fn place(&self, state: &Bits) -> usize {
-        if let States::Slots(layout) = &self.states {
-            return layout.slot(&state.0);
+    /// Flips each qubit that is 1 at this place.
+    pub fn flip(&self, place: usize, state: &mut Bits) {
+        match &self.states {
+            States::Slots(qubits) => {
+                ones(place as u64).for_each(|bit| state.flip(qubits[bit].index()))
+            }
+            States::Entries(sparse, _) => {
+                for column in &sparse.columns {
+                    let bits = u64::from(column.values[place] & column.own);
+                    state.0[column.number as usize / 2] ^= bits << (column.number % 2 * 32);
+                }
+            }
         }
-        let (mut low, mut high) = (0, self.weights.len());
-        while high - low > 1 {
-            let middle = low.midpoint(high);
-            if self.state(middle) <= *state { low = middle } else { high = middle }
-        }
-        low
-    }
-}
-
-impl Distribution for Marginal {
-    fn sample(&self, shots: u64, random: &mut Random, visit: &mut Visit<u64>) -> Result<()> {
-        Urn::new(&self.weights)
-            .draw(shots, random, &mut |place, shots, _| visit(&self.state(place), shots))
     }
 
-    fn likeliest(&self, count: usize, visit: &mut Visit<f64>) -> Result<()> {
-        let possible = self.weights.iter().enumerate().filter(|&(_, &weight)| weight > NEGLIGIBLE);
+    /// The place with the values that this factor's qubits have in `state`.
+    pub fn place(&self, state: &Bits) -> Option<usize> {
+        match &self.states {
+            States::Slots(qubits) => {
+                let value = |qubit: &Qubit| usize::from(state.get(qubit.index()));
+                Some(qubits.iter().rev().fold(0, |slot, qubit| slot << 1 | value(qubit)))
+            }
+            States::Entries(sparse, index) => {
+                let key = sparse.columns.iter().map(|column| {
+                    let set = column.qubits(column.own).filter(|qubit| state.get(qubit.index()));
+                    set.map(mask_of).sum()
+                });
+                index.get(&key.collect::<Vec<u32>>()).copied()
+            }
+        }
+    }
+
+    /// Up to `count` of the possible places, the likeliest first.
+    pub fn likeliest(&self, count: usize) -> Vec<usize> {
+        let weights = self.weights();
+        let possible = weights.iter().positions(|&weight| weight > NEGLIGIBLE);
+        let count = count.min(possible.clone().count());
         possible
-            .k_largest_by(count.min(self.weights.len()), |a, b| a.1.total_cmp(b.1))
-            .try_for_each(|(place, &weight)| visit(&self.state(place), weight))
-    }
-
-    fn probability(&self, state: &Bits) -> f64 {
-        let place = self.place(state);
-        if self.state(place) == *state { self.weights[place] } else { 0.0 }
+            .k_largest_by(count, |&a, &b| weights[a].total_cmp(&weights[b]).then(b.cmp(&a)))
+            .collect()
     }
 }

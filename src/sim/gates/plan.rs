@@ -1,39 +1,47 @@
-//! A circuit as a flat list of steps, so that a path through it can be paused and resumed.
+//! A circuit as flat lists of steps, so that a path through it can be paused and resumed.
+//!
+//! A long circuit is cut into sections, and each is planned only when a path reaches it. So the
+//! memory that planning takes does not grow with the file.
 
 use std::ops::Range;
 
 use itertools::Itertools;
 use num_bigint::BigUint;
 
-use super::schedule;
+use super::batch::{Batch, Draft};
 use crate::Result;
-use crate::analysis::ops::Op;
-use crate::analysis::{self, Piece, repeated_ending};
-use crate::circuit::{Bit, Instruction, Qubit, Unitary};
+use crate::analysis::{Piece, repeated_ending};
+use crate::circuit::{Instruction, Unitary};
 use crate::sim::limits;
-use crate::sim::sliced::Stretch;
-use crate::sim::{Job, as_unitary, product};
+use crate::sim::{Job, as_unitary};
 
-/// The most ops that are simplified together, which bounds the memory that this takes.
-const MAX_BATCH: usize = 1 << 20;
+/// The most gates in a section, unless one call has more.
+const MAX_SECTION: f64 = (1 << 19) as f64;
 
-/// The most ops in one layer, so that progress shows.
-const MAX_LAYER: usize = 1 << 10;
+/// The most measurements and resets in one batch.
+pub const MAX_WITNESSES: usize = 1 << 10;
 
 /// A shorter loop would lose more at its seams, where nothing is fused, than it saves in planning.
 const MIN_ROLLED: usize = 1 << 8;
 
+/// The least time that a gate takes, on any state.
+pub const SECONDS_PER_GATE: f64 = 2e-8;
+
+/// Some of the job's instructions, to be run so many times in a row.
+pub struct Section {
+    instructions: Range<usize>,
+    times: u64,
+    /// How many gates that applies.
+    pub gates: f64,
+}
+
 pub enum Step {
-    Layer(Vec<Op>),
-    /// Flips and phases, both as they are and compiled.
-    Stretch(Vec<Op>, Box<Stretch>),
+    Batch(Batch),
     /// Ends a loop over the `length` steps before it.
     Repeat {
         length: usize,
         times: u64,
     },
-    Measure(Qubit, Bit),
-    Reset(Qubit),
     /// Skips the next `length` steps unless the bits hold the value.
     If {
         bits: Range<usize>,
@@ -42,138 +50,142 @@ pub enum Step {
     },
 }
 
-impl Step {
-    /// Roughly the seconds that one core takes, on a dense state of so many amplitudes.
-    pub fn seconds(&self, amplitudes: f64) -> f64 {
-        let (fixed, each) = match self {
-            Self::Layer(ops) => (5e-8 * ops.len() as f64, 1e-9 + 3e-10 * ops.len() as f64),
-            Self::Stretch(_, stretch) => {
-                (2048.0 * stretch.seconds_per_state(), 2e-10 + stretch.seconds_per_state())
-            }
-            Self::Measure(..) | Self::Reset(_) => (1e-6, 5e-9),
-            Self::Repeat { .. } | Self::If { .. } => (0.0, 0.0),
-        };
-        5e-8 + fixed + each * amplitudes
-    }
-}
-
+#[derive(Default)]
 pub struct Plan {
     pub steps: Vec<Step>,
-    /// For each step, how often one path runs it.
-    runs: Vec<f64>,
-    /// How many amplitudes the opening gates make.
-    pub opening_size: f64,
+    /// How many tasks a path does, if every condition holds.
+    pub tasks: f64,
+    pub bytes: usize,
+}
+
+/// Cuts a job into sections. A long ending that repeats becomes a loop, and is planned once.
+/// Fails if the circuit is plainly out of reach.
+pub fn sections(job: &Job) -> Result<Vec<Section>> {
+    let all = job.instructions.len();
+    let ending = repeated_ending(&job.instructions).filter(|&(period, _)| period >= MIN_ROLLED);
+    let (period, times) = ending.unwrap_or_default();
+    let head = all - period * times;
+
+    let (mut sections, mut start, mut held) = (Vec::new(), 0, 0.0);
+    let mut add = |instructions: Range<usize>, times: u64| {
+        let (applied, held) = size(&job.instructions[instructions.clone()], job);
+        sections.push(Section { instructions, times, gates: applied * times as f64 });
+        held
+    };
+    let mut most_held = 0.0_f64;
+    for end in 1..=head {
+        held += size(&job.instructions[end - 1..end], job).1;
+        if held >= MAX_SECTION || end == head {
+            most_held = most_held.max(add(start..end, 1));
+            (start, held) = (end, 0.0);
+        }
+    }
+    if times > 0 {
+        most_held = most_held.max(add(head..head + period, times as u64));
+    }
+    limits::check_time(
+        sections.iter().map(|section| section.gates).sum::<f64>() * SECONDS_PER_GATE,
+    )?;
+    job.check_expansion(most_held)?;
+    Ok(sections)
+}
+
+/// How many gates are applied, and how many are held while they are planned.
+fn size(instructions: &[&Instruction], job: &Job) -> (f64, f64) {
+    let size = |instruction: &&Instruction| match instruction {
+        Instruction::Apply(unitary @ Unitary::Call(_)) => {
+            let size = job.expander.size([unitary]);
+            (size.applied, size.held)
+        }
+        Instruction::If(conditional) => size(&conditional.body.iter().collect_vec(), job),
+        Instruction::Apply(_) | Instruction::Measure(..) | Instruction::Reset(_) => (1.0, 1.0),
+    };
+    instructions.iter().map(size).fold((0.0, 0.0), |sum, size| (sum.0 + size.0, sum.1 + size.1))
+}
+
+struct Planner<'a> {
+    job: &'a Job<'a>,
+    plan: Plan,
+    draft: Draft,
+    /// How often a path runs the steps that are being added.
+    rounds: f64,
 }
 
 impl Plan {
-    pub fn new(job: &Job) -> Result<Self> {
-        let mut unitaries = Vec::new();
-        job.instructions.iter().for_each(|instruction| gather(instruction, &mut unitaries));
-        let size = job.expander.size(unitaries);
-        limits::check_time(size.applied * 1e-9)?;
-        job.check_expansion(size.held)?;
+    pub fn of(section: &Section, job: &Job) -> Result<Self> {
+        let mut planner =
+            Planner { job, plan: Self::default(), draft: Draft::default(), rounds: 1.0 };
+        let instructions = &job.instructions[section.instructions.clone()];
+        planner.repeat(section.times, |planner| planner.add_instructions(instructions))?;
+        Ok(planner.plan)
+    }
+}
 
-        let mut plan = Self { steps: Vec::new(), runs: Vec::new(), opening_size: 1.0 };
-        plan.add_instructions(&job.instructions, job)?;
-        let layers = plan.steps.iter().map_while(|step| match step {
-            Step::Layer(ops) => Some(ops),
-            _ => None,
-        });
-        plan.opening_size = product::opening_size(layers.flatten(), job.width);
-        Ok(plan)
+impl Planner<'_> {
+    fn end_batch(&mut self) -> Result<()> {
+        if !self.draft.ops.is_empty() {
+            self.job.watch.checkpoint()?;
+            let batch = std::mem::take(&mut self.draft).finish(self.job.width);
+            self.plan.tasks += self.rounds * batch.tasks.len() as f64;
+            self.plan.bytes += batch.bytes();
+            self.plan.steps.push(Step::Batch(batch));
+        }
+        Ok(())
     }
 
-    /// Roughly the seconds that one core takes for one path, if the state keeps this size.
-    pub fn seconds(&self, amplitudes: f64) -> f64 {
-        self.steps.iter().zip(&self.runs).map(|(step, runs)| step.seconds(amplitudes) * runs).sum()
+    fn repeat(&mut self, times: u64, add: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+        self.end_batch()?;
+        let (start, rounds) = (self.plan.steps.len(), self.rounds);
+        self.rounds *= times as f64;
+        add(self)?;
+        self.end_batch()?;
+        self.rounds = rounds;
+        let length = self.plan.steps.len() - start;
+        self.plan.steps.extend((length > 0 && times > 1).then_some(Step::Repeat { length, times }));
+        Ok(())
     }
 
-    fn add(&mut self, step: Step) {
-        self.steps.push(step);
-        self.runs.push(1.0);
-    }
-
-    fn add_instructions(&mut self, instructions: &[&Instruction], job: &Job) -> Result<()> {
+    fn add_instructions(&mut self, instructions: &[&Instruction]) -> Result<()> {
         let both_apply = |a: &&_, b: &&_| as_unitary(a).and(as_unitary(b)).is_some();
         for run in instructions.chunk_by(both_apply) {
-            match run[0] {
+            if self.draft.witnesses.len() == MAX_WITNESSES {
+                self.end_batch()?;
+            }
+            match *run[0] {
                 Instruction::Apply(_) => {
                     let unitaries = run.iter().filter_map(|instruction| as_unitary(instruction));
-                    self.add_pieces(rolled(&unitaries.collect_vec(), job), job)?;
+                    self.add_pieces(self.job.expander.pieces(unitaries))?;
                 }
-                &Instruction::Measure(qubit, bit) => self.add(Step::Measure(qubit, bit)),
-                &Instruction::Reset(qubit) => self.add(Step::Reset(qubit)),
-                Instruction::If(conditional) => {
-                    let start = self.steps.len();
-                    self.add_instructions(&conditional.body.iter().collect_vec(), job)?;
-                    let bits = job.measurements.registers[conditional.register.index()].clone();
-                    let (value, length) = (conditional.value.clone(), self.steps.len() - start);
-                    self.add(Step::If { bits, value, length });
-                    self.steps[start..].rotate_right(1);
-                    self.runs[start..].rotate_right(1);
+                Instruction::Measure(qubit, bit) => {
+                    self.draft.witness(qubit, Some(bit), self.job.width)
+                }
+                Instruction::Reset(qubit) => self.draft.witness(qubit, None, self.job.width),
+                Instruction::If(ref conditional) => {
+                    self.end_batch()?;
+                    let start = self.plan.steps.len();
+                    self.add_instructions(&conditional.body.iter().collect_vec())?;
+                    self.end_batch()?;
+                    let bits =
+                        self.job.measurements.registers[conditional.register.index()].clone();
+                    let (value, length) =
+                        (conditional.value.clone(), self.plan.steps.len() - start);
+                    self.plan.steps.insert(start, Step::If { bits, value, length });
                 }
             }
         }
         Ok(())
     }
 
-    fn add_pieces(&mut self, pieces: Vec<Piece>, job: &Job) -> Result<()> {
+    fn add_pieces(&mut self, pieces: Vec<Piece>) -> Result<()> {
         for piece in pieces {
             match piece {
-                Piece::Ops(ops) => {
-                    for batch in &ops.into_iter().chunks(MAX_BATCH) {
-                        job.watch.checkpoint()?;
-                        self.add_ops(batch.collect(), job.width);
-                    }
-                }
+                Piece::Ops(ops) if self.draft.ops.is_empty() => self.draft.ops = ops,
+                Piece::Ops(ops) => self.draft.ops.extend(ops),
                 Piece::Repeat(body, times) => {
-                    let start = self.steps.len();
-                    self.add_pieces(body, job)?;
-                    if self.steps.len() > start {
-                        self.add(Step::Repeat { length: self.steps.len() - start, times });
-                        self.runs[start..].iter_mut().for_each(|runs| *runs *= times as f64);
-                    }
+                    self.repeat(times, |planner| planner.add_pieces(body))?
                 }
             }
         }
         Ok(())
-    }
-
-    fn add_ops(&mut self, ops: Vec<Op>, width: usize) {
-        // The passes take time for each wire, which a few gates in a wide circuit would not repay.
-        let groups = if ops.len() * 16 < width || ops.len() < 3 {
-            vec![ops]
-        } else {
-            schedule::alternate(analysis::simplify(ops, width), width)
-        };
-        for (place, ops) in groups.into_iter().enumerate().filter(|(_, ops)| !ops.is_empty()) {
-            if place % 2 == 1 {
-                let stretch = Box::new(Stretch::compile(&ops));
-                self.add(Step::Stretch(ops, stretch));
-            } else {
-                for layer in &schedule::fuse(ops).into_iter().chunks(MAX_LAYER) {
-                    self.add(Step::Layer(layer.collect()));
-                }
-            }
-        }
-    }
-}
-
-/// The pieces of a run of gates. A long ending that repeats becomes a loop, and is planned once.
-fn rolled(unitaries: &[&Unitary], job: &Job) -> Vec<Piece> {
-    let pieces = |part: &[&Unitary]| job.expander.pieces(part.iter().copied());
-    let ending = repeated_ending(unitaries).filter(|&(period, _)| period >= MIN_ROLLED);
-    let Some((period, times)) = ending else { return pieces(unitaries) };
-    let (head, tail) = unitaries.split_at(unitaries.len() - period * times);
-    let repeat = Piece::Repeat(pieces(&tail[..period]), times as u64);
-    pieces(head).into_iter().chain([repeat]).collect()
-}
-
-fn gather<'a>(instruction: &'a Instruction, unitaries: &mut Vec<&'a Unitary>) {
-    match instruction {
-        Instruction::If(conditional) => {
-            conditional.body.iter().for_each(|guarded| gather(guarded, unitaries));
-        }
-        _ => unitaries.extend(as_unitary(instruction)),
     }
 }

@@ -1,156 +1,248 @@
-//! A state vector that changes layout to suit how full it is.
+//! The state of all the qubits, as a product of factors that are not entangled with each other.
 
-use fearless_simd::Level;
+use num_complex::Complex64;
+use smallvec::SmallVec;
 
-use super::dense::Dense;
-use super::marginal::Marginal;
-use super::sparse::Sparse;
-use crate::analysis::ops::Op;
+use super::amplitudes::Amplitudes;
+use super::dense::Pair;
+use super::factor::Factor;
+use super::machine::Machine;
+use crate::Result;
+use crate::analysis::ops::{Control, NEGLIGIBLE};
 use crate::circuit::Qubit;
+use crate::index::index_type;
 use crate::sim::bits::Bits;
 use crate::sim::limits::Memory;
-use crate::sim::sliced::Stretch;
-use crate::{Result, Watch};
 
-/// An amplitude costs about this many times more in the sparse layout than in the dense one.
-const SPARSE_COST: usize = 32;
-
-/// Up to this many slots, the dense layout is the faster however empty it is.
-const ALWAYS_DENSE: usize = 1 << 8;
-
-/// Up to this many ops are applied one by one sooner than move amplitudes through a stretch.
-const SHORT_STRETCH: usize = 128;
-
-/// What an operation on a state may use.
-#[derive(Clone, Copy)]
-pub struct Machine<'a> {
-    pub memory: Memory,
-    pub simd: Level,
-    pub watch: &'a dyn Watch,
+index_type! {
+    /// A place in [`State::factors`].
+    FactorId
 }
 
-pub enum State {
-    Dense(Dense),
-    Sparse(Sparse),
+/// Where the amplitudes of a qubit are kept.
+#[derive(Clone, Copy)]
+pub enum Home {
+    /// Nowhere: it is 0.
+    Zero,
+    /// It is entangled with nothing.
+    Alone(Pair),
+    Factor(FactorId),
+}
+
+pub const ZERO: Pair = [Complex64::ONE, Complex64::ZERO];
+
+pub struct State {
+    /// X gates that come after all that is kept. So an X is free, and a qubit whose home is
+    /// [`Home::Zero`] has its value here.
+    pub frame: Bits,
+    homes: Vec<Home>,
+    factors: Vec<Factor>,
+    /// The places of the factors that have no qubits.
+    vacant: Vec<FactorId>,
+    /// What all the factors hold.
+    bytes: usize,
 }
 
 impl State {
     pub fn new(width: usize) -> Self {
-        Self::Dense(Dense::basis(Bits::zeros(width)))
+        let (frame, homes) = (Bits::zeros(width), vec![Home::Zero; width]);
+        Self { frame, homes, factors: Vec::new(), vacant: Vec::new(), bytes: 0 }
     }
 
     pub fn bytes(&self) -> usize {
-        match self {
-            Self::Dense(dense) => dense.bytes(),
-            Self::Sparse(sparse) => sparse.bytes(),
+        self.bytes + size_of_val(&*self.homes)
+    }
+
+    pub fn try_clone(&self, machine: Machine) -> Result<Self> {
+        machine.memory.check(2.0 * self.bytes() as f64)?;
+        machine.charge(0.3, self.bytes())?;
+        let factors = self.factors.iter().map(|factor| factor.try_clone(machine.memory));
+        Ok(Self {
+            frame: self.frame.clone(),
+            homes: self.homes.clone(),
+            factors: factors.collect::<Result<_>>()?,
+            vacant: self.vacant.clone(),
+            bytes: self.bytes,
+        })
+    }
+
+    #[inline]
+    pub fn home(&self, qubit: Qubit) -> &Home {
+        &self.homes[qubit.index()]
+    }
+
+    #[inline]
+    pub fn factor_of(&self, qubit: Qubit) -> Option<FactorId> {
+        match self.homes[qubit.index()] {
+            Home::Factor(id) => Some(id),
+            Home::Zero | Home::Alone(_) => None,
         }
     }
 
-    /// The size of a dense state on which gates cost as much.
-    pub fn dense_equivalent(&self) -> f64 {
-        match self {
-            Self::Dense(dense) => dense.len() as f64,
-            Self::Sparse(sparse) => (sparse.len() * SPARSE_COST) as f64,
-        }
+    #[inline]
+    pub fn factor(&self, id: FactorId) -> &Factor {
+        &self.factors[id.index()]
     }
 
-    pub fn try_clone(&self, memory: Memory) -> Result<Self> {
-        let memory = memory.less(self.bytes());
-        match self {
-            Self::Dense(dense) => dense.try_clone(memory).map(Self::Dense),
-            Self::Sparse(sparse) => sparse.try_clone(memory).map(Self::Sparse),
-        }
+    /// For changes that take no memory.
+    #[inline]
+    pub fn factor_mut(&mut self, id: FactorId) -> &mut Factor {
+        &mut self.factors[id.index()]
     }
 
-    pub fn apply_layer(&mut self, mut ops: &[Op], machine: Machine) -> Result<()> {
-        while let Some(first) = ops.first() {
-            machine.watch.checkpoint()?;
-            self.make_way_for(first, machine)?;
-            let done = match self {
-                Self::Dense(dense) => dense.apply_some(ops, machine)?,
-                Self::Sparse(sparse) => sparse.apply_some(ops, machine)?,
-            };
-            ops = &ops[done..];
-        }
-        Ok(())
+    /// Works on a factor, with the memory that the others leave.
+    pub fn work_on<T>(
+        &mut self,
+        id: FactorId,
+        machine: Machine,
+        work: impl FnOnce(&mut Factor, Machine) -> Result<T>,
+    ) -> Result<T> {
+        let factor = &mut self.factors[id.index()];
+        let others = self.bytes - factor.bytes();
+        let result = work(factor, machine.less(others));
+        self.bytes = others + factor.bytes();
+        result
     }
 
-    /// Picks the layout for an op that may make the state larger. The two thresholds lie apart, so
-    /// that a state near one does not go back and forth.
-    fn make_way_for(&mut self, op: &Op, machine: Machine) -> Result<()> {
-        if let Self::Sparse(sparse) = self
-            && op.is_branch()
-        {
-            let live = sparse.varying_qubits();
-            let slots = 2_f64.powi(live.len() as i32);
-            let is_full = slots <= (sparse.len() * SPARSE_COST).max(ALWAYS_DENSE) as f64;
-            let memory = machine.memory.less(sparse.bytes());
-            if is_full && memory.check(2.0 * slots * Dense::SLOT_BYTES as f64).is_ok() {
-                *self = Self::Dense(Dense::from_sparse(sparse, live, memory)?);
-            }
-        }
-        if let Self::Dense(dense) = self
-            && let Some(qubit) = dense.lacks_room_for(op)
-        {
-            let fits = machine.memory.check(2.0 * dense.bytes() as f64).is_ok();
-            let worthwhile = if fits { dense.len() / (2 * SPARSE_COST) } else { dense.len() / 8 };
-            if dense.len() <= ALWAYS_DENSE || dense.holds_at_least(worthwhile) {
-                dense.make_live(qubit, machine.memory)?;
-            } else {
-                *self = Self::Sparse(dense.to_sparse(machine.memory)?);
-            }
-        }
-        Ok(())
-    }
-
-    pub fn apply_stretch(&mut self, ops: &[Op], stretch: &Stretch, machine: Machine) -> Result<()> {
-        let dense = match self {
-            Self::Dense(dense) => dense,
-            Self::Sparse(sparse) => return sparse.apply_stretch(stretch, machine),
+    /// Gives a state of its own to a qubit that is in no factor.
+    #[inline]
+    pub fn set_alone(&mut self, qubit: Qubit, pair: Pair) {
+        self.homes[qubit.index()] = match pair.map(|amplitude| amplitude.norm_sqr() > NEGLIGIBLE) {
+            [true, true] => Home::Alone(pair),
+            [_, is_one] => return self.set_certain(Control::new(qubit, is_one)),
         };
-        let may_move = !stretch.changed.is_empty();
-        if dense.len() == 1 || (may_move && ops.len() <= SHORT_STRETCH && dense.has_room_for(ops)) {
-            return self.apply_layer(ops, machine);
+    }
+
+    #[inline]
+    fn set_certain(&mut self, kept: Control) {
+        self.homes[kept.qubit().index()] = Home::Zero;
+        if kept.value() {
+            self.frame.flip(kept.qubit().index());
         }
-        if dense.turn_phases(stretch, machine)? {
-            let mut sparse = dense.to_sparse(machine.memory)?;
-            sparse.permute(stretch, machine)?;
-            *self = Self::Sparse(sparse);
-            return Ok(());
+    }
+
+    /// Applies the ops that wait in a factor. It may lose qubits, even all of them.
+    pub fn settle(&mut self, id: FactorId, machine: Machine) -> Result<()> {
+        let mut left = SmallVec::<[Control; 32]>::new();
+        self.work_on(id, machine, |factor, machine| {
+            factor.settle(machine, |kept| left.push(kept))
+        })?;
+        left.into_iter().for_each(|kept| self.set_certain(kept));
+        if self.factor(id).width() <= 1 {
+            self.split(id, machine)?;
         }
-        let negations: Vec<_> = stretch.negated.iter().map(|&qubit| Op::flip(&[], qubit)).collect();
-        self.apply_layer(&negations, machine)
+        Ok(())
+    }
+
+    /// Takes out of a settled factor the qubits that it need not hold, where they are cheap to find.
+    pub fn split(&mut self, id: FactorId, machine: Machine) -> Result<()> {
+        let loose = self.work_on(id, machine, |factor, machine| {
+            if factor.size() <= 64.0 {
+                factor.suit_branches(machine)?;
+            }
+            Ok(factor.split())
+        })?;
+        loose.into_iter().for_each(|(qubit, pair)| self.set_alone(qubit, pair));
+        if self.factor(id).width() == 0 {
+            self.bytes -= self.vacate(id).bytes();
+        }
+        Ok(())
+    }
+
+    fn vacate(&mut self, id: FactorId) -> Factor {
+        self.vacant.push(id);
+        std::mem::take(&mut self.factors[id.index()])
+    }
+
+    /// Whether a factor still has qubits.
+    pub fn is_occupied(&self, id: FactorId) -> bool {
+        self.factor(id).size() > 0.0
+    }
+
+    /// Brings a qubit that is in no factor into one of its own.
+    pub fn enclose(&mut self, qubit: Qubit, pair: Pair, memory: Memory) -> Result<FactorId> {
+        let factor = Factor::single(qubit, pair, memory)?;
+        self.bytes += factor.bytes();
+        let id = self.vacant.pop().unwrap_or_else(|| {
+            self.factors.push(Factor::default());
+            FactorId::new(self.factors.len() - 1)
+        });
+        (self.factors[id.index()], self.homes[qubit.index()]) = (factor, Home::Factor(id));
+        Ok(id)
+    }
+
+    /// Lets a qubit that is 0 be changed within a factor.
+    #[inline]
+    pub fn invite(&mut self, guest: Qubit, id: FactorId) {
+        self.homes[guest.index()] = Home::Factor(id);
+        self.factor_mut(id).invite(guest);
+    }
+
+    /// Makes one factor of two.
+    pub fn merge(&mut self, a: FactorId, b: FactorId, machine: Machine) -> Result<FactorId> {
+        for id in [a, b] {
+            self.work_on(id, machine, Factor::apply_layer)?;
+        }
+        let (kept, lost) =
+            if self.factor(a).size() < self.factor(b).size() { (b, a) } else { (a, b) };
+        let lost = self.vacate(lost);
+        lost.qubits().for_each(|qubit| self.homes[qubit.index()] = Home::Factor(kept));
+        self.factor_mut(kept).absorb(lost);
+        Ok(kept)
     }
 
     /// The probabilities that the qubit is 0 and 1.
-    pub fn weights(&self, qubit: Qubit) -> [f64; 2] {
-        match self {
-            Self::Dense(dense) => dense.weights(qubit),
-            Self::Sparse(sparse) => sparse.weights(qubit),
+    pub fn weights(&mut self, qubit: Qubit, machine: Machine) -> Result<[f64; 2]> {
+        if let Some(id) = self.factor_of(qubit) {
+            self.settle(id, machine)?;
         }
+        let mut weights = match *self.home(qubit) {
+            Home::Zero => [1.0, 0.0],
+            Home::Alone(pair) => pair.map(|amplitude| amplitude.norm_sqr()),
+            Home::Factor(id) => {
+                let amplitudes = self.factor(id).formed().expect("the factor is settled");
+                machine.charge(5.0, amplitudes.len())?;
+                amplitudes.weights(qubit)
+            }
+        };
+        weights.rotate_left(usize::from(self.frame.get(qubit.index())));
+        Ok(weights)
     }
 
-    /// Keeps the part where the qubit has this value, whose probability is `weight`.
-    pub fn collapse(&mut self, qubit: Qubit, value: bool, weight: f64) {
-        let scale = weight.sqrt().recip();
-        match self {
-            Self::Dense(dense) => dense.collapse(qubit, value, scale),
-            Self::Sparse(sparse) => sparse.collapse(qubit, value, scale),
+    /// Keeps the part with this outcome, whose [weight](Self::weights) is given, and then resets
+    /// the qubit.
+    pub fn collapse(&mut self, outcome: Control, weight: f64, machine: Machine) -> Result<()> {
+        let qubit = outcome.qubit();
+        if let Some(id) = self.factor_of(qubit) {
+            let kept = if self.frame.get(qubit.index()) { !outcome } else { outcome };
+            self.work_on(id, machine, |factor, _| Ok(factor.collapse(kept, weight)))?;
+            self.settle(id, machine)?;
         }
+        self.homes[qubit.index()] = Home::Zero;
+        self.frame.set(qubit.index(), false);
+        Ok(())
     }
 
-    /// Sets a qubit that has just collapsed to 0.
-    pub fn clear(&mut self, qubit: Qubit) {
-        match self {
-            Self::Dense(dense) => dense.layout.fixed.set(qubit.index(), false),
-            Self::Sparse(sparse) => sparse.clear(qubit),
+    /// The frame, and the amplitudes of each factor that has a measured qubit.
+    pub fn into_factors(
+        mut self,
+        is_measured: impl Fn(Qubit) -> bool + Copy,
+        machine: Machine,
+    ) -> Result<(Bits, Vec<Amplitudes>)> {
+        let mut wanted = Vec::new();
+        for id in (0..self.factors.len()).map(FactorId::new) {
+            if self.factor(id).qubits().any(is_measured) {
+                self.settle(id, machine)?;
+                wanted.push(id);
+            }
         }
-    }
-
-    pub fn into_marginal(self, measured: &Bits, machine: Machine) -> Result<Marginal> {
-        match self {
-            Self::Dense(dense) => Ok(Marginal::of_dense(dense, measured)),
-            Self::Sparse(sparse) => Marginal::of_sparse(sparse, measured, machine.memory),
+        let mut factors: Vec<_> =
+            wanted.into_iter().filter_map(|id| self.vacate(id).into_amplitudes()).collect();
+        for qubit in (0..self.homes.len()).map(Qubit::new).filter(|&qubit| is_measured(qubit)) {
+            if let Home::Alone(pair) = self.homes[qubit.index()] {
+                factors.extend(Factor::single(qubit, pair, machine.memory)?.into_amplitudes());
+            }
         }
+        Ok((self.frame, factors))
     }
 }

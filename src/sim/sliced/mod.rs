@@ -3,7 +3,7 @@
 mod compile;
 mod tile;
 
-pub use self::tile::{Tile, transpose};
+pub use self::tile::Tile;
 use crate::analysis::ops::Turn;
 pub use crate::analysis::plane::{LANES, Plane, WORDS};
 use crate::circuit::Qubit;

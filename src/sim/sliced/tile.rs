@@ -64,18 +64,3 @@ fn load<S: Simd>(simd: S, plane: &Plane, start: usize) -> u64x8<S> {
 fn negation<S: Simd>(simd: S, control: Operand) -> u64x8<S> {
     u32x16::splat(simd, control.negation).bitcast()
 }
-
-/// Transposes a square of bits: bit `j` of word `i` changes places with bit `i` of word `j`.
-pub fn transpose(square: &mut [u64; 64]) {
-    for half in [32, 16, 8, 4, 2, 1] {
-        let low_halves = u64::MAX / ((1 << half) + 1);
-        for rows in square.chunks_exact_mut(2 * half) {
-            let (upper, lower) = rows.split_at_mut(half);
-            for (upper, lower) in upper.iter_mut().zip(lower) {
-                let difference = ((*upper >> half) ^ *lower) & low_halves;
-                *upper ^= difference << half;
-                *lower ^= difference;
-            }
-        }
-    }
-}

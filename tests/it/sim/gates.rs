@@ -21,7 +21,8 @@ fn random_circuits_that_simplify() {
     for seed in 0..400 {
         let qubits = (0..3 + seed as usize % 2).collect_vec();
         let body = Writer::new(seed).gates(40, &CLIFFORD_AND_T, &qubits);
-        assert_gates_are_right(&measured(4, &format!("u3(1,2,3) q;\n{body}u3(3,1,2) q;\n")));
+        let [before, after] = ["u3(1,2,3)", "u3(3,1,2)"].map(|gate| on_each(gate, 0..4));
+        assert_gates_are_right(&measured(7, &format!("{before}{body}{after}")));
     }
 }
 

@@ -21,9 +21,32 @@ fn doubling(times: usize, first_body: &str, second_operands: &str) -> String {
     format!("gate g0 a,b {{ {first_body} }}\n{definitions}qreg q[2]; g{times} q[0],q[1];")
 }
 
+/// Entangles every qubit with the next.
+fn chain(width: usize, gate: &str) -> String {
+    (1..width).map(|q| format!("{gate} q[{}],q[{q}];", q - 1)).join("")
+}
+
 #[test]
-fn sixty_hadamards_are_refused() {
-    assert_over_limit(&measured(60, "h q;"), &Options::default(), "--max-memory");
+fn a_refusal_names_the_method_of_aer_that_may_suit() {
+    for (gate, method) in [("cz", "`stabilizer`"), ("cp(1)", "`matrix_product_state`")] {
+        let program = measured(60, &format!("h q; {} h q;", chain(60, gate)));
+        for advice in ["--max-memory", method] {
+            assert_over_limit(&program, &exact(Some(Method::Gates)), advice);
+        }
+    }
+}
+
+#[test]
+fn a_forecast_sees_from_its_start_that_a_run_is_too_long() {
+    let round = format!("ry(1) q; {}", chain(22, "cz"));
+    let qubits = (0..22).map(|q| format!("q{q}")).join(",");
+    let body = round.replace("ry(1) q;", &on_each("ry(1)", 0..22)).replace(['[', ']'], "");
+    let doubled =
+        (0..17).map(|i| format!("gate g{} {qubits} {{ g{i} {qubits}; g{i} {qubits}; }}", i + 1));
+    let call = (0..22).map(|q| format!("q[{q}]")).join(",");
+    let program =
+        format!("gate g0 {qubits} {{ {body} }} {} qreg q[22]; g17 {call};", doubled.format(""));
+    assert_eq!(sim::forecast(&read(&program), &Options::default()).gates, None);
 }
 
 #[test]
@@ -40,9 +63,13 @@ fn definitions_that_double_sixty_times_are_refused() {
 #[test]
 fn a_state_that_outgrows_the_memory_is_stopped() {
     let options = Options { max_memory: 1 << 20, ..Options::default() };
-    let chain = (1..40).map(|q| format!("cx q[0],q[{q}];")).join("");
-    for start in ["reset q[0];", &format!("h q[0]; {chain}")] {
-        assert_over_limit(&measured(40, &format!("{start} ry(1) q;")), &options, "more than 1 MiB");
+    let copies = chain(40, "cx");
+    for body in [format!("ry(1) q; {}", chain(40, "cz")), format!("h q[0]; {copies} ry(1) q;")] {
+        assert_over_limit(
+            &measured(40, &body),
+            &Options { method: Some(Method::Gates), ..options.clone() },
+            "more than 1 MiB",
+        );
     }
 }
 
@@ -65,7 +92,10 @@ fn the_deepest_and_the_widest_circuits_run() {
 
 #[test]
 fn a_forecast_grows_with_the_state_and_knows_what_is_out_of_reach() {
-    let forecast = |width| sim::forecast(&read(&measured(width, "h q; t q;")), &Options::default());
+    let forecast = |width| {
+        let program = measured(width, &format!("h q; {} ry(1) q;", chain(width, "cz")));
+        sim::forecast(&read(&program), &Options::default())
+    };
     assert!(forecast(10).gates.unwrap() * 1000 < forecast(24).gates.unwrap());
     assert_eq!(forecast(50), sim::Forecast { gates: None, folded: None });
 }

@@ -4,6 +4,7 @@ mod limits;
 mod random;
 mod readout;
 mod reference;
+mod small_states;
 
 use fearless_simd::{Level, Simd};
 use qcage::circuit::Circuit;

@@ -8,39 +8,40 @@ use std::sync::LazyLock;
 use num_complex::Complex64;
 use rayon::prelude::*;
 
-use super::dense::{BATCH, Layout};
-use super::state::Machine;
+use super::buffer::Buffer;
 use crate::Result;
 use crate::analysis::ops::NEGLIGIBLE;
+use crate::circuit::Qubit;
+use crate::sim::gates::machine::{Machine, TASK};
 use crate::sim::sliced::{LANES, Plane, Stretch, Tile};
 
 /// Applies the phases, and says whether the stretch moves any amplitude.
 pub fn apply(
     stretch: &Stretch,
-    layout: &Layout,
-    parts: &mut [Vec<f64>],
-    machine: Machine,
+    qubits: &[Qubit],
+    parts: &mut [Buffer],
+    Machine { simd, watch, .. }: Machine,
 ) -> Result<bool> {
-    let bits: Vec<_> = stretch.wires.iter().map(|&wire| layout.bit_of(wire)).collect();
-    let apply_to_tile = |tile: &mut Tile, mut slots: Slots| {
-        machine.watch.checkpoint()?;
+    let bit_of = |wire: &Qubit| qubits.iter().position(|qubit| qubit == wire);
+    let bits: Vec<_> = stretch.wires.iter().map(bit_of).collect();
+    let dials: Vec<_> = stretch.dials.iter().map(|&(plane, turn)| (plane, turn.factor())).collect();
+    let apply_to_tile = |(tile, has_moved): &mut (Tile, bool), mut slots: Slots| {
+        watch.checkpoint()?;
         let first = slots.first;
-        let input = |place: usize| match bits[place] {
-            Some(bit) => index_plane(first, bit),
-            None => Plane::splat(layout.fixed.get(stretch.wires[place].index())),
-        };
+        let input = |place: usize| bits[place].map_or(&Plane::ZEROS, |bit| index_plane(first, bit));
         tile.run(input);
-        stretch.dials.iter().for_each(|&(plane, turn)| slots.scale(&tile[plane], turn.factor()));
-        Ok(stretch.changed.iter().any(|&(_, plane)| {
-            slots.any_occupied(
-                &tile[plane].zip(input(plane.index()), |after, before| after ^ before),
-            )
-        }))
+        dials.iter().for_each(|&(plane, factor)| slots.scale(&tile[plane], factor));
+        *has_moved = *has_moved
+            || stretch.changed.iter().any(|&(_, plane)| {
+                let flipped = tile[plane].zip(input(plane.index()), |after, before| after ^ before);
+                slots.any_occupied(&flipped)
+            });
+        Ok(*has_moved)
     };
     Slots::of_tiles(parts)
         .into_par_iter()
-        .with_min_len(BATCH / LANES)
-        .map_init(|| Tile::new(stretch, machine.simd), apply_to_tile)
+        .with_min_len(TASK / LANES)
+        .map_init(|| (Tile::new(stretch, simd), false), apply_to_tile)
         .try_reduce(|| false, |a, b| Ok(a || b))
 }
 
@@ -52,7 +53,7 @@ struct Slots<'a> {
 }
 
 impl<'a> Slots<'a> {
-    fn of_tiles(parts: &'a mut [Vec<f64>]) -> Vec<Self> {
+    fn of_tiles(parts: &'a mut [Buffer]) -> Vec<Self> {
         let (re, im) = parts.split_at_mut(1);
         let mut im = im.iter_mut().flat_map(|part| part.chunks_mut(LANES));
         let tiles = (0..).step_by(LANES).zip(re[0].chunks_mut(LANES));
@@ -72,10 +73,11 @@ impl<'a> Slots<'a> {
     }
 
     fn any_occupied(&self, lanes: &Plane) -> bool {
-        lanes.lanes_below(self.re.len()).any(|lane| {
-            let im = self.im.as_ref().map_or(0.0, |im| im[lane]);
-            Complex64::new(self.re[lane], im).norm_sqr() > NEGLIGIBLE
-        })
+        !lanes.is_zero()
+            && lanes.lanes_below(self.re.len()).any(|lane| {
+                let im = self.im.as_ref().map_or(0.0, |im| im[lane]);
+                Complex64::new(self.re[lane], im).norm_sqr() > NEGLIGIBLE
+            })
     }
 }
 

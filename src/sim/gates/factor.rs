@@ -1,0 +1,186 @@
+//! Qubits that may be entangled, and the ops that wait to be applied to them.
+//!
+//! Ops wait so that a layer of branches shares its passes over the amplitudes, and so that an
+//! oracle has cleared its ancillas before anything needs room for them.
+
+use super::amplitudes::{Amplitudes, SHORT_LOGIC};
+use super::dense::{Dense, Pair};
+use super::machine::Machine;
+use crate::Result;
+use crate::analysis::ops::{Control, Op};
+use crate::circuit::Qubit;
+use crate::sim::limits::Memory;
+
+/// Up to this many amplitudes, a factor is searched for qubits that have come loose.
+const MAX_SEARCHED: usize = 1 << 12;
+
+/// The most ops that wait, when they have branches among them and when they have none.
+const MAX_LAYER: usize = 1 << 10;
+const MAX_LOGIC: usize = 1 << 18;
+
+#[derive(Default)]
+pub struct Factor {
+    /// The state is their product, which is not formed until an op is applied.
+    parts: Vec<Amplitudes>,
+    /// How many amplitudes that product has.
+    size: f64,
+    /// Qubits that are 0 in the parts, and that a waiting flip may change.
+    guests: Vec<Qubit>,
+    waiting: Vec<Op>,
+    /// How many of those come after the last branch.
+    logic: usize,
+}
+
+impl Factor {
+    pub fn single(qubit: Qubit, pair: Pair, memory: Memory) -> Result<Self> {
+        let parts = vec![Amplitudes::Dense(Dense::single(qubit, pair, memory)?)];
+        Ok(Self { parts, size: 2.0, ..Self::default() })
+    }
+
+    pub fn try_clone(&self, memory: Memory) -> Result<Self> {
+        let parts = self.parts.iter().map(|part| part.try_clone(memory)).collect::<Result<_>>()?;
+        Ok(Self { parts, guests: self.guests.clone(), waiting: self.waiting.clone(), ..*self })
+    }
+
+    pub fn size(&self) -> f64 {
+        self.size
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.parts.iter().map(Amplitudes::bytes).sum()
+    }
+
+    pub fn width(&self) -> usize {
+        self.parts.iter().map(Amplitudes::width).sum::<usize>() + self.guests.len()
+    }
+
+    pub fn qubits(&self) -> impl Iterator<Item = Qubit> {
+        self.parts.iter().flat_map(Amplitudes::qubits).chain(self.guests.iter().copied())
+    }
+
+    /// The amplitudes, once their product has been formed. Ops may be waiting for them.
+    pub fn formed(&self) -> Option<&Amplitudes> {
+        self.parts.first().filter(|_| self.parts.len() == 1)
+    }
+
+    /// The amplitudes of a factor that has been [settled](Self::settle).
+    pub fn into_amplitudes(mut self) -> Option<Amplitudes> {
+        self.parts.pop()
+    }
+
+    /// Whether the waiting ops can be applied without much more memory.
+    pub fn is_closed(&self) -> bool {
+        self.guests.is_empty() && (self.formed().is_some() || self.size <= MAX_SEARCHED as f64)
+    }
+
+    /// Whether a branch can come next without any other work.
+    pub fn is_ready_to_branch(&self) -> bool {
+        let is_dense = matches!(self.formed(), Some(Amplitudes::Dense(_)));
+        is_dense && self.guests.is_empty() && self.logic <= SHORT_LOGIC
+    }
+
+    pub fn is_overdue(&self) -> bool {
+        self.logic > MAX_LOGIC || self.logic == 0 && self.waiting.len() > MAX_LAYER
+    }
+
+    /// Takes in another factor. Any ops that wait in either are flips and phases.
+    pub fn absorb(&mut self, mut other: Self) {
+        self.parts.append(&mut other.parts);
+        self.guests.append(&mut other.guests);
+        self.waiting.append(&mut other.waiting);
+        (self.size, self.logic) = (self.size * other.size, self.logic + other.logic);
+    }
+
+    pub fn invite(&mut self, guest: Qubit) {
+        self.guests.push(guest);
+    }
+
+    #[inline]
+    pub fn push_logic(&mut self, op: Op) {
+        self.waiting.push(op);
+        self.logic += 1;
+    }
+
+    /// Applies a branch to a sparse state at once. For a dense state it waits.
+    pub fn branch(&mut self, op: Op, machine: Machine) -> Result<()> {
+        if self.formed().is_none() {
+            self.form(machine)?;
+        }
+        match (&mut self.parts[..], &op) {
+            ([Amplitudes::Sparse(sparse)], Op::Branch { controls, matrix, target }) => {
+                // These were left waiting by a dense part.
+                if self.logic > 0 {
+                    sparse.apply_logic(&std::mem::take(&mut self.waiting), machine)?;
+                }
+                sparse.branch(controls, matrix, *target, machine)
+            }
+            _ => {
+                self.waiting.push(op);
+                self.logic = 0;
+                Ok(())
+            }
+        }
+    }
+
+    fn form(&mut self, machine: Machine) -> Result<()> {
+        self.parts = vec![Amplitudes::product(std::mem::take(&mut self.parts), machine)?];
+        self.size = self.parts[0].len() as f64;
+        Ok(())
+    }
+
+    /// Applies the waiting ops up to the last branch, which is cheaper before the factor grows.
+    pub fn apply_layer(&mut self, machine: Machine) -> Result<()> {
+        let layer = self.waiting.len() - self.logic;
+        if let ([Amplitudes::Dense(dense)], 1..) = (&mut self.parts[..], layer) {
+            dense.apply(&self.waiting[..layer], machine)?;
+            self.waiting.drain(..layer);
+        }
+        Ok(())
+    }
+
+    /// Applies every waiting op. Tells of each qubit that then leaves, with its value.
+    pub fn settle(&mut self, machine: Machine, mut leaves: impl FnMut(Control)) -> Result<()> {
+        if self.formed().is_none() {
+            self.form(machine)?;
+        }
+        let amplitudes = &mut self.parts[0];
+        if !self.waiting.is_empty() {
+            amplitudes.apply(&self.waiting, !self.guests.is_empty(), machine)?;
+            self.waiting.clear();
+        }
+        let unchanged = self.guests.drain(..).filter(|&guest| !amplitudes.has(guest));
+        unchanged.for_each(|guest| leaves(Control::new(guest, false)));
+        if let Amplitudes::Sparse(sparse) = amplitudes {
+            sparse.release(machine.simd, leaves);
+        }
+        (self.size, self.logic) = (amplitudes.len() as f64, 0);
+        Ok(())
+    }
+
+    /// Gives a settled factor the layout that suits branches.
+    pub fn suit_branches(&mut self, machine: Machine) -> Result<()> {
+        self.parts[0].suit_branches(machine)?;
+        self.size = self.parts[0].len() as f64;
+        Ok(())
+    }
+
+    /// Removes from a settled factor the qubits that are not entangled, if it is small.
+    pub fn split(&mut self) -> Vec<(Qubit, Pair)> {
+        let mut loose = Vec::new();
+        if let [Amplitudes::Dense(dense)] = &mut self.parts[..]
+            && dense.len() <= MAX_SEARCHED
+        {
+            for bit in (0..dense.qubits.len()).rev() {
+                let qubit = dense.qubits[bit];
+                loose.extend(dense.split_off(bit).map(|pair| (qubit, pair)));
+            }
+            self.size = dense.len() as f64;
+        }
+        loose
+    }
+
+    /// Keeps the part of a settled factor that has this outcome, whose probability is `weight`.
+    pub fn collapse(&mut self, outcome: Control, weight: f64) {
+        self.parts[0].collapse(outcome, weight);
+    }
+}

@@ -1,0 +1,246 @@
+//! Follows the paths through a circuit.
+//!
+//! A measurement in mid-circuit splits the shots between its two results, and each share goes on
+//! with its own copy of the state.
+
+use std::ops::Range;
+use std::rc::Rc;
+
+use num_bigint::BigUint;
+
+use super::agenda::Agenda;
+use super::batch::Batch;
+use super::machine::{Machine, Meter, Stretches};
+use super::outcomes::Outcomes;
+use super::plan::{MAX_WITNESSES, Plan, SECONDS_PER_GATE, Section, Step};
+use super::state::State;
+use crate::analysis::ops::{Control, NEGLIGIBLE};
+use crate::circuit::{Bit, Instruction, Qubit};
+use crate::message::{message, option};
+use crate::sim::Job;
+use crate::sim::bits::Bits;
+use crate::sim::readout::{Path, Readout};
+use crate::sim::sampling;
+use crate::{Error, Result};
+
+/// The most paths that are followed only for their exact probabilities.
+const MAX_UNSAMPLED_PATHS: usize = 1 << 18;
+
+/// The tasks between two reports of progress.
+const STRIDE: usize = 64;
+
+/// One path through the circuit.
+struct Walker {
+    state: State,
+    path: Path,
+    place: Place,
+    /// Its part of the progress bar.
+    share: f64,
+}
+
+/// How far a path has come.
+#[derive(Clone, Default)]
+struct Place {
+    section: usize,
+    step: usize,
+    /// What is left of that step, if it has been begun.
+    agenda: Option<Agenda>,
+    /// For each loop that has been entered, the step that ends it and the rounds that are left.
+    loops: Vec<(usize, u64)>,
+    /// The share of the circuit's gates that lies behind.
+    position: f64,
+}
+
+pub struct Walk<'a, 'r> {
+    job: &'a Job<'a>,
+    sections: &'a [Section],
+    gates: f64,
+    /// The plans that waiting walkers will need.
+    plans: Vec<Option<Rc<Plan>>>,
+    meter: &'a Meter,
+    stretches: &'a Stretches,
+    readout: &'a mut Readout<'r>,
+    waiting: Vec<Walker>,
+    /// What the waiting walkers and their plans hold.
+    held: usize,
+    unsampled_paths: usize,
+    progress: f64,
+}
+
+pub fn run(job: &Job, sections: &[Section], meter: &Meter, readout: &mut Readout) -> Result<()> {
+    let needs_witness = |step: &&&Instruction| !matches!(step, Instruction::Apply(_));
+    let witnesses = job.instructions.iter().filter(needs_witness).map(|step| match step {
+        Instruction::If(conditional) => conditional.body.len(),
+        Instruction::Apply(_) | Instruction::Measure(..) | Instruction::Reset(_) => 1,
+    });
+    let state = State::new(job.width + witnesses.sum::<usize>().min(MAX_WITNESSES));
+    let first = Walker { state, path: readout.whole_run(), place: Place::default(), share: 1.0 };
+    let mut walk = Walk {
+        job,
+        sections,
+        gates: sections.iter().map(|section| section.gates).sum(),
+        plans: vec![None; sections.len()],
+        meter,
+        stretches: &Stretches::default(),
+        readout,
+        waiting: Vec::new(),
+        held: 0,
+        unsampled_paths: 0,
+        progress: 0.0,
+    };
+    walk.follow(first)?;
+    while let Some(walker) = walk.waiting.pop() {
+        walk.held -= walker.bytes();
+        meter.change_path();
+        walk.follow(walker)?;
+    }
+    Ok(())
+}
+
+impl Walker {
+    fn bytes(&self) -> usize {
+        self.state.bytes() + self.place.agenda.as_ref().map_or(0, Agenda::bytes)
+    }
+}
+
+impl Place {
+    /// Counts a round of the loop that ends at this step, and says whether another follows.
+    fn repeats(&mut self, times: u64) -> bool {
+        let entered = self.loops.pop_if(|(end, _)| *end == self.step);
+        let rounds_left = entered.map_or(times, |(_, rounds_left)| rounds_left) - 1;
+        self.loops.extend((rounds_left > 0).then_some((self.step, rounds_left)));
+        rounds_left > 0
+    }
+}
+
+impl<'a> Walk<'a, '_> {
+    fn machine(&self) -> Machine<'a> {
+        let (Job { memory, options, watch, .. }, Self { meter, stretches, .. }) = (self.job, self);
+        Machine {
+            memory: memory.less(self.held),
+            simd: options.simd,
+            watch: *watch,
+            meter,
+            stretches,
+        }
+    }
+
+    fn follow(&mut self, mut walker: Walker) -> Result<()> {
+        while let Some(section) = self.sections.get(walker.place.section) {
+            let kept = &self.plans[walker.place.section];
+            let plan = kept.clone().map_or_else(|| Plan::of(section, self.job).map(Rc::new), Ok)?;
+            self.cross(&plan, section.gates / self.gates / plan.tasks, &mut walker)?;
+            let kept = &mut self.plans[walker.place.section];
+            if kept.is_none() && !self.waiting.is_empty() {
+                self.held += plan.bytes;
+                *kept = Some(plan);
+            }
+            (walker.place.section, walker.place.step) = (walker.place.section + 1, 0);
+        }
+        let Job { measurements, options, .. } = self.job;
+        self.meter.advance_to(1.0);
+        let outcomes =
+            Outcomes::of(walker.state, &measurements.measured, options.is_exact(), self.machine())?;
+        self.readout.record(&walker.path, &outcomes)
+    }
+
+    /// Takes the walker to the end of a section. Each task moves its position on by `pace`.
+    fn cross(&mut self, plan: &Plan, pace: f64, walker: &mut Walker) -> Result<()> {
+        while let Some(step) = plan.steps.get(walker.place.step) {
+            match *step {
+                Step::Batch(ref batch) => self.work_through(batch, pace, walker)?,
+                Step::Repeat { length, times } => {
+                    if walker.place.repeats(times) {
+                        walker.place.step -= length;
+                        continue;
+                    }
+                }
+                Step::If { ref bits, ref value, length } => {
+                    if !holds(&walker.path.bits, bits.clone(), value) {
+                        walker.place.step += length;
+                    }
+                }
+            }
+            walker.place.step += 1;
+        }
+        Ok(())
+    }
+
+    fn work_through(&mut self, batch: &Batch, pace: f64, walker: &mut Walker) -> Result<()> {
+        loop {
+            let Walker { state, place, share, .. } = walker;
+            let agenda = place.agenda.get_or_insert_with(|| Agenda::new(batch));
+            self.job.watch.checkpoint()?;
+            self.job.watch.progress(self.progress.min(1.0));
+            let (before, count) = (agenda.done, STRIDE.min(batch.tasks.len() - agenda.done));
+            if count == 0 {
+                place.agenda = None;
+                return Ok(());
+            }
+            self.meter.advance_to(place.position + pace * count as f64);
+            let read = agenda.advance(count, batch, state, self.machine())?;
+            let done = (agenda.done - before) as f64;
+            place.position += pace * done;
+            self.progress += *share * pace * done;
+            self.meter.charge(2.0 * SECONDS_PER_GATE * done)?;
+            if let Some((witness, bit)) = read {
+                self.read(walker, witness, bit)?;
+            }
+        }
+    }
+
+    /// Sends the walker one way, and leaves a copy to go the other if anything does.
+    fn read(&mut self, walker: &mut Walker, witness: Qubit, bit: Option<Bit>) -> Result<()> {
+        let (machine, is_exact) = (self.machine(), self.job.options.is_exact());
+        let weights = walker.state.weights(witness, machine)?;
+        let weights = weights.map(|weight| if weight > NEGLIGIBLE { weight } else { 0.0 });
+        let odds = weights.map(|weight| weight / (weights[0] + weights[1]));
+        let zeros = sampling::share(walker.path.shots, odds[0], odds[1], &mut self.readout.random);
+        let shots = [zeros, walker.path.shots - zeros];
+        let go = |walker: &mut Walker, value: bool| {
+            let way = usize::from(value);
+            walker.share *= match is_exact {
+                true => odds[way],
+                false => shots[way] as f64 / walker.path.shots.max(1) as f64,
+            };
+            walker.path.shots = shots[way];
+            walker.path.probability *= odds[way];
+            bit.into_iter().for_each(|bit| walker.path.bits.set(bit.index(), value));
+            walker.state.collapse(Control::new(witness, value), weights[way], machine)
+        };
+        let is_taken = |way: usize| shots[way] > 0 || (is_exact && odds[way] > 0.0);
+        if !(is_taken(0) && is_taken(1)) {
+            return go(
+                walker,
+                if is_taken(0) || is_taken(1) { is_taken(1) } else { odds[1] > odds[0] },
+            );
+        }
+        self.unsampled_paths += usize::from(shots.contains(&0));
+        if self.unsampled_paths > MAX_UNSAMPLED_PATHS {
+            return Err(too_many_paths());
+        }
+        // Going on with the smaller share keeps the number of waiting states logarithmic.
+        let smaller = (shots[1], odds[1]) < (shots[0], odds[0]);
+        let (state, path) = (walker.state.try_clone(machine)?, walker.path.clone());
+        let mut other = Walker { state, path, place: walker.place.clone(), share: walker.share };
+        go(&mut other, !smaller)?;
+        go(walker, smaller)?;
+        self.held += other.bytes();
+        self.waiting.push(other);
+        Ok(())
+    }
+}
+
+fn too_many_paths() -> Error {
+    Error::limit(message!(
+        "measurements in mid-circuit split the run more than {MAX_UNSAMPLED_PATHS} ways; use ",
+        option("shots"),
+        " in place of ",
+        option("probabilities")
+    ))
+}
+
+fn holds(bits: &Bits, register: Range<usize>, value: &BigUint) -> bool {
+    value.bits() <= register.len() as u64
+        && register.zip(0..).all(|(place, digit)| bits.get(place) == value.bit(digit))
+}

@@ -1,0 +1,183 @@
+//! Wide circuits whose states are small, or are products of small ones, in a mebibyte of memory.
+
+use std::num::NonZeroUsize;
+
+use itertools::Itertools;
+use rand::RngExt;
+use rand::seq::IteratorRandom;
+
+use super::random::*;
+use super::readout::assert_readouts_agree;
+use super::*;
+
+fn frugal() -> Options {
+    Options { max_memory: 1 << 20, ..exact(Some(Method::Gates)) }
+}
+
+#[track_caller]
+fn assert_right_in_little_memory(program: &str) {
+    let expected = reference::distribution(&read(program));
+    assert_close(&distribution(program, &frugal()), &expected, program);
+}
+
+#[track_caller]
+fn assert_probability(program: &str, key: String, expected: f64) {
+    let found = run(program, &Options { top: None, probes: vec![key], ..frugal() }).probed[0];
+    assert!((found / expected - 1.0).abs() < 1e-9, "{found}, not {expected}");
+}
+
+fn along(width: usize, link: impl Fn(usize, usize) -> String) -> String {
+    (1..width).map(|q| link(q - 1, q)).collect()
+}
+
+#[test]
+fn a_chain_of_controlled_gates_branches_only_where_they_act() {
+    let hadamards = along(40, |a, b| format!("ch q[{a}],q[{b}];"));
+    let turns = along(40, |a, b| format!("ry(-0.7) q[{b}]; cz q[{a}],q[{b}]; ry(0.7) q[{b}];"));
+    // A transpiler moves each first half to the front.
+    let hoisted = on_each("ry(-0.7)", 1..40) + &turns.replace("ry(-0.7)", "id");
+    let expected = reference::distribution(&read(&measured(40, &format!("x q[0]; {turns}"))));
+    assert_close(
+        &distribution(&measured(40, &format!("x q[0]; {hoisted}")), &frugal()),
+        &expected,
+        "",
+    );
+    assert_right_in_little_memory(&measured(40, &format!("x q[0]; {hadamards}")));
+}
+
+/// On an entangled state, forty hoisted rotations would make 2⁴⁰ amplitudes if they ran in place.
+#[test]
+fn a_gate_that_would_grow_the_state_waits_until_it_is_needed() {
+    let ghz = "h q[0];".to_owned() + &along(41, |a, b| format!("cx q[{a}],q[{b}];"));
+    // The two halves of each detour cancel, but only a simulation can tell.
+    let detour = |q| format!("cx q[41],q[{q}]; cx q[0],q[42]; cz q[42],q[41]; ry(-1) q[{q}];");
+    let body = ghz.clone() + &on_each("ry(1)", 1..41) + &(1..41).map(detour).join("");
+    let expected = reference::distribution(&read(&measured(43, &ghz)));
+    assert_close(&distribution(&measured(43, &body), &frugal()), &expected, &body);
+}
+
+#[test]
+fn qubits_that_are_not_entangled_are_kept_apart() {
+    assert_probability(&measured(200, "h q;"), "01".repeat(100), 0.5_f64.powi(200));
+    let kickback = format!("qreg a[1]; {}", measured(200, "x a; h a; h q; cx q,a[0]; h q;"));
+    assert_probability(&kickback, "1".repeat(200), 1.0);
+    let pairs = format!("qreg a[50]; {}", measured(50, "ry(2) q; ry(1) a; cx q,a; rx(0.3) a;"));
+    assert_probability(&pairs, "1".repeat(50), 1_f64.sin().powi(100));
+}
+
+#[test]
+fn qubits_that_come_loose_are_kept_apart_again() {
+    let swaps = along(60, |a, b| format!("swap q[{a}],q[{b}];"));
+    let program = measured(60, &format!("ry(2) q; ry(0.5) q[0]; {swaps} {swaps}"));
+    assert_probability(&program, "1".repeat(60), 1_f64.sin().powi(118) * 1.25_f64.sin().powi(2));
+}
+
+#[test]
+fn factors_that_join_and_split_at_random() {
+    #[rustfmt::skip]
+    const KINDS: [Kind; 9] = [
+        ("x", 0, 1), ("h", 0, 1), ("t", 0, 1), ("cx", 0, 2), ("cz", 0, 2),
+        ("swap", 0, 2), ("ch", 0, 2), ("cu3", 3, 2), ("ccx", 0, 3),
+    ];
+    for seed in 0..150 {
+        let mut writer = Writer::new(seed);
+        let all = (0..100).sample(&mut writer.0, 12);
+        let burst = |_| {
+            let start = writer.0.random_range(0..10);
+            writer.gates(4, &KINDS, &all[start..start + 3])
+        };
+        let program = measured(100, &(0..12).map(burst).join(""));
+        let expected = reference::distribution(&read(&program));
+        assert_close(&distribution(&program, &exact(Some(Method::Gates))), &expected, &program);
+    }
+}
+
+#[test]
+fn a_product_is_read_out_like_any_other_state() {
+    let mut writer = Writer::new(8);
+    let registers = [0, 3, 6].map(|at| writer.gates(12, &EVERY_GATE[..38], &[at, at + 1, at + 2]));
+    let copies = (10..40).map(|q| format!("cx q[{}],q[{q}];", q % 2)).join("");
+    let body = format!("{} {copies} ry(1) q[9]; x q[40]; x q[10];", registers.join(""));
+    assert_readouts_agree(&measured(41, &body), Method::Gates);
+    let some = [0, 2, 3, 9, 11, 40].map(|q| format!("measure q[{q}] -> c[{q}];")).join("");
+    let partly = format!("qreg q[41]; creg c[41]; {body} {some}");
+    assert_readouts_agree(&partly, Method::Gates);
+    assert_gates_are_right(&partly);
+}
+
+/// With one shot for each outcome of the factors before it, a factor is drawn in another way.
+#[test]
+fn single_shots_of_a_product_are_fair() {
+    const SHOTS: f64 = 20_000.0;
+    let skewed = "h q[41]; ch q[41],q[42]; cx q[42],q[43]; ry(1) q[44];";
+    let program = measured(45, &(on_each("h", 0..40) + &on_each("ry(2)", 40..41) + skewed));
+    let options =
+        Options { shots: SHOTS as u64, method: Some(Method::Gates), ..Options::default() };
+    let counts = run(&program, &options).counts;
+    for (qubit, chance) in
+        [(0, 0.5), (39, 0.5), (40, 1_f64.sin().powi(2)), (43, 0.25), (44, 0.5_f64.sin().powi(2))]
+    {
+        let ones = counts.iter().filter(|(key, _)| key.as_bytes()[44 - qubit] == b'1');
+        let ones = ones.map(|(_, count)| *count as f64).sum::<f64>();
+        assert!((ones - SHOTS * chance).abs() < 5.0 * (SHOTS * chance).sqrt(), "{qubit}: {ones}");
+    }
+}
+
+/// Each reset lies within the Toffolis on either side of it, as a transpiler leaves it.
+#[test]
+fn resets_of_clean_qubits_change_nothing() {
+    let link = |q: usize| format!("ccx q[{}],q[{}],q[{q}];\n", q % 3, q - 1);
+    let up = (7..46).map(|q| format!("reset q[{q}];\n{}", link(q))).join("");
+    let down = (7..46).rev().map(|q| format!("{}reset q[{q}];\n", link(q))).join("");
+    let body = format!("{}{up}z q[45];\n{down}{}", on_each("h", 0..7), on_each("h", 0..7));
+    let expected = reference::distribution(&read(&measured(46, &body)));
+    assert_close(&distribution(&measured(46, &spell_toffolis(&body)), &frugal()), &expected, &body);
+}
+
+/// Logic and branches on so many amplitudes that they take bit planes and several threads.
+#[test]
+fn a_large_sparse_state_is_undone_by_its_mirror_image() {
+    const OWN_INVERSES: [Kind; 5] =
+        [("x", 0, 1), ("cx", 0, 2), ("ccx", 0, 3), ("rccx", 0, 3), ("cz", 0, 2)];
+    let (mut writer, all) = (Writer::new(2), (20..60).collect_vec());
+    let copies = (40..60).map(|q| format!("cx q[{}],q[{q}];\n", q - 20)).join("");
+    let there = on_each("h", 20..35)
+        + &copies
+        + &writer.gates(200, &OWN_INVERSES, &all)
+        + "h q[21];\nch q[50],q[22];\n";
+    let back = there.lines().rev().join("\n");
+    // The condition keeps the two halves from being simplified together.
+    let program = measured(60, &format!("{there} if(c==0) id q[0]; {back}"));
+    for simd in simd_levels() {
+        let found = distribution(&program, &Options { simd, ..exact(Some(Method::Gates)) });
+        assert_close(&found, &Distribution::from([("0".repeat(60), 1.0)]), &program);
+    }
+    let counts = |threads| {
+        let options = Options {
+            threads: NonZeroUsize::new(threads),
+            method: Some(Method::Gates),
+            ..Options::default()
+        };
+        run(&measured(60, &there), &options).counts
+    };
+    assert_eq!(counts(1), counts(3));
+}
+
+#[test]
+fn quantinuum_gates_mean_what_they_do_in_pytket() {
+    for (theirs, standard) in [
+        (
+            "U1q(0.7,0) q[0]; U1q(0.4,pi/2) q[1]; Rz(1) q[0];",
+            "rx(0.7) q[0]; ry(0.4) q[1]; rz(1) q[0];",
+        ),
+        ("ZZ q[0],q[1]; RZZ(0.3) q[0],q[1];", "cz q[0],q[1]; s q; rzz(0.3) q[0],q[1];"),
+        ("Rxxyyzz(pi/2,pi/2,pi/2) q[0],q[1];", "swap q[0],q[1];"),
+        ("cs q[0],q[1]; cs q[0],q[1]; csdg q[1],q[0];", "cp(pi/2) q[0],q[1];"),
+    ] {
+        let within =
+            |gates| measured(2, &format!("u3(1,2,3) q[0]; u3(2,1,1) q[1]; {gates} u3(3,1,2) q;"));
+        let found =
+            distribution(&format!("include \"hqslib1.inc\"; {}", within(theirs)), &frugal());
+        assert_close(&found, &reference::distribution(&read(&within(standard))), theirs);
+    }
+}
