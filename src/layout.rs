@@ -23,6 +23,15 @@ pub enum Field {
     Table { variables: Vec<VariableId>, rows: Vec<Vec<Value>> },
 }
 
+/// How a search spreads its starting state over the candidates.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Start {
+    /// All are equally likely.
+    Even,
+    /// In any way, as the leaves of a tree are.
+    Tree,
+}
+
 /// How many bits tell `count` things apart.
 pub fn bits_for(count: usize) -> usize {
     count.next_power_of_two().trailing_zeros() as usize

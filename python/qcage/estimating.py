@@ -28,6 +28,7 @@ class Resources(TypedDict):
     search_qubits: int
     search_space: int
     solution_count: int | None
+    start_probability: float | None
     iterations: int
     success_probability: float | None
     oracle: Cost

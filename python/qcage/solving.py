@@ -19,13 +19,16 @@ class Solved:
     """A solved puzzle, with the fields of `qcage solve --json`."""
 
     backend: Backend
+    encoding: Literal["choices", "cells", "tree"] | None
     method: Method | None
     """With `proof` nothing was simulated, and the board came from the native solver."""
     solutions: list[Board]
     solution_count: int | None
-    """`None` if the native solver could not count them in time."""
+    """`None` if the native solver was not asked, or could not count them in time."""
     solutions_seen: int
     success_probability: float | None
+    oracle_calls: int | None
+    """Over all the rounds of a blind search."""
 
     @property
     def board(self) -> Board:
@@ -45,4 +48,6 @@ def solve(puzzle: puzzles.Puzzle, **options: Any) -> Solved:
         LimitError: The method is out of reach, or no shot gave a solution.
     """
     report, pictures = _core.solve(puzzles.read(puzzle, options), options)
-    return Solved(**{**json.loads(report), "solutions": [board_of(it) for it in pictures]})
+    fields = json.loads(report)
+    fields["oracle_calls"] = fields["oracle_calls"] and int(fields["oracle_calls"])
+    return Solved(**{**fields, "solutions": [board_of(it) for it in pictures]})

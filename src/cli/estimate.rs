@@ -10,7 +10,7 @@ use super::figures::{counted, probability, whole};
 use super::progress::Progress;
 use crate::options::name_of;
 
-use crate::{CompileOptions, Cost, Result, compile};
+use crate::{CompileOptions, Cost, Encoding, Result, compile};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -51,6 +51,11 @@ pub fn size(estimate: &crate::Estimate) -> String {
     let qubits = counted(estimate.qubits, "qubit");
     match estimate.iterations.as_ref().zip(estimate.iteration.as_ref()) {
         None => format!("{qubits}, {} CX", whole(estimate.total.cx.clone())),
+        Some((iterations, _)) if estimate.encoding == Encoding::Tree => format!(
+            "a tree on {qubits}, {}, {} CX in all",
+            counted(iterations.clone(), "iteration"),
+            whole(estimate.total.cx.clone()),
+        ),
         Some((iterations, each)) => format!(
             "{qubits}, {} of {} CX, over {}",
             counted(iterations.clone(), "iteration"),
@@ -58,6 +63,12 @@ pub fn size(estimate: &crate::Estimate) -> String {
             counted(estimate.search_space.clone(), "candidate"),
         ),
     }
+}
+
+/// A remark for a circuit whose starting state holds nothing but solutions.
+pub fn needless_search(estimate: &crate::Estimate) -> Option<&'static str> {
+    let remark = "No search is needed: the preparation alone always gives a solution.";
+    (estimate.start_probability == Some(1.0)).then_some(remark)
 }
 
 fn facts(estimate: &crate::Estimate) -> String {
@@ -68,10 +79,13 @@ fn facts(estimate: &crate::Estimate) -> String {
         ("qubits", Some(width)),
         ("candidates", Some(whole(estimate.search_space.clone()))),
         ("solutions", Some(estimate.solution_count.clone().map_or("not counted".into(), whole))),
+        ("start probability", estimate.start_probability.map(probability)),
         ("iterations", estimate.iterations.clone().map(whole)),
         ("success probability", estimate.success_probability.map(probability)),
     ];
-    facts.into_iter().filter_map(|(name, value)| Some(format!("{name:21}{}\n", value?))).collect()
+    let facts =
+        facts.into_iter().filter_map(|(name, value)| Some(format!("{name:21}{}\n", value?)));
+    facts.chain(needless_search(estimate).map(|remark| format!("{remark}\n"))).collect()
 }
 
 fn costs(estimate: &crate::Estimate) -> String {

@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::arguments::PuzzleFile;
 use super::console::Console;
-use super::figures::{probability, whole};
+use super::figures::{counted, probability, whole};
 use super::progress::Progress;
 use super::{estimate, simulate};
 use crate::request::outcomes;
@@ -18,6 +18,7 @@ const EXAMPLES: &str = "\
 Examples:
   qcage solve my.puzzle
   qcage solve my.puzzle --iterations 3    Stop the search early, and see its histogram
+  qcage solve my.puzzle --blind           Without counting the solutions first
   qcage solve my.puzzle --all --json      Every solution, natively
   qcage solve my.puzzle --hint            One cell or piece, and no more
   qcage solve 3:a_a3_a_,a3m6m3s1          A Keen game ID";
@@ -42,18 +43,20 @@ impl Solve {
     pub fn run(self, console: &Console) -> Result<()> {
         let puzzle = self.puzzle.read()?;
         let mut options = self.options;
-        if self.hint && options.method.is_none() {
+        if self.hint && options.method.is_none() && !options.blind {
             options.backend.get_or_insert(Backend::Native);
         }
         let solved = solve(&puzzle, &options, &Progress::start());
         if let (Err(Error::NoSolution(reason)), true) = (&solved, self.json) {
             console.json(&json!({
                 "backend": Backend::Native,
+                "encoding": null,
                 "method": null,
                 "solutions": [],
                 "solution_count": 0,
                 "solutions_seen": 0,
                 "success_probability": null,
+                "oracle_calls": null,
                 "reason": reason,
             }))?;
         }
@@ -89,7 +92,10 @@ fn report(console: &Console, puzzle: &Puzzle, solved: &Solved) -> Result<()> {
     let boards = solved.solutions.iter().map(|board| render::board(puzzle, Some(board)));
     let mut notes = vec![uniqueness(solved)];
     if let Some((compiled, method)) = solved.compiled.as_ref().zip(solved.method) {
-        notes.push(format!("Circuit: {}.", estimate::size(&compiled.estimate())));
+        let estimate = compiled.estimate();
+        let round = if solved.oracle_calls.is_some() { "Last circuit" } else { "Circuit" };
+        notes.push(format!("{round}: {}.", estimate::size(&estimate)));
+        notes.extend(estimate::needless_search(&estimate).map(String::from));
         notes.push(simulate::describe(method).into());
     } else {
         notes.push("Found by the native solver.".into());
@@ -108,6 +114,12 @@ fn report(console: &Console, puzzle: &Puzzle, solved: &Solved) -> Result<()> {
 }
 
 fn uniqueness(solved: &Solved) -> String {
+    if let Some(calls) = solved.oracle_calls.clone() {
+        return format!(
+            "Found blindly, in {}. There may be other solutions.",
+            counted(calls, "oracle call")
+        );
+    }
     match (solved.solution_count, solved.solutions_seen) {
         (Some(1), _) => "The solution is unique.".into(),
         (Some(count), _) => format!("The solution is not unique: there are {}.", whole(count)),

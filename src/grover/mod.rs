@@ -26,6 +26,19 @@ const PHASE_DENOMINATOR: i64 = 1 << 16;
 /// Binary places beyond those that the size of the problem uses up.
 const GUARD_PLACES: u64 = 128;
 
+/// The chance that the starting state measures a solution.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Share {
+    pub part: BigUint,
+    pub whole: BigUint,
+}
+
+impl Share {
+    pub fn probability(&self) -> f64 {
+        quotient(&self.part.clone().into(), &self.whole.clone().into())
+    }
+}
+
 /// How often to iterate, and by which phase.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Schedule {

@@ -85,6 +85,11 @@ impl Census {
         self.is_complete.then_some(self.seen)
     }
 
+    /// Whether every solution is in `found`.
+    pub fn has_all(&self) -> bool {
+        self.count() == Some(self.found.len() as u64)
+    }
+
     pub fn boards(&self, puzzle: &Puzzle) -> Vec<Board> {
         self.found.iter().map(|values| puzzle.board(values)).collect()
     }

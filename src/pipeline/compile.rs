@@ -5,10 +5,12 @@ use clap::{ArgAction, Args};
 use num_bigint::BigUint;
 
 use super::census::{COUNTING_TIME, Census};
+use super::choice::{Choice, Knowledge};
 use super::header::Header;
 use super::{Estimate, MAX_ITERATION_BITS};
 use crate::circuit::Circuit;
-use crate::grover::Schedule;
+use crate::grover::{Schedule, Share};
+use crate::layout::Start;
 use crate::message::{message, option};
 use crate::options::whole_number;
 use crate::puzzle::Puzzle;
@@ -16,6 +18,9 @@ use crate::qasm::{self, MAX_QUBITS, Style};
 use crate::synth::{self, Encoding, Goal, Level, Synthesis, Toffoli};
 use crate::verify::Part;
 use crate::{Error, Result, Source, Watch};
+
+/// A tree is weighed by its solutions, so a count keeps this many in case they are all.
+const KEPT_SOLUTIONS: usize = 256;
 
 /// Which circuit to build. The default is the smallest search that succeeds with probability
 /// 0.999 or more.
@@ -51,6 +56,13 @@ pub struct CompileOptions {
 }
 
 impl CompileOptions {
+    fn lowering(&self) -> synth::Options {
+        let &Self { encoding, level, toffoli, max_qubits, variant, .. } = self;
+        // Left to itself, a large textbook circuit would be wider than a file may be.
+        let max_qubits = Some(max_qubits.unwrap_or(usize::MAX).min(MAX_QUBITS));
+        synth::Options { encoding, level, toffoli, max_qubits, variant }
+    }
+
     /// What to build, unless that depends on a count.
     pub(super) fn goal(&self) -> Result<Option<Goal>> {
         match (&self.iterations, &self.solutions) {
@@ -76,71 +88,118 @@ impl CompileOptions {
 pub struct Compiled {
     pub(super) header: Header,
     pub(super) synthesis: Synthesis,
+    /// Never `auto`.
     pub(super) encoding: Encoding,
+    /// The solutions' share of the starting state, as weighed or as the options have it.
+    pub(super) share: Option<Share>,
     /// As counted, or as given in the options.
     pub(super) solution_count: Option<BigUint>,
 }
 
 /// Builds the Grover search for a puzzle. The same puzzle and options give the same circuit.
 ///
-/// The solutions are counted to set the number of iterations, and play no other part.
+/// The solutions are weighed to set the number of iterations, and play no other part.
 ///
 /// # Errors
 /// [`Error::NoSolution`] if the count is zero, and [`Error::Limit`] if it takes over a few seconds
 /// or the circuit does not fit `max_qubits`.
 pub fn compile(puzzle: &Puzzle, options: &CompileOptions, watch: &dyn Watch) -> Result<Compiled> {
-    let counted = match options.goal()? {
+    let census = match options.goal()? {
         Some(_) => None,
-        None => Census::take(puzzle, 0, COUNTING_TIME, watch)?
-            .refuse_if_unsolvable(puzzle, watch)?
-            .count(),
+        None => Some(
+            Census::take(puzzle, KEPT_SOLUTIONS, COUNTING_TIME, watch)?
+                .refuse_if_unsolvable(puzzle, watch)?,
+        ),
     };
-    Compiled::build(puzzle, options, counted, watch)
+    Compiled::build(puzzle, options, census.as_ref(), watch)
 }
 
 impl Compiled {
+    /// A census that the options make needless leaves no trace in the file.
     pub(super) fn build(
         puzzle: &Puzzle,
         options: &CompileOptions,
-        counted: Option<u64>,
+        census: Option<&Census>,
         watch: &dyn Watch,
     ) -> Result<Self> {
-        // A count that the options make needless leaves no trace in the file.
-        let (goal, counted) = match (options.goal()?, counted.map(BigUint::from)) {
-            (Some(goal), _) => (goal, None),
-            (None, Some(count)) => (Goal::Solutions(count.clone()), Some(count)),
+        let (model, lowering, goal) = (puzzle.model(), options.lowering(), options.goal()?);
+        let choose = |known| {
+            let choice = Choice::make(&model, &lowering, known, watch).map_err(beyond_a_file)?;
+            let schedule = choice.schedule();
+            let Choice { encoding, search, share } = choice;
+            Ok::<_, Error>((encoding, Synthesis::new(search, Some(schedule)), Some(share)))
+        };
+        let mut solution_count = options.solutions.clone();
+        let (encoding, synthesis, mut share) = match (&goal, census.filter(|it| it.is_complete)) {
             (None, None) => return Err(uncounted()),
+            (None, Some(census)) => {
+                solution_count = Some(census.seen.into());
+                choose(Knowledge::Census(puzzle, census))?
+            }
+            (Some(Goal::Solutions(count)), _) => choose(Knowledge::Count(count))?,
+            (Some(goal), _) => {
+                // An oracle alone has no preparation to be a tree.
+                let is_tree = options.encoding == Encoding::Tree && !options.oracle_only;
+                let encoding =
+                    if is_tree { Encoding::Tree } else { options.encoding.unconditioned() };
+                let synthesis = synth::synthesize(&model, &lowering, goal, watch);
+                (encoding, synthesis.map_err(beyond_a_file)?, None)
+            }
         };
-        let &CompileOptions { encoding, level, toffoli, max_qubits, variant, .. } = options;
-        // Left to itself, a large textbook circuit would be wider than a file may be.
-        let budget = max_qubits.unwrap_or(usize::MAX).min(MAX_QUBITS);
-        let lowering =
-            synth::Options { encoding, level, toffoli, max_qubits: Some(budget), variant };
-        let synthesis = match synth::synthesize(&puzzle.model(), &lowering, &goal, watch) {
-            Err(Error::TooFewQubits { .. }) if budget == MAX_QUBITS => return Err(too_wide()),
-            result => result?,
-        };
-
-        let space = synthesis.layout.search_space();
-        if options.solutions.as_ref().is_some_and(|given| *given > space) {
-            return Err(Error::usage(message!(
-                option("solutions"),
-                " is more than the {space} candidates"
-            )));
+        if let Some(count) = options.solutions.clone().filter(|_| encoding != Encoding::Tree) {
+            let space = synthesis.layout.search_space();
+            if count > space {
+                return Err(Error::usage(message!(
+                    option("solutions"),
+                    " is more than the {space} candidates"
+                )));
+            }
+            share = Some(Share { part: count, whole: space });
         }
-        let schedule = synthesis.schedule.as_ref();
+        let mut compiled = Self { share, solution_count, ..Self::new(puzzle, encoding, synthesis) };
+        // The file claims only what was established, so never what follows from a guess.
+        compiled.header.success_probability =
+            compiled.success_probability().filter(|_| goal.is_none());
+        Ok(compiled)
+    }
+
+    /// A search of no iterations that owes nothing to the native solver, and the least share of its
+    /// starting state that a solution could have.
+    pub(super) fn unscheduled(
+        puzzle: &Puzzle,
+        options: &CompileOptions,
+        watch: &dyn Watch,
+    ) -> Result<(Self, Share)> {
+        let choice = Choice::make(&puzzle.model(), &options.lowering(), Knowledge::Nothing, watch);
+        let Choice { encoding, search, share } = choice.map_err(beyond_a_file)?;
+        Ok((
+            Self::new(puzzle, encoding, Synthesis::new(search, Some(Schedule::plain(0u32)))),
+            share,
+        ))
+    }
+
+    fn new(puzzle: &Puzzle, encoding: Encoding, synthesis: Synthesis) -> Self {
         let header = Header {
-            part: if options.oracle_only { Part::Oracle } else { Part::Search },
-            iterations: schedule.map(|schedule| schedule.iterations.clone()),
-            // The file claims only what was established, so never what follows from a guess.
-            success_probability: schedule
-                .zip(counted.as_ref())
-                .map(|(schedule, count)| schedule.success_probability(&space, count)),
+            part: if synthesis.schedule.is_some() { Part::Search } else { Part::Oracle },
+            start: if encoding == Encoding::Tree { Start::Tree } else { Start::Even },
+            iterations: synthesis.schedule.as_ref().map(|schedule| schedule.iterations.clone()),
+            success_probability: None,
             puzzle: puzzle.clone(),
             layout: synthesis.layout.clone(),
         };
-        let solution_count = counted.or_else(|| options.solutions.clone());
-        Ok(Self { header, synthesis, encoding, solution_count })
+        Self { header, synthesis, encoding, share: None, solution_count: None }
+    }
+
+    /// Changes the schedule of a search that claims no probability.
+    pub(super) fn reschedule(&mut self, schedule: Schedule) {
+        self.header.iterations = Some(schedule.iterations.clone());
+        self.synthesis.circuit = self.synthesis.search.circuit(&schedule);
+        self.synthesis.schedule = Some(schedule);
+    }
+
+    pub(super) fn success_probability(&self) -> Option<f64> {
+        let Share { part, whole } = self.share.as_ref()?;
+        Some(self.schedule()?.success_probability(whole, part))
     }
 
     /// The OpenQASM 2 file, which starts with all that [`decode`](crate::decode) and
@@ -165,12 +224,19 @@ impl Compiled {
         &self.synthesis.search
     }
 
+    pub(crate) fn share(&self) -> Option<&Share> {
+        self.share.as_ref()
+    }
+
     pub(crate) fn schedule(&self) -> Option<&Schedule> {
         self.synthesis.schedule.as_ref()
     }
 }
 
-fn too_wide() -> Error {
+fn beyond_a_file(error: Error) -> Error {
+    if !matches!(error, Error::TooFewQubits { allowed: MAX_QUBITS, .. }) {
+        return error;
+    }
     Error::limit(message!(
         "the circuit needs more than the {MAX_QUBITS} qubits that a file may have; \
              split the largest cage, or solve with ",

@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 use super::Compiled;
 use crate::circuit::BlockId;
 use crate::circuit::resources::{self, Cost};
+use crate::grover::Share;
 use crate::options::name_of;
 use crate::synth::{Encoding, Stage};
 
@@ -16,7 +17,7 @@ use crate::synth::{Encoding, Stage};
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Estimate {
-    /// What the search qubits stand for.
+    /// What the search qubits stand for. It is the one that was taken, so never `auto`.
     pub encoding: Encoding,
     /// The search qubits and the ancillas.
     pub qubits: usize,
@@ -26,6 +27,8 @@ pub struct Estimate {
     pub search_space: BigUint,
     /// `None` if the options made a count needless, and gave none.
     pub solution_count: Option<BigUint>,
+    /// The chance that the preparation alone measures a solution. `None` where that is not known.
+    pub start_probability: Option<f64>,
     /// `None` for an oracle alone.
     pub iterations: Option<BigUint>,
     /// On a machine without noise. `None` without a schedule or a number of solutions.
@@ -57,9 +60,8 @@ impl Estimate {
             search_qubits: synthesis.layout.width(),
             solution_count: solution_count.clone(),
             iterations: schedule.map(|schedule| schedule.iterations.clone()),
-            success_probability: schedule
-                .zip(solution_count.as_ref())
-                .map(|(schedule, count)| schedule.success_probability(&search_space, count)),
+            start_probability: compiled.share.as_ref().map(Share::probability),
+            success_probability: compiled.success_probability(),
             search_space,
             stages: synthesis.search.stages(schedule).iter().map(stage).collect(),
             oracle: block("g_oracle").expect("every circuit has an oracle"),
@@ -72,6 +74,9 @@ impl Estimate {
 fn name(stage: Stage) -> &'static str {
     match stage {
         Stage::Preparation => "preparation",
+        Stage::Openness => "open options",
+        Stage::Coins => "coins",
+        Stage::Claims => "claims",
         Stage::Ranges => "ranges",
         Stage::Cages => "cages",
         Stage::Lines => "lines",
@@ -95,6 +100,7 @@ impl Serialize for Estimate {
         map.serialize_entry("search_qubits", &self.search_qubits)?;
         map.serialize_entry("search_space", &decimal(&self.search_space))?;
         map.serialize_entry("solution_count", &self.solution_count.as_ref().map(number))?;
+        map.serialize_entry("start_probability", &self.start_probability)?;
         map.serialize_entry("iterations", &self.iterations.as_ref().map(decimal))?;
         map.serialize_entry("success_probability", &self.success_probability)?;
         map.serialize_entry("oracle", &figures(&self.oracle, number))?;
@@ -116,4 +122,11 @@ fn decimal(figure: &BigUint) -> Value {
 
 fn number(figure: &BigUint) -> Value {
     figure.to_u64().map_or_else(|| decimal(figure), Value::from)
+}
+
+pub(super) fn optional_number<S: Serializer>(
+    figure: &Option<BigUint>,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    figure.as_ref().map(number).serialize(serializer)
 }

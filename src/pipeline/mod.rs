@@ -2,7 +2,9 @@
 //! the Python package are thin layers over them.
 
 mod amplitudes;
+mod blind;
 mod census;
+mod choice;
 mod compile;
 mod counts;
 mod decode;

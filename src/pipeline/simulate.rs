@@ -39,10 +39,7 @@ pub fn simulate(
     let circuit = qasm::read(file, folder, watch)?;
     let run = sim::run(&circuit, options, watch)?;
     Ok(Simulated {
-        method: match run.method {
-            sim::Method::Gates => Method::Gates,
-            sim::Method::Folded => Method::Folded,
-        },
+        method: run.method.into(),
         qubits: circuit.qubit_count(),
         counts: (options.shots > 0).then_some(Counts(run.counts)),
         probabilities: options.top.map(|_| run.probabilities),

@@ -3,24 +3,27 @@
 use std::time::Duration;
 
 use clap::{Args, ValueEnum};
+use num_bigint::BigUint;
 use serde::Serialize;
 
 use super::census::{COUNTING_TIME, Census, OPTIONAL_COUNTING_TIME, SEARCH_TIME, listable};
 use super::decode::{Decoder, key};
+use super::estimate::optional_number;
 use super::header::Header;
 use super::verify::examine;
-use super::{CompileOptions, Compiled, Counts, Finding, Outcome};
+use super::{CompileOptions, Compiled, Counts, Finding, Outcome, blind};
 use crate::circuit::Circuit;
 use crate::message::{message, option};
 use crate::puzzle::{Board, Puzzle};
 use crate::qasm::{self, Style};
+use crate::synth::Encoding;
 use crate::{Error, Message, Result, Watch, sim};
 
 /// A method is chosen if it is forecast to need no longer than this.
 const GATES_TIME: Duration = Duration::from_secs(1);
 const FOLDED_TIME: Duration = Duration::from_secs(10);
 
-/// No simulation gets through more candidates, and a forecast would take longer than the proof.
+/// No simulation of an even start gets through more candidates, and a forecast would take longer than the proof.
 const MAX_FORECAST_BITS: u64 = 40;
 
 /// What solves a puzzle.
@@ -39,11 +42,30 @@ pub enum Backend {
 pub enum Method {
     /// Simulate every gate on every non-zero amplitude.
     Gates,
-    /// Simulate the oracle once on every candidate, and all iterations in the plane they span.
+    /// Simulate the oracle once on every candidate or leaf, and all iterations in the plane they span.
     Folded,
     /// Prove that the circuit finds exactly the solutions, and take them from the native solver.
     /// This is no simulation.
     Proof,
+}
+
+impl Method {
+    fn simulator(self) -> Option<sim::Method> {
+        match self {
+            Self::Gates => Some(sim::Method::Gates),
+            Self::Folded => Some(sim::Method::Folded),
+            Self::Proof => None,
+        }
+    }
+}
+
+impl From<sim::Method> for Method {
+    fn from(method: sim::Method) -> Self {
+        match method {
+            sim::Method::Gates => Self::Gates,
+            sim::Method::Folded => Self::Folded,
+        }
+    }
 }
 
 /// How to solve a puzzle.
@@ -59,6 +81,9 @@ pub struct SolveOptions {
     /// List every solution, natively.
     #[arg(long)]
     pub all: bool,
+    /// Search without the native solver: try growing random numbers of iterations.
+    #[arg(long)]
+    pub blind: bool,
     /// The circuit of the quantum back end.
     #[command(flatten)]
     pub circuit: CompileOptions,
@@ -73,17 +98,22 @@ pub struct SolveOptions {
 pub struct Solved {
     /// What solved it.
     pub backend: Backend,
+    /// The one that the circuit has. `None` for the native back end.
+    pub encoding: Option<Encoding>,
     /// `None` for the native back end.
     pub method: Option<Method>,
     /// One board, checked against the rules, or all if they were asked for.
     pub solutions: Vec<Board>,
-    /// By the native solver. `None` if it could not count them in time.
+    /// By the native solver. `None` if it was not asked, or could not count them in time.
     pub solution_count: Option<u64>,
     /// A lower bound that is known even then.
     pub solutions_seen: u64,
     /// The chance that one shot measures a solution on a machine without noise, as simulated or as
     /// proved.
     pub success_probability: Option<f64>,
+    /// How often a blind search called the oracle, over all its rounds. `None` for any other.
+    #[serde(serialize_with = "optional_number")]
+    pub oracle_calls: Option<BigUint>,
     /// The simulated shots, most frequent first.
     #[serde(skip)]
     pub outcomes: Vec<Outcome>,
@@ -101,14 +131,37 @@ pub struct Solved {
 pub fn solve(puzzle: &Puzzle, options: &SolveOptions, watch: &dyn Watch) -> Result<Solved> {
     match options.backend(puzzle)? {
         Backend::Native => solve_natively(puzzle, options.all, watch),
+        Backend::Quantum if options.blind => solve_blindly(puzzle, options, watch),
         Backend::Quantum => solve_by_circuit(puzzle, options, watch),
     }
 }
 
 impl SolveOptions {
     fn backend(&self, puzzle: &Puzzle) -> Result<Backend> {
+        let CompileOptions { iterations, solutions, oracle_only, .. } = &self.circuit;
         let wants_native = self.all || self.backend == Some(Backend::Native);
-        let wants_quantum = self.method.is_some() || self.backend == Some(Backend::Quantum);
+        let wants_quantum =
+            self.method.is_some() || self.backend == Some(Backend::Quantum) || self.blind;
+        if self.blind && (wants_native || self.method == Some(Method::Proof)) {
+            return Err(Error::usage(message!(
+                option("blind"),
+                " does without the native solver, so it goes with none of ",
+                option("all"),
+                ", ",
+                option("backend").is("native"),
+                " and ",
+                option("method").is("proof")
+            )));
+        }
+        if self.blind && (iterations.is_some() || solutions.is_some()) {
+            return Err(Error::usage(message!(
+                option("blind"),
+                " picks its own numbers of iterations; leave out ",
+                option("iterations"),
+                " and ",
+                option("solutions")
+            )));
+        }
         match (wants_native, wants_quantum, puzzle) {
             (true, true, _) => Err(Error::usage(message!(
                 option("all"),
@@ -120,6 +173,9 @@ impl SolveOptions {
                 option("backend").is("quantum")
             ))),
             (true, _, _) | (_, false, Puzzle::Digits(_)) => Ok(Backend::Native),
+            _ if *oracle_only => {
+                Err(Error::usage("an oracle alone measures nothing, so it cannot solve"))
+            }
             _ => Ok(Backend::Quantum),
         }
     }
@@ -129,11 +185,13 @@ impl Solved {
     fn new(backend: Backend, solutions: Vec<Board>, census: &Census) -> Self {
         Self {
             backend,
+            encoding: None,
             method: None,
             solutions,
             solution_count: census.count(),
             solutions_seen: census.seen.max(1),
             success_probability: None,
+            oracle_calls: None,
             outcomes: vec![],
             compiled: None,
         }
@@ -152,27 +210,55 @@ fn solve_natively(puzzle: &Puzzle, all: bool, watch: &dyn Watch) -> Result<Solve
     Ok(Solved::new(Backend::Native, census.boards(puzzle), &census))
 }
 
+fn solve_blindly(puzzle: &Puzzle, options: &SolveOptions, watch: &dyn Watch) -> Result<Solved> {
+    let method = options.method.and_then(Method::simulator);
+    let simulation = sim::Options { method, ..options.simulation.clone() };
+    let blind::Hit { compiled, method, outcome, oracle_calls } =
+        blind::search(puzzle, &options.circuit, &simulation, watch)?;
+    Ok(Solved {
+        backend: Backend::Quantum,
+        encoding: Some(compiled.encoding),
+        method: Some(method.into()),
+        solutions: outcome.board.iter().cloned().collect(),
+        solution_count: None,
+        solutions_seen: 1,
+        success_probability: None,
+        oracle_calls: Some(oracle_calls),
+        outcomes: vec![outcome],
+        compiled: Some(compiled),
+    })
+}
+
 fn solve_by_circuit(puzzle: &Puzzle, options: &SolveOptions, watch: &dyn Watch) -> Result<Solved> {
-    if options.circuit.oracle_only {
-        return Err(Error::usage("an oracle alone measures nothing, so it cannot solve"));
-    }
     let time =
         if options.circuit.goal()?.is_some() { OPTIONAL_COUNTING_TIME } else { COUNTING_TIME };
     let census =
         Census::take(puzzle, listable(puzzle), time, watch)?.refuse_if_unsolvable(puzzle, watch)?;
-    let compiled = Compiled::build(puzzle, &options.circuit, census.count(), watch)?;
-    let circuit = qasm::read(&compiled.qasm(Style::Blocks)?, None, watch)?;
-
-    let run = Run { compiled: &compiled, circuit: &circuit, census: &census, watch };
-    let is_vast = compiled.header.layout.search_space().bits() > MAX_FORECAST_BITS;
+    let build = |options: &CompileOptions| {
+        let compiled = Compiled::build(puzzle, options, Some(&census), watch)?;
+        let circuit = qasm::read(&compiled.qasm(Style::Blocks)?, None, watch)?;
+        Ok::<_, Error>((compiled, circuit))
+    };
+    let (mut compiled, mut circuit) = build(&options.circuit)?;
+    let is_tree = compiled.encoding == Encoding::Tree;
+    let is_vast = !is_tree && compiled.header.layout.search_space().bits() > MAX_FORECAST_BITS;
     let method = options.method.or(is_vast.then_some(Method::Proof));
     let method = method.unwrap_or_else(|| quickest(&circuit, &options.simulation));
-    let solved = match method {
-        Method::Gates => run.simulate(sim::Method::Gates, &options.simulation),
-        Method::Folded => run.simulate(sim::Method::Folded, &options.simulation),
-        Method::Proof => run.prove(),
+    // A tree is proved leaf by leaf, as it is simulated. The proof of `choices` has no such limit.
+    if method == Method::Proof && is_tree && options.circuit.encoding == Encoding::Auto {
+        match build(&CompileOptions { encoding: Encoding::Choices, ..options.circuit.clone() }) {
+            Err(Error::TooFewQubits { .. }) => {}
+            built => (compiled, circuit) = built?,
+        }
+    }
+
+    let run = Run { compiled: &compiled, circuit: &circuit, census: &census, watch };
+    let solved = match method.simulator() {
+        Some(simulator) => run.simulate(simulator, &options.simulation),
+        None => run.prove(),
     }?;
-    Ok(Solved { method: Some(method), compiled: Some(compiled), ..solved })
+    let encoding = Some(compiled.encoding);
+    Ok(Solved { encoding, method: Some(method), compiled: Some(compiled), ..solved })
 }
 
 fn quickest(circuit: &Circuit, options: &sim::Options) -> Method {
@@ -215,7 +301,7 @@ impl Run<'_> {
                 option("backend").is("native")
             )));
         };
-        let has_all = self.census.count() == Some(self.census.found.len() as u64);
+        let has_all = self.census.has_all();
         let success_probability = has_all.then(|| run.probed.iter().sum::<f64>().min(1.0));
         let solved = Solved::new(Backend::Quantum, vec![best], self.census);
         Ok(Solved { success_probability, outcomes, ..solved })

@@ -11,7 +11,7 @@ use crate::message::{message, option};
 use crate::pipeline::Amplitudes;
 use crate::render::svg;
 use crate::{
-    Backend, Board, CompileOptions, Compiled, Error, Estimate, Puzzle, Result, SolveOptions, Watch,
+    Backend, Board, CompileOptions, Compiled, Encoding, Error, Puzzle, Result, SolveOptions, Watch,
     compile, solve,
 };
 
@@ -83,8 +83,14 @@ pub fn refuse_other_formats(path: &Path) -> Result<()> {
 }
 
 fn success(compiled: &Compiled) -> Result<String> {
-    let Estimate { search_space, solution_count, .. } = compiled.estimate();
-    let (schedule, solutions) = compiled.schedule().zip(solution_count).ok_or_else(|| {
+    let is_tree = compiled.estimate().encoding == Encoding::Tree;
+    let (schedule, share) = compiled.schedule().zip(compiled.share()).ok_or_else(|| {
+        if is_tree {
+            return Error::usage(message!(
+                "the plot needs the tree weighed; leave out ",
+                option("iterations")
+            ));
+        }
         Error::usage(message!(
             "the plot needs a search for a known number of solutions; give ",
             option("solutions"),
@@ -94,7 +100,10 @@ fn success(compiled: &Compiled) -> Result<String> {
             option("part").is("oracle")
         ))
     })?;
-    Ok(svg::success(schedule, &search_space, &solutions))
+    Ok(match is_tree {
+        true => svg::tree_success(schedule, share),
+        false => svg::success(schedule, &share.whole, &share.part),
+    })
 }
 
 fn amplitudes(compiled: &Compiled, shows_all: bool, watch: &dyn Watch) -> Result<String> {

@@ -11,6 +11,12 @@ index_type! {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Stage {
     Preparation,
+    /// In a tree: which options are still open.
+    Openness,
+    /// In a tree: the choice among them.
+    Coins,
+    /// In a tree: the flags of what the choice has taken.
+    Claims,
     Ranges,
     Cages,
     Lines,

@@ -30,6 +30,7 @@ mod signal;
 mod space;
 mod sweep;
 mod textbook;
+pub mod tree;
 mod truth_table;
 
 pub use label::{CheckId, Label, Stage};
@@ -56,26 +57,37 @@ pub struct Synthesis {
     pub search: Search,
 }
 
+impl Synthesis {
+    /// Without a schedule, the circuit is the bare oracle.
+    pub fn new(search: Search, schedule: Option<Schedule>) -> Self {
+        let circuit =
+            schedule.as_ref().map_or_else(|| search.bare_oracle(), |it| search.circuit(it));
+        Self { circuit, layout: search.layout.clone(), schedule, search }
+    }
+}
+
+/// A goal of so many solutions suits only an even start, which a tree does not have.
 pub fn synthesize(
     model: &Model,
     options: &Options,
     goal: &Goal,
     watch: &dyn Watch,
 ) -> Result<Synthesis> {
-    let search = build(model, options, *goal == Goal::Oracle, watch)?;
-    let layout = search.layout.clone();
+    let search = if *goal == Goal::Oracle { oracle } else { search }(model, options, watch)?;
     let schedule = match goal {
         Goal::Oracle => None,
         Goal::Iterations(count) => Some(Schedule::plain(count.clone())),
-        Goal::Solutions(count) => Some(Schedule::best(&layout.search_space(), count)),
+        Goal::Solutions(count) => Some(Schedule::best(&search.layout.search_space(), count)),
     };
-    let circuit = schedule.as_ref().map_or_else(|| search.bare_oracle(), |it| search.circuit(it));
-    Ok(Synthesis { circuit, layout, schedule, search })
+    Ok(Synthesis::new(search, schedule))
 }
 
-/// The search for the model's solutions.
+/// The search for the model's solutions. With nothing to choose by, `auto` means `choices`.
 pub fn search(model: &Model, options: &Options, watch: &dyn Watch) -> Result<Search> {
-    build(model, options, false, watch)
+    match options.encoding {
+        Encoding::Tree => Ok(tree::build(model, options, watch)?.search),
+        Encoding::Auto | Encoding::Choices | Encoding::Cells => build(model, options, false, watch),
+    }
 }
 
 /// A search of which only [`Search::bare_oracle`] is of use. That is right on every basis state of
@@ -85,6 +97,7 @@ pub fn oracle(model: &Model, options: &Options, watch: &dyn Watch) -> Result<Sea
 }
 
 fn build(model: &Model, options: &Options, is_bare: bool, watch: &dyn Watch) -> Result<Search> {
+    let options = &Options { encoding: options.encoding.unconditioned(), ..*options };
     let is_grid =
         |rule: &_| matches!(rule, Constraint::Arithmetic(_) | Constraint::AllDifferent(_));
     if options.encoding == Encoding::Cells && !model.constraints().iter().all(is_grid) {

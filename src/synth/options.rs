@@ -2,6 +2,7 @@
 
 use clap::ValueEnum;
 use num_bigint::BigUint;
+use serde::Serialize;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Options {
@@ -16,13 +17,18 @@ pub struct Options {
 }
 
 /// What the search qubits hold.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, ValueEnum)]
+#[serde(rename_all = "lowercase")]
 pub enum Encoding {
+    /// `choices` if that takes at most 1,000 iterations, and otherwise `tree` if that is smaller.
+    Auto,
     /// For each cage or piece, the number of one of its options.
     #[default]
     Choices,
     /// For each cell, its digit minus 1, in binary.
     Cells,
+    /// As `choices`, but each is picked among those that fit the earlier ones.
+    Tree,
 }
 
 /// How hard the compiler works.
@@ -44,6 +50,13 @@ pub enum Toffoli {
     Relative,
     /// As `ccx`, with 6 CX.
     Exact,
+}
+
+impl Encoding {
+    /// The encoding with the same kind of registers, each prepared on its own.
+    pub fn unconditioned(self) -> Self {
+        if self == Self::Cells { Self::Cells } else { Self::Choices }
+    }
 }
 
 impl Options {

@@ -10,7 +10,7 @@ pub fn preparation(space: &Space) -> Vec<Gate> {
         let qubits: Vec<_> = register.wires().iter().map(|wire| Qubit(wire.0)).collect();
         match space.encoding {
             Encoding::Cells => uniform(&qubits, 1 << qubits.len()),
-            Encoding::Choices => uniform(&qubits, register.options()),
+            _ => uniform(&qubits, register.options()),
         }
     };
     space.group_ids().flat_map(register).collect()

@@ -20,6 +20,11 @@ pub enum Step {
     Not(Wire),
     Cx(Wire, Wire),
     Toffoli(Wire, Wire, Wire),
+    /// A Hadamard, with or without a control, on a search wire that holds 0.
+    Coin(Option<Wire>, Wire),
+    /// Where the first wire holds 1: a coin if the second holds 0, and otherwise a NOT. It is one
+    /// relative-phase Toffoli between two rotations.
+    CoinOrFlip(Wire, Wire, Wire),
     /// The phase is applied only if the wire holds 1. The wire goes out of use, and later steps
     /// may assume that it held 1: if it did not, nothing that they compute matters.
     Require(Wire),
@@ -31,7 +36,9 @@ impl Step {
             Self::Take(wire) => Self::Release(wire),
             Self::Release(wire) => Self::Take(wire),
             Self::Not(_) | Self::Cx(..) | Self::Toffoli(..) => self,
-            Self::Require(_) => unreachable!("a requirement is never made inside a flag"),
+            Self::Require(_) | Self::Coin(..) | Self::CoinOrFlip(..) => {
+                unreachable!("a flag holds no requirement and no coin")
+            }
         }
     }
 
@@ -42,6 +49,10 @@ impl Step {
             Self::Not(wire) => Self::Not(rename(wire)),
             Self::Cx(control, target) => Self::Cx(rename(control), rename(target)),
             Self::Toffoli(a, b, target) => Self::Toffoli(rename(a), rename(b), rename(target)),
+            Self::Coin(control, target) => Self::Coin(control.map(&mut rename), rename(target)),
+            Self::CoinOrFlip(a, b, target) => {
+                Self::CoinOrFlip(rename(a), rename(b), rename(target))
+            }
             Self::Require(wire) => Self::Require(rename(wire)),
         }
     }
@@ -49,18 +60,28 @@ impl Step {
     pub fn controls(self) -> impl Iterator<Item = Wire> {
         match self {
             Self::Cx(control, _) => [Some(control), None],
-            Self::Toffoli(a, b, _) => [Some(a), Some(b)],
+            Self::Coin(control, _) => [control, None],
+            Self::Toffoli(a, b, _) | Self::CoinOrFlip(a, b, _) => [Some(a), Some(b)],
             _ => [None, None],
         }
         .into_iter()
         .flatten()
     }
 
+    /// The wire that it writes.
+    pub fn target(self) -> Option<Wire> {
+        match self {
+            Self::Not(wire) | Self::Cx(_, wire) | Self::Toffoli(_, _, wire) => Some(wire),
+            Self::Coin(_, wire) | Self::CoinOrFlip(_, _, wire) => Some(wire),
+            Self::Take(_) | Self::Release(_) | Self::Require(_) => None,
+        }
+    }
+
     /// The CX count, with relative-phase Toffolis. A requirement takes one of those.
     pub fn cost(self) -> usize {
         match self {
-            Self::Cx(..) => 1,
-            Self::Toffoli(..) | Self::Require(_) => 3,
+            Self::Cx(..) | Self::Coin(Some(_), _) => 1,
+            Self::Toffoli(..) | Self::CoinOrFlip(..) | Self::Require(_) => 3,
             _ => 0,
         }
     }

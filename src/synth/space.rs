@@ -48,7 +48,7 @@ impl GroupRegister {
 impl Space {
     pub fn new(model: &Model, encoding: Encoding) -> Self {
         let mut groups = match encoding {
-            Encoding::Choices => {
+            Encoding::Choices | Encoding::Auto | Encoding::Tree => {
                 Groups::listing(model, |_| MAX_OPTIONS, |group| group.option_count() > 0)
             }
             Encoding::Cells => Groups::unrestricted(model),
@@ -79,7 +79,7 @@ impl Space {
                 variable: group.variables()[0],
                 width: bits_for(group.option_count()),
             },
-            Encoding::Choices => Field::Table {
+            _ => Field::Table {
                 variables: group.variables().to_vec(),
                 rows: group.options().map(<[_]>::to_vec).collect(),
             },

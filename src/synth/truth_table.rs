@@ -58,6 +58,11 @@ impl TruthTable {
         self.constant_on(&(0..self.len))
     }
 
+    pub fn and(mut self, other: &Self) -> Self {
+        self.words.iter_mut().zip(&other.words).for_each(|(own, other)| *own &= other);
+        self
+    }
+
     pub fn implies(&self, other: &Self) -> bool {
         self.words.iter().zip(&other.words).all(|(own, other)| own & !other == 0)
     }

@@ -2,7 +2,7 @@
 
 use super::Header;
 use crate::circuit::{Circuit, Instruction};
-use crate::layout::{Field, Layout, bits_for};
+use crate::layout::{Field, Layout, Start, bits_for};
 use crate::puzzle::Puzzle;
 use crate::verify::Part;
 use crate::{Result, Source};
@@ -36,6 +36,13 @@ impl Header {
             return Err(Self::missing(file, advice));
         }
         let puzzle = puzzle.clone();
-        Ok(Self { part, iterations: None, success_probability: None, puzzle, layout })
+        Ok(Self {
+            part,
+            start: Start::Even,
+            iterations: None,
+            success_probability: None,
+            puzzle,
+            layout,
+        })
     }
 }

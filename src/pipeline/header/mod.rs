@@ -1,6 +1,6 @@
 //! The comments that open a compiled file, so that `decode` and `verify` need nothing else.
 //!
-//! `docs/format.md` specifies them. Files outlive releases: what version 1 means never changes.
+//! `docs/format.md` specifies them. Files outlive releases: what a version means never changes.
 
 mod assumed;
 mod layout;
@@ -8,7 +8,7 @@ mod lines;
 
 use num_bigint::BigUint;
 
-use crate::layout::Layout;
+use crate::layout::{Layout, Start};
 use crate::message::{Message, message};
 use crate::puzzle::Puzzle;
 use crate::syntax::{self, ReadOptions};
@@ -17,12 +17,15 @@ use crate::{Diagnostic, Error, Report, Result, Source};
 use lines::{Lines, Section};
 
 const OPENING: &str = "qcage format";
-const VERSION: &str = "1";
+
+/// A file has the oldest version that can describe it. Version 2 adds the line `start:`.
+const VERSIONS: [&str; 2] = ["1", "2"];
 
 /// What a file says about itself. Only `verify` can tell whether it is true.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Header {
     pub part: Part,
+    pub start: Start,
     pub iterations: Option<BigUint>,
     pub success_probability: Option<f64>,
     pub puzzle: Puzzle,
@@ -36,7 +39,10 @@ impl Header {
             Part::Search => "search",
             Part::Oracle => "oracle",
         };
-        let mut lines = vec![format!("{OPENING} {VERSION}"), format!("part: {part}")];
+        let start = (self.start == Start::Tree).then(|| "start: tree".to_owned());
+        let version = VERSIONS[usize::from(start.is_some())];
+        let mut lines = vec![format!("{OPENING} {version}"), format!("part: {part}")];
+        lines.extend(start);
         lines.extend(self.iterations.iter().map(|count| format!("iterations: {count}")));
         lines.extend(self.success_probability.map(|probability| match probability {
             0.1.. => format!("success probability: {probability:.9}"),
@@ -69,8 +75,8 @@ impl Header {
 
     fn read(lines: &mut Lines) -> Result<Self, Diagnostic> {
         let version = lines.require(OPENING)?;
-        if version.text != VERSION {
-            let mistake = version.mistake(format!("this release reads only format {VERSION}"));
+        if !VERSIONS.contains(&version.text) {
+            let mistake = version.mistake("this release reads only formats 1 and 2");
             return Err(mistake.with_help("a newer file needs a newer qcage"));
         }
         let part = lines.require("part:")?.convert("`search` or `oracle`", |word| match word {
@@ -79,7 +85,16 @@ impl Header {
             _ => None,
         })?;
         let (mut iterations, mut success_probability) = (None, None);
+        let mut start = Start::Even;
         if part == Part::Search {
+            if version.text != VERSIONS[0] {
+                start =
+                    lines.require("start:")?.convert("`even` or `tree`", |word| match word {
+                        "even" => Some(Start::Even),
+                        "tree" => Some(Start::Tree),
+                        _ => None,
+                    })?;
+            }
             iterations = Some(lines.require("iterations:")?.convert("a count", count)?);
             if let Some(claim) = lines.take("success probability:") {
                 success_probability = Some(claim.convert("a number from 0 to 1", probability)?);
@@ -87,7 +102,7 @@ impl Header {
         }
         let puzzle = read_puzzle(lines.section("puzzle:", "layout:")?)?;
         let layout = layout::read(lines.section("layout:", "end")?, &puzzle.model())?;
-        Ok(Self { part, iterations, success_probability, puzzle, layout })
+        Ok(Self { part, start, iterations, success_probability, puzzle, layout })
     }
 }
 

@@ -14,7 +14,7 @@ mod success;
 pub use amplitudes::amplitudes;
 pub use circuit::circuit;
 pub use histogram::histogram;
-pub use success::success;
+pub use success::{success, tree_success};
 
 use crate::puzzle::{Board, Puzzle};
 

@@ -8,7 +8,7 @@ use svg::node::element::Group;
 
 use super::canvas::{self, ACCENT, FAINT, INK, MUTED, PAPER, Point, circle, strokes, text};
 use crate::circuit::Angle;
-use crate::grover::Schedule;
+use crate::grover::{Schedule, Share};
 use crate::render::numerals::{count, counted};
 
 const PAGE: Point = (720, 420);
@@ -27,6 +27,17 @@ const MIN_ITERATIONS: u32 = 6;
 
 /// The ideal curve for the schedule's phase, with the schedule's own count marked on it.
 pub fn success(schedule: &Schedule, space: &BigUint, solutions: &BigUint) -> String {
+    let title = format!("{} among {}", counted(solutions, "solution"), counted(space, "candidate"));
+    plot(schedule, space, solutions, &title)
+}
+
+/// As [`success`], where the solutions have this share of a tree's weight.
+pub fn tree_success(schedule: &Schedule, share: &Share) -> String {
+    let title = format!("A tree with a start probability of {:.2e}", share.probability());
+    plot(schedule, &share.whole, &share.part, &title)
+}
+
+fn plot(schedule: &Schedule, space: &BigUint, solutions: &BigUint, title: &str) -> String {
     let axis = Axis::showing(&schedule.iterations, &Schedule::best(space, solutions).iterations);
     let point = |step: &BigUint| {
         let then = Schedule { iterations: &axis.start + step, phase: schedule.phase };
@@ -36,7 +47,6 @@ pub fn success(schedule: &Schedule, space: &BigUint, solutions: &BigUint) -> Str
     let samples = (0..=MAX_SAMPLES).map(|sample| &axis.length * sample / MAX_SAMPLES);
     let curve = samples.merge([chosen.clone()]).dedup().map(|step| point(&step)).collect_vec();
 
-    let title = format!("{} among {}", counted(solutions, "solution"), counted(space, "candidate"));
     let outcome = format!(
         "Ideal success probability {:.4} after {}{}",
         schedule.success_probability(space, solutions),
@@ -45,8 +55,8 @@ pub fn success(schedule: &Schedule, space: &BigUint, solutions: &BigUint) -> Str
     );
     let heading = |y, size, content| text((LEFT, y), size, content).set("text-anchor", "start");
     let mut page = canvas::page("Success probability against iterations", PAGE)
-        .add(heading(24, 16, &title).set("font-weight", "bold"))
-        .add(heading(46, TEXT_SIZE, &outcome).set("fill", MUTED))
+        .add(heading(24, 16, title).set("font-weight", "bold"))
+        .add(heading(46, TEXT_SIZE, outcome.as_str()).set("fill", MUTED))
         .add(probability_axis())
         .add(axis.draw());
     let line = strokes([curve.clone()], ACCENT, 2 * FINENESS).set("stroke-linejoin", "round");

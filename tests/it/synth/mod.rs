@@ -7,6 +7,7 @@ mod passes;
 pub mod run;
 mod search;
 mod size;
+mod tree;
 
 use qcage::puzzle::Puzzle;
 use qcage::synth::{Encoding, Goal, Level, Options, Synthesis, synthesize};

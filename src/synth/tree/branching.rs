@@ -1,0 +1,118 @@
+//! One group's options, as the leaves of a binary trie over the bits of its register.
+
+use std::ops::Range;
+
+use itertools::Itertools;
+
+use crate::layout::bits_for;
+use crate::model::{GroupId, ResourceId, Value, VariableId};
+
+/// The options whose codes agree above the lowest `height` bits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Branch {
+    pub height: usize,
+    /// What those upper bits spell.
+    pub prefix: usize,
+}
+
+impl Branch {
+    /// The branch of this height that holds `option`.
+    pub fn around(option: usize, height: usize) -> Self {
+        Self { height, prefix: option >> height }
+    }
+
+    pub fn half(self, bit: bool) -> Self {
+        Self { height: self.height - 1, prefix: 2 * self.prefix + usize::from(bit) }
+    }
+
+    pub fn sibling(self) -> Self {
+        Self { prefix: self.prefix ^ 1, ..self }
+    }
+
+    pub fn first(self) -> usize {
+        self.prefix << self.height
+    }
+}
+
+/// Some neighbouring bits of one register, which are decided together, from the top.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Visit {
+    pub group: GroupId,
+    pub bits: Range<usize>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Branching {
+    pub variables: Vec<VariableId>,
+    /// For each option, a value for each variable. There is at least one option.
+    pub rows: Vec<Vec<Value>>,
+    /// By height and prefix, what every option of a branch claims, in order.
+    shared: Vec<Vec<Vec<ResourceId>>>,
+}
+
+impl Branching {
+    /// Each option is its values and its claims.
+    pub fn new(variables: Vec<VariableId>, options: Vec<(Vec<Value>, Vec<ResourceId>)>) -> Self {
+        let (rows, mut claims): (Vec<_>, Vec<_>) = options.into_iter().unzip();
+        claims.iter_mut().for_each(|claims| claims.sort_unstable());
+        let join = |level: &Vec<Vec<ResourceId>>| {
+            let both = |pair: &[Vec<_>]| common(&pair[0], &pair[pair.len() - 1]);
+            (level.len() > 1).then(|| level.chunks(2).map(both).collect())
+        };
+        Self { variables, rows, shared: std::iter::successors(Some(claims), join).collect() }
+    }
+
+    /// The same options, so numbered that option `i` is the one that was `order[i]`.
+    pub fn reordered(&self, order: &[usize]) -> Self {
+        let option = |&old: &usize| (self.rows[old].clone(), self.claims(old).to_vec());
+        Self::new(self.variables.clone(), order.iter().map(option).collect())
+    }
+
+    pub fn option_count(&self) -> usize {
+        self.rows.len()
+    }
+
+    pub fn width(&self) -> usize {
+        bits_for(self.option_count())
+    }
+
+    pub fn claims(&self, option: usize) -> &[ResourceId] {
+        &self.shared[0][option]
+    }
+
+    /// All that some option claims, in order.
+    pub fn resources(&self) -> Vec<ResourceId> {
+        self.shared[0].iter().flatten().copied().sorted_unstable().dedup().collect()
+    }
+
+    pub fn branches(&self, height: usize) -> impl ExactSizeIterator<Item = Branch> + use<> {
+        (0..self.shared[height].len()).map(move |prefix| Branch { height, prefix })
+    }
+
+    /// Empty for a branch past the last option.
+    pub fn options(&self, branch: Branch) -> Range<usize> {
+        branch.first()..(branch.first() + (1 << branch.height)).min(self.option_count())
+    }
+
+    /// What the whole of `branch` claims, less what was known once the bits from `top` up were
+    /// decided. At the full width nothing was.
+    pub fn new_claims(&self, branch: Branch, top: usize) -> impl Iterator<Item = ResourceId> {
+        let known = match top < self.width() {
+            true => &self.shared[top][branch.first() >> top][..],
+            false => &[],
+        };
+        let shared = self.shared[branch.height][branch.prefix].iter().copied();
+        shared.filter(move |resource| known.binary_search(resource).is_err())
+    }
+
+    /// The resources of which deciding `bits` may reveal a claim, in order.
+    pub fn revealed_by(&self, bits: &Range<usize>) -> Vec<ResourceId> {
+        let claims = self.branches(bits.start).flat_map(|at| self.new_claims(at, bits.end));
+        claims.sorted_unstable().dedup().collect()
+    }
+}
+
+/// The items that two sorted lists have in common.
+pub fn common<T: Ord + Copy>(a: &[T], b: &[T]) -> Vec<T> {
+    a.iter().copied().filter(|item| b.binary_search(item).is_ok()).collect()
+}

@@ -1,0 +1,260 @@
+//! A wire for each resource, which holds the parity of its claims so far.
+//!
+//! Where qubits are short, a flag gives its wire up between visits, and is looked up again from the
+//! registers when it is next read.
+
+use std::cmp::Reverse;
+
+use itertools::Itertools;
+
+use super::alive::Alive;
+use super::branching::{Branch, Visit};
+use super::logic::{Formula, Logic};
+use super::registers::Registers;
+use super::space::{Quota, TreeSpace};
+use crate::model::{GroupId, ResourceId};
+use crate::synth::lookup::{Output, Terms};
+use crate::synth::script::{Script, Step, Wire};
+use crate::synth::signal::{Signal, Span};
+use crate::synth::truth_table::TruthTable;
+
+#[derive(Clone, Default)]
+struct Flag {
+    /// Holds the XOR of the `history`, if there is a wire.
+    wire: Option<Wire>,
+    /// For each past visit that could claim it, its place in the order and the branches that do.
+    history: Vec<(usize, TruthTable)>,
+    /// The places of the visits that are still to reveal a claim, last first.
+    future: Vec<usize>,
+    /// Whether its count in the end is even.
+    signal: Signal,
+}
+
+pub struct Flags<'a> {
+    space: &'a TreeSpace,
+    order: &'a [Visit],
+    flags: Vec<Flag>,
+    /// The XORs of the signals that have been checked.
+    checked: Span,
+}
+
+/// What flags are written with.
+pub struct Writer<'a> {
+    pub script: &'a mut Script,
+    pub registers: &'a mut Registers,
+    pub alive: &'a mut Alive,
+}
+
+impl<'a> Flags<'a> {
+    pub fn new(space: &'a TreeSpace, order: &'a [Visit]) -> Self {
+        let mut flags =
+            vec![Flag { signal: !Signal::default(), ..Flag::default() }; space.quotas.len()];
+        for (place, visit) in order.iter().enumerate().rev() {
+            for resource in space[visit.group].revealed_by(&visit.bits) {
+                flags[resource.index()].future.push(place);
+            }
+        }
+        for id in space.group_ids() {
+            for resource in space[id].resources() {
+                let claims = |option| space[id].claims(option).binary_search(&resource).is_ok();
+                let own = Signal::of(id, TruthTable::from_fn(space[id].option_count(), claims));
+                flags[resource.index()].signal = &flags[resource.index()].signal ^ &own;
+            }
+        }
+        Self { space, order, flags, checked: Span::default() }
+    }
+
+    /// Whether the resource must be claimed, and no later group can do that.
+    fn is_last_chance(&self, resource: ResourceId, group: GroupId) -> bool {
+        let is_own = |&place: &usize| self.order[place].group == group;
+        self.space.quotas[resource.index()] != Quota::Optional
+            && self.flags[resource.index()].future.iter().all(is_own)
+    }
+
+    /// The resources that a visit could take into account, with the most telling first, and how
+    /// many of them it has to.
+    pub fn readable(&self, visit: &Visit) -> (Vec<ResourceId>, usize) {
+        let is_optional = |resource: &ResourceId| {
+            self.space.quotas[resource.index()] == Quota::Odd
+                && !self.flags[resource.index()].history.is_empty()
+        };
+        let resources = self.space[visit.group].revealed_by(&(0..visit.bits.end));
+        let (mut optional, needed): (Vec<_>, Vec<_>) = resources.into_iter().partition(is_optional);
+        optional.sort_by_key(|&resource| {
+            let Flag { history, future, .. } = &self.flags[resource.index()];
+            Reverse((self.is_last_chance(resource, visit.group), 64 * history.len() / future.len()))
+        });
+        let count = needed.len();
+        ([needed, optional].concat(), count)
+    }
+
+    /// Those of the resources whose flags would have to be looked up again.
+    pub fn spilled(&self, resources: &[ResourceId]) -> Vec<ResourceId> {
+        let is_spilled = |flag: &Flag| flag.wire.is_none() && !flag.history.is_empty();
+        resources.iter().copied().filter(|of| is_spilled(&self.flags[of.index()])).collect()
+    }
+
+    /// Puts spilled flags back on wires.
+    pub fn load(&mut self, writer: &mut Writer, resources: &[ResourceId]) {
+        self.write(writer, resources, |_| true);
+    }
+
+    /// Takes back a [`Flags::load`] whose steps are being discarded.
+    pub fn forget(&mut self, resources: &[ResourceId]) {
+        resources.iter().for_each(|resource| self.flags[resource.index()].wire = None);
+    }
+
+    /// The flag, which is not spilled.
+    pub fn is_claimed(&self, logic: &mut Logic, resource: ResourceId) -> Formula {
+        self.flags[resource.index()].wire.map_or(Formula::FALSE, |wire| logic.read(wire))
+    }
+
+    /// For each option, what it needs of the flags that are `read`. What it has yet to claim must be
+    /// free, and what it has the last chance to claim and does not must be claimed already.
+    pub fn needs(
+        &self,
+        logic: &mut Logic,
+        visit: &Visit,
+        read: &[ResourceId],
+    ) -> Vec<Vec<Formula>> {
+        let group = &self.space[visit.group];
+        let flag = |&resource: &ResourceId| {
+            (resource, self.is_claimed(logic, resource), self.is_last_chance(resource, visit.group))
+        };
+        let flags = read.iter().sorted_unstable().map(flag).collect_vec();
+        let needs = |option| {
+            let own = group.new_claims(Branch::around(option, 0), visit.bits.end).collect_vec();
+            let need = |&(resource, is_claimed, is_due): &(ResourceId, Formula, bool)| {
+                let is_own = own.binary_search(&resource).is_ok();
+                (is_own || is_due).then_some(is_claimed.is(!is_own))
+            };
+            flags.iter().filter_map(need).collect()
+        };
+        (0..group.option_count()).map(needs).collect()
+    }
+
+    /// Adds the claims that the visit at `place` has revealed, and returns the resources that are
+    /// then complete. At most `kept` other flags stay on their wires.
+    pub fn record(&mut self, writer: &mut Writer, place: usize, kept: usize) -> Vec<ResourceId> {
+        let visit = &self.order[place];
+        let group = &self.space[visit.group];
+        let mut revealed = group.revealed_by(&visit.bits);
+        revealed.iter().for_each(|resource| _ = self.flags[resource.index()].future.pop());
+        let is_complete = |flags: &[Flag], of: &ResourceId| flags[of.index()].future.is_empty();
+        revealed.retain(|resource| {
+            !is_complete(&self.flags, resource)
+                || self.space.quotas[resource.index()] != Quota::Optional
+        });
+        let complete =
+            revealed.iter().copied().filter(|of| is_complete(&self.flags, of)).collect_vec();
+        let is_new = |of: &ResourceId| self.flags[of.index()].history.is_empty();
+        let mut new = revealed.iter().copied().filter(is_new).collect_vec();
+        new.retain(|resource| !complete.contains(resource));
+        if kept < self.flags.len() {
+            self.make_room(writer, &mut new, &complete, kept);
+        }
+
+        let branches = group.branches(visit.bits.start);
+        let mut tables = vec![TruthTable::zeros(branches.len()); revealed.len()];
+        for branch in branches {
+            let claims = group.new_claims(branch, visit.bits.end);
+            for at in claims.filter_map(|resource| revealed.binary_search(&resource).ok()) {
+                tables[at].flip(branch.prefix);
+            }
+        }
+        for (resource, table) in revealed.iter().zip(tables) {
+            self.flags[resource.index()].history.push((place, table));
+        }
+        revealed.retain(|of| self.flags[of.index()].wire.is_some() || new.contains(of));
+        self.write(writer, &revealed, |of| of == place);
+        complete
+    }
+
+    /// Spills the flags whose next claim is furthest off, or keeps them from being `new` on a wire.
+    fn make_room(
+        &mut self,
+        writer: &mut Writer,
+        new: &mut Vec<ResourceId>,
+        complete: &[ResourceId],
+        kept: usize,
+    ) {
+        let is_wired =
+            |of: &ResourceId| self.flags[of.index()].wire.is_some() && !complete.contains(of);
+        let wired = (0..self.flags.len()).map(ResourceId::new).filter(is_wired);
+        let wait =
+            |of: &ResourceId| self.flags[of.index()].future.last().copied().unwrap_or(usize::MAX);
+        let mut evicted = wired.chain(new.clone()).sorted_by_key(wait).skip(kept).collect_vec();
+        new.retain(|resource| !evicted.contains(resource));
+        evicted.retain(|resource| self.flags[resource.index()].wire.is_some());
+        self.write(writer, &evicted, |_| true);
+        let wires = evicted.iter().filter_map(|resource| self.flags[resource.index()].wire.take());
+        wires.for_each(|wire| writer.script.push(Step::Release(wire)));
+    }
+
+    /// Requires complete flags to be set, `batch` at a time, unless they are known to be: because
+    /// the visit that completed them was `sure` of that, or as an XOR of other checks.
+    pub fn check(
+        &mut self,
+        writer: &mut Writer,
+        complete: &[ResourceId],
+        sure: &[ResourceId],
+        batch: usize,
+    ) {
+        let mut doubtful = vec![];
+        for &resource in complete.iter().sorted_by_key(|resource| !sure.contains(resource)) {
+            let flag = &mut self.flags[resource.index()];
+            let is_parity = self.space.quotas[resource.index()] == Quota::Odd;
+            let is_implied = is_parity && !self.checked.insert(&flag.signal);
+            if !is_implied && !sure.contains(&resource) {
+                match flag.wire.take() {
+                    Some(wire) => writer.alive.require(wire),
+                    None => doubtful.push(resource),
+                }
+            }
+        }
+        for resources in doubtful.chunks(batch) {
+            if writer.alive.waiting() + resources.len() > batch {
+                writer.alive.flag(writer.script);
+            }
+            self.load(writer, resources);
+            let wires = resources.iter().filter_map(|of| self.flags[of.index()].wire.take());
+            wires.for_each(|wire| writer.alive.require(wire));
+        }
+        let wires = complete.iter().filter_map(|of| self.flags[of.index()].wire.take());
+        wires.for_each(|wire| writer.alive.assume(writer.script, wire));
+    }
+
+    /// XORs the claims of the past visits that `counts` onto the flags, with one lookup a visit.
+    fn write(
+        &mut self,
+        writer: &mut Writer,
+        resources: &[ResourceId],
+        counts: impl Fn(usize) -> bool,
+    ) {
+        let entries = resources.iter().flat_map(|&resource| {
+            let history =
+                self.flags[resource.index()].history.iter().filter(|(place, _)| counts(*place));
+            history.map(move |(place, table)| (*place, (resource, table.clone())))
+        });
+        for (place, entries) in
+            entries.into_group_map().into_iter().sorted_by_key(|(place, _)| *place)
+        {
+            let Visit { group, bits } = &self.order[place];
+            let (script, prefix) =
+                (&mut *writer.script, writer.registers.prefix(*group, bits.start));
+            let terms = entries.iter().map(|(of, table)| (*of, Terms::new(&prefix.trie, table)));
+            let terms = terms.collect_vec();
+            let output = |(resource, terms): &(ResourceId, Terms)| Output {
+                nodes: terms.nodes.clone(),
+                wire: self.flags[resource.index()].wire,
+            };
+            let wires =
+                script.lookup(&prefix.trie, &prefix.wires, &terms.iter().map(output).collect_vec());
+            for ((resource, terms), wire) in terms.into_iter().zip(wires) {
+                terms.input_bits().for_each(|bit| script.cx(prefix.wires[bit], wire));
+                self.flags[resource.index()].wire =
+                    Some(if terms.constant { script.not(wire) } else { wire });
+            }
+        }
+    }
+}

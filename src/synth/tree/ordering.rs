@@ -1,0 +1,171 @@
+//! The order of the visits, by simulated annealing on the forecast.
+//!
+//! A move takes one group out of the order, and puts it back wherever it does best, give or take
+//! some noise. The group may come back in parts: a pair in a row can pick its digits when the row
+//! is nearly full, and put them in order much later, when its columns are.
+
+use itertools::Itertools;
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
+use super::branching::Visit;
+use super::forecast::{Forecast, Meters};
+use super::space::TreeSpace;
+use crate::model::GroupId;
+use crate::synth::{Level, Options};
+use crate::{Result, Watch};
+
+/// Moves for each group, unless that is over `MOST_WORK`.
+const SWEEPS: usize = 60;
+
+/// The most options that all moves together may pass over.
+const MOST_WORK: usize = 1 << 21;
+
+/// The noise, in coins, at the first move and at the last.
+const HOT: f64 = 0.25;
+const COLD: f64 = 0.02;
+
+/// A second visit to every group would cost as many gates as this many coins do.
+const REVISITS_IN_COINS: f64 = 2.0;
+
+/// A register is visited in at most one more part than this.
+const MOST_CUTS: usize = 2;
+
+/// Every bit of every register, in the order in which they are decided.
+pub fn order(
+    space: &TreeSpace,
+    forecast: &Forecast,
+    options: &Options,
+    watch: &dyn Watch,
+) -> Result<Vec<Visit>> {
+    let may_split = options.level == Level::Optimised;
+    let seed = options.variant.into();
+    let whole = |group| Visit { group, bits: 0..space[group].width() };
+    // A group without a choice can only help the others.
+    let (fixed, free): (Vec<_>, Vec<_>) =
+        space.group_ids().partition(|&group| space[group].width() == 0);
+    let mut start = forecast.start();
+    fixed.iter().for_each(|&group| forecast.advance(&mut start, &whole(group)));
+
+    let options: usize = space.groups.iter().map(|group| group.option_count()).sum();
+    let mut is_read = vec![false; space.groups.len()];
+    let mut size = options;
+    for group in space.requirements.iter().flat_map(|requirement| requirement.groups()) {
+        is_read[group.index()] = true;
+        size += 1;
+    }
+    let parts = |group: GroupId| parts(space, group, may_split && !is_read[group.index()]);
+    let mut annealer = Annealer {
+        space,
+        forecast,
+        start,
+        parts: space.group_ids().map(parts).collect(),
+        revisit: REVISITS_IN_COINS / options as f64,
+        order: free.iter().copied().map(whole).collect(),
+        random: ChaCha8Rng::seed_from_u64(seed),
+    };
+    let moves = (SWEEPS * free.len()).min(MOST_WORK / size.max(1));
+    for (done, &group) in free.iter().cycle().take(moves).enumerate() {
+        watch.checkpoint()?;
+        let noise = HOT * libm::pow(COLD / HOT, done as f64 / moves as f64);
+        annealer.replace(group, if done + 2 * free.len() < moves { noise } else { 0.0 });
+    }
+    Ok(fixed.into_iter().map(whole).chain(annealer.order).collect())
+}
+
+/// The register's bits, top first, cut wherever the upper ones alone reveal a claim.
+fn parts(space: &TreeSpace, group: GroupId, may_split: bool) -> Vec<Visit> {
+    let branching = &space[group];
+    let reveals = |height: &usize| {
+        let has_choice = |branch: &_| branching.options(*branch).len() > 1;
+        let mut branches = branching.branches(*height).filter(has_choice);
+        may_split && branches.any(|at| branching.new_claims(at, height + 1).next().is_some())
+    };
+    let cuts = (1..branching.width()).filter(reveals).take(MOST_CUTS);
+    let edges = std::iter::once(0).chain(cuts).chain([branching.width()]).collect_vec();
+    edges.windows(2).rev().map(|pair| Visit { group, bits: pair[0]..pair[1] }).collect()
+}
+
+struct Annealer<'a> {
+    space: &'a TreeSpace,
+    forecast: &'a Forecast,
+    start: Meters,
+    parts: Vec<Vec<Visit>>,
+    /// What a further visit costs for each option, in coins.
+    revisit: f64,
+    order: Vec<Visit>,
+    random: ChaCha8Rng,
+}
+
+/// The best way so far to place the first few parts of a group.
+#[derive(Clone)]
+struct Placement {
+    coins: f64,
+    /// For each part, how many other visits come before it.
+    gaps: smallvec::SmallVec<[usize; MOST_CUTS + 1]>,
+}
+
+impl Annealer<'_> {
+    /// One pass over the other visits, which keeps the best placement of each number of parts.
+    fn replace(&mut self, group: GroupId, noise: f64) {
+        let (forecast, parts) = (self.forecast, &self.parts[group.index()]);
+        let others = merged(self.order.drain(..).filter(|visit| visit.group != group));
+        let revisit = self.revisit * self.space[group].option_count() as f64;
+        let mut reach = forecast.start();
+        let mut meters = vec![self.start.clone()];
+        for part in parts {
+            forecast.advance(&mut reach, part);
+            meters.push(meters[meters.len() - 1].clone());
+            forecast.advance(meters.last_mut().expect("one was pushed"), part);
+        }
+        let placement = |coins| Placement { coins, gaps: Default::default() };
+        let mut best = vec![placement(f64::INFINITY); meters.len()];
+        best[0].coins = 0.0;
+
+        let mut own = vec![];
+        for gap in 0..=others.len() {
+            if own.is_empty() {
+                own.extend(parts.iter().zip(&meters).map(|(part, at)| forecast.coins(part, at)));
+            }
+            let luck = noise * gumbel(&mut self.random);
+            for to in (1..meters.len()).rev() {
+                for from in 0..to {
+                    let extra = if from == 0 { -luck } else { revisit };
+                    let coins = best[from].coins + own[from..to].iter().sum::<f64>() + extra;
+                    if coins < best[to].coins {
+                        best[to] = Placement { coins, gaps: best[from].gaps.clone() };
+                        best[to].gaps.resize(to, gap);
+                    }
+                }
+            }
+            let Some(other) = others.get(gap) else { break };
+            if forecast.depends_on(other, &reach) {
+                own.clear();
+                for (placement, meters) in best.iter_mut().zip(&meters) {
+                    placement.coins += forecast.coins(other, meters);
+                }
+            }
+            meters.iter_mut().for_each(|meters| forecast.advance(meters, other));
+        }
+
+        let mut order = others;
+        for (part, &gap) in parts.iter().zip(&best[parts.len()].gaps).rev() {
+            order.insert(gap, part.clone());
+        }
+        self.order = merged(order.into_iter());
+    }
+}
+
+/// Joins visits to one group that follow each other.
+fn merged(visits: impl Iterator<Item = Visit>) -> Vec<Visit> {
+    let join = |upper: Visit, lower: Visit| match upper.group == lower.group {
+        true => Ok(Visit { bits: lower.bits.start..upper.bits.end, ..upper }),
+        false => Err((upper, lower)),
+    };
+    visits.coalesce(join).collect()
+}
+
+/// Noise under which the best of several scores is a sample from their Boltzmann distribution.
+fn gumbel(random: &mut ChaCha8Rng) -> f64 {
+    -libm::log(-libm::log(random.random_range(f64::MIN_POSITIVE..1.0)))
+}

@@ -1,0 +1,59 @@
+//! A forced bit as an XOR of flags.
+//!
+//! Each option of a line's last claimant needs each of the line's flags either set or clear. So the
+//! flags spell its digits out, and a few CX copy them into the register.
+
+use itertools::Itertools;
+
+use super::logic::{Formula, Logic};
+use crate::synth::truth_table::TruthTable;
+
+/// An XOR of formulas that gives this bit of whichever of the `options` is open. Each comes with
+/// its number and what it needs. `upper` are the register's bits above, with the lowest first.
+pub fn read_off(
+    logic: &mut Logic,
+    options: &[(usize, &[Formula])],
+    bit: usize,
+    upper: &[Formula],
+    may_read: impl Fn(Formula) -> bool,
+) -> Option<Formula> {
+    let table = |value: &dyn Fn(usize, &[Formula]) -> bool| {
+        TruthTable::from_fn(options.len(), |at| value(options[at].0, options[at].1))
+    };
+    let Some(&(_, first)) = options.first() else { return Some(Formula::FALSE) };
+    let has = |cube: &[Formula], need: Formula| cube.binary_search(&need).is_ok();
+    let is_spelt = |need| options.iter().all(|(_, cube)| has(cube, need) || has(cube, !need));
+    let spelt = first.iter().copied().filter(|&need| may_read(need) && is_spelt(need));
+    let mut columns = vec![(Formula::TRUE, table(&|_, _| true))];
+    columns.extend(spelt.map(|need| (need, table(&|_, cube| has(cube, need)))));
+    columns.extend(upper.iter().enumerate().map(|(above, &formula)| {
+        (formula, table(&|option, _| option >> (bit + 1 + above) & 1 == 1))
+    }));
+    let terms = short_sum(&columns, &table(&|option, _| option >> bit & 1 == 1))?;
+    Some(logic.sum(terms))
+}
+
+/// Few columns whose XOR is `target`, if any is. The first column is the constant 1.
+fn short_sum(columns: &[(Formula, TruthTable)], target: &TruthTable) -> Option<Vec<Formula>> {
+    let mut open = vec![];
+    let mut rest = (target.clone(), TruthTable::zeros(columns.len()));
+    for (place, (_, column)) in columns.iter().enumerate() {
+        open.push((column.clone(), TruthTable::indicator(columns.len(), &(place..place + 1))));
+    }
+    // Each pivot is the column that leaves the least to do, which keeps the sum short.
+    let distance = |table: &TruthTable| table.ones().count().min((!table).ones().count());
+    let mut next = 0;
+    while rest.0.ones().next().is_some() {
+        let (pivot, parts) = open.swap_remove(next);
+        let point = pivot.ones().next().expect("empty columns were dropped");
+        for (table, used) in open.iter_mut().chain([&mut rest]).filter(|(of, _)| of.get(point)) {
+            *table ^= &pivot;
+            *used ^= &parts;
+        }
+        open.retain(|(table, _)| table.ones().next().is_some());
+        if rest.0.ones().next().is_some() {
+            next = open.iter().position_min_by_key(|(table, _)| distance(&(table ^ &rest.0)))?;
+        }
+    }
+    Some(rest.1.ones().map(|place| columns[place].0).collect())
+}
