@@ -5,9 +5,10 @@
 
     scripts/uv run benches/native/compare_native.py [FOLDER ...]
 
-It takes the IQ Digits challenges and the 8×8 and 9×9 KenKens among the examples, or in the folders:
-their `.puzzle` files, or else the cages in their `expected.json`. Every solver looks for a second
-solution, and the run fails if their counts differ. It needs cargo and a C compiler.
+It takes the IQ Digits challenges, the 8×8 and 9×9 KenKens and the Sudokus and Futoshikis among the
+examples, or in the folders: their `.puzzle` files and the first column of their `.tsv` files, or else
+the cages in their `expected.json`. Every solver looks for a second solution, and the run fails if
+their counts differ. It needs cargo and a C compiler.
 """
 
 from __future__ import annotations
@@ -48,7 +49,12 @@ def output_of(*command: str | Path, stdin: str = "") -> list[str]:
 
 
 def puzzle_files(folder: Path, scratch: Path) -> list[Path]:
-    if files := sorted(folder.resolve().glob("*.puzzle")):
+    files = sorted(folder.resolve().glob("*.puzzle"))
+    for table in sorted(folder.glob("*.tsv")):
+        for number, line in enumerate(table.read_text().splitlines(), 1):
+            files.append(scratch / f"{table.stem}-{number}")
+            files[-1].write_text(line.split("\t")[0])
+    if files:
         return files
     for name, entry in json.loads((folder / "expected.json").read_text()).items():
         if entry.get("n") in (8, 9) and entry.get("cages"):
@@ -128,10 +134,10 @@ def compare_digits(files: list[Path], scratch: Path) -> None:
     print_row(f"Empty board, all {empty[0].count:,}", empty[0].seconds, empty_in_c, None)
 
 
-def compare_kenken(files: list[Path]) -> None:
+def compare_grids(title: str, files: list[Path]) -> None:
     runs = native(*files)
     rows = [(run.seconds, min(cp_sat(run) for _ in range(3))) for run in runs]
-    print_header("KenKen", "qcage, ms", "CP-SAT, ms", "Ratio")
+    print_header(title, "qcage, ms", "CP-SAT, ms", "Ratio")
     for run, row in zip(runs, rows):
         print_row(f"{run.name} ({run.puzzle['size']}×{run.puzzle['size']})", *row)
     print_row("Geometric mean", *map(geometric_mean, zip(*rows)))
@@ -149,8 +155,12 @@ def main() -> None:
         puzzles = {file: run.puzzle for file, run in zip(files, native(*files))}
         if digits := [file for file in files if "board" in puzzles[file]]:
             compare_digits(digits, scratch)
-        if kenken := [file for file in files if puzzles[file].get("size") in (8, 9)]:
-            compare_kenken(kenken)
+        grids = [file for file in files if "size" in puzzles[file]]
+        others = [file for file in grids if "kind" in puzzles[file]]
+        if kenken := [it for it in grids if it not in others and puzzles[it]["size"] in (8, 9)]:
+            compare_grids("KenKen", kenken)
+        if others:
+            compare_grids("Sudoku and Futoshiki", others)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""CP-SAT models of both puzzles, built from the JSON that `qcage convert --json` writes."""
+"""CP-SAT models of the grids and of IQ Digits, built from the JSON that `qcage convert --json` writes."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ EDGES = [(y, x) for y in range(9) for x in range(11) if (y + x) % 2]
 
 def count_solutions(puzzle: Json, most: int, patience: float) -> tuple[int, float]:
     """The solutions, up to `most`, and the seconds taken. Building the model is not timed."""
-    model = kenken(puzzle) if "cages" in puzzle else digits(puzzle)
+    model = latin_square(puzzle) if "size" in puzzle else digits(puzzle)
     found = 0
 
     class Counter(cp_model.CpSolverSolutionCallback):  # type: ignore[misc, unused-ignore]
@@ -42,14 +42,28 @@ def count_solutions(puzzle: Json, most: int, patience: float) -> tuple[int, floa
     return found, time.perf_counter() - start
 
 
-def kenken(puzzle: Json) -> Any:
+def latin_square(puzzle: Json) -> Any:
     size = puzzle["size"]
     model = cp_model.CpModel()
     grid = [[model.new_int_var(1, size, "") for _ in range(size)] for _ in range(size)]
     for line in [*grid, *zip(*grid)]:
         model.add_all_different(line)
-    for cage in puzzle["cages"]:
+    if "box" in puzzle:
+        height, width = puzzle["box"]
+        for top, left in itertools.product(range(0, size, height), range(0, size, width)):
+            rows = grid[top : top + height]
+            model.add_all_different(cell for row in rows for cell in row[left : left + width])
+    for row, digits in zip(grid, puzzle.get("givens", [])):
+        for cell, digit in zip(row, digits):
+            if digit:
+                model.add(cell == digit)
+    for sign in puzzle.get("inequalities", []):
+        less, greater = (grid[row][column] for row, column in (sign["less"], sign["greater"]))
+        model.add(less < greater)
+    for cage in puzzle.get("cages", []):
         cells = [grid[row][column] for row, column in cage["cells"]]
+        if "box" in puzzle:
+            model.add_all_different(cells)
         operator, target = cage["op"], cage["target"]
         if operator in ("", "+"):
             model.add(sum(cells) == target)

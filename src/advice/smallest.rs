@@ -30,6 +30,9 @@ pub(super) struct Found {
 const EFFORTS: [u64; 3] = [1 << 20, 1 << 23, FULL_EFFORT];
 pub(super) const FULL_EFFORT: u64 = 1 << 27;
 
+/// There are too many subsets to prove that a larger conflict than this is a smallest.
+const MOST_PROVED: usize = 40;
+
 /// Searches among `count` statements, which conflict when all are taken. `suspects` are subsets
 /// worth trying first, and `judge` is told how many steps it may take.
 pub(super) fn search(
@@ -48,6 +51,9 @@ pub(super) fn search(
     }
     best = search.shrink(best, &EFFORTS)?;
 
+    if best.count_ones(..) > MOST_PROVED {
+        return Ok(Found { subset: best, is_smallest: false });
+    }
     let mut is_exhaustive = true;
     while let Some(most @ 1..) = best.count_ones(..).checked_sub(1) {
         let subset = match hitting_set::find(&search.corrections, count, most, &must_stop) {

@@ -9,11 +9,13 @@ use itertools::Itertools;
 use rand::SeedableRng;
 use rand::seq::{IndexedRandom, SliceRandom};
 
-use super::{Random, latin};
-use crate::model::{Group, Groups, Operator};
+use super::difficulty::{Ceiling, candidates};
+use super::latin;
+use super::random::{Random, checked_size};
+use crate::model::Operator;
 use crate::native::{self, Limits};
-use crate::puzzle::kenken::{Cage, Cell, Grid, KenKen, MAX_SIZE, Operation};
-use crate::{Error, Result, Watch};
+use crate::puzzle::kenken::{Cage, Cell, Grid, KenKen, Operation};
+use crate::{Result, Watch};
 
 /// The sizes that a new cage aims for, each as likely as the next.
 const CAGE_SIZES: [usize; 8] = [2, 2, 2, 2, 3, 3, 3, 4];
@@ -26,37 +28,43 @@ const SPLIT_ONE_IN: usize = 12;
 
 /// A puzzle of connected cages that cover the grid.
 pub fn kenken(size: usize, seed: u64, watch: &dyn Watch) -> Result<KenKen> {
-    if size == 0 {
-        return Err(Error::usage(format!("a grid needs a size from 1 to {MAX_SIZE}")));
-    }
-    if size > MAX_SIZE {
-        return Err(Error::limit(format!(
-            "the largest grid is {MAX_SIZE}×{MAX_SIZE}; ask for a smaller one"
-        )));
-    }
+    within(size, Ceiling::NONE, seed, watch)
+}
+
+pub(super) fn within(
+    size: usize,
+    ceiling: Ceiling,
+    seed: u64,
+    watch: &dyn Watch,
+) -> Result<KenKen> {
+    let size = checked_size(size)?;
     let mut random = Random::seed_from_u64(seed);
-    let mut draft = Draft { solution: latin::square(size, &mut random), cages: vec![], random };
-    draft.draw_cages();
+    let mut sketch = Sketch { solution: latin::square(size, &mut random), cages: vec![], random };
+    sketch.draw_cages();
     let limits = Limits { keep: 2, stop_after: Some(2), time: None, steps: Some(PROOF_STEPS) };
     loop {
-        let puzzle = KenKen::new(size, draft.cages.clone());
-        let solutions = native::solve(&puzzle.model(), &limits, watch)?;
+        let puzzle = KenKen::new(size, sketch.cages.clone());
+        let model = puzzle.model();
+        let solutions = native::solve(&model, &limits, watch)?;
+        let can_be_easier = sketch.cages.len() < size * size;
         let mut grids = solutions.found.iter().map(|values| puzzle.grid(values));
-        match grids.find(|grid| *grid != draft.solution) {
-            Some(rival) => draft.rule_out(&rival),
-            None if solutions.complete => return Ok(puzzle),
-            None => draft.make_easier(),
+        match grids.find(|grid| *grid != sketch.solution) {
+            Some(rival) => sketch.rule_out(&rival),
+            None if solutions.complete && (!can_be_easier || ceiling.admits(&model)) => {
+                return Ok(puzzle);
+            }
+            None => sketch.make_easier(),
         }
     }
 }
 
-struct Draft {
+struct Sketch {
     solution: Grid,
     cages: Vec<Cage>,
     random: Random,
 }
 
-impl Draft {
+impl Sketch {
     fn draw_cages(&mut self) {
         let mut free = KenKen::new(self.size(), vec![]).cells().collect_vec();
         free.shuffle(&mut self.random);
@@ -104,11 +112,7 @@ impl Draft {
     /// Splits the cages that say the least about their cells.
     fn make_easier(&mut self) {
         let size = self.size();
-        self.cages.sort_by_cached_key(|cage| {
-            Reverse(
-                Groups::new(&cage.model(size)).iter().map(Group::option_count).product::<usize>(),
-            )
-        });
+        self.cages.sort_by_cached_key(|cage| Reverse(candidates(&cage.model(size))));
         let loosest = self.cages.drain(..self.cages.len().div_ceil(SPLIT_ONE_IN)).collect_vec();
         loosest.into_iter().for_each(|cage| self.split(cage));
     }

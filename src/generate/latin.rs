@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use rand::seq::SliceRandom;
 
-use super::Random;
+use super::random::Random;
 use crate::puzzle::kenken::Grid;
 
 /// Each row is a random matching of columns with the digits that they lack. By Hall's theorem there

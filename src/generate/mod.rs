@@ -1,11 +1,15 @@
 //! Random puzzles with one solution. A seed gives the same puzzle on every machine.
 
+mod batch;
+mod difficulty;
 mod digits;
 mod kenken;
 mod latin;
+mod random;
+mod sudoku;
 
+pub use batch::{Genre, batch};
+pub use difficulty::{CandidateRange, candidates};
 pub use digits::digits;
 pub use kenken::kenken;
-
-/// A generator whose output is fixed by its specification.
-type Random = rand_chacha::ChaCha8Rng;
+pub use sudoku::sudoku;

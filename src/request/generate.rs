@@ -1,8 +1,11 @@
 //! New puzzles, and the form in which a puzzle is written.
 
+use std::num::NonZeroUsize;
+
 use clap::{Args, Subcommand};
 
-use crate::{Puzzle, Result, Watch, generate, syntax};
+use crate::generate::{self, CandidateRange, Genre};
+use crate::{Puzzle, Result, Watch, syntax};
 
 #[derive(Args)]
 pub struct ConvertRequest {
@@ -26,6 +29,12 @@ pub struct GenerateRequest {
     /// The same seed gives the same puzzle [default: random, and reported]
     #[arg(long, global = true)]
     pub seed: Option<u64>,
+    /// Make this many different puzzles
+    #[arg(long, global = true, value_name = "N")]
+    pub count: Option<NonZeroUsize>,
+    /// Keep to puzzles whose search in `choices` has this many candidates
+    #[arg(long, global = true, value_name = "LOW..HIGH")]
+    candidates: Option<CandidateRange>,
     #[command(flatten)]
     pub form: ConvertRequest,
 }
@@ -38,6 +47,12 @@ enum Kind {
         #[arg(value_name = "N")]
         size: usize,
     },
+    /// A Sudoku of N rows and N columns
+    Sudoku {
+        /// Up to 32, and no prime
+        #[arg(value_name = "N", default_value_t = 9)]
+        size: usize,
+    },
     /// An IQ Digits challenge
     IqDigits,
 }
@@ -46,10 +61,13 @@ impl GenerateRequest {
     /// The seed, and the puzzles that it gives.
     pub fn puzzles(&self, watch: &dyn Watch) -> Result<(u64, Vec<Puzzle>)> {
         let seed = self.seed.unwrap_or_else(|| rand::random::<u32>().into());
-        let puzzle = match self.kind {
-            Kind::Kenken { size } => Puzzle::KenKen(generate::kenken(size, seed, watch)?),
-            Kind::IqDigits => Puzzle::Digits(generate::digits(seed, watch)?),
+        let genre = match self.kind {
+            Kind::Kenken { size } => Genre::KenKen(size),
+            Kind::Sudoku { size } => Genre::Sudoku(size),
+            Kind::IqDigits => Genre::Digits,
         };
-        Ok((seed, vec![puzzle]))
+        let (count, range) =
+            (self.count.map_or(1, usize::from), self.candidates.clone().unwrap_or_default());
+        Ok((seed, generate::batch(genre, count, &range, seed, watch)?))
     }
 }

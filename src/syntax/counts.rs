@@ -4,7 +4,7 @@ use itertools::Itertools;
 use nom::Offset;
 use num_bigint::BigUint;
 
-use super::literal::{self, Literal, Node};
+use super::literal::{self, Datum, Literal};
 use super::mistake::{Mistake, Reading, Refusal, recover, unless_any};
 use super::token::{self, MAX_TITLE_LINES, is_blank, is_quote, number, onward};
 use crate::{Result, Source};
@@ -63,10 +63,10 @@ fn read(text: &str, width: Option<usize>) -> Reading<'_, Frequencies> {
     unless_any(mistakes, Frequencies::Counts(keys.into_iter().zip(counts).collect()))
 }
 
-type Entry<'a> = (&'a str, Node<'a>);
+type Entry<'a> = (&'a str, Datum<'a>);
 
 /// A result of one circuit is often a list of one dictionary.
-fn entries<'n, 'a>(dictionary: &'n Node<'a>) -> Result<&'n [Entry<'a>], Mistake<'a>> {
+fn entries<'n, 'a>(dictionary: &'n Datum<'a>) -> Result<&'n [Entry<'a>], Mistake<'a>> {
     match &dictionary.value {
         Literal::Object(entries) => Ok(entries),
         Literal::List(items) if items.len() == 1 => entries(&items[0]),
@@ -101,13 +101,13 @@ fn tuple(key: &str) -> Option<String> {
     bits.list("bits").ok()?.iter().rev().map(|bit| bit.scalar("a bit").ok()).collect()
 }
 
-fn shots<'a>(value: &Node<'a>) -> Result<u64, Mistake<'a>> {
+fn shots<'a>(value: &Datum<'a>) -> Result<u64, Mistake<'a>> {
     match value.parse(number, "a whole number of shots, or probabilities that add up to 1")? {
         u64::MAX => Err(Mistake::new(value.place, "this count is too large")),
         shots => Ok(shots),
     }
 }
 
-fn share(value: &Node) -> Option<f64> {
+fn share(value: &Datum) -> Option<f64> {
     value.scalar("a probability").ok()?.parse().ok().filter(|share: &f64| share.abs() <= 2.0)
 }

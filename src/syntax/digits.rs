@@ -10,7 +10,7 @@ use nom::multi::{many_till, many1};
 use nom::sequence::{preceded, terminated};
 
 use super::grid::named;
-use super::literal::Node;
+use super::literal::Datum;
 use super::mistake::{Mistake, Reading, recover, unless_any};
 use super::token::{At, Parsed, characters, filler, is_blank, keyword, located, number, whole};
 use crate::diagnostic::quoted;
@@ -122,12 +122,12 @@ fn marking(input: &str) -> Parsed<'_, Vec<Side>> {
 }
 
 /// Whether a JSON object is an IQ Digits puzzle, or just its board.
-pub fn is_json(root: &Node<'_>) -> bool {
-    let has = |node: &Node<'_>, key| !matches!(node.member(&[key]), Ok(None));
+pub fn is_json(root: &Datum<'_>) -> bool {
+    let has = |node: &Datum<'_>, key| !matches!(node.member(&[key]), Ok(None));
     has(root, "sums") || has(root, "h") || root.required(&["board"]).is_ok_and(|it| has(it, "h"))
 }
 
-pub fn read_json<'a>(root: &Node<'a>) -> Reading<'a, Digits> {
+pub fn read_json<'a>(root: &Datum<'a>) -> Reading<'a, Digits> {
     root.allow_lists(&["sums", "h", "v"])?;
     let mut mistakes = Vec::new();
     let board = root.member(&["board"])?.or(root.member(&["h"])?.and(Some(root)));
@@ -138,7 +138,7 @@ pub fn read_json<'a>(root: &Node<'a>) -> Reading<'a, Digits> {
     assemble(drawing, &sums, mistakes)
 }
 
-fn json_drawing<'a>(board: &Node<'a>) -> Result<Drawing<'a>, Mistake<'a>> {
+fn json_drawing<'a>(board: &Datum<'a>) -> Result<Drawing<'a>, Mistake<'a>> {
     let rows = |key, height: usize, width: usize| {
         let node = board.required(&[key])?;
         let misshapen =
@@ -147,7 +147,7 @@ fn json_drawing<'a>(board: &Node<'a>) -> Result<Drawing<'a>, Mistake<'a>> {
         if strings.len() != height {
             return Err(misshapen(node.opening()));
         }
-        let row = |string: &Node<'a>| {
+        let row = |string: &Datum<'a>| {
             let edges: Vec<_> =
                 characters(string.scalar("a string")?).map(edge_symbol).try_collect()?;
             if edges.len() == width { Ok(edges) } else { Err(misshapen(string.place)) }
@@ -158,13 +158,13 @@ fn json_drawing<'a>(board: &Node<'a>) -> Result<Drawing<'a>, Mistake<'a>> {
     Ok(across.into_iter().interleave(down).concat())
 }
 
-fn json_sum<'a>(node: &Node<'a>) -> Result<Sum<'a>, Mistake<'a>> {
+fn json_sum<'a>(node: &Datum<'a>) -> Result<Sum<'a>, Mistake<'a>> {
     node.allow_lists(&["square", "markings"])?;
     let (total, square) = (node.required(&["sum"])?, node.required(&["square"])?);
     let (row, column) = square.pair()?;
     let markings =
         node.member(&["markings"])?.map(|it| it.list("a list of markings")).transpose()?;
-    let read_marking = |word: &Node<'a>| word.parse(located(marking), "sides among N, E, S and W");
+    let read_marking = |word: &Datum<'a>| word.parse(located(marking), "sides among N, E, S and W");
     Ok(Sum {
         total: total.with(total.parse(number, "the sum")?),
         square: square.with(Square { row, column }),

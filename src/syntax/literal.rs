@@ -22,13 +22,13 @@ use crate::diagnostic::quoted;
 const MAX_DEPTH: usize = 64;
 const TOO_DEEP: &str = "fewer brackets";
 
-pub type Node<'a> = At<'a, Literal<'a>>;
+pub type Datum<'a> = At<'a, Literal<'a>>;
 
 pub enum Literal<'a> {
     /// A number, a name such as `null`, or what stands between quotes with its escapes as written.
     Scalar(&'a str),
-    List(Vec<Node<'a>>),
-    Object(Vec<(&'a str, Node<'a>)>),
+    List(Vec<Datum<'a>>),
+    Object(Vec<(&'a str, Datum<'a>)>),
 }
 
 /// Whether the lines start as JSON or Python does. `[(0,0),(0,1)] add 3` does not: its bracket
@@ -43,7 +43,7 @@ pub fn opens(lines: &[&str]) -> bool {
 }
 
 /// One value, or Python assignments, which read as an object.
-pub fn read(text: &str) -> Reading<'_, Node<'_>> {
+pub fn read(text: &str) -> Reading<'_, Datum<'_>> {
     let text = text.trim_end_matches(is_blank).trim_end_matches(FENCE).trim_end_matches(is_blank);
     let end = || (gap, opt(one_of(",;")), gap);
     let assignment = terminated((assignee, cut(|input| value(input, 0))), end());
@@ -69,9 +69,13 @@ fn is_name(c: char) -> bool {
     c.is_alphanumeric() || c == '_' || c == '.'
 }
 
-fn value(input: &str, depth: usize) -> Parsed<'_, Node<'_>> {
+fn value(input: &str, depth: usize) -> Parsed<'_, Datum<'_>> {
     if depth > MAX_DEPTH {
-        return Err(nom::Err::Failure(Stuck { rest: input, needed: Some(TOO_DEEP) }));
+        // As the furthest point of all, it outranks whatever an outer rule needed.
+        return Err(nom::Err::Failure(Stuck {
+            rest: &input[input.len()..],
+            needed: Some(TOO_DEEP),
+        }));
     }
     let inner = move |input| value(input, depth + 1);
     let colon = (gap, context("`:`", char(':')), gap);
@@ -97,7 +101,7 @@ fn key(input: &str, depth: usize) -> Parsed<'_, &str> {
 
 /// A value in the name of its type, as Python prints `np.int64(3)`, `Counter({})` and
 /// `tensor(3, requires_grad=True)`.
-fn wrapped<'a>(inner: impl Rule<'a, Node<'a>>) -> impl Rule<'a, Node<'a>> {
+fn wrapped<'a>(inner: impl Rule<'a, Datum<'a>>) -> impl Rule<'a, Datum<'a>> {
     let keyword = (char(','), gap, assignee, scalar);
     let close = context("`)`", (many0_count(keyword), gap, char(')')));
     delimited((satisfy(char::is_alphabetic), take_while1(is_name), char('('), gap), inner, close)
@@ -135,7 +139,7 @@ fn is_among(key: &str, keys: &[&str]) -> bool {
     keys.iter().any(|known| key.eq_ignore_ascii_case(known))
 }
 
-impl<'a> Node<'a> {
+impl<'a> Datum<'a> {
     pub fn is_list(&self) -> bool {
         matches!(self.value, Literal::List(_))
     }

@@ -7,12 +7,12 @@ use itertools::Itertools;
 
 use super::game::{GameId, is_save_file};
 use super::kenken::{self, Body};
-use super::literal::{self, Literal, Node};
+use super::literal::{self, Datum, Literal};
 use super::mistake::{Mistake, Reading};
 use super::options::ReadOptions;
 use super::problem::dimacs::Dimacs;
 use super::sudoku::{BareGrid, solo, unequal};
-use super::token::{self, MAX_TITLE_LINES, onward, without_link};
+use super::token::{self, MAX_TITLE_LINES, is_blank, is_line_end, onward, without_link};
 use super::{digits, problem, sudoku};
 use crate::message::{message, option};
 use crate::model::Operator;
@@ -48,7 +48,8 @@ pub fn read<'a>(text: &'a str, options: &ReadOptions) -> Reading<'a, Puzzle> {
         }
         None => as_kenken().or_else(|refusal| match dimacs {
             Some(dimacs) => dimacs.read(options.colors).map(Puzzle::Problem),
-            None => read_by_look(text, &lines).unwrap_or(Err(refusal)),
+            None => read_by_look(text, &lines)
+                .unwrap_or_else(|| Err(stray_comments(text).map_or(refusal, Into::into))),
         }),
     }
 }
@@ -74,9 +75,26 @@ fn read_by_look<'a>(text: &'a str, lines: &[&'a str]) -> Option<Reading<'a, Puzz
     }
     let starts = 0..lines.len().min(MAX_TITLE_LINES + 1);
     let game = starts.into_iter().find_map(|at| read_game(text, &lines[at..]));
-    let has_cages = || lines.iter().any(|line| kenken::is_cage(line) && !line.contains('|'));
-    let grid = || BareGrid::find(lines).filter(|_| !has_cages()).map(|grid| grid.read());
+    let is_cages = |line: &&&str| line.split('|').any(kenken::is_cage);
+    let has_cages = || 2 * lines.iter().filter(is_cages).count() >= lines.len();
+    let is_digits = || lines.iter().any(|line| digits::is_landmark(line));
+    let grid =
+        || BareGrid::find(lines).filter(|_| !has_cages() && !is_digits()).map(|grid| grid.read());
     Some(game.or_else(grid)?.map(Puzzle::KenKen))
+}
+
+/// The mistake in a file that parts its fields with `#`, which leaves little of it to read.
+fn stray_comments(text: &str) -> Option<Mistake<'_>> {
+    let between_numbers = |line: &'_ str| {
+        let (code, comment) = line.split_once('#')?;
+        (code.ends_with(|c| !is_blank(c)) && comment.starts_with(|c: char| c.is_ascii_digit()))
+            .then_some(code.len())
+    };
+    let marks =
+        text.split(is_line_end).filter_map(|line| between_numbers(line).map(|at| &line[at..=at]));
+    let [first, _] = marks.into_iter().next_array()?;
+    let mistake = Mistake::new(first, "`#` starts a comment, so the rest of each line is not read");
+    Some(mistake.help("write each cage as a target, an operator and its cells, such as `3+ 0 1`"))
 }
 
 /// Solo or Unequal, if the lines open with one of them.
@@ -114,7 +132,7 @@ fn read_loosely<'a>(
         Body::Cages(puzzle) => return Ok(Puzzle::KenKen(puzzle)),
         Body::Literal(frame, root) => (frame, root),
     };
-    let read_object = |root: &Node<'a>| {
+    let read_object = |root: &Datum<'a>| {
         let kind = root.member(&["kind"]).ok().flatten().and_then(|kind| kind.scalar("").ok());
         match kind.unwrap_or_default().to_ascii_lowercase().as_str() {
             "sudoku" => sudoku::json::read_sudoku(root).map(Puzzle::KenKen),

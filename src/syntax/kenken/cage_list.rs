@@ -10,7 +10,7 @@ use super::cells::{self, Frame, Reference, reference};
 use super::draft::Draft;
 use crate::puzzle::kenken::{KenKen, Operation};
 use crate::syntax::grid::Size;
-use crate::syntax::literal::{Literal, Node};
+use crate::syntax::literal::{Datum, Literal};
 use crate::syntax::mistake::{Mistake, Reading, recover};
 use crate::syntax::token::{At, Clue, blanks, clue, index, keyword, number, operation, whole};
 
@@ -20,7 +20,7 @@ const TARGET: &[&str] = &["target", "value", "result", "total", "goal", "clue"];
 const OPERATOR: &[&str] = &["op", "operator", "operation"];
 const CELLS: &[&str] = &["cells", "squares", "coords", "coordinates", "positions", "indices"];
 
-pub fn read<'a>(mut frame: Frame<'a>, root: &Node<'a>) -> Reading<'a, KenKen> {
+pub fn read<'a>(mut frame: Frame<'a>, root: &Datum<'a>) -> Reading<'a, KenKen> {
     if let Some(size) = root.member(SIZE)? {
         frame.size = Some(Size::new(size.with(size.parse(index, "the size of the grid")?))?);
     }
@@ -34,7 +34,7 @@ pub fn read<'a>(mut frame: Frame<'a>, root: &Node<'a>) -> Reading<'a, KenKen> {
 }
 
 /// The root, a member with a known name, or the only list that a script assigns.
-fn cages<'n, 'a>(root: &'n Node<'a>) -> Result<&'n Node<'a>, Mistake<'a>> {
+fn cages<'n, 'a>(root: &'n Datum<'a>) -> Result<&'n Datum<'a>, Mistake<'a>> {
     let Literal::Object(members) = &root.value else { return Ok(root) };
     let lists = members.iter().map(|(_, node)| node).filter(|node| node.is_list());
     match lists.exactly_one() {
@@ -45,7 +45,7 @@ fn cages<'n, 'a>(root: &'n Node<'a>) -> Result<&'n Node<'a>, Mistake<'a>> {
     }
 }
 
-fn cage<'a>(node: &Node<'a>) -> Result<Draft<'a, Reference>, Mistake<'a>> {
+fn cage<'a>(node: &Datum<'a>) -> Result<Draft<'a, Reference>, Mistake<'a>> {
     let (target, operator, cells) = match &node.value {
         Literal::Object(_) => {
             (node.required(TARGET)?, node.member(OPERATOR)?, node.required(CELLS)?)
@@ -67,8 +67,8 @@ fn cage<'a>(node: &Node<'a>) -> Result<Draft<'a, Reference>, Mistake<'a>> {
 
 /// The target, operator and cells, which people put in every order.
 fn tuple_parts<'n, 'a>(
-    node: &'n Node<'a>,
-) -> Option<(&'n Node<'a>, Option<&'n Node<'a>>, &'n Node<'a>)> {
+    node: &'n Datum<'a>,
+) -> Option<(&'n Datum<'a>, Option<&'n Datum<'a>>, &'n Datum<'a>)> {
     let (lists, scalars): (Vec<_>, Vec<_>) =
         node.list("").ok()?.iter().partition(|it| it.is_list());
     match (&scalars[..], &lists[..]) {
@@ -81,7 +81,7 @@ fn tuple_parts<'n, 'a>(
     }
 }
 
-fn operator_of<'a>(node: &Node<'a>) -> Result<Operation, Mistake<'a>> {
+fn operator_of<'a>(node: &Datum<'a>) -> Result<Operation, Mistake<'a>> {
     // What Python's `json.dumps` makes of × ÷ − –.
     let escapes =
         [("\\u00d7", "*"), ("\\u00f7", "/"), ("\\u2212", "-"), ("\\u2013", "-"), ("\\/", "/")];
@@ -93,11 +93,11 @@ fn operator_of<'a>(node: &Node<'a>) -> Result<Operation, Mistake<'a>> {
     })
 }
 
-fn cell_list<'a>(node: &Node<'a>) -> Result<Vec<At<'a, Reference>>, Mistake<'a>> {
+fn cell_list<'a>(node: &Datum<'a>) -> Result<Vec<At<'a, Reference>>, Mistake<'a>> {
     node.list("a list of cells")?.iter().map(cell).collect()
 }
 
-fn cell<'a>(node: &Node<'a>) -> Result<At<'a, Reference>, Mistake<'a>> {
+fn cell<'a>(node: &Datum<'a>) -> Result<At<'a, Reference>, Mistake<'a>> {
     match node.value {
         Literal::Scalar(_) => node.parse(reference, "a cell"),
         _ => node.pair().map(|(row, column)| node.with(Reference::Pair(row, column))),

@@ -85,7 +85,7 @@ fn is_label(c: char) -> bool {
 }
 
 pub fn is_gap(c: char) -> bool {
-    is_blank(c) || matches!(c, ',' | ';' | '|')
+    is_blank(c) || is_quote(c) || matches!(c, ',' | ';' | '|')
 }
 
 /// The largest run of n rows of n labels. Clues such as `a 12x` can look like rows, but not like

@@ -23,7 +23,7 @@ use nom::Offset;
 use self::cells::Frame;
 use self::clue_grid::ClueGrid;
 use super::grid::Size;
-use super::literal::{self, Node};
+use super::literal::{self, Datum};
 use super::mistake::{Mistake, Reading};
 use super::options::Letters;
 use super::token::{onward, words};
@@ -33,7 +33,7 @@ use crate::puzzle::kenken::KenKen;
 pub enum Body<'a> {
     Cages(KenKen),
     /// JSON or Python, which may hold a puzzle of another kind.
-    Literal(Frame<'a>, Node<'a>),
+    Literal(Frame<'a>, Datum<'a>),
 }
 
 pub fn read<'a>(
@@ -54,7 +54,7 @@ pub fn read<'a>(
     .map(Body::Cages)
 }
 
-pub fn read_literal<'a>(frame: Frame<'a>, root: &Node<'a>) -> Reading<'a, KenKen> {
+pub fn read_literal<'a>(frame: Frame<'a>, root: &Datum<'a>) -> Reading<'a, KenKen> {
     match root.member(&["data"])?.and_then(|data| data.scalar("").ok()) {
         Some(data) => matrices::read(data),
         None => cage_list::read(frame, root),
@@ -67,6 +67,13 @@ fn read_lines<'a>(mut frame: Frame<'a>, lines: &[&'a str]) -> Reading<'a, KenKen
         return grid.read(frame.size);
     }
     let cages = lines.iter().filter(|line| cage_lines::is_cage(line)).count();
+    if let [line] = lines
+        && cages == 0
+        && line.split(['|', ';']).filter(|part| cage_lines::is_cage(part)).count() > 1
+    {
+        let mistake = Mistake::new(line, "this line holds several cages");
+        return Err(mistake.help("put the size, and then each cage, on a line of its own").into());
+    }
     let clues = lines.iter().filter(|line| label_grid::is_clues(line)).count();
     if clues > cages || cages == 0 && label_grid::has_square(lines) {
         return label_grid::read(frame.size, lines);

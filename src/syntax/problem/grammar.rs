@@ -37,15 +37,15 @@ pub fn line(input: &str) -> Parsed<'_, Line<'_>> {
         condition,
         many_till(preceded(context("`or` or the end of the line", or), condition), eof),
     );
-    alt((
+    let any = alt((
         preceded(word("var"), cut(var)).map(|(names, _, range)| Line::Var(names, range)),
         preceded(word("distinct"), cut(distinct)).map(Line::Distinct),
         preceded(word("table"), cut(table))
             .map(|(names, _, rows, _)| Line::Table(names, rows.unwrap_or_default())),
         any_of.map(|(first, (more, _))| Line::AnyOf([first].into_iter().chain(more).collect())),
         terminated(rows, eof).map(Line::Rows),
-    ))
-    .parse(input)
+    ));
+    context("a declaration or a constraint", any).parse(input)
 }
 
 fn token<'a, T>(rule: impl Rule<'a, T>) -> impl Rule<'a, T> {

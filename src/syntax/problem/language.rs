@@ -13,7 +13,7 @@ use crate::model::{
     Invalid, MAX_COEFFICIENT, MAX_NUMBER, MAX_VALUES, MAX_VARIABLES, Variable, VariableId,
 };
 use crate::puzzle::problem::{Addend, Condition, Problem, Statement};
-use crate::syntax::literal::Node;
+use crate::syntax::literal::Datum;
 use crate::syntax::mistake::{Mistake, Reading, recover, unless_any};
 use crate::syntax::token::{At, MAX_TITLE_LINES, Stuck, is_blank, whole};
 
@@ -39,7 +39,7 @@ pub fn read<'a>(lines: &[&'a str]) -> Reading<'a, Problem> {
     Reader::default().read(lines[0], &lines[1..])
 }
 
-pub fn read_json<'a>(root: &Node<'a>) -> Reading<'a, Problem> {
+pub fn read_json<'a>(root: &Datum<'a>) -> Reading<'a, Problem> {
     root.allow_lists(&["variables", "constraints"])?;
     let mut reader = Reader::default();
     for node in root.items("variables")? {

@@ -6,11 +6,11 @@ use super::{clues, rows};
 use crate::puzzle::kenken::{Cell, GivenDigits, KenKen};
 use crate::syntax::grid::Size;
 use crate::syntax::kenken::Draft;
-use crate::syntax::literal::Node;
+use crate::syntax::literal::Datum;
 use crate::syntax::mistake::{Mistake, Reading, recover, unless_any};
 use crate::syntax::token::{At, Clue, index, number, operation};
 
-pub fn read_sudoku<'a>(root: &Node<'a>) -> Reading<'a, KenKen> {
+pub fn read_sudoku<'a>(root: &Datum<'a>) -> Reading<'a, KenKen> {
     root.allow_lists(&["box", "givens", "cages"])?;
     let size = size(root)?;
     let boxes = match root.member(&["box"])? {
@@ -24,10 +24,10 @@ pub fn read_sudoku<'a>(root: &Node<'a>) -> Reading<'a, KenKen> {
     Ok(KenKen::sudoku(boxes, digits, unless_any(mistakes, cages)?))
 }
 
-pub fn read_futoshiki<'a>(root: &Node<'a>) -> Reading<'a, KenKen> {
+pub fn read_futoshiki<'a>(root: &Datum<'a>) -> Reading<'a, KenKen> {
     root.allow_lists(&["givens", "inequalities"])?;
     let size = size(root)?;
-    let inequality = |node: &Node<'a>| {
+    let inequality = |node: &Datum<'a>| {
         clues::inequality(
             size,
             cell(node.required(&["less"])?)?,
@@ -38,14 +38,14 @@ pub fn read_futoshiki<'a>(root: &Node<'a>) -> Reading<'a, KenKen> {
     Ok(KenKen::futoshiki(size.get(), givens(root, size)?, inequalities))
 }
 
-fn size<'a>(root: &Node<'a>) -> Reading<'a, Size<'a>> {
+fn size<'a>(root: &Datum<'a>) -> Reading<'a, Size<'a>> {
     let size = root.required(&["size"])?;
     Size::new(size.with(size.parse(index, "the size of the grid")?))
 }
 
-fn givens<'a>(root: &Node<'a>, size: Size<'a>) -> Result<GivenDigits, Mistake<'a>> {
+fn givens<'a>(root: &Datum<'a>, size: Size<'a>) -> Result<GivenDigits, Mistake<'a>> {
     let Some(grid) = root.member(&["givens"])? else { return Ok(GivenDigits::new()) };
-    let misshapen = |node: &Node<'a>| {
+    let misshapen = |node: &Datum<'a>| {
         let message = format!("`givens` is {0} lists of {0} digits", size.get());
         Mistake::new(node.opening(), message).help("an empty cell is 0")
     };
@@ -67,7 +67,7 @@ fn givens<'a>(root: &Node<'a>, size: Size<'a>) -> Result<GivenDigits, Mistake<'a
     Ok(digits)
 }
 
-fn cage<'a>(node: &Node<'a>) -> Result<Draft<'a>, Mistake<'a>> {
+fn cage<'a>(node: &Datum<'a>) -> Result<Draft<'a>, Mistake<'a>> {
     let (target, operator) = (node.required(&["target"])?, node.member(&["op"])?);
     let clue = Clue {
         target: target.parse(number, "a whole number as the target")?,
@@ -77,6 +77,6 @@ fn cage<'a>(node: &Node<'a>) -> Result<Draft<'a>, Mistake<'a>> {
     Ok(Draft { clue: Some(target.with(clue)), cells: cells.iter().map(cell).try_collect()? })
 }
 
-fn cell<'a>(node: &Node<'a>) -> Result<At<'a, Cell>, Mistake<'a>> {
+fn cell<'a>(node: &Datum<'a>) -> Result<At<'a, Cell>, Mistake<'a>> {
     node.pair().map(|(row, column)| node.with(Cell { row, column }))
 }

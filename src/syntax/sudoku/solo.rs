@@ -34,9 +34,9 @@ pub fn read(id: GameId<'_>) -> Reading<'_, KenKen> {
     let (rows, columns, letters) = whole(parameters, id.parameters).map_err(Mistake::from)?;
     // After `d` comes the difficulty, which does not change the puzzle.
     let variants = letters.split('d').next().unwrap_or(letters);
-    for (letter, variant) in [('j', "jigsaw"), ('x', "X")] {
+    for (letter, variant) in [('j', "a jigsaw"), ('x', "an X")] {
         if variants.contains(letter) {
-            let message = format!("this is a {variant} Sudoku, which qcage does not read");
+            let message = format!("this is {variant} Sudoku, which qcage does not read");
             let help = "write its regions as `distinct` lines of a `problem`";
             return Err(Mistake::new(id.parameters, message).help(help).into());
         }

@@ -34,7 +34,7 @@ fn example(name: &str) -> Puzzle {
 }
 
 /// Every solution, each checked by the puzzle's own rules.
-fn solutions(puzzle: &Puzzle) -> Vec<Board> {
+pub fn solutions(puzzle: &Puzzle) -> Vec<Board> {
     let limits = Limits { keep: usize::MAX, ..Limits::default() };
     let all = native::solve(&puzzle.model(), &limits, &Unwatched).unwrap();
     assert!(all.complete);

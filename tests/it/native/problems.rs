@@ -232,3 +232,44 @@ fn a_model_is_checked_when_it_is_built() {
     let empty = Variable { size: 0, ..bit };
     assert_eq!(Model::new(vec![empty], vec![]), Err(Invalid::Range(VariableId(0))));
 }
+
+#[test]
+fn the_examples_have_their_known_answers() {
+    let answers = |name| serde_json::json!(solutions(&super::example(name)));
+    let money = answers("send-more-money");
+    assert_eq!("MONEY".chars().map(|letter| &money[0][letter.to_string()]).join(""), "10652");
+    for (name, count) in [
+        ("send-more-money", 1),
+        ("queens", 92),
+        ("kakuro", 1),
+        ("ibm-2019", 9),
+        ("classiq-kakuro", 1),
+        ("sudoku-4x4", 2),
+        ("sudoku-9x9", 1),
+        ("killer", 1),
+        ("futoshiki", 1),
+    ] {
+        assert_eq!(answers(name).as_array().unwrap().len(), count, "{name}");
+    }
+}
+
+#[test]
+fn hints_and_conflicts_speak_of_what_the_file_says() {
+    let hint = |text: &str| {
+        advice::hint(&parse(text), &solutions(&parse(text))[0]).map(|it| it.to_string())
+    };
+    assert_eq!(hint("problem\nvar a b c in 1..3\na == 1\nc < a + 2\nb > c").unwrap(), "c is 1");
+    assert_eq!(hint("sudoku 4\n123. .... .... ....").unwrap(), "r1c4 is 4");
+    assert_eq!(hint("problem\nvar a in 1..3\na > 2"), None);
+    let conflict = |text| advice::conflict(&parse(text), &Unwatched).unwrap().to_string();
+    assert_snapshot!(conflict("sudoku 4\n1... .1.. ..2. ...."), @r"
+    these 2 conflict, so change at least one of them:
+      the 1 in r1c1
+      the 1 in r2c2
+    ");
+    assert_eq!(conflict("sudoku 4\n2+ r1c1 r3c3"), "no digits satisfy the cage `2+ r1c1 r3c3`");
+    assert_eq!(
+        conflict("problem\nvar a b in 1..3\na < b\na + b > 6"),
+        "no values satisfy `a + b > 6`"
+    );
+}

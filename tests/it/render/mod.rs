@@ -1,5 +1,6 @@
 //! Tests of `render`.
 
+mod general;
 mod pictures;
 mod terminal;
 

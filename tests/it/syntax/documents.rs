@@ -62,6 +62,12 @@ fn the_examples_on_the_page_are_the_puzzles_that_it_says() {
             "kenken-by-columns" => {
                 assert_eq!(try_read(text, Some(Letters::Columns)).unwrap(), kenken);
             }
+            "sudoku" => assert_eq!(write(&read(text)), fence("sudoku"), "{text}"),
+            "other" => assert_eq!(read(&write(&read(text))), read(text)),
+            "graph" => {
+                let options = ReadOptions { colors: Some(2), ..Default::default() };
+                assert!(parse(&Source::new("graph", text), &options).is_ok());
+            }
             "digits" => assert_eq!(read(text), read(DIGITS), "{text}"),
             "mistaken" => {
                 let error = parse(&Source::new("bad.puzzle", text), &ReadOptions::default());

@@ -10,7 +10,7 @@ use super::dialects::{self, Sample};
 use super::documents::GRAMMAR;
 use super::{DIGITS, random, read, refusal, try_read};
 
-const SPLINTERS: [&str; 24] = [
+pub const SPLINTERS: [&str; 24] = [
     "",
     "\n",
     "\r",

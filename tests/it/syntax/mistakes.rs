@@ -109,7 +109,7 @@ fn keen() {
             ("cut short", "3:a__c_b_,m3s1"),
             ("a bad clue", "3:a__c_b_,m3q1a8"),
             ("two IDs", "3:a__c_b_,m3s1a8\n3:a__c_b_,m3s1a8"),
-            ("another game", "SAVEFILE:1:x\nGAME    :4:Solo"),
+            ("another game", "SAVEFILE:1:x\nGAME    :4:Mines\nPARAMS:1:9\nDESC:1:a"),
         ],
     );
 }

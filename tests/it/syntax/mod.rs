@@ -5,6 +5,7 @@ mod dialects;
 mod documents;
 mod ebnf;
 mod formats;
+mod general;
 mod hostile;
 mod mistakes;
 mod random;
