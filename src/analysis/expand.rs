@@ -3,7 +3,7 @@
 use num_traits::ToPrimitive;
 
 use super::ops::Op;
-use super::{lift, table};
+use super::{simplify, table};
 use crate::circuit::{Block, Call, Circuit, Qubit, Unitary};
 
 /// A defined gate of these widths, and at most so many gates, is classified by its matrix.
@@ -16,7 +16,7 @@ const MAX_UNROLLED: f64 = 4096.0;
 pub struct Expander<'a> {
     circuit: &'a Circuit,
     sizes: Vec<Size>,
-    /// Flips and phases for each block that amounts to them in a way that lifting would miss.
+    /// Flips and phases for each small block that amounts to them but is spelt with branches.
     substitutes: Vec<Option<Vec<Op>>>,
 }
 
@@ -59,8 +59,8 @@ impl<'a> Expander<'a> {
     fn substitute(&self, block: &Block) -> Option<Vec<Op>> {
         let branches = |ops: &Vec<Op>| ops.iter().any(Op::is_branch);
         let ops = Some(self.unroll(&block.body)).filter(branches)?;
-        let plain = table::without_branches(&ops, block.width)?;
-        branches(&lift::lift(ops, block.width)).then_some(plain)
+        let lifted = simplify(ops.iter().cloned(), block.width);
+        if branches(&lifted) { table::without_branches(&ops, block.width) } else { Some(lifted) }
     }
 
     pub fn size<'u>(&self, unitaries: impl IntoIterator<Item = &'u Unitary>) -> Size {

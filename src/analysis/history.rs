@@ -1,110 +1,119 @@
 //! Names the value on each wire as flips change it, so that an uncomputation is seen to be one.
 //!
-//! A value is an input XORed with a list of products of earlier values. Equal names mean equal
-//! values on every basis state. Unequal names prove nothing.
+//! A value is an XOR of inputs and of products of earlier values, and its name is the XOR of their
+//! hashes. Those have 127 bits and a fresh random key, so equal names mean equal values on every
+//! basis state, whoever wrote the circuit. Unequal names prove nothing.
 
-use rustc_hash::FxHashMap;
+use std::hash::{BuildHasher, RandomState};
+
 use smallvec::SmallVec;
 
 use super::ops::Control;
 use crate::circuit::Qubit;
-use crate::index::index_type;
 
-index_type! {
-    /// A place in [`History::origins`].
-    Value
-}
-
-/// The name of a [`Product`].
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct ProductId(usize);
-
+/// The name of a value. Negating the value flips its lowest bit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Literal {
-    pub value: Value,
-    pub negated: bool,
-}
+pub struct Name(u128);
 
-/// An AND of literals, in order.
-pub type Product = SmallVec<[Literal; 3]>;
+pub type Factors = SmallVec<[Name; 3]>;
 
 pub struct History {
-    wires: Vec<Literal>,
-    /// For each value but an input, the value and the product that it is the XOR of.
-    origins: Vec<Option<(Value, ProductId)>>,
-    values: FxHashMap<(Value, ProductId), Value>,
-    products: FxHashMap<Product, ProductId>,
+    wires: Vec<Name>,
+    inputs: Vec<Name>,
+    key: u128,
+    unknowns: u128,
+}
+
+impl Name {
+    const FALSE: Self = Self(0);
+    const TRUE: Self = Self(1);
+
+    pub fn unsigned(self) -> Self {
+        Self(self.0 & !1)
+    }
 }
 
 impl History {
-    /// How many later flips of a wire may stand between a flip and the one that undoes it.
-    const REACH: usize = 8;
-
     pub fn new(width: usize) -> Self {
-        let input = |qubit| Literal { value: Value::new(qubit), negated: false };
-        Self {
-            wires: (0..width).map(input).collect(),
-            origins: vec![None; width],
-            values: FxHashMap::default(),
-            products: FxHashMap::default(),
+        let random = RandomState::new();
+        let key = u128::from(random.hash_one(0)) << 64 | u128::from(random.hash_one(1));
+        let mut history = Self { wires: Vec::new(), inputs: Vec::new(), key, unknowns: 0 };
+        history.inputs = (0..width).map(|_| history.unknown()).collect();
+        history.wires = history.inputs.clone();
+        history
+    }
+
+    /// The value that is true where all the controls hold.
+    fn product(&self, controls: &[Control]) -> Name {
+        let mut factors = self.factors(controls);
+        factors.retain(|factor| *factor != Name::TRUE);
+        match factors[..] {
+            [] => Name::TRUE,
+            [only] | [only @ Name::FALSE, ..] => only,
+            // (a + α)(b + β) = ab + βa + αb + αβ, so that a negated control does not hide a product.
+            [a, b] => {
+                let (alpha, beta) = (a.0 & 1, b.0 & 1);
+                Name(self.hash(&factors).0 ^ (beta * a.0) ^ (alpha * b.unsigned().0))
+            }
+            _ => Name(factors.iter().fold(self.key, |hash, factor| mix(hash ^ factor.0)) << 1),
         }
     }
 
-    pub fn literal(&self, qubit: Qubit) -> Literal {
-        self.wires[qubit.index()]
+    /// The value that is true where the control holds.
+    pub fn factor(&self, control: Control) -> Name {
+        Name(self.wires[control.qubit().index()].0 ^ u128::from(!control.value()))
     }
 
-    /// The literal that is true where the control holds.
-    pub fn condition(&self, control: Control) -> Literal {
-        let Literal { value, negated } = self.literal(control.qubit());
-        Literal { value, negated: negated == control.value() }
+    /// Those of all the controls, in order.
+    pub fn factors(&self, controls: &[Control]) -> Factors {
+        let mut factors: Factors = controls.iter().map(|&control| self.factor(control)).collect();
+        factors.sort_unstable();
+        factors
     }
 
-    pub fn product(&self, controls: &[Control]) -> Product {
-        let mut product: Product =
-            controls.iter().map(|&control| self.condition(control)).collect();
-        product.sort_unstable();
-        product
+    /// One name for the factors, whichever of them are negated.
+    pub fn hash(&self, factors: &[Name]) -> Name {
+        Name(factors.iter().fold(!self.key, |hash, factor| mix(hash ^ factor.unsigned().0)) << 1)
     }
 
     /// Whether the wire holds its input again, negated or not.
     pub fn is_restored(&self, qubit: Qubit) -> bool {
-        self.literal(qubit).value.0 == qubit.0
+        self.wires[qubit.index()].0 ^ self.inputs[qubit.index()].0 <= 1
+    }
+
+    /// Whether the wire holds exactly the negation of its input.
+    pub fn is_negated(&self, qubit: Qubit) -> bool {
+        self.wires[qubit.index()].0 ^ self.inputs[qubit.index()].0 == 1
+    }
+
+    pub fn is_zero(&self, qubit: Qubit) -> bool {
+        self.wires[qubit.index()] == Name::FALSE
+    }
+
+    pub fn clear(&mut self, qubit: Qubit) {
+        self.wires[qubit.index()] = Name::FALSE;
     }
 
     /// Gives the wire a value that has nothing to do with any other.
     pub fn forget(&mut self, qubit: Qubit) {
-        self.wires[qubit.index()] =
-            Literal { value: Value::new(self.origins.len()), negated: false };
-        self.origins.push(None);
+        self.wires[qubit.index()] = self.unknown();
     }
 
     pub fn flip(&mut self, controls: &[Control], target: Qubit) {
-        if controls.is_empty() {
-            self.wires[target.index()].negated ^= true;
-            return;
-        }
-        let unused = ProductId(self.products.len());
-        let product = *self.products.entry(self.product(controls)).or_insert(unused);
-        let old = self.literal(target).value;
-        let new =
-            self.without(old, product, Self::REACH).unwrap_or_else(|| self.with(old, product));
-        self.wires[target.index()].value = new;
+        self.wires[target.index()].0 ^= self.product(controls).0;
     }
 
-    fn with(&mut self, value: Value, product: ProductId) -> Value {
-        *self.values.entry((value, product)).or_insert_with(|| {
-            self.origins.push(Some((value, product)));
-            Value::new(self.origins.len() - 1)
-        })
+    fn unknown(&mut self) -> Name {
+        self.unknowns += 1;
+        Name(mix(mix(self.key) ^ self.unknowns) << 1)
     }
+}
 
-    fn without(&mut self, value: Value, product: ProductId, reach: usize) -> Option<Value> {
-        let (before, last) = self.origins[value.index()]?;
-        if last == product {
-            return Some(before);
-        }
-        let rest = self.without(before, product, reach.checked_sub(1)?)?;
-        Some(self.with(rest, last))
-    }
+/// A permutation in which each bit of the result depends on every bit of the word.
+fn mix(word: u128) -> u128 {
+    const ODD: u128 = 0x9e37_79b9_7f4a_7c15_f39c_c060_5ced_c835;
+    (0..3).fold(word, |word, _| {
+        let product = word.wrapping_mul(ODD);
+        product ^ product >> 64
+    })
 }

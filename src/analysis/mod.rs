@@ -13,10 +13,11 @@ mod table;
 
 pub use self::expand::{Expander, Piece};
 pub use self::history::History;
+pub use self::lift::{Frame, Lifted, Lifter, Window, lift, windows};
 use self::ops::Op;
 pub use self::repetition::repeated_ending;
 
 /// An equivalent list with as few branches and phases as can be found.
-pub fn simplify(ops: Vec<Op>, width: usize) -> Vec<Op> {
+pub fn simplify(ops: impl IntoIterator<Item = Op>, width: usize) -> Vec<Op> {
     phases::cancel(lift::lift(ops, width), width)
 }

@@ -5,12 +5,15 @@
 
 use rustc_hash::FxHashMap;
 
-use super::history::{History, Product};
+use super::history::{Factors, History, Name};
 use super::ops::{Control, Controls, Op, Turn};
 use crate::circuit::Qubit;
 
 /// How many of the latest phases on a wire a flip of it looks at.
 const MAX_RECENT: usize = 8;
+
+/// The most controls of a phase that is split in two, to meet one with a negated control.
+const MAX_SPLIT: usize = 3;
 
 pub fn cancel(ops: Vec<Op>, width: usize) -> Vec<Op> {
     let mut merger = Merger {
@@ -37,18 +40,28 @@ pub fn cancel(ops: Vec<Op>, width: usize) -> Vec<Op> {
 struct Merger {
     history: History,
     merged: Vec<Op>,
-    /// The one op that holds all the phase on each product.
-    places: FxHashMap<Product, usize>,
+    /// The one op that holds all the phase on each set of values, and how it negates them.
+    places: FxHashMap<Name, (usize, Factors)>,
     /// For each wire, the conditions of the phases that were turned since it last changed.
     recent: Vec<Vec<Controls>>,
 }
 
 impl Merger {
     fn turn(&mut self, condition: &[Control], turn: Turn) {
-        let place = *self.places.entry(self.history.product(condition)).or_insert_with(|| {
+        if condition.is_empty() {
+            return;
+        }
+        let factors = self.history.factors(condition);
+        let (place, known) = self.places.entry(self.history.hash(&factors)).or_insert_with(|| {
             self.merged.push(Op::Phase { controls: condition.into(), turn: Turn::ZERO });
-            self.merged.len() - 1
+            (self.merged.len() - 1, factors.clone())
         });
+        let place = *place;
+        if *known != factors {
+            let is_odd = |&control: &Control| !known.contains(&self.history.factor(control));
+            let odd = condition.iter().position(is_odd).filter(|_| condition.len() <= MAX_SPLIT);
+            return self.turn_by_parts(condition, odd, turn);
+        }
         let total = self.total_at(place);
         *total = (*total + turn).snapped();
         for control in condition {
@@ -60,6 +73,20 @@ impl Merger {
         }
     }
 
+    /// Meets the other polarity of one control, as (1 − x)·rest = rest − x·rest.
+    fn turn_by_parts(&mut self, condition: &[Control], odd: Option<usize>, turn: Turn) {
+        let mut controls = Controls::from(condition);
+        let is_repeated = |pair: &[Name]| pair[0].unsigned() == pair[1].unsigned();
+        let has_repeats = self.history.factors(condition).windows(2).any(is_repeated);
+        let Some(odd) = odd.filter(|_| !has_repeats) else {
+            return self.merged.push(Op::Phase { controls, turn });
+        };
+        controls[odd] = !controls[odd];
+        self.turn(&controls, -turn);
+        controls.remove(odd);
+        self.turn(&controls, turn);
+    }
+
     fn total_at(&mut self, place: usize) -> &mut Turn {
         match &mut self.merged[place] {
             Op::Phase { turn, .. } => turn,
@@ -67,10 +94,13 @@ impl Merger {
         }
     }
 
-    /// The place of the phase on this condition's present values, unless it has cancelled.
-    fn find(&mut self, condition: &[Control]) -> Option<usize> {
-        let place = *self.places.get(&self.history.product(condition))?;
-        (*self.total_at(place) != Turn::ZERO).then_some(place)
+    /// The place of the phase on this condition's present values, unless it has cancelled, and
+    /// whether its polarities are the same.
+    fn find(&mut self, condition: &[Control]) -> Option<(usize, bool)> {
+        let factors = self.history.factors(condition);
+        let (place, known) = self.places.get(&self.history.hash(&factors))?;
+        let (place, is_alike) = (*place, *known == factors);
+        (*self.total_at(place) != Turn::ZERO).then_some((place, is_alike))
     }
 
     /// A phase on the target's old value moves to its new one if it meets another there. That uses
@@ -79,7 +109,9 @@ impl Merger {
         let recent = std::mem::take(&mut self.recent[target.index()]);
         let pending: Vec<_> = recent
             .into_iter()
-            .filter_map(|condition| Some((self.find(&condition)?, condition)))
+            .filter_map(|condition| {
+                Some((self.find(&condition).filter(|found| found.1)?.0, condition))
+            })
             .collect();
         self.history.flip(&controls, target);
         self.merged.push(Op::Flip { controls: controls.clone(), target });
@@ -95,9 +127,7 @@ impl Merger {
             self.turn(&condition, turn);
             self.turn(&with_controls, -(turn + turn));
             with_controls.retain(|control| control.qubit() != target);
-            if !with_controls.is_empty() {
-                self.turn(&with_controls, turn);
-            }
+            self.turn(&with_controls, turn);
         }
     }
 }

@@ -2,22 +2,38 @@
 //!
 //! In every table, the i-th of the listed qubits is bit i of the index.
 
-use super::ops::{Matrix, Op, Qubits, Turn, column, only_state};
+use smallvec::SmallVec;
+
+use super::ops::{Control, Controls, Matrix, Op, Qubits, Turn, column, only_state};
+use crate::bits;
 use crate::circuit::Qubit;
 
-/// Appends ops that apply to `target` the matrix that the controls select. None of them branches.
-pub fn lower_selected(matrices: &[Matrix], controls: &[Qubit], target: Qubit, ops: &mut Vec<Op>) {
-    let mut flips: Vec<_> = matrices.iter().map(|matrix| matrix.flips() == Some(true)).collect();
-    let turns_from = |value: usize| {
-        let entry =
-            move |(matrix, &flips): (&Matrix, _)| matrix.0[value ^ usize::from(flips)][value];
-        matrices.iter().zip(&flips).map(entry).map(Turn::of_factor)
+/// Emits ops that, where `condition` holds, apply to `target` the matrix that the `selectors` choose.
+/// None of the matrices branches.
+pub fn lower_selected(
+    matrices: &[Matrix],
+    condition: &[Control],
+    selectors: &[Control],
+    target: Qubit,
+    mut emit: impl FnMut(Op),
+) {
+    let mut flips: SmallVec<[bool; 8]> =
+        matrices.iter().map(|it| it.flips() == Some(true)).collect();
+    let mut turns = SmallVec::<[Turn; 16]>::new();
+    for value in 0..2 {
+        let entry = |(matrix, &flips): (&Matrix, _)| matrix.0[value ^ usize::from(flips)][value];
+        turns.extend(matrices.iter().zip(&flips).map(entry).map(Turn::of_factor));
+    }
+    let inputs: Controls = selectors.iter().copied().chain([Control::on(target)]).collect();
+    let under = |subset: usize| {
+        let chosen = bits::ones(subset as u64).map(|bit| inputs[bit]);
+        condition.iter().copied().chain(chosen).collect()
     };
-    let qubits: Qubits = controls.iter().copied().chain([target]).collect();
-    lower_phases(turns_from(0).chain(turns_from(1)).collect(), &qubits, ops);
+    phase_terms(&mut turns)
+        .for_each(|(subset, turn)| emit(Op::Phase { controls: under(subset), turn }));
     to_monomials(&mut flips, |whole, part| whole ^ part);
     let terms = (0..flips.len()).filter(|&subset| flips[subset]);
-    ops.extend(terms.map(|subset| Op::flip(&select(controls, subset), target)));
+    terms.for_each(|subset| emit(Op::Flip { controls: under(subset), target }));
 }
 
 /// The same unitary without branches, if the ops take each basis state to a single one.
@@ -26,21 +42,18 @@ pub fn without_branches(ops: &[Op], width: usize) -> Option<Vec<Op>> {
         let amplitudes = column(ops, width, state);
         only_state(&amplitudes).map(|image| (image, Turn::of_factor(amplitudes[image])))
     };
-    let (images, turns) = (0..1 << width).map(image).collect::<Option<_>>()?;
+    let (images, mut turns): (_, Vec<_>) = (0..1 << width).map(image).collect::<Option<_>>()?;
     let qubits: Qubits = (0..width).map(Qubit::new).collect();
-    let mut plain = Vec::new();
-    lower_phases(turns, &qubits, &mut plain);
+    let terms = phase_terms(&mut turns).filter(|&(subset, _)| subset != 0);
+    let mut plain = terms.map(|(subset, turn)| Op::phase(&select(&qubits, subset), turn)).collect();
     lower_permutation(images, &qubits, &mut plain);
     Some(plain)
 }
 
-fn lower_phases(mut turns: Vec<Turn>, qubits: &[Qubit], ops: &mut Vec<Op>) {
-    to_monomials(&mut turns, |whole, part| whole - part);
-    for (subset, turn) in turns.into_iter().map(Turn::snapped).enumerate().skip(1) {
-        if turn != Turn::ZERO {
-            ops.push(Op::phase(&select(qubits, subset), turn));
-        }
-    }
+/// The phase on each product of the inputs that has one.
+fn phase_terms(turns: &mut [Turn]) -> impl Iterator<Item = (usize, Turn)> {
+    to_monomials(turns, |whole, part| whole - part);
+    turns.iter().map(|turn| turn.snapped()).enumerate().filter(|&(_, turn)| turn != Turn::ZERO)
 }
 
 /// Sorts the images into place from the smallest up, with flips that leave the smaller ones alone,

@@ -39,19 +39,55 @@ impl Matrix {
         phase(phi) * Self::real(cos, -sin, sin, cos) * phase(lambda)
     }
 
+    /// A basis whose first state is a multiple of this one.
+    pub fn with_column(column: [Complex64; 2]) -> Self {
+        let length = (column[0].norm_sqr() + column[1].norm_sqr()).sqrt();
+        let [top, bottom] = column.map(|entry| entry / length);
+        Self([[top, -bottom.conj()], [bottom, top.conj()]])
+    }
+
+    #[inline]
     pub fn adjoint(self) -> Self {
         let [[a, b], [c, d]] = self.0;
         Self([[a.conj(), c.conj()], [b.conj(), d.conj()]])
     }
 
+    #[inline]
     pub fn apply(&self, pair: [Complex64; 2]) -> [Complex64; 2] {
         self.0.map(|[left, right]| left * pair[0] + right * pair[1])
     }
 
     /// Whether the matrix flips its qubit, if it takes each basis state to a single one.
+    #[inline]
     pub fn flips(&self) -> Option<bool> {
         let [stays, moves] = self.0[0].map(|entry| entry.norm_sqr() > ROUNDING * ROUNDING);
         (stays != moves).then_some(moves)
+    }
+
+    /// Whether it takes each basis state to an even mixture of both.
+    pub fn is_balanced(&self) -> bool {
+        (self.0[0][0].norm_sqr() - self.0[0][1].norm_sqr()).abs() <= 2.0 * ROUNDING
+    }
+
+    /// A matrix that [flips](Self::flips) or does not, without its rounding and its global phase.
+    pub fn tidied(self, flips: bool) -> Self {
+        let [zero, one] = [0, 1].map(|value| self.0[value ^ usize::from(flips)][value]);
+        let factor = one * zero.conj();
+        let factor = Turn::near_eighths(factor)
+            .map_or_else(|| factor / factor.norm_sqr().sqrt(), Turn::factor);
+        let rows = [[Complex64::ONE, Complex64::ZERO], [Complex64::ZERO, factor]];
+        Self(if flips { [rows[1], rows[0]] } else { rows })
+    }
+
+    /// The same matrix with real entries if only rounding is in the way, and exactly even if it is
+    /// also [balanced](Self::is_balanced).
+    pub fn tidied_real(self) -> Self {
+        if self.0.as_flattened().iter().any(|entry| entry.im.abs() > ROUNDING) {
+            return self;
+        }
+        let is_balanced = self.is_balanced();
+        let tidy = |real: f64| if is_balanced { FRAC_1_SQRT_2.copysign(real) } else { real };
+        Self(self.0.map(|row| row.map(|entry| tidy(entry.re).into())))
     }
 
     pub fn is_real(&self) -> bool {
@@ -73,9 +109,11 @@ impl Matrix {
 impl Mul for Matrix {
     type Output = Self;
 
+    #[inline]
     fn mul(self, first: Self) -> Self {
         let [top, bottom] = first.0;
-        Self(self.0.map(|[a, b]| [a * top[0] + b * bottom[0], a * top[1] + b * bottom[1]]))
+        let row = |[a, b]: [Complex64; 2]| [a * top[0] + b * bottom[0], a * top[1] + b * bottom[1]];
+        Self([row(self.0[0]), row(self.0[1])])
     }
 }
 

@@ -1,6 +1,6 @@
 //! Phases in fixed point, so that they add without rounding and wrap by themselves.
 
-use std::f64::consts::TAU;
+use std::f64::consts::{FRAC_1_SQRT_2, TAU};
 use std::fmt;
 use std::ops::{Add, AddAssign, Neg, Sub};
 
@@ -35,12 +35,25 @@ impl Turn {
 
     /// The argument of a complex number.
     pub fn of_factor(factor: Complex64) -> Self {
-        Self((factor.arg() / TAU * Self::FULL) as i128 as u64).snapped()
+        Self::near_eighths(factor)
+            .unwrap_or_else(|| Self((factor.arg() / TAU * Self::FULL) as i128 as u64).snapped())
     }
 
-    /// The nearest whole number of eighths, if only rounding can explain the difference.
+    /// The argument, if only rounding keeps it from a whole number of eighths.
+    pub fn near_eighths(Complex64 { re, im }: Complex64) -> Option<Self> {
+        let noise = Self(Self::NOISE).radians() * (re.abs() + im.abs());
+        let eighths = match (re > 0.0, im > 0.0) {
+            (right, _) if im.abs() <= noise => [4, 0][usize::from(right)],
+            (_, upper) if re.abs() <= noise => [6, 2][usize::from(upper)],
+            _ if (re.abs() - im.abs()).abs() > noise => return None,
+            (right, upper) => [[5, 3], [7, 1]][usize::from(right)][usize::from(upper)],
+        };
+        Some(Self::eighths(eighths))
+    }
+
+    /// The nearest multiple of 2⁻²⁴ of a full turn, if only rounding can explain the difference.
     pub fn snapped(self) -> Self {
-        let nearest = Self(self.0.wrapping_add(1 << 60) >> 61 << 61);
+        let nearest = Self(self.0.wrapping_add(1 << 39) >> 40 << 40);
         if self.is_near(nearest) { nearest } else { self }
     }
 
@@ -59,12 +72,11 @@ impl Turn {
 
     /// e^iθ, which is exact at each quarter turn.
     pub fn factor(self) -> Complex64 {
-        match self.as_eighths() {
-            Some(0) => Complex64::ONE,
-            Some(2) => Complex64::I,
-            Some(4) => -Complex64::ONE,
-            Some(6) => -Complex64::I,
-            _ => Complex64::cis(self.radians()),
+        const R: f64 = FRAC_1_SQRT_2;
+        const COSINES: [f64; 8] = [1.0, R, 0.0, -R, -1.0, -R, 0.0, R];
+        match self.as_eighths().map(usize::from) {
+            Some(eighths) => Complex64::new(COSINES[eighths], COSINES[(eighths + 6) % 8]),
+            None => Complex64::cis(self.radians()),
         }
     }
 }

@@ -31,6 +31,7 @@ impl Stretch {
 /// negations of later controls.
 struct Compiler {
     history: History,
+    is_negated: Vec<bool>,
     ones: Operand,
     plane_count: usize,
     code: Vec<Toffoli>,
@@ -49,6 +50,7 @@ impl Compiler {
     fn new(width: usize) -> Self {
         Self {
             history: History::new(width),
+            is_negated: vec![false; width],
             ones: plain(PlaneId::new(width)),
             plane_count: width + 1,
             code: Vec::new(),
@@ -61,13 +63,19 @@ impl Compiler {
     fn operands(&self, controls: &[Control]) -> Operands {
         let operand = |&control: &Control| Operand {
             plane: PlaneId(control.qubit().0),
-            negation: if self.history.condition(control).negated { !0 } else { 0 },
+            negation: if self.is_negated[control.qubit().index()] == control.value() {
+                !0
+            } else {
+                0
+            },
         };
         controls.iter().map(operand).collect()
     }
 
     fn flip(&mut self, controls: &[Control], target: Qubit) {
-        if !controls.is_empty() {
+        if controls.is_empty() {
+            self.is_negated[target.index()] ^= true;
+        } else {
             self.emit(&self.operands(controls), PlaneId(target.0));
         }
         self.history.flip(controls, target);
@@ -124,13 +132,12 @@ impl Compiler {
     fn finish(mut self, wires: Vec<Qubit>) -> Stretch {
         let (mut changed, mut negated) = (Vec::new(), Vec::new());
         for (own, &wire) in (0..).map(Qubit).zip(&wires) {
-            let is_negated = self.history.literal(own).negated;
             if !self.history.is_restored(own) {
                 changed.push((wire, PlaneId(own.0)));
-                if is_negated {
+                if self.is_negated[own.index()] {
                     self.emit(&[], PlaneId(own.0));
                 }
-            } else if is_negated {
+            } else if self.history.is_negated(own) {
                 negated.push(wire);
             }
         }

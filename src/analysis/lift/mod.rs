@@ -1,0 +1,114 @@
+//! Finds the flips, phases and controlled branches in gates, however they are spelt.
+//!
+//! One-qubit gates are not emitted but gathered in each qubit's *frame*. Seen through the frames, a
+//! gate on two qubits is a phase, a flip, or a tilted rotation of one qubit where the other is 1. A
+//! tilted one goes into its target's frame, which then has a control. In a Toffoli that is spelt in
+//! H, T and CX, the first CX does that, the second is a Toffoli when seen through the frame, and the
+//! third takes the control away. So nothing depends on where a transpiler has merged or cancelled
+//! gates, and a qubit branches only when it is read in another basis than its own.
+
+mod choice;
+mod couplings;
+mod frame;
+mod outlook;
+mod tangle;
+mod windows;
+mod wires;
+
+use self::choice::Chooser;
+use self::couplings::{CouplingId, Couplings, Role};
+pub use self::frame::Frame;
+use self::outlook::Outlook;
+use self::windows::Recorder;
+pub use self::windows::Window;
+use self::wires::Wires;
+use super::ops::Op;
+use crate::circuit::Qubit;
+
+/// The couplings that are lifted at a time, and those after them that are looked at.
+const BATCH: usize = 1 << 14;
+const LOOKAHEAD: usize = 1 << 13;
+
+/// The same unitary, up to rounding and a global phase.
+pub fn lift(ops: impl IntoIterator<Item = Op>, width: usize) -> Vec<Op> {
+    let mut lifter = Lifter::new(width);
+    ops.into_iter().for_each(|op| lifter.push(&op));
+    lifter.finish().ops
+}
+
+/// The steps of [`lift`], for ops that [`Op::lower`] made.
+pub fn windows(ops: &[Op], width: usize) -> Vec<Window> {
+    let mut lifter = Lifter::with(Couplings::new(width, true), Some(Recorder::new(width)));
+    ops.iter().for_each(|op| lifter.couplings.push(op));
+    lifter.lift_all();
+    lifter.wires.recorder.map_or_else(Vec::new, |recorder| recorder.windows)
+}
+
+/// Takes ops one at a time, and holds only the latest of them.
+pub struct Lifter {
+    couplings: Couplings,
+    outlook: Outlook,
+    wires: Wires,
+    fences: Vec<usize>,
+    fence_count: usize,
+}
+
+pub struct Lifted {
+    pub ops: Vec<Op>,
+    /// For each [fence](Lifter::fence), how many of the ops come before it.
+    pub fences: Vec<usize>,
+}
+
+impl Lifter {
+    pub fn new(width: usize) -> Self {
+        Self::with(Couplings::new(width, false), None)
+    }
+
+    fn with(couplings: Couplings, recorder: Option<Recorder>) -> Self {
+        let wires = Wires::new(couplings.width(), recorder);
+        Self { couplings, outlook: Outlook::default(), wires, fences: Vec::new(), fence_count: 0 }
+    }
+
+    pub fn push(&mut self, op: &Op) {
+        self.couplings.push(op);
+        // A batch takes time for each qubit too, which enough couplings must repay.
+        let batch = BATCH.max(self.couplings.width());
+        if self.couplings.list.len() > batch + LOOKAHEAD {
+            self.lift(batch);
+            self.couplings.forget(batch);
+        }
+    }
+
+    /// Leaves room for a measurement or a reset of one qubit. Gates on others may move across it.
+    pub fn fence(&mut self, qubit: Qubit) {
+        self.couplings.fence(qubit);
+        self.fence_count += 1;
+    }
+
+    pub fn finish(mut self) -> Lifted {
+        self.lift_all();
+        self.fences.truncate(self.fence_count);
+        Lifted { ops: self.wires.ops, fences: self.fences }
+    }
+
+    fn lift_all(&mut self) {
+        self.couplings.close();
+        self.lift(self.couplings.list.len());
+    }
+
+    fn lift(&mut self, count: usize) {
+        self.outlook.survey(&self.couplings);
+        for id in (0..count).map(CouplingId::new) {
+            let (couplings, coupling) = (&self.couplings, &self.couplings.list[id.index()]);
+            if coupling.is_lifted {
+                continue;
+            }
+            let taken =
+                Chooser { couplings, outlook: &self.outlook, wires: &mut self.wires }.lift(id);
+            if coupling.legs().all(|leg| couplings.leg(leg).role == Role::Fence) {
+                self.fences.push(self.wires.ops.len());
+            }
+            taken.iter().for_each(|sequel| self.couplings.list[sequel.index()].is_lifted = true);
+        }
+    }
+}

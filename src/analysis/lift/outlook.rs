@@ -1,0 +1,175 @@
+//! What lies ahead of each leg, which guides the choice of bases. A wrong outlook costs branches,
+//! and changes no result.
+
+use num_complex::Complex64;
+use smallvec::SmallVec;
+
+use super::couplings::{Couplings, LegId, Role};
+use crate::analysis::ops::{Matrix, Turn};
+
+/// How many legs of a target may pass before a control is met again.
+const REACH: usize = 24;
+
+/// The axis on which a qubit is next sure to be read, as a state in the axis of a leg.
+#[derive(Clone, Copy)]
+pub struct Due {
+    pub state: [Complex64; 2],
+    /// The leg that reads it.
+    pub leg: LegId,
+    /// Whether that is the control of a Toffoli, with no resynthesised gates on the way.
+    pub is_firm: bool,
+}
+
+/// How an axis lies in a basis.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Bearing {
+    Along,
+    Across,
+    Tilted,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Prospect {
+    pub next: Option<LegId>,
+    /// The legs of a qubit that follow each other on one axis share a number.
+    run: u32,
+    /// Whether an odd number of the later entries in that run flip the qubit.
+    is_negated: bool,
+    /// Whether the leg is a control of a Toffoli, whole or spelt out.
+    pub is_read: bool,
+    /// Whether it seems to be the target of one that is spelt out.
+    pub is_in_toffoli: bool,
+    /// Whether it ends that Toffoli on the other value of the control than began it, so that the
+    /// two together always make a half turn.
+    reflects: bool,
+    pub due: Option<Due>,
+}
+
+#[derive(Default)]
+pub struct Outlook(Vec<Prospect>);
+
+impl Bearing {
+    pub fn of(state: [Complex64; 2]) -> Self {
+        match (state[0].norm_sqr() - state[1].norm_sqr()).abs() {
+            ..1e-11 => Self::Across,
+            _ if state[0].norm_sqr().min(state[1].norm_sqr()) < 1e-22 => Self::Along,
+            _ => Self::Tilted,
+        }
+    }
+}
+
+impl Due {
+    /// How it lies in the basis of a frame.
+    pub fn in_frame(&self, frame: &Matrix) -> Bearing {
+        Bearing::of(frame.adjoint().apply(self.state))
+    }
+}
+
+impl std::ops::Index<LegId> for Outlook {
+    type Output = Prospect;
+
+    fn index(&self, leg: LegId) -> &Prospect {
+        &self.0[leg.index()]
+    }
+}
+
+impl Outlook {
+    pub fn survey(&mut self, couplings: &Couplings) {
+        let backwards = (0..couplings.legs.len()).rev().map(LegId::new);
+        self.0.clear();
+        self.0.resize(couplings.legs.len(), Prospect::default());
+        let mut upcoming = vec![None; couplings.width()];
+        for id in backwards.clone() {
+            let (leg, coupling) = (couplings.leg(id), couplings.of(id));
+            let next = upcoming[leg.qubit.index()].replace(id);
+            let run = next.map_or(0, |next: LegId| {
+                let is_tangled = coupling.is_tangled() || couplings.of(next).is_tangled();
+                self[next].run
+                    + u32::from(!is_tangled && couplings.leg(next).entry.flips().is_none())
+            });
+            let is_negated = next.is_some_and(|next| {
+                self[next].is_negated ^ (couplings.leg(next).entry.flips() == Some(true))
+            });
+            let is_read = coupling.legs().len() > 2 && leg.role != Role::Target;
+            self.0[id.index()] = Prospect { next, run, is_negated, is_read, ..Prospect::default() };
+        }
+        self.find_toffolis(couplings);
+        for id in backwards {
+            self.0[id.index()].due = self.due(id, couplings);
+        }
+    }
+
+    fn find_toffolis(&mut self, couplings: &Couplings) {
+        // The end of one Toffoli, a read of its target and the start of the next look like one too.
+        let mut is_last = vec![false; self.0.len()];
+        for first in (0..self.0.len()).map(LegId::new) {
+            if is_last[first.index()] {
+                continue;
+            }
+            let Some(targets) = self.toffoli_from(first, couplings) else { continue };
+            let last = targets[targets.len() - 1];
+            for &target in &targets {
+                is_last[target.index()] = target == last;
+                self.0[target.index()].is_in_toffoli = true;
+            }
+            // A controlled H, several reads of its target and the same controlled H have this shape
+            // too, so only a lone control in between counts.
+            let middle = couplings.partner(targets[1]).filter(|_| targets.len() == 3);
+            let Some((a, b)) = couplings.partner(first).zip(couplings.partner(last)) else {
+                continue;
+            };
+            [a, b].iter().chain(&middle).for_each(|control| self.0[control.index()].is_read = true);
+            self.0[last.index()].reflects = self[a].is_negated != self[b].is_negated;
+        }
+    }
+
+    /// Half turns on one target: by a control, by others about an axis that is an eighth of a turn
+    /// on, and an eighth further by the first again. Each spelling of a Toffoli in T gates has those.
+    fn toffoli_from(&self, first: LegId, couplings: &Couplings) -> Option<SmallVec<[LegId; 4]>> {
+        let is_an_eighth = |leg: LegId| {
+            let [stays, moves] = couplings.leg(leg).entry.0[0].map(|entry| entry.norm_sqr());
+            ((stays - moves).powi(2) - 0.5).abs() < 1e-9
+        };
+        let second = self[first].next.filter(|&leg| is_an_eighth(leg))?;
+        let mut legs = SmallVec::from_slice(&[first, second]);
+        let mut ahead = std::iter::successors(self[second].next, |&leg| self[leg].next).take(REACH);
+        let last = ahead.find(|&leg| {
+            legs.push(leg);
+            couplings.leg(leg).entry.flips().is_none()
+        })?;
+        let is_toffoli = is_an_eighth(last)
+            && legs.iter().all(|&leg| couplings.of(leg).turn == Turn::HALF)
+            && self.is_same_run(couplings.partner(first)?, couplings.partner(last)?, couplings)
+            && !couplings.of(second).is_tangled();
+        is_toffoli.then_some(legs)
+    }
+
+    fn due(&self, leg: LegId, couplings: &Couplings) -> Option<Due> {
+        let is_plain = !couplings.of(leg).is_tangled();
+        if self[leg].is_read || couplings.leg(leg).role == Role::Fence {
+            let is_firm = self[leg].is_read && is_plain;
+            return Some(Due { state: [Complex64::ONE, Complex64::ZERO], leg, is_firm });
+        }
+        let next = self[leg].next?;
+        let due = self[next].due?;
+        let [zero, one] = due.state;
+        let state = [zero, if self[next].reflects { -one } else { one }];
+        Some(Due {
+            state: couplings.leg(next).entry.adjoint().apply(state),
+            is_firm: due.is_firm && is_plain,
+            ..due
+        })
+    }
+
+    fn is_same_run(&self, a: LegId, b: LegId, couplings: &Couplings) -> bool {
+        couplings.leg(a).qubit == couplings.leg(b).qubit && self[a].run == self[b].run
+    }
+
+    /// Whether the control soon meets the target again, with the value that it has now.
+    pub fn returns(&self, control: LegId, target: LegId, couplings: &Couplings) -> bool {
+        let ahead = std::iter::successors(self[target].next, |&leg| self[leg].next).take(REACH);
+        let unread = ahead.take_while(|&leg| !self[leg].is_read);
+        let mut met = unread.flat_map(|leg| couplings.of(leg).legs());
+        met.any(|leg| self.is_same_run(leg, control, couplings))
+    }
+}
