@@ -108,10 +108,8 @@ impl Outlook {
             }
             let Some(targets) = self.toffoli_from(first, couplings) else { continue };
             let last = targets[targets.len() - 1];
-            for &target in &targets {
-                is_last[target.index()] = target == last;
-                self.0[target.index()].is_in_toffoli = true;
-            }
+            is_last[last.index()] = true;
+            targets.iter().for_each(|target| self.0[target.index()].is_in_toffoli = true);
             // A controlled H, several reads of its target and the same controlled H have this shape
             // too, so only a lone control in between counts.
             let middle = couplings.partner(targets[1]).filter(|_| targets.len() == 3);
