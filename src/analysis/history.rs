@@ -8,7 +8,7 @@ use std::hash::{BuildHasher, RandomState};
 
 use smallvec::SmallVec;
 
-use super::ops::Control;
+use super::ops::{Control, Op};
 use crate::circuit::Qubit;
 
 /// The name of a value. Negating the value flips its lowest bit.
@@ -101,6 +101,14 @@ impl History {
 
     pub fn flip(&mut self, controls: &[Control], target: Qubit) {
         self.wires[target.index()].0 ^= self.product(controls).0;
+    }
+
+    pub fn apply(&mut self, op: &Op) {
+        match op {
+            Op::Flip { controls, target } => self.flip(controls, *target),
+            Op::Branch { target, .. } => self.forget(*target),
+            Op::Phase { .. } => {}
+        }
     }
 
     fn unknown(&mut self) -> Name {

@@ -1,6 +1,7 @@
 //! What can be read from gates alone, for the simulator and the prover alike.
 
 pub mod bdd;
+pub mod cut;
 mod expand;
 mod history;
 pub mod leaves;
@@ -8,14 +9,17 @@ mod lift;
 pub mod ops;
 mod phases;
 pub mod plane;
+pub mod registers;
 mod repetition;
+mod resets;
 mod table;
 
-pub use self::expand::{Expander, Piece};
+pub use self::expand::{Expander, Piece, Step};
 pub use self::history::History;
 pub use self::lift::{Frame, Lifted, Lifter, Window, lift, windows};
 use self::ops::Op;
 pub use self::repetition::repeated_ending;
+pub use self::resets::only_resets_clean_qubits;
 
 /// An equivalent list with as few branches and phases as can be found.
 pub fn simplify(ops: impl IntoIterator<Item = Op>, width: usize) -> Vec<Op> {

@@ -42,12 +42,16 @@ pub fn without_branches(ops: &[Op], width: usize) -> Option<Vec<Op>> {
         let amplitudes = column(ops, width, state);
         only_state(&amplitudes).map(|image| (image, Turn::of_factor(amplitudes[image])))
     };
-    let (images, mut turns): (_, Vec<_>) = (0..1 << width).map(image).collect::<Option<_>>()?;
-    let qubits: Qubits = (0..width).map(Qubit::new).collect();
+    let (images, turns) = (0..1 << width).map(image).collect::<Option<_>>()?;
+    Some(lower(images, turns, &Qubits::from_iter((0..width).map(Qubit::new))))
+}
+
+/// Ops that turn each basis state by its entry, up to a global phase, and take it to its image.
+pub fn lower(images: Vec<usize>, mut turns: Vec<Turn>, qubits: &[Qubit]) -> Vec<Op> {
     let terms = phase_terms(&mut turns).filter(|&(subset, _)| subset != 0);
-    let mut plain = terms.map(|(subset, turn)| Op::phase(&select(&qubits, subset), turn)).collect();
-    lower_permutation(images, &qubits, &mut plain);
-    Some(plain)
+    let mut ops = terms.map(|(subset, turn)| Op::phase(&select(qubits, subset), turn)).collect();
+    lower_permutation(images, qubits, &mut ops);
+    ops
 }
 
 /// The phase on each product of the inputs that has one.

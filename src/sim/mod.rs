@@ -8,7 +8,6 @@ mod folded;
 mod gates;
 mod limits;
 mod measurements;
-mod product;
 mod readout;
 mod sampling;
 mod sliced;
@@ -118,7 +117,7 @@ pub fn forecast(circuit: &Circuit, options: &Options) -> Forecast {
     let job = Job::new(circuit, &options, &Unwatched);
     let gates = gates::forecast(&job);
     let search =
-        folded::Search::recognise(&job).ok().filter(|search| search.check_limits().is_ok());
+        folded::recognise(&job).ok().filter(|search| search.check_limits().is_ok());
     let duration = |seconds| Duration::try_from_secs_f64(seconds).ok();
     Forecast {
         gates: gates.and_then(duration),

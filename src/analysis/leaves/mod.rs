@@ -116,9 +116,7 @@ impl Tree {
                 (visit(&mut batch), children)
             };
             let results: Vec<_> = stack[start..].par_chunks(LANES).map(run).collect();
-            if self.coins.iter().any(|coin| coin.seen.load(Ordering::Relaxed) == 0b11) {
-                return Err(Interference.into());
-            }
+            self.check_paths()?;
             stack.truncate(start);
             for (result, children) in results {
                 stack.extend(children);
@@ -126,6 +124,12 @@ impl Tree {
             }
         }
         Ok(())
+    }
+
+    /// Fails if two of the leaves that have been run so far may have met.
+    pub fn check_paths(&self) -> Result<(), Interference> {
+        let has_seen_both = |coin: &Coin| coin.seen.load(Ordering::Relaxed) == 0b11;
+        if self.coins.iter().any(has_seen_both) { Err(Interference) } else { Ok(()) }
     }
 
     /// Runs at most [`LANES`] stems to their leaves, and names their children.

@@ -16,7 +16,7 @@ impl Tree {
     pub fn estimate_leaves(&self, enough: f64, simd: Level) -> f64 {
         let mut random = ChaCha8Rng::seed_from_u64(0);
         let (mut stems, mut generation, mut total) = (vec![Stem::root()], 1.0, 1.0);
-        while !stems.is_empty() && total <= enough {
+        while !stems.is_empty() && total <= enough && self.check_paths().is_ok() {
             let (_, mut children) = self.grow(&stems, simd);
             generation *= children.len() as f64 / stems.len() as f64;
             total += generation;

@@ -85,6 +85,11 @@ impl Lifter {
         self.fence_count += 1;
     }
 
+    /// The ops that have been emitted so far.
+    pub fn ops(&self) -> &[Op] {
+        &self.wires.ops
+    }
+
     pub fn finish(mut self) -> Lifted {
         self.lift_all();
         self.fences.truncate(self.fence_count);

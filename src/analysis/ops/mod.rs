@@ -143,6 +143,16 @@ impl Op {
         }
     }
 
+    /// Whether the ops are the same, but for rounding in a phase.
+    pub fn is_near(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Phase { turn, .. }, Self::Phase { turn: other_turn, .. }) => {
+                self.controls() == other.controls() && turn.is_near(*other_turn)
+            }
+            _ => self == other,
+        }
+    }
+
     pub fn inverse(&self) -> Self {
         match self {
             Self::Flip { .. } => self.clone(),

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use num_complex::Complex64;
 
-use crate::analysis::ops::NEGLIGIBLE;
 use crate::circuit::Qubit;
 use crate::sim::bits::Bits;
 
+#[derive(Clone, PartialEq)]
 pub struct Candidates {
     /// The first is the lowest digit of a candidate's number.
     pub factors: Vec<Factor>,
@@ -16,9 +16,10 @@ pub struct Candidates {
 }
 
 /// A register that takes several values.
+#[derive(Clone, PartialEq)]
 pub struct Factor {
     pub qubits: Vec<Qubit>,
-    /// In order. The first qubit is bit 0.
+    /// The first qubit is bit 0. They are in order, but in an oracle's inputs.
     pub values: Vec<usize>,
     pub weights: Vec<f64>,
 }
@@ -44,9 +45,10 @@ impl Candidates {
         Self { factors: Vec::new(), fixed: Bits::zeros(width) }
     }
 
-    pub fn add_register(&mut self, qubits: &[Qubit], amplitudes: &[Complex64]) {
+    /// Leaves out the values that have no more than a `negligible` probability.
+    pub fn add_register(&mut self, qubits: &[Qubit], amplitudes: &[Complex64], negligible: f64) {
         let weights = amplitudes.iter().map(Complex64::norm_sqr).enumerate();
-        self.add_factor(qubits.to_vec(), weights.filter(|&(_, weight)| weight > NEGLIGIBLE));
+        self.add_factor(qubits.to_vec(), weights.filter(|&(_, weight)| weight > negligible));
     }
 
     /// Keeps the largest factors first, where a scan holds their planes.

@@ -3,17 +3,21 @@
 //! It must hold for every value of the reflected qubits, which can be far more than the candidates,
 //! so the core runs on decision diagrams. Those of a wide AND are small however it is built.
 
-use crate::Unwatched;
+use crate::Watch;
 use crate::analysis::bdd::{Bdd, Bdds, Budget};
 use crate::analysis::ops::Turn;
 use crate::sim::bits::Bits;
 use crate::sim::sliced::{Stretch, Toffoli};
 
 const MAX_PHASES: usize = 256;
+const BUDGET: Budget = Budget { nodes: 1 << 21, steps: 1 << 22 };
+
+/// This bounds the recursion in the diagrams.
+const MAX_VARIABLES: u32 = 1 << 11;
 
 /// The phase of `origin` relative to all the states that differ from it in the `reflected` qubits.
-pub fn phase(core: &Stretch, origin: &Bits, reflected: &Bits) -> Option<Turn> {
-    let mut diagrams = Bdds::new(Budget { nodes: 1 << 21, steps: 1 << 22 }, &Unwatched);
+pub fn phase(core: &Stretch, origin: &Bits, reflected: &Bits, watch: &dyn Watch) -> Option<Turn> {
+    let mut diagrams = Bdds::new(BUDGET, watch);
     let (inputs, is_origin) = inputs(core, origin, reflected, &mut diagrams)?;
     let mut planes = inputs.clone();
     for Toffoli { controls, target } in &core.code {
@@ -51,7 +55,7 @@ fn inputs(
         *input = Bdd::from(origin.get(wire.index()));
     }
     let (mut unseen, mut is_origin) = (reflected.clone(), Bdd::TRUE);
-    let mut variable = 1 << 10;
+    let mut variable = MAX_VARIABLES;
     let used = core
         .code
         .iter()

@@ -7,7 +7,7 @@ use rand::distr::{Distribution, weighted::WeightedIndex};
 use rayon::prelude::*;
 
 use super::candidates::{Candidates, Factor};
-use super::{Failure, Search};
+use super::failure::Failure;
 use crate::analysis::ops::Turn;
 use crate::sim::Job;
 use crate::sim::bits::Bits;
@@ -23,7 +23,18 @@ const ROUND: u64 = 512;
 /// The most phases that the lanes of a tile may pass through while its dials are added up.
 const MAX_PHASES: usize = 64;
 
-const MANY_PHASES: Failure = Failure::Unfit("its oracle gives the candidates more than two phases");
+/// An oracle, and the values that its wires have for each candidate.
+pub struct Oracle {
+    pub stretch: Stretch,
+    pub inputs: Candidates,
+}
+
+impl Oracle {
+    /// Roughly the seconds that one core takes to scan it.
+    pub fn seconds(&self) -> f64 {
+        self.inputs.count() * self.stretch.seconds_per_state()
+    }
+}
 
 /// The candidates whose phase is not the commonest one.
 #[derive(Default)]
@@ -39,17 +50,24 @@ impl Marks {
         turn: Turn,
         candidates: impl IntoIterator<Item = u64>,
     ) -> Result<(), Failure> {
-        if self.turn == Turn::ZERO {
-            self.turn = turn;
-        } else if turn != Turn::ZERO && !self.turn.is_near(turn) {
-            return Err(MANY_PHASES);
-        }
+        agree(&mut self.turn, turn)?;
         self.candidates.extend(candidates);
         Ok(())
     }
 }
 
-pub fn scan(Search { candidates, oracle, .. }: &Search, job: &Job) -> Result<Marks, Failure> {
+/// Notes the phase of some more marked candidates, which must be that of the others. Zero is none.
+pub fn agree(known: &mut Turn, turn: Turn) -> Result<(), Failure> {
+    if *known == Turn::ZERO {
+        *known = turn;
+    }
+    if turn == Turn::ZERO || known.is_near(turn) { Ok(()) } else { Err(Failure::MANY_PHASES) }
+}
+
+pub fn scan(
+    Oracle { inputs: candidates, stretch: oracle }: &Oracle,
+    job: &Job,
+) -> Result<Marks, Failure> {
     const BYTES_PER_MARK: usize = 128;
     let unmarked = commonest_phase(candidates, oracle, job)?;
     let scan = Scan { candidates, oracle, pattern: Pattern::new(candidates, oracle), unmarked };
@@ -71,7 +89,7 @@ pub fn scan(Search { candidates, oracle, .. }: &Search, job: &Job) -> Result<Mar
             marks.add(turn, candidates)?;
         }
         if marks.candidates.len() > job.memory.room_for(BYTES_PER_MARK) {
-            return Err(Failure::Unfit("its oracle marks more candidates than fit in memory"));
+            return Err(Failure::MANY_MARKS);
         }
     }
     Ok(marks)
@@ -171,7 +189,7 @@ fn commonest_phase(candidates: &Candidates, oracle: &Stretch, job: &Job) -> Resu
 }
 
 /// Runs the oracle on a tile. Returns each phase that occurs, and the lanes that have it.
-fn phases<'p>(
+pub fn phases<'p>(
     oracle: &Stretch,
     tile: &mut Tile,
     input: impl Fn(usize) -> &'p Plane,
@@ -195,7 +213,7 @@ fn phases<'p>(
             }
         }
         if classes.len() > MAX_PHASES {
-            return Err(MANY_PHASES);
+            return Err(Failure::MANY_PHASES);
         }
     }
     Ok(classes)

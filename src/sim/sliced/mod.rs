@@ -19,7 +19,7 @@ index_type! {
 /// The first planes start as the `wires`, plane [`Stretch::ones`] as ones, and the rest as zeros.
 /// Gates that provably only restore a wire are left out, so afterwards only the planes that are
 /// named in `changed` and `dials` mean anything.
-#[derive(Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Stretch {
     pub wires: Vec<Qubit>,
     pub plane_count: usize,
@@ -33,13 +33,13 @@ pub struct Stretch {
 }
 
 /// `target ^= controls[0] & controls[1]`. One shape for every gate keeps branches out of the loop.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Toffoli {
     pub controls: [Operand; 2],
     pub target: PlaneId,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Operand {
     pub plane: PlaneId,
     /// All ones for a negated control, and otherwise zero.

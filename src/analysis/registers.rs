@@ -2,7 +2,7 @@
 
 use num_complex::Complex64;
 
-use crate::analysis::ops::{self, Op};
+use super::ops::{self, Op};
 use crate::circuit::Qubit;
 
 /// The most qubits in one register.
@@ -50,6 +50,24 @@ impl Partition {
         true
     }
 
+    pub fn width(&self) -> usize {
+        self.homes.len()
+    }
+
+    /// The qubits of each register, by its number. Some are empty.
+    pub fn registers(&self) -> impl Iterator<Item = &[Qubit]> {
+        self.members.iter().map(Vec::as_slice)
+    }
+
+    pub fn is_local(&self, op: &Op) -> bool {
+        op.qubits().all(|qubit| self.homes[qubit.index()].0 == self.register_of(op))
+    }
+
+    /// The number of a [local](Self::is_local) op's register, and the op on that one's own qubits.
+    pub fn localise(&self, op: &Op) -> (usize, Op) {
+        (self.register_of(op), op.map_qubits(|qubit| self.homes[qubit.index()].1))
+    }
+
     fn register_of(&self, op: &Op) -> usize {
         self.homes[op.qubits().next().expect("an op has a qubit").index()].0
     }
@@ -58,9 +76,8 @@ impl Partition {
     pub fn split<'a>(&self, ops: impl IntoIterator<Item = &'a Op>) -> Vec<Register> {
         let register = |qubits: &Vec<Qubit>| Register { qubits: qubits.clone(), ops: Vec::new() };
         let mut registers: Vec<_> = self.members.iter().map(register).collect();
-        for op in ops {
-            let own = op.map_qubits(|qubit| self.homes[qubit.index()].1);
-            registers[self.register_of(op)].ops.push(own);
+        for (register, op) in ops.into_iter().map(|op| self.localise(op)) {
+            registers[register].ops.push(op);
         }
         registers.retain(|register| !register.qubits.is_empty());
         registers

@@ -1,0 +1,89 @@
+//! A circuit that has been seen to have the shape of a search.
+
+use super::amplified::Amplified;
+use super::candidates::Candidates;
+use super::failure::Failure;
+use super::scan::{self, Oracle};
+use super::schedule::Schedule;
+use super::tree::Leaves;
+use crate::analysis::ops::Turn;
+use crate::sim::readout::Readout;
+use crate::sim::{Job, limits};
+use crate::{Error, Result};
+
+/// Past these, what is put down to rounding in the gates could add up to something that shows.
+const MAX_CANDIDATE_BITS: i32 = 40;
+const MAX_ITERATION_BITS: i32 = 26;
+
+pub struct Search {
+    pub space: Space,
+    pub schedule: Schedule,
+}
+
+/// The prepared state, and the oracles that must all mark the same part of it.
+pub enum Space {
+    Product(Candidates, Vec<Oracle>),
+    Tree(Leaves),
+}
+
+impl Search {
+    pub fn check_limits(&self) -> Result<()> {
+        let too_many = |bits, what| {
+            Err(Error::limit(format!(
+                "the search has more than 2^{bits} {what}, too many to simulate"
+            )))
+        };
+        match &self.space {
+            Space::Product(candidates, _)
+                if candidates.count() > 2_f64.powi(MAX_CANDIDATE_BITS) =>
+            {
+                too_many(MAX_CANDIDATE_BITS, "candidates")
+            }
+            _ if self.schedule.iterations() > 1 << MAX_ITERATION_BITS => {
+                too_many(MAX_ITERATION_BITS, "iterations")
+            }
+            Space::Product(..) => limits::check_time(self.seconds()),
+            Space::Tree(leaves) => leaves.check_size(),
+        }
+    }
+
+    /// Roughly the seconds that one core takes.
+    pub fn seconds(&self) -> f64 {
+        match &self.space {
+            Space::Product(_, oracles) => oracles.iter().map(Oracle::seconds).sum(),
+            Space::Tree(leaves) => leaves.seconds(),
+        }
+    }
+
+    pub fn run(&self, job: &Job, readout: &mut Readout) -> Result<(), Failure> {
+        let path = readout.whole_run();
+        match &self.space {
+            Space::Tree(leaves) => {
+                Ok(readout.record(&path, &leaves.amplify(&self.schedule, job)?)?)
+            }
+            Space::Product(candidates, oracles) => {
+                let (marked, turns) = marks(oracles, job)?;
+                let weight = marked.iter().map(|&number| candidates.weight(number)).sum();
+                let (odds, measured) =
+                    (self.schedule.odds(weight, &turns), &job.measurements.measured);
+                let distribution = Amplified::new(candidates, &marked, odds, measured, job.memory)?;
+                Ok(readout.record(&path, &distribution)?)
+            }
+        }
+    }
+}
+
+/// The candidates that are marked, and by how much each oracle turns them.
+fn marks(oracles: &[Oracle], job: &Job) -> Result<(Vec<u64>, Vec<Turn>), Failure> {
+    let (mut marked, mut turns) = (Vec::new(), Vec::new());
+    for oracle in oracles {
+        let marks = scan::scan(oracle, job)?;
+        turns.push(marks.turn);
+        if marked.is_empty() {
+            marked = marks.candidates;
+        } else if !marks.candidates.is_empty() && marks.candidates != marked {
+            return Err(Failure::Unfit("its iterations mark different candidates"));
+        }
+    }
+    Ok((marked, turns))
+}

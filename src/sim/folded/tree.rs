@@ -1,0 +1,296 @@
+//! A search whose candidates are the leaves of a tree: entangled, with garbage, and too many to hold.
+//!
+//! One pass over the leaves finds the marked ones. The few shots that fall on the others are drawn
+//! by going down the tree again.
+
+use std::hash::BuildHasher;
+
+use itertools::Itertools;
+use rand::SeedableRng;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::failure::Failure;
+use super::scan;
+use super::schedule::Schedule;
+use crate::analysis::leaves::{Batch, Interference, Tree};
+use crate::analysis::ops::{NEGLIGIBLE, Turn};
+use crate::analysis::plane::Plane;
+use crate::bits::ones_in;
+use crate::sim::bits::Bits;
+use crate::sim::readout::{Distribution, Visit};
+use crate::sim::sampling::{self, Random, Urn};
+use crate::sim::sliced::{Stretch, Tile};
+use crate::sim::{Job, limits};
+use crate::{Error, Result};
+
+/// Roughly what an outcome takes in a list or a table, besides its bits.
+const BYTES_PER_OUTCOME: usize = 128;
+
+/// The most outcomes that one pass adds up while the likeliest are looked for.
+const MAX_TOTALS: usize = 1 << 21;
+
+pub struct Leaves {
+    tree: Tree,
+    oracle: Stretch,
+    /// Roughly how many there are.
+    count: f64,
+}
+
+/// The outcomes of the search.
+pub struct Reweighted<'a> {
+    leaves: &'a Leaves,
+    job: &'a Job<'a>,
+    /// The phase that the oracle gives the unmarked leaves.
+    unmarked: Turn,
+    found: Findings,
+    /// The states of the measured qubits that are asked about.
+    probes: Vec<Bits>,
+    /// The final probabilities of the unmarked and the marked class.
+    odds: [f64; 2],
+    /// What the iterations have multiplied the weights in each class by.
+    gains: [f64; 2],
+}
+
+/// What a pass has seen of some leaves.
+#[derive(Default)]
+struct Findings {
+    count: usize,
+    weight: f64,
+    /// The outcome and the weight of each marked leaf.
+    marked: Vec<Bits>,
+    marked_weights: Vec<f64>,
+    /// Their phase, relative to the others.
+    turn: Turn,
+    /// For each probe, the weights of the unmarked and the marked leaves that give it.
+    probed: Vec<[f64; 2]>,
+}
+
+impl Leaves {
+    pub fn new(tree: Tree, oracle: Stretch, job: &Job) -> Result<Self, Interference> {
+        let enough = limits::MAX_SECONDS / tree.seconds_per_leaf();
+        let count = tree.estimate_leaves(enough, job.options.simd);
+        tree.check_paths()?;
+        Ok(Self { tree, oracle, count })
+    }
+
+    /// Roughly the seconds that one core takes.
+    pub fn seconds(&self) -> f64 {
+        self.count * self.seconds_per_leaf()
+    }
+
+    fn seconds_per_leaf(&self) -> f64 {
+        self.tree.seconds_per_leaf() + self.oracle.seconds_per_state()
+    }
+
+    pub fn check_size(&self) -> Result<()> {
+        self.check_count(self.count)
+    }
+
+    fn check_count(&self, count: f64) -> Result<()> {
+        let most = limits::MAX_SECONDS / self.seconds_per_leaf();
+        if count <= most {
+            return Ok(());
+        }
+        Err(Error::limit(format!(
+            "the prepared state has more than {most:.0e} basis states, too many to simulate"
+        )))
+    }
+
+    pub fn amplify<'a>(
+        &'a self,
+        schedule: &Schedule,
+        job: &'a Job,
+    ) -> Result<Reweighted<'a>, Failure> {
+        let keys = job.options.probes.iter().filter_map(|key| job.measurements.parse_key(key));
+        let probes = keys.map(|bits| job.measurements.state_behind(&bits)).collect_vec();
+        let found = Findings { probed: vec![[0.0; 2]; probes.len()], ..Findings::default() };
+        let unmarked = self.commonest_phase(job)?;
+        let mut search = Reweighted {
+            leaves: self,
+            job,
+            unmarked,
+            found,
+            probes,
+            odds: [0.0; 2],
+            gains: [0.0; 2],
+        };
+        search.found = search.survey()?;
+        let weight: f64 = search.found.marked_weights.iter().sum();
+        search.odds = schedule.odds(weight, &[search.found.turn]);
+        let [unmarked, marked] = search.odds;
+        search.gains =
+            [unmarked / (1.0 - weight), if weight > 0.0 { marked / weight } else { 0.0 }];
+        Ok(search)
+    }
+
+    /// Each phase that the oracle gives some of the leaves, and their lanes.
+    fn phases(&self, batch: &Batch, job: &Job) -> Result<Vec<(Turn, Plane)>, Failure> {
+        let input = |place: usize| &batch.planes[self.oracle.wires[place].index()];
+        scan::phases(&self.oracle, &mut Tile::new(&self.oracle, job.options.simd), input)
+    }
+
+    /// The phase of most of some random leaves. It only decides which class is listed.
+    fn commonest_phase(&self, job: &Job) -> Result<Turn, Failure> {
+        let mut votes = FxHashMap::<Turn, u64>::default();
+        self.tree.sample(32, job.options.simd, &mut Random::seed_from_u64(0), |batch, shots| {
+            for (phase, lanes) in self.phases(batch, job)? {
+                *votes.entry(phase).or_default() +=
+                    lanes.lanes_below(shots.len()).map(|lane| shots[lane]).sum::<u64>();
+            }
+            Ok::<_, Failure>(())
+        })?;
+        Ok(votes
+            .into_iter()
+            .max_by_key(|&(phase, votes)| (votes, phase))
+            .map_or(Turn::ZERO, |it| it.0))
+    }
+}
+
+impl Reweighted<'_> {
+    fn survey(&self) -> Result<Findings, Failure> {
+        let room = self.job.memory.room_for(BYTES_PER_OUTCOME + self.job.width / 8);
+        let mut all = Findings { probed: self.found.probed.clone(), ..Findings::default() };
+        let gather = |found: Result<Findings, Failure>| {
+            let found = found?;
+            scan::agree(&mut all.turn, found.turn)?;
+            (all.count, all.weight) = (all.count + found.count, all.weight + found.weight);
+            all.marked.extend(found.marked);
+            all.marked_weights.extend(found.marked_weights);
+            let parts = found.probed.as_flattened();
+            all.probed
+                .as_flattened_mut()
+                .iter_mut()
+                .zip(parts)
+                .for_each(|(sum, part)| *sum += part);
+            self.job.watch.progress(all.weight);
+            self.job.watch.checkpoint()?;
+            self.leaves.check_count(all.count as f64)?;
+            if all.marked.len() > room { Err(Failure::MANY_MARKS) } else { Ok(()) }
+        };
+        self.leaves.tree.stream(self.job.options.simd, |batch| self.look_at(batch), gather)?;
+        Ok(all)
+    }
+
+    fn look_at(&self, batch: &Batch) -> Result<Findings, Failure> {
+        let (turn, marked) = self.marks(batch)?;
+        let probe = |state: &Bits| {
+            let (mut lanes, mut weights) = (batch.used(), [0.0; 2]);
+            for qubit in self.measured() {
+                lanes = lanes & (batch.planes[qubit] ^ *Plane::splat(!state.get(qubit)));
+                if lanes.is_zero() {
+                    break;
+                }
+            }
+            lanes
+                .lanes()
+                .for_each(|lane| weights[usize::from(marked.get(lane))] += batch.weights[lane]);
+            weights
+        };
+        Ok(Findings {
+            count: batch.weights.len(),
+            weight: batch.weights.iter().sum(),
+            marked: marked.lanes().map(|lane| self.outcome(batch, lane)).collect(),
+            marked_weights: marked.lanes().map(|lane| batch.weights[lane]).collect(),
+            turn,
+            probed: self.probes.iter().map(probe).collect(),
+        })
+    }
+
+    /// The phase of the marked leaves, relative to the others, and their lanes.
+    fn marks(&self, batch: &Batch) -> Result<(Turn, Plane), Failure> {
+        let (mut turn, mut marked) = (Turn::ZERO, Plane::ZEROS);
+        for (phase, lanes) in self.leaves.phases(batch, self.job)? {
+            if !phase.is_near(self.unmarked) && !(lanes & batch.used()).is_zero() {
+                scan::agree(&mut turn, phase - self.unmarked)?;
+                marked = marked | (lanes & batch.used());
+            }
+        }
+        Ok((turn, marked))
+    }
+
+    /// The marked lanes of leaves that the survey has found nothing wrong with.
+    fn marked_lanes(&self, batch: &Batch) -> Plane {
+        self.marks(batch).map_or(Plane::ZEROS, |(_, lanes)| lanes)
+    }
+
+    fn measured(&self) -> impl Iterator<Item = usize> {
+        ones_in(&self.job.measurements.measured.0)
+    }
+
+    fn outcome(&self, batch: &Batch, lane: usize) -> Bits {
+        let mut state = Bits::zeros(self.job.width);
+        self.measured().for_each(|qubit| state.set(qubit, batch.planes[qubit].get(lane)));
+        state
+    }
+
+    /// The probability of each outcome whose hash leaves this remainder.
+    fn totals(&self, passes: u64, pass: u64) -> Result<FxHashMap<Bits, f64>, Failure> {
+        let mut totals = FxHashMap::default();
+        let list = |batch: &mut Batch| {
+            let marked = self.marked_lanes(batch);
+            let leaf = |(lane, weight): (usize, &f64)| {
+                (self.outcome(batch, lane), weight * self.gains[usize::from(marked.get(lane))])
+            };
+            let is_due =
+                |(state, _): &(Bits, f64)| (FxBuildHasher.hash_one(state) >> 32) % passes == pass;
+            batch.weights.iter().enumerate().map(leaf).filter(is_due).collect_vec()
+        };
+        self.leaves.tree.stream(self.job.options.simd, list, |leaves| {
+            leaves
+                .into_iter()
+                .for_each(|(state, weight)| *totals.entry(state).or_default() += weight);
+            self.job.watch.checkpoint().map_err(Failure::Error)
+        })?;
+        Ok(totals)
+    }
+}
+
+impl Distribution for Reweighted<'_> {
+    fn sample(&self, shots: u64, random: &mut Random, visit: &mut Visit<u64>) -> Result<()> {
+        let mut unmarked = sampling::share(shots, self.odds[0], self.odds[1], random);
+        Urn::new(&self.found.marked_weights).draw(
+            shots - unmarked,
+            random,
+            &mut |place, shots, _| visit(&self.found.marked[place], shots),
+        )?;
+        // The rest are drawn as prepared, and drawn again if they fall on a marked leaf.
+        while unmarked > 0 {
+            self.leaves.tree.sample(unmarked, self.job.options.simd, random, |batch, shots| {
+                let lanes = !self.marked_lanes(batch);
+                for lane in lanes.lanes_below(shots.len()).filter(|&lane| shots[lane] > 0) {
+                    unmarked -= shots[lane];
+                    visit(&self.outcome(batch, lane), shots[lane])?;
+                }
+                self.job.watch.checkpoint()
+            })?;
+        }
+        Ok(())
+    }
+
+    /// Several leaves may give one outcome, so all are added up, a share of the outcomes in each pass.
+    fn likeliest(&self, count: usize, visit: &mut Visit<f64>) -> Result<()> {
+        let room = self.job.memory.room_for(BYTES_PER_OUTCOME + self.job.width / 8);
+        let passes = self.found.count.div_ceil(room.clamp(1, MAX_TOTALS)) as u64;
+        limits::check_time(
+            passes as f64 * self.found.count as f64 * self.leaves.seconds_per_leaf(),
+        )?;
+        let mut best = Vec::new();
+        for pass in 0..passes {
+            match self.totals(passes, pass) {
+                Ok(totals) => best.extend(totals.into_iter().filter(|&(_, it)| it > NEGLIGIBLE)),
+                Err(Failure::Error(error)) => return Err(error),
+                Err(Failure::Unfit(reason)) => unreachable!("the survey would have said: {reason}"),
+            }
+            let by_rank =
+                |a: &(Bits, f64), b: &(Bits, f64)| b.1.total_cmp(&a.1).then_with(|| a.0.cmp(&b.0));
+            best = best.into_iter().k_smallest_relaxed_by(count, by_rank).collect();
+        }
+        best.iter().try_for_each(|(state, probability)| visit(state, *probability))
+    }
+
+    fn probability(&self, state: &Bits) -> f64 {
+        let probe = self.probes.iter().position(|probe| probe == state);
+        let [unmarked, marked] = self.found.probed[probe.expect("only the probes are asked about")];
+        unmarked * self.gains[0] + marked * self.gains[1]
+    }
+}
