@@ -116,8 +116,7 @@ pub fn forecast(circuit: &Circuit, options: &Options) -> Forecast {
     let options = Options { top: None, probes: Vec::new(), ..options.clone() };
     let job = Job::new(circuit, &options, &Unwatched);
     let gates = gates::forecast(&job);
-    let search =
-        folded::recognise(&job).ok().filter(|search| search.check_limits().is_ok());
+    let search = folded::recognise(&job).ok().filter(|search| search.check_limits().is_ok());
     let duration = |seconds| Duration::try_from_secs_f64(seconds).ok();
     Forecast {
         gates: gates.and_then(duration),

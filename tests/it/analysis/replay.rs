@@ -41,7 +41,9 @@ pub fn replay(ops: &[Op], windows: &[Window], width: usize) -> Result<f64, Strin
     }
     let is_identity = |frame: &Frame| frame == &Frame::plain(Matrix::IDENTITY);
     let places = windows.iter().map(|window| window.places.len()).sum::<usize>();
-    (places == ops.len() && frames.iter().all(is_identity)).then_some(error).ok_or("unfinished".into())
+    (places == ops.len() && frames.iter().all(is_identity))
+        .then_some(error)
+        .ok_or("unfinished".into())
 }
 
 fn as_ops(qubits: &[Qubit], frames: &[Frame]) -> Vec<Op> {

@@ -232,3 +232,39 @@ fn shots_and_the_likeliest_outcomes_follow_the_distribution() {
         super::readout::assert_readouts_agree(&Grover::new(seed).flat(), Method::Folded);
     }
 }
+
+/// The lines in another order that keeps each qubit's own, as a transpiler leaves them.
+fn reordered(program: &str, seed: u64) -> String {
+    let (mut lines, mut random) = (
+        program.replace("; ", ";\n").lines().map(str::to_owned).collect_vec(),
+        Writer::new(seed).0,
+    );
+    let qubits =
+        |line: &str| line.split("q[").skip(1).map(|rest| rest[..1].to_owned()).collect_vec();
+    for _ in 0..20 * lines.len() {
+        let place = rand::RngExt::random_range(&mut random, 2..lines.len() - 2);
+        if !qubits(&lines[place]).iter().any(|qubit| qubits(&lines[place + 1]).contains(qubit)) {
+            lines.swap(place, place + 1);
+        }
+    }
+    lines.join("\n")
+}
+
+#[test]
+fn the_loop_is_found_among_reordered_gates() {
+    for seed in 0..8 {
+        let grover = Grover { iterations: 1 + seed as usize % 4, ..Grover::for_ones() };
+        assert_folds(&reordered(&spell_toffolis(&grover.flat()), seed));
+    }
+}
+
+#[test]
+fn only_a_reset_of_a_clean_qubit_is_idle() {
+    let grover = Grover::for_ones();
+    let with =
+        |reset: &str| Grover { oracle: grover.oracle.clone() + reset, ..grover.clone() }.flat();
+    assert_folds(&with("reset q[6];\nreset q[9];\n"));
+    assert_folds(&reordered(&spell_toffolis(&with("reset q[6];\nreset q[9];\n")), 0));
+    assert_declines(&with("reset q[2];\n"), "reset");
+    assert_declines(&with("x q[6];\nreset q[6];\nx q[6];\n"), "reset");
+}

@@ -5,6 +5,7 @@ mod random;
 mod readout;
 mod reference;
 mod small_states;
+mod trees;
 
 use fearless_simd::{Level, Simd};
 use qcage::circuit::Circuit;
