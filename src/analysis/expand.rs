@@ -77,7 +77,10 @@ impl<'a> Expander<'a> {
         let branches = |ops: &Vec<Op>| ops.iter().any(Op::is_branch);
         let ops = Some(self.unroll(&block.body)).filter(branches)?;
         let lifted = phases::cancel(lift::lift(ops.iter().cloned(), block.width), block.width);
-        if branches(&lifted) { table::without_branches(&ops, block.width) } else { Some(lifted) }
+        // A table makes a plain flip of any multi-controlled X, and far too much of an adder.
+        let ways =
+            [table::without_branches(&ops, block.width), Some(lifted).filter(|it| !branches(it))];
+        ways.into_iter().flatten().min_by_key(Vec::len)
     }
 
     pub fn size<'u>(&self, unitaries: impl IntoIterator<Item = &'u Unitary>) -> Size {

@@ -36,8 +36,9 @@ pub struct Tree {
 struct Coin {
     /// The probabilities that the target stays and that it moves.
     odds: [f64; 2],
-    /// Whether each earlier coin has a target of its own that nothing has overwritten, and this one
-    /// has another. The paths then differ in those, and cannot meet here.
+    /// Whether this is its target's first coin, and so far no turned qubit has been changed after
+    /// it was read. All other qubits are then functions of the turned ones, so no two paths differ
+    /// in this target alone.
     is_fresh: bool,
     /// Bit `v` says that the coin has acted on a target of value `v`. Paths can meet only if they
     /// differ in the target alone, which takes both values.
@@ -70,12 +71,17 @@ pub struct Batch {
 impl Tree {
     pub fn new(ops: &[Op], width: usize) -> Self {
         let ops: Vec<_> = ops.iter().filter(|op| op.target().is_some()).cloned().collect();
-        let (mut coins, mut is_turned, mut is_fresh) = (Vec::new(), vec![false; width], true);
+        let (mut is_turned, mut is_read) = (vec![false; width], vec![false; width]);
+        let (mut coins, mut is_orderly) = (Vec::new(), true);
         for op in &ops {
+            for qubit in op.controls().iter().map(|control| control.qubit().index()) {
+                is_read[qubit] = is_turned[qubit];
+            }
             let is_negation = !op.is_branch() && op.controls().is_empty();
-            is_fresh &= is_negation || op.target().is_some_and(|target| !is_turned[target.index()]);
+            is_orderly &= is_negation || op.target().is_some_and(|it| !is_read[it.index()]);
             if let Op::Branch { matrix, target, .. } = op {
-                is_turned[target.index()] = true;
+                let is_fresh =
+                    !std::mem::replace(&mut is_turned[target.index()], true) && is_orderly;
                 let odds = matrix.0[0].map(|entry| entry.norm_sqr());
                 let odds = odds.map(|part| part / (odds[0] + odds[1]));
                 coins.push(Coin { odds, is_fresh, seen: AtomicU8::new(0) });

@@ -153,7 +153,8 @@ impl Chooser<'_> {
             let Some(due) = self.debt(leg).filter(|_| self.is_off(leg)) else { continue };
             let role = self.couplings.leg(leg).role;
             let was_read = role == Role::Control || role == Role::Either && are_all_idle;
-            if self.outlook[leg].is_read || was_read && Bearing::of(due.state) == Bearing::Along {
+            let is_read = self.outlook[leg].is_read && !self.outlook[leg].is_middle;
+            if is_read || was_read && Bearing::of(due.state) == Bearing::Along {
                 self.settle(leg);
             }
         }

@@ -221,11 +221,21 @@ impl Couplings {
     /// of the first. So they are a single coupling, whose second axis is that of the quotient.
     fn merge(&mut self, earlier: [LegId; 2], later: [LegId; 2], turn: Turn) -> bool {
         let entries = later.map(|leg| self.leg(leg).entry);
+        let coupling = self.leg(earlier[0]).coupling.index();
+        if self.list[coupling].turn == Turn::ZERO {
+            self.list[coupling].turn = turn;
+            for (old, new) in earlier.into_iter().zip(later) {
+                let Leg { entry, role, .. } = *self.leg(new);
+                let leg = &mut self.legs[old.index()];
+                (leg.entry, leg.role) = (entry * leg.entry, role);
+            }
+            return true;
+        }
         let Some((shared, flips)) = (0..2).find_map(|side| Some((side, entries[side].flips()?)))
         else {
             return false;
         };
-        let (other, coupling) = (1 - shared, self.leg(earlier[0]).coupling.index());
+        let other = 1 - shared;
         let mut cases = [entries[other], entries[other] * Matrix::phase(self.list[coupling].turn)];
         cases[usize::from(!flips)] = Matrix::phase(turn) * cases[usize::from(!flips)];
         let (axis, [common, extra]) = diagonalise(cases[0].adjoint() * cases[1]);
@@ -237,8 +247,13 @@ impl Couplings {
             earlier.iter().for_each(|leg| self.legs[leg.index()].role = Role::Either);
         }
         let rests = [(shared, entries[shared] * Matrix::phase(common)), (other, cases[0] * axis)];
-        for (side, rest) in rests {
-            let pending = &mut self.pending[self.legs[earlier[side].index()].qubit.index()];
+        for (side, mut rest) in rests {
+            let leg = &mut self.legs[earlier[side].index()];
+            // Gates that have cancelled leave no axis behind.
+            if extra == Turn::ZERO {
+                rest = rest * std::mem::replace(&mut leg.entry, Matrix::IDENTITY);
+            }
+            let pending = &mut self.pending[leg.qubit.index()];
             *pending = pending.map(|exit| exit * rest);
         }
         true

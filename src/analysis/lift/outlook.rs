@@ -33,10 +33,14 @@ pub struct Prospect {
     pub next: Option<LegId>,
     /// The legs of a qubit that follow each other on one axis share a number.
     run: u32,
-    /// Whether an odd number of the later entries in that run flip the qubit.
+    /// The same, if gates that may have been resynthesised are taken to keep the axis.
+    loose_run: u32,
+    /// Whether an odd number of the qubit's later entries flip it.
     is_negated: bool,
     /// Whether the leg is a control of a Toffoli, whole or spelt out.
     pub is_read: bool,
+    /// Whether it is the middle one, which is in doubt unless its partner is off its basis.
+    pub is_middle: bool,
     /// Whether it seems to be the target of one that is spelt out.
     pub is_in_toffoli: bool,
     /// Whether it ends that Toffoli on the other value of the control than began it, so that the
@@ -81,17 +85,23 @@ impl Outlook {
         let mut upcoming = vec![None; couplings.width()];
         for id in backwards.clone() {
             let (leg, coupling) = (couplings.leg(id), couplings.of(id));
-            let next = upcoming[leg.qubit.index()].replace(id);
-            let run = next.map_or(0, |next: LegId| {
+            let next = upcoming[leg.qubit.index()];
+            let is_idle = coupling.turn == Turn::ZERO && leg.entry == Matrix::IDENTITY;
+            if !is_idle || leg.role == Role::Fence {
+                upcoming[leg.qubit.index()] = Some(id);
+            }
+            let (run, loose_run, is_negated) = next.map_or((0, 0, false), |next: LegId| {
+                let (later, flips) = (self[next], couplings.leg(next).entry.flips());
                 let is_tangled = coupling.is_tangled() || couplings.of(next).is_tangled();
-                self[next].run
-                    + u32::from(!is_tangled && couplings.leg(next).entry.flips().is_none())
-            });
-            let is_negated = next.is_some_and(|next| {
-                self[next].is_negated ^ (couplings.leg(next).entry.flips() == Some(true))
+                (
+                    later.run + u32::from(flips.is_none()),
+                    later.loose_run + u32::from(flips.is_none() && !is_tangled),
+                    later.is_negated ^ (flips == Some(true)),
+                )
             });
             let is_read = coupling.legs().len() > 2 && leg.role != Role::Target;
-            self.0[id.index()] = Prospect { next, run, is_negated, is_read, ..Prospect::default() };
+            self.0[id.index()] =
+                Prospect { next, run, loose_run, is_negated, is_read, ..Prospect::default() };
         }
         self.find_toffolis(couplings);
         for id in backwards {
@@ -117,6 +127,7 @@ impl Outlook {
                 continue;
             };
             [a, b].iter().chain(&middle).for_each(|control| self.0[control.index()].is_read = true);
+            middle.iter().for_each(|control| self.0[control.index()].is_middle = true);
             self.0[last.index()].reflects = self[a].is_negated != self[b].is_negated;
         }
     }
@@ -159,8 +170,12 @@ impl Outlook {
         })
     }
 
+    /// Whether two legs are on one qubit, which seems to keep its value between them.
     fn is_same_run(&self, a: LegId, b: LegId, couplings: &Couplings) -> bool {
-        couplings.leg(a).qubit == couplings.leg(b).qubit && self[a].run == self[b].run
+        let is_tangled = || couplings.of(a).is_tangled() || couplings.of(b).is_tangled();
+        couplings.leg(a).qubit == couplings.leg(b).qubit
+            && (self[a].run == self[b].run
+                || self[a].loose_run == self[b].loose_run && is_tangled())
     }
 
     /// Whether the control soon meets the target again, with the value that it has now.

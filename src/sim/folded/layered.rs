@@ -65,7 +65,10 @@ pub fn search(
     let mut borders = Borders::new(partition);
     let trim = |section| reader.trim(section, &mut borders, residue);
     let trimmed: Vec<_> = sections.iter().map(trim).try_collect()?;
-    let all_layers = trimmed.iter().flat_map(|section| &section.layers).map(Vec::as_slice);
+    let all_layers = trimmed.iter().flat_map(|Layers { layers, stretches }| {
+        let wires = stretches.iter().map(|&variant| &reader.variants[variant].compiled.wires[..]);
+        layers.iter().map(Vec::as_slice).zip(wires.chain([&[][..]]))
+    });
     let mut registers = Registers::after(all_layers, partition)?;
     let candidates = registers.candidates();
 

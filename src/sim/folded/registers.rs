@@ -1,11 +1,11 @@
 //! Follows each register's candidates back through the layers of a circuit.
 
-use itertools::Itertools;
+use itertools::{Itertools, izip};
 use num_complex::Complex64;
 
 use super::candidates::Candidates;
 use super::failure::Failure;
-use crate::analysis::ops::{Op, ROUNDING};
+use crate::analysis::ops::{self, Op, ROUNDING};
 use crate::analysis::registers::Partition;
 use crate::circuit::Qubit;
 use crate::sim::bits::Bits;
@@ -25,44 +25,53 @@ pub struct Registers<'a> {
     tolerance: f64,
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone)]
 struct Track {
     /// The register's state at the end of the layers.
     last: Vec<Complex64>,
-    /// Each value that occurs there, and the state that it has come from.
-    candidates: Vec<(usize, Vec<Complex64>)>,
+    /// The amplitude of each value that occurs there, and the state that it has come from. If every
+    /// stretch finds the register constant, as it does a kickback qubit, its state is one candidate.
+    candidates: Vec<(Complex64, Vec<Complex64>)>,
 }
 
 impl<'a> Registers<'a> {
-    /// Stands at the end of the layers, whose ops each keep to one register.
+    /// Stands at the end of the layers. Each comes with the wires of the stretch that follows it.
     pub fn after<'o>(
-        layers: impl Iterator<Item = &'o [Op]>,
+        layers: impl Iterator<Item = (&'o [Op], &'o [Qubit])>,
         partition: &'a Partition,
     ) -> Result<Self, Failure> {
-        let basis_state = |qubits: &[Qubit], value| {
-            let mut state = vec![Complex64::ZERO; 1 << qubits.len()];
-            state[value] = Complex64::ONE;
-            state
+        let track = |qubits: &[Qubit]| Track {
+            last: ops::column(&[], qubits.len(), 0),
+            candidates: Vec::new(),
         };
-        let track = |qubits| Track { last: basis_state(qubits, 0), candidates: Vec::new() };
-        let mut all = partition.registers().map(track).collect_vec();
-        let (mut work, mut tolerance) = (0, ROUNDING);
-        for layer in layers {
-            tolerance = MAX_TOLERANCE.min(tolerance + ROUNDING / 2.0);
+        let mut this = Self {
+            partition,
+            all: partition.registers().map(track).collect(),
+            tolerance: ROUNDING,
+        };
+        let (mut work, mut varies) = (0, vec![false; this.all.len()]);
+        for (layer, wires) in layers {
+            this.tolerance = MAX_TOLERANCE.min(this.tolerance + ROUNDING / 2.0);
             for (register, op) in layer.iter().map(|op| partition.localise(op)) {
-                work += all[register].last.len().pow(2);
+                work += this.all[register].last.len().pow(2);
                 if work > MAX_WORK {
                     return Err(Failure::Unfit("its registers are too wide to multiply out"));
                 }
-                op.apply(&mut all[register].last);
+                op.apply(&mut this.all[register].last);
+            }
+            for (varies, track, qubits) in izip!(&mut varies, &this.all, partition.registers()) {
+                *varies = *varies || this.reading(&track.last, mask(qubits, wires)).is_none();
             }
         }
-        for (track, qubits) in all.iter_mut().zip(partition.registers()) {
-            let values =
-                track.last.iter().positions(|entry| entry.norm_sqr() > tolerance * tolerance);
-            track.candidates = values.map(|value| (value, basis_state(qubits, value))).collect();
+        for (register, qubits) in partition.registers().enumerate() {
+            let last = &this.all[register].last;
+            let candidate = |value| (last[value], ops::column(&[], qubits.len(), value));
+            this.all[register].candidates = match varies[register] {
+                true => this.support(last).map(candidate).collect(),
+                false => vec![(Complex64::ONE, last.clone())],
+            };
         }
-        Ok(Self { partition, all, tolerance })
+        Ok(this)
     }
 
     pub fn candidates(&self) -> Candidates {
@@ -97,12 +106,12 @@ impl<'a> Registers<'a> {
             Candidates { fixed: Bits::zeros(self.partition.width()), ..candidates.clone() };
         for (track, qubits) in self.tracks() {
             let read = mask(qubits, wires);
-            let value = |(_, state): &(usize, Vec<Complex64>)| {
-                self.support(state).map(|value| value & read).all_equal_value().ok()
-            };
-            let values: Vec<_> = track.candidates.iter().map(value).collect::<Option<_>>()?;
+            let values = track.candidates.iter().map(|(_, state)| self.reading(state, read));
+            let values: Vec<_> = values.collect::<Option<_>>()?;
             match inputs.factors.iter_mut().find(|factor| factor.qubits == qubits) {
-                Some(factor) => factor.values = values,
+                Some(factor) => {
+                    factor.values = values.into_iter().cycle().take(factor.values.len()).collect();
+                }
                 None => write(values[0], qubits, &mut inputs.fixed),
             }
         }
@@ -110,18 +119,17 @@ impl<'a> Registers<'a> {
     }
 
     /// The basis state that the candidates' sum is here, if it is one, and the qubits in which any
-    /// of them differs from it. A register with one candidate counts only if a wire is in it.
+    /// of them differs from it. A register with one candidate counts only on the wires.
     pub fn as_origin(&self, wires: &[Qubit]) -> Option<(Bits, Bits)> {
         let [mut origin, mut reflected] = [(); 2].map(|()| Bits::zeros(self.partition.width()));
         for (track, qubits) in self.tracks() {
-            if track.candidates.len() == 1 && mask(qubits, wires) == 0 {
+            if let [(_, state)] = &track.candidates[..] {
+                write(self.reading(state, mask(qubits, wires))?, qubits, &mut origin);
                 continue;
             }
             let mut sum = vec![Complex64::ZERO; track.last.len()];
-            for (value, state) in &track.candidates {
-                sum.iter_mut()
-                    .zip(state)
-                    .for_each(|(sum, entry)| *sum += entry * track.last[*value]);
+            for (amplitude, state) in &track.candidates {
+                sum.iter_mut().zip(state).for_each(|(sum, entry)| *sum += entry * amplitude);
             }
             let value = self.support(&sum).exactly_one().ok()?;
             let others = track.candidates.iter().flat_map(|(_, state)| self.support(state));
@@ -133,6 +141,11 @@ impl<'a> Registers<'a> {
 
     fn tracks(&self) -> impl Iterator<Item = (&Track, &[Qubit])> {
         self.all.iter().zip(self.partition.registers()).filter(|(_, qubits)| !qubits.is_empty())
+    }
+
+    /// The value of some of a state's bits, if they have one.
+    fn reading(&self, state: &[Complex64], bits: usize) -> Option<usize> {
+        self.support(state).map(|value| value & bits).all_equal_value().ok()
     }
 
     fn support(&self, state: &[Complex64]) -> impl Iterator<Item = usize> {

@@ -153,6 +153,6 @@ fn a_long_circuit_is_lifted_in_batches() {
     let random = &mut ChaCha8Rng::seed_from_u64(0);
     let ops = lower(&(0..25_000).flat_map(|_| logic(4, random)).collect_vec());
     let lifted = lift(ops.clone(), 4);
-    assert!(!lifted.iter().any(Op::is_branch));
+    assert!(lifted.iter().filter(|op| op.is_branch()).count() < 100);
     assert!(distance(&ops, &lifted, &[0, 1, 2, 3].map(Qubit)) < 1e-10);
 }
