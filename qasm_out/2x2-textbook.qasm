@@ -23,6 +23,7 @@ gate g_prepare q0,q1,q2,q3 {
 }
 
 gate g_oracle q0,q1,q2,q3,q4,q5,q6,q7,q8,q9,q10,q11,q12,q13,q14,q15,q16,q17 {
+  // cage 3+ at r1c1
   ccx q0,q1,q11;
   cx q0,q1;
   x q11;
@@ -30,10 +31,13 @@ gate g_oracle q0,q1,q2,q3,q4,q5,q6,q7,q8,q9,q10,q11,q12,q13,q14,q15,q16,q17 {
   x q11;
   cx q0,q1;
   ccx q0,q1,q11;
+  // cage 2 at r2c1
   cx q2,q12;
+  // cage 1 at r2c2
   x q3;
   cx q3,q13;
   x q3;
+  // row 1: r1c1 and r1c2 differ
   cx q0,q15;
   cx q1,q15;
   x q15;
@@ -42,6 +46,7 @@ gate g_oracle q0,q1,q2,q3,q4,q5,q6,q7,q8,q9,q10,q11,q12,q13,q14,q15,q16,q17 {
   cx q1,q15;
   cx q0,q15;
   x q14;
+  // row 2: r2c1 and r2c2 differ
   cx q2,q17;
   cx q3,q17;
   x q17;
@@ -50,6 +55,7 @@ gate g_oracle q0,q1,q2,q3,q4,q5,q6,q7,q8,q9,q10,q11,q12,q13,q14,q15,q16,q17 {
   cx q3,q17;
   cx q2,q17;
   x q16;
+  // column 1: r1c1 and r2c1 differ
   cx q0,q15;
   cx q2,q15;
   x q15;
@@ -58,6 +64,7 @@ gate g_oracle q0,q1,q2,q3,q4,q5,q6,q7,q8,q9,q10,q11,q12,q13,q14,q15,q16,q17 {
   cx q2,q15;
   cx q0,q15;
   x q11;
+  // column 2: r1c2 and r2c2 differ
   cx q1,q15;
   cx q3,q15;
   x q15;
@@ -66,13 +73,16 @@ gate g_oracle q0,q1,q2,q3,q4,q5,q6,q7,q8,q9,q10,q11,q12,q13,q14,q15,q16,q17 {
   cx q3,q15;
   cx q1,q15;
   x q17;
+  // the AND of the checks
   ccx q10,q12,q4;
   ccx q13,q14,q5;
   ccx q16,q11,q6;
   ccx q17,q4,q7;
   ccx q5,q6,q8;
   ccx q7,q8,q9;
+  // the phase, where every check has passed
   z q9;
+  // the mirror image, which clears the ancillas
   ccx q7,q8,q9;
   ccx q5,q6,q8;
   ccx q17,q4,q7;

@@ -2,9 +2,11 @@
 
 mod angle;
 mod dag;
+mod depth;
 mod gate;
 pub mod passes;
 mod pool;
+mod primitive;
 pub mod resources;
 
 use num_bigint::BigUint;
@@ -86,6 +88,14 @@ pub struct Conditional {
     pub register: ClassicalRegisterId,
     pub value: BigUint,
     pub body: Vec<Instruction>,
+}
+
+/// A remark for the reader, which stands before the unitary at `place` in a block.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Comment {
+    pub block: BlockId,
+    pub place: usize,
+    pub text: String,
 }
 
 impl Circuit {

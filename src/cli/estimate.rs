@@ -89,7 +89,7 @@ fn facts(estimate: &crate::Estimate) -> String {
 }
 
 fn costs(estimate: &crate::Estimate) -> String {
-    let row = |name: String, Cost { cx, t, rotations, depth }: &Cost| {
+    let row = |name: String, Cost { cx, t, rotations, depth, .. }: &Cost| {
         let [cx, t, rotations, depth] = [cx, t, rotations, depth].map(|it| whole(it.clone()));
         [name, cx, t, rotations, depth]
     };

@@ -90,6 +90,8 @@ pub struct Compiled {
     pub(super) synthesis: Synthesis,
     /// Never `auto`.
     pub(super) encoding: Encoding,
+    /// A textbook file names each check in a comment.
+    level: Level,
     /// The solutions' share of the starting state, as weighed or as the options have it.
     pub(super) share: Option<Share>,
     /// As counted, or as given in the options.
@@ -156,7 +158,8 @@ impl Compiled {
             }
             share = Some(Share { part: count, whole: space });
         }
-        let mut compiled = Self { share, solution_count, ..Self::new(puzzle, encoding, synthesis) };
+        let mut compiled =
+            Self { share, solution_count, ..Self::new(puzzle, options.level, encoding, synthesis) };
         // The file claims only what was established, so never what follows from a guess.
         compiled.header.success_probability =
             compiled.success_probability().filter(|_| goal.is_none());
@@ -173,12 +176,17 @@ impl Compiled {
         let choice = Choice::make(&puzzle.model(), &options.lowering(), Knowledge::Nothing, watch);
         let Choice { encoding, search, share } = choice.map_err(beyond_a_file)?;
         Ok((
-            Self::new(puzzle, encoding, Synthesis::new(search, Some(Schedule::plain(0u32)))),
+            Self::new(
+                puzzle,
+                options.level,
+                encoding,
+                Synthesis::new(search, Some(Schedule::plain(0u32))),
+            ),
             share,
         ))
     }
 
-    fn new(puzzle: &Puzzle, encoding: Encoding, synthesis: Synthesis) -> Self {
+    fn new(puzzle: &Puzzle, level: Level, encoding: Encoding, synthesis: Synthesis) -> Self {
         let header = Header {
             part: if synthesis.schedule.is_some() { Part::Search } else { Part::Oracle },
             start: if encoding == Encoding::Tree { Start::Tree } else { Start::Even },
@@ -187,7 +195,7 @@ impl Compiled {
             puzzle: puzzle.clone(),
             layout: synthesis.layout.clone(),
         };
-        Self { header, synthesis, encoding, share: None, solution_count: None }
+        Self { header, synthesis, encoding, level, share: None, solution_count: None }
     }
 
     /// Changes the schedule of a search that claims no probability.
@@ -208,7 +216,13 @@ impl Compiled {
     /// # Errors
     /// [`Error::Limit`] if it would be over 256 MiB, as most [`Style::Flat`] searches would.
     pub fn qasm(&self, style: Style) -> Result<Source> {
-        Ok(Source::new("the circuit", qasm::write(self.circuit(), &self.header.lines(), style)?))
+        let (circuit, header) = (self.circuit(), &self.header);
+        let comments = match self.level {
+            Level::Textbook => self.search().comments(circuit, &header.puzzle.constraint_names()),
+            Level::Optimised => vec![],
+        };
+        let text = qasm::write_with_comments(circuit, &header.lines(), &comments, style)?;
+        Ok(Source::new("the circuit", text))
     }
 
     /// What the circuit costs, and how likely it is to succeed.

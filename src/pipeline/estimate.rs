@@ -78,6 +78,8 @@ fn name(stage: Stage) -> &'static str {
         Stage::Coins => "coins",
         Stage::Claims => "claims",
         Stage::Ranges => "ranges",
+        Stage::Constraints => "constraints",
+        Stage::Cliques => "cliques",
         Stage::Cages => "cages",
         Stage::Lines => "lines",
         Stage::Packing => "packing",
@@ -111,8 +113,15 @@ impl Serialize for Estimate {
     }
 }
 
-fn figures(Cost { cx, t, rotations, depth }: &Cost, show: fn(&BigUint) -> Value) -> Value {
-    json!({ "cx": show(cx), "t": show(t), "rotations": show(rotations), "depth": show(depth) })
+fn figures(cost: &Cost, show: fn(&BigUint) -> Value) -> Value {
+    json!({
+        "cx": show(&cost.cx),
+        "t": show(&cost.t),
+        "rotations": show(&cost.rotations),
+        "depth": show(&cost.depth),
+        "toffoli": show(&cost.toffoli),
+        "t_depth": show(&cost.t_depth),
+    })
 }
 
 /// A figure that may outgrow what JSON's readers keep exact.

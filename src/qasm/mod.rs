@@ -5,7 +5,7 @@ mod standard;
 mod writer;
 
 pub use reader::{header, read};
-pub use writer::{Style, write};
+pub use writer::{Style, write, write_with_comments};
 
 /// The most text in a program, with all that it includes.
 pub const MAX_BYTES: usize = 256 << 20;

@@ -62,6 +62,35 @@ impl Script {
         Number { bits: self.ripple(terms, width_of(max)), max }
     }
 
+    pub fn plus(&mut self, number: Number, constant: u128) -> Number {
+        if constant == 0 {
+            return number;
+        }
+        let constant = self.number(constant);
+        self.sum(&[number, constant])
+    }
+
+    /// A wire that says whether `number` reaches `bound`, which is above 0. From the bound's lowest
+    /// 1 up, each bit must be set too where the bound has a 1, and is enough where it has a 0.
+    pub fn is_at_least(&mut self, number: &Number, bound: u128) -> Wire {
+        let lowest = bound.trailing_zeros() as usize;
+        let mut reaches = number.bit(lowest);
+        for place in lowest + 1..number.bits.len() {
+            reaches = match (reaches, number.bit(place), bound >> place & 1 == 1) {
+                (Some(below), Some(bit), true) => Some(self.and(below, bit)),
+                (Some(below), Some(bit), false) => {
+                    let [below, bit] = [below, bit].map(|wire| self.not(wire));
+                    let neither = self.and(below, bit);
+                    Some(self.not(neither))
+                }
+                (_, _, true) => None,
+                (below, bit, false) => below.or(bit),
+            };
+        }
+        let is_wide_enough = width_of(bound) <= number.bits.len();
+        reaches.filter(|_| is_wide_enough).unwrap_or_else(|| self.constant(false))
+    }
+
     /// Wires that all hold 1 if the terms add up to `target`. A carry past the target's width is
     /// not added on: it only has to be 0.
     pub fn sum_equals(&mut self, terms: Vec<Number>, target: u128) -> Vec<Wire> {

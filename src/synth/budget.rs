@@ -2,7 +2,7 @@
 
 use super::conjunction::{self, Conjunction};
 use super::garbage::skip_last_uncomputes;
-use super::marks::Oracles;
+use super::oracles::Oracles;
 use super::script::Script;
 use super::{Level, Options};
 use crate::{Error, Result};
@@ -17,24 +17,23 @@ pub struct Fitted {
 
 pub fn fit(oracles: &Oracles, diffuser: &Script, options: &Options) -> Result<Fitted> {
     let budget = options.max_qubits.unwrap_or(usize::MAX);
-    let direct = oracles.direct()?;
+    let top = oracles.rung(oracles.top())?;
     if options.level == Level::Textbook {
-        let [oracle, diffuser] = [&direct, diffuser].map(conjunction::textbook);
+        let [oracle, diffuser] = [&top, diffuser].map(conjunction::textbook);
         let width = oracle.script.width().max(diffuser.script.width());
         if width <= budget {
-            return Ok(Fitted { oracle, diffuser, width, conditions: direct });
+            return Ok(Fitted { oracle, diffuser, width, conditions: top });
         }
     }
 
     let floor = conjunction::least_width(diffuser);
     let measure = |oracle: Script| (conjunction::least_width(&oracle).max(floor), oracle);
-    let (width, conditions) = match measure(direct) {
-        direct if direct.0 <= budget => direct,
-        (direct_width, _) => {
-            let thrifty = |window| oracles.thrifty(window).map(measure);
-            match widest_that_fits(oracles.widest_window(), budget, thrifty)? {
+    let (width, conditions) = match measure(top) {
+        top if top.0 <= budget => top,
+        (top_width, _) => {
+            match highest_that_fits(oracles.top(), budget, |at| oracles.rung(at).map(measure))? {
                 (least, _) if least > budget => {
-                    let least = least.min(direct_width);
+                    let least = least.min(top_width);
                     return Err(Error::TooFewQubits { allowed: budget, least });
                 }
                 fitting => fitting,
@@ -49,22 +48,18 @@ pub fn fit(oracles: &Oracles, diffuser: &Script, options: &Options) -> Result<Fi
     Ok(Fitted { oracle, diffuser, width, conditions })
 }
 
-/// Bisects the windows up to `widest`. If none fits, it gives the smallest.
-fn widest_that_fits(
-    widest: usize,
+/// Bisects the rungs below `too_wide`. If none fits, it gives the lowest.
+fn highest_that_fits(
+    mut too_wide: usize,
     budget: usize,
     build: impl Fn(usize) -> Result<(usize, Script)>,
 ) -> Result<(usize, Script)> {
-    let mut best = build(1)?;
-    if best.0 > budget {
-        return Ok(best);
-    }
-    let (mut fits, mut too_wide) = (1, widest + 1);
-    while fits + 1 < too_wide {
-        let window = usize::midpoint(fits, too_wide);
-        match build(window)? {
-            built if built.0 <= budget => (fits, best) = (window, built),
-            _ => too_wide = window,
+    let (mut fits, mut best) = (1, build(1)?);
+    while best.0 <= budget && fits + 1 < too_wide {
+        let rung = usize::midpoint(fits, too_wide);
+        match build(rung)? {
+            built if built.0 <= budget => (fits, best) = (rung, built),
+            _ => too_wide = rung,
         }
     }
     Ok(best)

@@ -1,11 +1,28 @@
-//! Skips the clearing of scratch wires that nothing needs again.
-//!
-//! Towards the end of a script, wires come free faster than they are taken. A scratch wire can then
-//! be left as it is, for the mirror image to clear.
+//! Leaves to the mirror image what nothing needs before it.
 
 use super::script::{Script, Step};
 
-/// Drops what clearing it can, last first, while the script stays within `width` wires.
+/// Drops the gates whose results reach no requirement, such as the last restoring of an input.
+pub fn remove_dead_gates(script: &mut Script) {
+    let mut is_live = vec![false; script.wire_count()];
+    script.steps.reverse();
+    script.steps.retain(|&(step, _)| match step {
+        Step::Take(wire) => std::mem::take(&mut is_live[wire.index()]),
+        Step::Release(wire) | Step::Require(wire) => {
+            is_live[wire.index()] = true;
+            true
+        }
+        _ => {
+            let is_needed = step.target().is_some_and(|target| is_live[target.index()]);
+            step.controls().for_each(|control| is_live[control.index()] |= is_needed);
+            is_needed
+        }
+    });
+    script.steps.reverse();
+}
+
+/// Towards the end of a script, wires come free faster than they are taken, and a scratch wire can
+/// be left as it is. This drops what clearing it can, last first, within `width` wires.
 pub fn skip_last_uncomputes(script: &mut Script, width: usize) {
     // A release saves nothing if only a NOT was needed for it.
     let mut last_write = vec![0; script.wire_count()];

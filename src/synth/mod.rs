@@ -4,22 +4,25 @@
 //! model ─ space ─ checks ─ script ─ conjunction ─ gates
 //! ```
 //!
-//! The [`space`] puts each group on a register. The [`plan`] picks the checks, which are tests on
-//! XORs of table lookups. A [`sweep`] computes them as a script of reversible logic, the
-//! [`conjunction`] joins their results within the [`budget`], and [`emit`] puts it on qubits. The
-//! result is a [`Search`], which any schedule turns into a circuit. No step looks for a solution.
+//! The [`space`] puts each group on a register. The [`plan`] picks the checks, which are predicates
+//! on XORs of table lookups. They become a script of reversible logic: [`local`] checks one at a
+//! time, and the rest in a [`sweep`] that shares their lookups. The [`conjunction`] joins their
+//! results within the [`budget`], and [`emit`] puts it on qubits. The result is a [`Search`], which
+//! any schedule turns into a circuit. No step looks for a solution.
 
 mod arithmetic;
 mod budget;
 mod checks;
 mod conjunction;
 mod emit;
+mod explain;
 mod garbage;
 mod label;
+mod local;
 mod lookup;
 mod marker;
-mod marks;
 mod options;
+mod oracles;
 mod order;
 mod plan;
 mod prepare;
@@ -32,8 +35,10 @@ mod sweep;
 mod textbook;
 pub mod tree;
 mod truth_table;
+mod xag;
 
-pub use label::{CheckId, Label, Stage};
+pub use explain::{CheckList, PlacedCheck, Reading};
+pub use label::{CheckId, Label, Stage, Subject};
 pub use marker::Marker;
 pub use options::{Encoding, Goal, Level, Options, Toffoli};
 pub use script::{Script, Step, Wire};
@@ -98,29 +103,33 @@ pub fn oracle(model: &Model, options: &Options, watch: &dyn Watch) -> Result<Sea
 
 fn build(model: &Model, options: &Options, is_bare: bool, watch: &dyn Watch) -> Result<Search> {
     let options = &Options { encoding: options.encoding.unconditioned(), ..*options };
-    let is_grid =
-        |rule: &_| matches!(rule, Constraint::Arithmetic(_) | Constraint::AllDifferent(_));
-    if options.encoding == Encoding::Cells && !model.constraints().iter().all(is_grid) {
+    let is_packed = |rule: &_| matches!(rule, Constraint::Packing(_) | Constraint::Sum(_));
+    if options.encoding == Encoding::Cells && model.constraints().iter().any(is_packed) {
         let choices = option("encoding").is("choices");
         let message = message!("the `cells` encoding is for grids of digits; use ", choices);
         return Err(Error::usage(message));
     }
-    let is_general = |rule: &_| matches!(rule, Constraint::Clause(_) | Constraint::Table { .. });
-    if model.constraints().iter().any(is_general) {
-        return Err(Error::usage("clauses and tables cannot be compiled"));
-    }
     let mut space = Space::new(model, options.encoding);
-    let diffuser = marks::diffuser(&space, is_bare);
-    let oracles = marks::Oracles::new(model, &mut space, options, is_bare, watch)?;
+    let diffuser = oracles::diffuser(&space, is_bare);
+    let oracles = oracles::Oracles::new(&mut space, options, is_bare, watch)?;
     let fitted = budget::fit(&oracles, &diffuser, options)?;
+    let mut checks = oracles.checks;
     watch.checkpoint()?;
+
+    let (oracle, readings) = emit::with_readings(&fitted.oracle, fitted.width, options);
+    let results = fitted.conditions.steps.iter().filter_map(|(step, label)| match step {
+        Step::Require(wire) => Some((label.check?, readings[wire])),
+        _ => None,
+    });
+    checks.place(&oracle, results.collect());
     let preparation = prepare::preparation(&space).into_iter();
     Ok(Search {
         layout: space.layout(),
         width: fitted.width,
         preparation: preparation.map(|gate| (gate, Stage::Preparation.into())).collect(),
-        oracle: emit::marker(&fitted.oracle, fitted.width, options),
+        oracle,
         reflection: emit::marker(&fitted.diffuser, fitted.width, options),
         conditions: Some(fitted.conditions),
+        checks,
     })
 }

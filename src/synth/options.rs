@@ -25,7 +25,7 @@ pub enum Encoding {
     /// For each cage or piece, the number of one of its options.
     #[default]
     Choices,
-    /// For each cell, its digit minus 1, in binary.
+    /// For each cell or variable, its value less the lowest, in binary.
     Cells,
     /// As `choices`, but each is picked among those that fit the earlier ones.
     Tree,
@@ -60,6 +60,10 @@ impl Encoding {
 }
 
 impl Options {
+    pub(super) fn is_textbook_cells(&self) -> bool {
+        (self.encoding, self.level) == (Encoding::Cells, Level::Textbook)
+    }
+
     pub fn toffoli(&self) -> Toffoli {
         self.toffoli.unwrap_or(match self.level {
             Level::Textbook => Toffoli::Exact,

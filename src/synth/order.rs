@@ -14,12 +14,12 @@ const SWAPS_PER_OPTION: usize = 40;
 
 /// The values that the signals may take at a node at no extra cost, a bit for each signal.
 #[derive(Clone, Copy, PartialEq, Eq)]
-struct State {
+struct FitchSet {
     zero: u128,
     one: u128,
 }
 
-impl State {
+impl FitchSet {
     const FREE: Self = Self { zero: u128::MAX, one: u128::MAX };
 
     /// The parent's state, and the number of signals on which the children disagree.
@@ -41,9 +41,9 @@ pub fn cheap_order(
     for (index, function) in functions.iter().enumerate() {
         function.ones().for_each(|option| rows[option] ^= 1 << (index % 128));
     }
-    let leaves: Vec<_> = rows.into_iter().map(|one: u128| State { zero: !one, one }).collect();
+    let leaves: Vec<_> = rows.into_iter().map(|one: u128| FitchSet { zero: !one, one }).collect();
     let starts = [(0..options).collect(), pair_up(&leaves)];
-    let trees = starts.into_iter().map(|order| Tree::new(&leaves, order));
+    let trees = starts.into_iter().map(|order| ParsimonyTree::new(&leaves, order));
     let mut tree = trees.min_by_key(|tree| tree.cost).expect("there are two");
 
     for _ in 0..SWAPS_PER_OPTION * options {
@@ -51,9 +51,7 @@ pub fn cheap_order(
         let blocks = (options >> level) as u32;
         if blocks > 1 {
             let [a, b] = [(); 2].map(|()| random.random_range(0..blocks) as usize);
-            let before = tree.cost;
-            tree.swap(level, a, b);
-            if tree.cost > before {
+            if a != b && tree.cost_of_swap(level, a, b) <= 0 {
                 tree.swap(level, a, b);
             }
         }
@@ -63,7 +61,7 @@ pub fn cheap_order(
 
 /// Joins each subtree with the nearest one left, level by level. The last may be short, so it
 /// stays last.
-fn pair_up(leaves: &[State]) -> Vec<usize> {
+fn pair_up(leaves: &[FitchSet]) -> Vec<usize> {
     let mut level: Vec<_> =
         leaves.iter().enumerate().map(|(id, &state)| (state, vec![id])).collect();
     while level.len() > 1 {
@@ -85,16 +83,16 @@ fn pair_up(leaves: &[State]) -> Vec<usize> {
 }
 
 /// A full binary tree in heap order, whose first leaves are the options.
-struct Tree {
+struct ParsimonyTree {
     order: Vec<usize>,
-    nodes: Vec<(State, u32)>,
+    nodes: Vec<(FitchSet, u32)>,
     cost: u32,
 }
 
-impl Tree {
-    fn new(leaves: &[State], order: Vec<usize>) -> Self {
+impl ParsimonyTree {
+    fn new(leaves: &[FitchSet], order: Vec<usize>) -> Self {
         let first_leaf = order.len().next_power_of_two();
-        let mut nodes = vec![(State::FREE, 0); 2 * first_leaf];
+        let mut nodes = vec![(FitchSet::FREE, 0); 2 * first_leaf];
         for (node, &option) in nodes[first_leaf..].iter_mut().zip(&order) {
             node.0 = leaves[option];
         }
@@ -107,6 +105,32 @@ impl Tree {
         let joined = self.nodes[2 * node].0.join(self.nodes[2 * node + 1].0);
         self.cost = self.cost + joined.1 - self.nodes[node].1;
         self.nodes[node] = joined;
+    }
+
+    /// How much [`swap`](Self::swap) would add to the cost. Most swaps are turned down, so this
+    /// changes nothing, and climbs no further than the states differ.
+    fn cost_of_swap(&self, level: u32, a: usize, b: usize) -> i32 {
+        let first = self.nodes.len() >> (level + 1);
+        let (mut a, mut b) = (first + a, first + b);
+        let (mut at_a, mut at_b) = (self.nodes[b].0, self.nodes[a].0);
+        let mut change = 0;
+        let mut climb = |node: &mut usize, state: &mut FitchSet, sibling: FitchSet| {
+            let conflicts;
+            (*state, conflicts) = state.join(sibling);
+            *node /= 2;
+            change += conflicts as i32 - self.nodes[*node].1 as i32;
+        };
+        while a ^ b > 1 {
+            let siblings = [a, b].map(|node| self.nodes[node ^ 1].0);
+            climb(&mut a, &mut at_a, siblings[0]);
+            climb(&mut b, &mut at_b, siblings[1]);
+        }
+        climb(&mut a, &mut at_a, at_b);
+        while a > 1 && at_a != self.nodes[a].0 {
+            let sibling = self.nodes[a ^ 1].0;
+            climb(&mut a, &mut at_a, sibling);
+        }
+        change
     }
 
     /// Swaps two blocks of 2^`level` options.

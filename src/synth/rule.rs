@@ -98,8 +98,7 @@ impl Script {
     }
 
     fn digit(&mut self, value: &Number) -> Number {
-        let one = self.number(1);
-        self.sum(&[value.clone(), one])
+        self.plus(value.clone(), 1)
     }
 
     /// The product, and wires that all hold 1 if no partial product was wider than `limit`.

@@ -3,8 +3,16 @@
 //! A script is the computing half of an oracle. Its mirror image undoes it, so it may overwrite
 //! its inputs, leave garbage behind, and ignore the phases of its Toffolis.
 
+use std::fmt;
+use std::ops::Range;
+
 use super::{Label, Stage};
 use crate::index::index_type;
+use crate::message::{message, option};
+use crate::{Error, Result, Watch};
+
+/// A script with more steps than this would not fit a file.
+const MAX_STEPS: usize = 1 << 23;
 
 index_type! {
     /// A bit of a script. The first wires are the search qubits.
@@ -125,6 +133,14 @@ impl Script {
         self.wires_in_use().map(|(_, in_use)| in_use).fold(self.inputs, usize::max)
     }
 
+    /// How many wires besides the inputs are still in use at the end.
+    pub fn garbage(&self) -> usize {
+        let count =
+            |test: fn(&Step) -> bool| self.steps.iter().filter(|(step, _)| test(step)).count();
+        let taken = count(|step| matches!(step, Step::Take(_)));
+        taken.saturating_sub(count(|step| matches!(step, Step::Release(_) | Step::Require(_))))
+    }
+
     pub fn cost(&self) -> usize {
         self.steps.iter().map(|(step, _)| step.cost()).sum()
     }
@@ -205,9 +221,44 @@ impl Script {
             [only] => Step::Cx(only, flag),
             [a, b, ..] => Step::Toffoli(a, b, flag),
         });
-        for index in computed.rev() {
+        self.uncompute(computed);
+    }
+
+    /// Adds the mirror image of some earlier steps.
+    pub fn uncompute(&mut self, steps: Range<usize>) {
+        for index in steps.rev() {
             let (step, label) = self.steps[index];
             self.steps.push((step.inverse(), label));
         }
+    }
+
+    /// Fails if the work should stop, or if the script has grown too long.
+    pub fn checkpoint(&self, watch: &dyn Watch) -> Result<()> {
+        if self.steps.len() > MAX_STEPS { Err(too_large()) } else { watch.checkpoint() }
+    }
+}
+
+pub fn too_large() -> Error {
+    Error::limit(message!(
+        "the oracle would have more gates than a file may; solve with ",
+        option("backend").is("native")
+    ))
+}
+
+impl fmt::Display for Script {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.steps.iter().try_for_each(|(step, _)| match step {
+            Step::Take(wire) => writeln!(f, "take w{}", wire.0),
+            Step::Release(wire) => writeln!(f, "release w{}", wire.0),
+            Step::Not(wire) => writeln!(f, "w{} ^= 1", wire.0),
+            Step::Cx(control, target) => writeln!(f, "w{} ^= w{}", target.0, control.0),
+            Step::Toffoli(a, b, target) => writeln!(f, "w{} ^= w{} & w{}", target.0, a.0, b.0),
+            Step::Coin(None, wire) => writeln!(f, "toss w{}", wire.0),
+            Step::Coin(Some(control), wire) => writeln!(f, "toss w{} if w{}", wire.0, control.0),
+            Step::CoinOrFlip(a, b, wire) => {
+                writeln!(f, "if w{}, flip w{} if w{} or else toss it", a.0, wire.0, b.0)
+            }
+            Step::Require(wire) => writeln!(f, "require w{}", wire.0),
+        })
     }
 }

@@ -4,10 +4,12 @@ use itertools::Itertools;
 use num_bigint::BigUint;
 use num_traits::Zero;
 
+use super::explain::CheckList;
 use super::marker::Marker;
 use super::{Label, Script, Stage};
 use crate::circuit::{
-    Angle, Bit, Block, BlockId, Circuit, Gate, Instruction, Qubit, Register, Unitary, mirror,
+    Angle, Bit, Block, BlockId, Circuit, Comment, Gate, Instruction, Qubit, Register, Unitary,
+    mirror,
 };
 use crate::grover::Schedule;
 use crate::layout::Layout;
@@ -27,6 +29,7 @@ pub struct Search {
     /// What the oracle computes before it joins its requirements, so that a router can join them
     /// in its own way. Its first wires are the search qubits, and it reads no other qubit.
     pub conditions: Option<Script>,
+    pub checks: CheckList,
 }
 
 impl Search {
@@ -74,6 +77,22 @@ impl Search {
         let gates = preparation.chain(oracle).map(|(gate, label)| (label.stage, gate));
         let gates = gates.chain(diffuser.map(|gate| (Stage::Diffuser, gate)));
         gates.into_group_map().into_iter().sorted_by_key(|(stage, _)| *stage).collect()
+    }
+
+    /// Whether each check passes on a candidate, by the oracle's own gates. See [`CheckList::run`].
+    pub fn run_checks(&self, candidate: &[bool]) -> Vec<Option<bool>> {
+        self.checks.run(&self.oracle, self.width, candidate)
+    }
+
+    /// Comments for the oracle in one of this search's circuits, given the constraints' names.
+    pub fn comments(&self, circuit: &Circuit, names: &[String]) -> Vec<Comment> {
+        if self.checks.iter().len() == 0 {
+            return vec![];
+        }
+        let block = circuit.blocks.iter().position(|block| block.name == "g_oracle");
+        let block = BlockId::new(block.expect("every circuit has an oracle"));
+        let comments = self.checks.comments(&self.oracle, circuit.block(block).body.len(), names);
+        comments.into_iter().map(|(place, text)| Comment { block, place, text }).collect()
     }
 
     /// Multiplies the starting state by `phase`.

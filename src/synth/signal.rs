@@ -1,6 +1,7 @@
 //! Signals: the bits that checks are made from. Each is an XOR of functions of single groups.
 
 use std::collections::hash_map::Entry;
+use std::fmt;
 use std::ops::{BitXor, Not};
 
 use itertools::{EitherOrBoth, Itertools};
@@ -9,13 +10,16 @@ use rustc_hash::FxHashMap;
 use super::truth_table::TruthTable;
 use crate::model::GroupId;
 
+/// A function of one group's options.
+pub type Part = (GroupId, TruthTable);
+
 /// A function has one form as a signal, so equal signals are equal functions.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Signal {
     /// The value when every group takes its first option.
     pub constant: bool,
     /// In order of their groups. Each table is 0 on the first option, and not on all of them.
-    pub parts: Vec<(GroupId, TruthTable)>,
+    pub parts: Vec<Part>,
 }
 
 impl Signal {
@@ -29,6 +33,15 @@ impl Signal {
 
     pub fn sum<'a>(signals: impl IntoIterator<Item = &'a Self>) -> Self {
         signals.into_iter().fold(Self::default(), |sum, signal| &sum ^ signal)
+    }
+
+    /// The AND of signals that are all constant, or all functions of the same one group.
+    pub fn product(signals: &[Self]) -> Self {
+        let Some((group, first)) = signals.first().and_then(|signal| signal.parts.first()) else {
+            return Self { constant: signals.iter().all(|signal| signal.constant), parts: vec![] };
+        };
+        let holds = |option| signals.iter().all(|it| it.constant ^ it.parts[0].1.get(option));
+        Self::of(*group, TruthTable::from_fn(first.point_count(), holds))
     }
 
     pub fn as_constant(&self) -> Option<bool> {
@@ -65,6 +78,13 @@ impl Not for Signal {
     }
 }
 
+impl fmt::Display for Signal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", u8::from(self.constant))?;
+        self.parts.iter().try_for_each(|(group, table)| write!(f, " ^ g{}[{table}]", group.0))
+    }
+}
+
 #[derive(PartialEq, Eq, Hash)]
 enum Pivot {
     Option(GroupId, usize),
@@ -80,8 +100,7 @@ pub struct Span {
 
 impl Span {
     /// Adds the signal, and returns whether it was new.
-    pub fn insert(&mut self, signal: &Signal) -> bool {
-        let mut rest = signal.clone();
+    pub fn insert(&mut self, mut rest: Signal) -> bool {
         while let Some(pivot) = rest.pivot() {
             match self.rows.entry(pivot) {
                 Entry::Occupied(row) => rest = &rest ^ row.get(),

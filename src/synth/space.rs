@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::rc::Rc;
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::Encoding;
@@ -11,22 +12,28 @@ use super::script::Wire;
 use super::signal::Signal;
 use super::truth_table::TruthTable;
 use crate::layout::{Field, Layout, bits_for};
-use crate::model::{
-    Arithmetic, Constraint, Group, GroupId, Groups, MAX_OPTIONS, Model, Value, VariableId,
-    WeightedSum,
-};
+use crate::model::{Group, GroupId, Groups, MAX_OPTIONS, Model, Value, VariableId};
+
+/// The most words in the tables of one [`Occurrences`].
+const MAX_OCCURRENCE_WORDS: usize = 1 << 21;
 
 /// A register holds the number of its group's option. In the `cells` encoding every variable is a
 /// group, whose options are its values.
-pub struct Space {
+pub struct Space<'a> {
+    pub model: &'a Model,
     pub encoding: Encoding,
     pub groups: Groups,
-    /// The cages and sums that are left to check.
-    pub arithmetic: Vec<Arithmetic>,
-    pub sums: Vec<WeightedSum>,
     /// Whether some group has no option. It is given one, and the oracle must reject that.
     pub is_void: bool,
     registers: Vec<GroupRegister>,
+}
+
+/// Which numbers some variables take.
+pub struct Occurrences {
+    pub numbers: Vec<i64>,
+    /// For each of their groups, in order, and each number, the options in which an odd number of
+    /// them take it.
+    pub groups: Vec<(GroupId, Vec<TruthTable>)>,
 }
 
 pub struct GroupRegister {
@@ -45,8 +52,8 @@ impl GroupRegister {
     }
 }
 
-impl Space {
-    pub fn new(model: &Model, encoding: Encoding) -> Self {
+impl<'a> Space<'a> {
+    pub fn new(model: &'a Model, encoding: Encoding) -> Self {
         let mut groups = match encoding {
             Encoding::Choices | Encoding::Auto | Encoding::Tree => {
                 Groups::listing(model, |_| MAX_OPTIONS, |group| group.option_count() > 0)
@@ -54,14 +61,6 @@ impl Space {
             Encoding::Cells => Groups::unrestricted(model),
         };
         let is_void = groups.ids().filter(|&id| groups[id].fill_if_empty()).count() > 0;
-        let (mut arithmetic, mut sums) = (vec![], vec![]);
-        for &id in groups.left() {
-            if let Constraint::Arithmetic(rule) = model.constraint(id) {
-                arithmetic.push(rule.clone());
-            } else if let Constraint::Sum(sum) = model.constraint(id) {
-                sums.push(sum.clone());
-            }
-        }
 
         let (mut registers, mut tries, mut next) = (vec![], FxHashMap::default(), 0);
         for group in groups.iter() {
@@ -70,7 +69,7 @@ impl Space {
             registers.push(GroupRegister { bits: next..next + width, trie: Rc::clone(trie) });
             next += width;
         }
-        Self { encoding, groups, arithmetic, sums, is_void, registers }
+        Self { model, encoding, groups, is_void, registers }
     }
 
     pub fn layout(&self) -> Layout {
@@ -128,23 +127,69 @@ impl Space {
         )
     }
 
-    /// For each resource, a signal for each group that can claim it.
-    pub fn claims(&self) -> Vec<Vec<Signal>> {
-        let mut claims = vec![vec![]; self.groups.demands().len()];
+    /// The bits of a variable's value.
+    pub fn bits(&self, variable: VariableId) -> impl Iterator<Item = Signal> {
+        let places = 0..bits_for(self.model.variable(variable).size);
+        places.map(move |place| self.signal(variable, |value| value.0 >> place & 1 == 1))
+    }
+
+    /// The number that a variable stands for in each option of its group.
+    pub fn numbers(&self, variable: VariableId) -> impl Iterator<Item = i64> {
+        let (id, place) = self.groups.home(variable);
+        self.group(id).options().map(move |it| self.model.variable(variable).number(it[place]))
+    }
+
+    /// `numbers` are in order, and have all that the variables can take. `None` if the tables would
+    /// be too large.
+    pub fn occurrences(&self, variables: &[VariableId], numbers: Vec<i64>) -> Option<Occurrences> {
+        let words = variables.iter().map(|&id| self.register(self.home(id)).options().div_ceil(64));
+        if words.sum::<usize>() * numbers.len() > MAX_OCCURRENCE_WORDS {
+            return None;
+        }
+        let by_group = variables.iter().sorted_by_key(|&&id| self.home(id));
+        let by_group = by_group.chunk_by(|&&id| self.home(id));
+        let groups = by_group.into_iter().map(|(id, variables)| {
+            let mut tables = vec![TruthTable::zeros(self.register(id).options()); numbers.len()];
+            for (option, number) in variables.flat_map(|&id| self.numbers(id).enumerate()) {
+                tables[numbers.partition_point(|&lower| lower < number)].flip(option);
+            }
+            (id, tables)
+        });
+        Some(Occurrences { groups: groups.collect(), numbers })
+    }
+
+    /// For each of some resources, a signal for each group that can claim it.
+    pub fn claims(&self, resources: &Range<usize>) -> Vec<Vec<Signal>> {
+        let mut claims = vec![vec![]; resources.len()];
         for id in self.group_ids() {
-            let options = self.group(id).option_count();
-            let mut tables = FxHashMap::default();
-            for point in 0..options {
-                for resource in self.groups.option_claims(id, point) {
-                    let zeros = || TruthTable::zeros(options);
-                    tables.entry(resource.index()).or_insert_with(zeros).flip(point);
+            let (options, mut tables) = (self.register(id).options(), FxHashMap::default());
+            for option in 0..options {
+                let claimed = self.groups.option_claims(id, option).map(|it| it.index());
+                for resource in claimed.filter(|resource| resources.contains(resource)) {
+                    tables
+                        .entry(resource)
+                        .or_insert_with(|| TruthTable::zeros(options))
+                        .flip(option);
                 }
             }
             for (resource, table) in tables {
-                claims[resource].push(Signal::of(id, table));
+                claims[resource - resources.start].push(Signal::of(id, table));
             }
         }
         claims
+    }
+
+    pub fn say_differ(&self, pair: [VariableId; 2]) -> String {
+        let [a, b] = pair.map(|id| &self.model.variable(id).name);
+        format!("{a} and {b} differ")
+    }
+
+    pub fn say_in_range(&self, id: GroupId) -> String {
+        let names = self.group(id).variables().iter().map(|&id| &self.model.variable(id).name);
+        match self.encoding {
+            Encoding::Cells => format!("{} is in range", names.format(" ")),
+            _ => format!("the code for {} names an option", names.format(" ")),
+        }
     }
 
     /// What a signal costs to look up, in quarters of a CX.

@@ -8,13 +8,19 @@
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::CheckId;
+use super::Label;
 use super::checks::Check;
 use super::lookup::{Output, Terms, TrieNodeId};
 use super::script::{Script, Wire};
 use super::space::Space;
+use crate::index::index_type;
 use crate::model::GroupId;
 use crate::{Result, Watch};
+
+index_type! {
+    /// A place in the sweep's checks.
+    SweptId
+}
 
 /// A signal that is being computed.
 struct Accumulator {
@@ -26,13 +32,13 @@ struct Accumulator {
 }
 
 /// The trie nodes that one signal needs from one register.
-struct Request {
-    check: CheckId,
+struct NodeRequest {
+    check: SweptId,
     signal: usize,
     nodes: Vec<TrieNodeId>,
 }
 
-struct Progress {
+struct OpenCheck {
     /// `None` once the check has been applied.
     signals: Option<Vec<Accumulator>>,
     /// The registers that have yet to feed it.
@@ -41,11 +47,11 @@ struct Progress {
 
 struct Sweep<'a, Emit> {
     script: &'a mut Script,
-    space: &'a Space,
+    space: &'a Space<'a>,
     checks: &'a [&'a Check],
-    progress: Vec<Progress>,
+    progress: Vec<OpenCheck>,
     /// For each register, in order of their checks.
-    requests: FxHashMap<GroupId, Vec<Request>>,
+    requests: FxHashMap<GroupId, Vec<NodeRequest>>,
     /// For each search wire, how many signals lack it.
     readers: FxHashMap<Wire, usize>,
     emit: Emit,
@@ -63,14 +69,14 @@ pub fn sweep(
 ) -> Result<()> {
     let (progress, requests, readers) = Default::default();
     let mut sweep = Sweep { script, space, checks, progress, requests, readers, emit };
-    let ids = (0..checks.len()).map(CheckId::new);
+    let ids = (0..checks.len()).map(SweptId::new);
     for id in ids.clone() {
         watch.checkpoint()?;
         sweep.enlist(id);
     }
     for id in ids {
         while let Some(&group) = sweep.progress[id.index()].lacking.first() {
-            watch.checkpoint()?;
+            sweep.script.checkpoint(watch)?;
             sweep.visit(group, id.index().saturating_add(window));
         }
         sweep.apply(id);
@@ -79,7 +85,7 @@ pub fn sweep(
 }
 
 impl<Emit: FnMut(&mut Script, Wire)> Sweep<'_, Emit> {
-    fn enlist(&mut self, check: CheckId) {
+    fn enlist(&mut self, check: SweptId) {
         let (mut signals, mut lacking) = (vec![], vec![]);
         for (index, signal) in self.checks[check.index()].signals.iter().enumerate() {
             let mut accumulator =
@@ -90,7 +96,7 @@ impl<Emit: FnMut(&mut Script, Wire)> Sweep<'_, Emit> {
                 accumulator.constant ^= terms.constant;
                 accumulator.bits.extend(terms.input_bits().map(|bit| wires[bit]));
                 if !terms.nodes.is_empty() {
-                    let request = Request { check, signal: index, nodes: terms.nodes };
+                    let request = NodeRequest { check, signal: index, nodes: terms.nodes };
                     self.requests.entry(*group).or_default().push(request);
                     lacking.push(*group);
                 }
@@ -99,7 +105,7 @@ impl<Emit: FnMut(&mut Script, Wire)> Sweep<'_, Emit> {
             signals.push(accumulator);
         }
         let lacking = lacking.into_iter().sorted().dedup().collect();
-        self.progress.push(Progress { signals: Some(signals), lacking });
+        self.progress.push(OpenCheck { signals: Some(signals), lacking });
     }
 
     /// Serves a register's requests from the checks before `horizon`.
@@ -107,15 +113,23 @@ impl<Emit: FnMut(&mut Script, Wire)> Sweep<'_, Emit> {
         let waiting = self.requests.get_mut(&group).expect("a check lacks this register");
         let count = waiting.partition_point(|request| request.check.index() < horizon);
         let (mut served, mut outputs) = (vec![], vec![]);
-        for Request { check, signal, nodes } in waiting.drain(..count).collect_vec() {
+        for NodeRequest { check, signal, nodes } in waiting.drain(..count).collect_vec() {
             outputs.push(Output { nodes, wire: self.find_wire(check, signal) });
             served.push((check, signal));
         }
         self.requests.retain(|_, waiting| !waiting.is_empty());
 
         let register = self.space.register(group);
-        self.script.label = self.checks[served[0].0.index()].stage.into();
+        let labels = served.iter().map(|(check, _)| self.checks[check.index()].label);
+        let first = self.checks[served[0].0.index()].label;
+        self.script.label = labels.clone().all_equal_value().unwrap_or(first.stage.into());
+        let start = self.script.steps.len();
         let wires = self.script.lookup(&register.trie, &register.wires(), &outputs);
+        // The walk is shared, but a gate that feeds one check's wire is its own.
+        let owners: FxHashMap<Wire, Label> = wires.iter().copied().zip(labels).collect();
+        for (step, label) in &mut self.script.steps[start..] {
+            *label = *step.target().and_then(|wire| owners.get(&wire)).unwrap_or(label);
+        }
         for (&(check, signal), wire) in served.iter().zip(wires) {
             self.add_bits(check, signal, wire);
         }
@@ -128,12 +142,12 @@ impl<Emit: FnMut(&mut Script, Wire)> Sweep<'_, Emit> {
         }
     }
 
-    fn accumulator(&mut self, check: CheckId, signal: usize) -> &mut Accumulator {
+    fn accumulator(&mut self, check: SweptId, signal: usize) -> &mut Accumulator {
         &mut self.progress[check.index()].signals.as_mut().expect("the check is open")[signal]
     }
 
     /// The signal's wire, or else one of its bits that nothing else will read.
-    fn find_wire(&mut self, check: CheckId, signal: usize) -> Option<Wire> {
+    fn find_wire(&mut self, check: SweptId, signal: usize) -> Option<Wire> {
         let Accumulator { wire: None, bits, .. } = self.accumulator(check, signal) else {
             return self.accumulator(check, signal).wire;
         };
@@ -144,8 +158,8 @@ impl<Emit: FnMut(&mut Script, Wire)> Sweep<'_, Emit> {
     }
 
     /// Settles the signal on `wire`, and adds the search wires that it lacks.
-    fn add_bits(&mut self, check: CheckId, signal: usize, wire: Wire) {
-        self.script.label = self.checks[check.index()].stage.into();
+    fn add_bits(&mut self, check: SweptId, signal: usize, wire: Wire) {
+        self.script.label = self.checks[check.index()].label;
         let accumulator = self.accumulator(check, signal);
         accumulator.wire = Some(wire);
         for bit in std::mem::take(&mut accumulator.bits) {
@@ -156,10 +170,10 @@ impl<Emit: FnMut(&mut Script, Wire)> Sweep<'_, Emit> {
         }
     }
 
-    fn apply(&mut self, id: CheckId) {
+    fn apply(&mut self, id: SweptId) {
         let Some(count) = self.progress[id.index()].signals.as_ref().map(Vec::len) else { return };
         let check = self.checks[id.index()];
-        self.script.label = check.stage.into();
+        self.script.label = check.label;
         let whole = |signal| {
             let wire = self.find_wire(id, signal).unwrap_or_else(|| self.script.take());
             self.add_bits(id, signal, wire);

@@ -1,5 +1,6 @@
 //! Boolean functions of a few bits, as a value for each point of a domain.
 
+use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::ops::{BitXor, BitXorAssign, Not, Range};
 
@@ -30,10 +31,12 @@ impl TruthTable {
         table
     }
 
+    #[inline]
     pub fn get(&self, point: usize) -> bool {
         self.words[point / 64] >> (point % 64) & 1 == 1
     }
 
+    #[inline]
     pub fn flip(&mut self, point: usize) {
         self.words[point / 64] ^= 1 << (point % 64);
     }
@@ -54,6 +57,7 @@ impl TruthTable {
         word_masks(points).all(|(word, mask)| (words[word] ^ expected) & mask == 0).then_some(value)
     }
 
+    #[inline]
     pub fn constant(&self) -> Option<bool> {
         self.constant_on(&(0..self.len))
     }
@@ -63,29 +67,40 @@ impl TruthTable {
         self
     }
 
-    pub fn implies(&self, other: &Self) -> bool {
-        self.words.iter().zip(&other.words).all(|(own, other)| own & !other == 0)
+    pub fn point_count(&self) -> usize {
+        self.len
     }
 
-    pub fn is_and_of(&self, a: &Self, b: &Self) -> bool {
-        self.words.iter().zip(&a.words).zip(&b.words).all(|((own, a), b)| *own == a & b)
+    /// The values, 64 to a word.
+    #[inline]
+    pub fn words(&self) -> &[u64] {
+        &self.words
+    }
+}
+
+impl fmt::Display for TruthTable {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        (0..self.len).try_for_each(|point| write!(f, "{}", u8::from(self.get(point))))
     }
 }
 
 // The derived forms go through `SmallVec`'s general ones, which are slow on one word.
 impl Clone for TruthTable {
+    #[inline]
     fn clone(&self) -> Self {
         Self { len: self.len, words: SmallVec::from_slice(&self.words) }
     }
 }
 
 impl PartialEq for TruthTable {
+    #[inline]
     fn eq(&self, other: &Self) -> bool {
         self.words.iter().eq(&other.words)
     }
 }
 
 impl Hash for TruthTable {
+    #[inline]
     fn hash<H: Hasher>(&self, state: &mut H) {
         self.words.iter().for_each(|word| word.hash(state));
     }
@@ -102,6 +117,7 @@ fn word_masks(points: &Range<usize>) -> impl Iterator<Item = (usize, u64)> {
 }
 
 impl BitXorAssign<&TruthTable> for TruthTable {
+    #[inline]
     fn bitxor_assign(&mut self, other: &Self) {
         self.words.iter_mut().zip(&other.words).for_each(|(own, other)| *own ^= other);
     }
@@ -110,6 +126,7 @@ impl BitXorAssign<&TruthTable> for TruthTable {
 impl BitXor for &TruthTable {
     type Output = TruthTable;
 
+    #[inline]
     fn bitxor(self, other: Self) -> TruthTable {
         let mut result = self.clone();
         result ^= other;
@@ -121,6 +138,8 @@ impl Not for &TruthTable {
     type Output = TruthTable;
 
     fn not(self) -> TruthTable {
-        self ^ &TruthTable::indicator(self.len, &(0..self.len))
+        let mut result = self.clone();
+        word_masks(&(0..self.len)).for_each(|(word, mask)| result.words[word] ^= mask);
+        result
     }
 }

@@ -5,8 +5,8 @@ use num_bigint::BigUint;
 use super::names::Names;
 use super::spelling::{Head, RELATIVE_TOFFOLI};
 use super::text::{Text, TooLong};
-use super::{Speller, relabel};
-use crate::circuit::{Block, BlockId, Call, Circuit, Gate, Qubit, Unitary};
+use super::{Speller, comments_in, relabel};
+use crate::circuit::{Block, BlockId, Call, Circuit, Comment, Gate, Qubit, Unitary};
 
 /// Plain calls load fastest everywhere, so a repeat is spelt with them up to this size.
 const MAX_PLAIN_BYTES: usize = 1_000_000;
@@ -26,25 +26,30 @@ impl<'a> Definitions<'a> {
     /// Defines every block of the circuit.
     pub fn of(
         circuit: &'a Circuit,
+        comments: &[Comment],
         names: &'a mut Names,
         arguments: &'a [&'a str],
     ) -> Result<Self, TooLong> {
         let (powers, text) = (Vec::new(), Text::default());
         let mut definitions =
             Self { circuit, names, arguments, powers, has_relative_toffoli: false, text };
-        for block in &circuit.blocks {
+        for (id, block) in (0..).map(BlockId).zip(&circuit.blocks) {
             let name = definitions.names.gate(&block.name);
-            definitions.define_block(&name, block.width, &block.body)?;
+            definitions.define_block(&name, block.width, &block.body, comments_in(comments, id))?;
             definitions.powers.push(vec![name]);
         }
         Ok(definitions)
     }
 
-    fn define_block(&mut self, name: &str, width: usize, body: &[Unitary]) -> Result<(), TooLong> {
+    fn define_block(
+        &mut self,
+        name: &str,
+        width: usize,
+        body: &[Unitary],
+        comments: &[Comment],
+    ) -> Result<(), TooLong> {
         let mut text = Text::indented();
-        for unitary in body {
-            self.spell(&mut text, unitary, self.arguments)?;
-        }
+        self.spell_body(&mut text, body, comments, self.arguments)?;
         self.define(name, width, &text)
     }
 
@@ -59,7 +64,7 @@ impl<'a> Definitions<'a> {
             return Ok(());
         }
         let body = Gate::relative_toffoli_spelling(Qubit(0), Qubit(1), Qubit(2));
-        self.define_block(RELATIVE_TOFFOLI, 3, &body.map(Unitary::Gate))
+        self.define_block(RELATIVE_TOFFOLI, 3, &body.map(Unitary::Gate), &[])
     }
 
     /// Defines the gates that repeat a block 10, 100, … times, until there are `count` with its own.

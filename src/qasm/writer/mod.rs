@@ -10,7 +10,9 @@ use self::names::Names;
 use self::spelling::{Head, RELATIVE_TOFFOLI};
 use self::text::{Text, TooLong};
 use super::{MAX_BYTES, MAX_NESTING, MAX_QUBITS};
-use crate::circuit::{Circuit, Conditional, Gate, Instruction, Qubit, Register, Unitary};
+use crate::circuit::{
+    BlockId, Circuit, Comment, Conditional, Gate, Instruction, Qubit, Register, Unitary,
+};
 use crate::message::{message, option};
 use crate::{Error, Result};
 
@@ -26,9 +28,19 @@ pub enum Style {
 /// Writes the circuit, after `header` as comments. What [`read`](super::read) would refuse as too
 /// large is refused here.
 pub fn write(circuit: &Circuit, header: &[String], style: Style) -> Result<String> {
+    write_with_comments(circuit, header, &[], style)
+}
+
+/// The same, with comments inside blocks. They are in order of their blocks and places.
+pub fn write_with_comments(
+    circuit: &Circuit,
+    header: &[String],
+    comments: &[Comment],
+    style: Style,
+) -> Result<String> {
     check_limits(circuit)?;
     check_conditions(circuit)?;
-    program(circuit, header, style).map_err(|TooLong| {
+    program(circuit, header, comments, style).map_err(|TooLong| {
         let remedy = match style {
             Style::Blocks => message!("ask for fewer ", option("iterations")),
             Style::Flat => {
@@ -40,7 +52,12 @@ pub fn write(circuit: &Circuit, header: &[String], style: Style) -> Result<Strin
     })
 }
 
-fn program(circuit: &Circuit, header: &[String], style: Style) -> Result<String, TooLong> {
+fn program(
+    circuit: &Circuit,
+    header: &[String],
+    comments: &[Comment],
+    style: Style,
+) -> Result<String, TooLong> {
     let mut names = Names::default();
     names.gate(RELATIVE_TOFFOLI);
     let registers = Registers::of(circuit, &mut names);
@@ -49,12 +66,12 @@ fn program(circuit: &Circuit, header: &[String], style: Style) -> Result<String,
     header.iter().try_for_each(|line| text.push(&spelling::comment(line)))?;
     text.push("OPENQASM 2.0;\ninclude \"qelib1.inc\";\n\n")?;
     match style {
-        Style::Flat => registers.body(&mut text, circuit, &mut Flat(circuit))?,
+        Style::Flat => registers.body(&mut text, circuit, &mut Flat { circuit, comments })?,
         Style::Blocks => {
             let widest = circuit.blocks.iter().map(|block| block.width).fold(3, usize::max);
             let arguments: Vec<_> = (0..widest).map(|place| format!("q{place}")).collect();
             let arguments = borrow_all(&arguments);
-            let mut definitions = Definitions::of(circuit, &mut names, &arguments)?;
+            let mut definitions = Definitions::of(circuit, comments, &mut names, &arguments)?;
             let mut body = Text::default();
             registers.body(&mut body, circuit, &mut definitions)?;
             text.push(&definitions.text.lines)?;
@@ -68,9 +85,33 @@ fn program(circuit: &Circuit, header: &[String], style: Style) -> Result<String,
 trait Speller {
     fn spell(&mut self, text: &mut Text, unitary: &Unitary, labels: &[&str])
     -> Result<(), TooLong>;
+
+    fn spell_body(
+        &mut self,
+        text: &mut Text,
+        body: &[Unitary],
+        comments: &[Comment],
+        labels: &[&str],
+    ) -> Result<(), TooLong> {
+        let mut comments = comments.iter().peekable();
+        body.iter().enumerate().try_for_each(|(place, unitary)| {
+            while let Some(comment) = comments.next_if(|comment| comment.place <= place) {
+                text.indent(&spelling::comment(&comment.text))?;
+            }
+            self.spell(text, unitary, labels)
+        })
+    }
 }
 
-struct Flat<'a>(&'a Circuit);
+fn comments_in(comments: &[Comment], block: BlockId) -> &[Comment] {
+    let from = &comments[comments.partition_point(|comment| comment.block < block)..];
+    &from[..from.partition_point(|comment| comment.block == block)]
+}
+
+struct Flat<'a> {
+    circuit: &'a Circuit,
+    comments: &'a [Comment],
+}
 
 impl Speller for Flat<'_> {
     fn spell(
@@ -88,10 +129,9 @@ impl Speller for Flat<'_> {
             Unitary::Gate(gate) => text.statement(Head(gate), relabel(&gate.qubits(), labels)),
             Unitary::Call(call) => {
                 let labels: Vec<_> = relabel(&call.qubits, labels).collect();
-                let body = &self.0.block(call.block).body;
-                text.repeat(&call.times, |text| {
-                    body.iter().try_for_each(|unitary| self.spell(text, unitary, &labels))
-                })
+                let body = &self.circuit.block(call.block).body;
+                let comments = comments_in(self.comments, call.block);
+                text.repeat(&call.times, |text| self.spell_body(text, body, comments, &labels))
             }
         }
     }

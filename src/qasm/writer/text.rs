@@ -27,6 +27,11 @@ impl Text {
         Ok(())
     }
 
+    pub fn indent(&mut self, lines: &str) -> Result<(), TooLong> {
+        let indent = self.indent;
+        lines.split_inclusive('\n').try_for_each(|line| self.push(indent).and(self.push(line)))
+    }
+
     /// `head a,b,c;`
     pub fn statement<'a>(
         &mut self,

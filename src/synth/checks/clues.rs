@@ -1,4 +1,4 @@
-//! The ways to check an arithmetic rule on variables that each have a register.
+//! The ways to check an arithmetic rule.
 //!
 //! All may assume that the values are in range. A table also assumes that variables on one line
 //! differ, since the line's own checks fail otherwise.
@@ -7,17 +7,14 @@ use std::rc::Rc;
 
 use itertools::Itertools;
 
+use super::tables::MAX_POINTS;
 use super::{Check, Predicate};
 use crate::layout::bits_for;
 use crate::model::{Arithmetic, Operator, Value, VariableId};
-use crate::synth::Stage;
 use crate::synth::lookup::Trie;
 use crate::synth::signal::Signal;
 use crate::synth::space::Space;
 use crate::synth::truth_table::TruthTable;
-
-/// A table over more combinations of values never beats the adders.
-const MAX_TABLE: usize = 1024;
 
 pub fn all_ways(space: &Space, rule: &Arithmetic) -> Vec<Vec<Check>> {
     let direct = match (&rule.operators[..], &rule.variables[..]) {
@@ -30,31 +27,31 @@ pub fn all_ways(space: &Space, rule: &Arithmetic) -> Vec<Vec<Check>> {
 }
 
 pub fn by_arithmetic(space: &Space, rule: &Arithmetic) -> Vec<Check> {
-    let signals = rule.variables.iter().flat_map(|&variable| bits(space, variable)).collect();
+    let signals = rule.variables.iter().flat_map(|&variable| space.bits(variable)).collect();
     let predicate = Predicate::Rule { rule: rule.clone(), size: size(space, rule.variables[0]) };
-    vec![Check { stage: Stage::Cages, signals, predicate }]
+    vec![Check::new(signals, predicate)]
 }
 
 fn by_bits(space: &Space, variable: VariableId, digit: u64) -> Vec<Check> {
     if !(1..=size(space, variable) as u64).contains(&digit) {
-        return vec![Check::never(Stage::Cages)];
+        return vec![Check::never()];
     }
     let matches =
         |(place, bit): (usize, Signal)| if (digit - 1) >> place & 1 == 1 { bit } else { !bit };
-    bits(space, variable).enumerate().map(|bit| Check::parity(Stage::Cages, matches(bit))).collect()
+    space.bits(variable).enumerate().map(|bit| Check::parity(matches(bit))).collect()
 }
 
 fn by_sum(space: &Space, rule: &Arithmetic) -> Vec<Check> {
     match rule.target.checked_sub(rule.variables.len() as u64) {
         Some(target) => tally(space, rule, |value| value.0, target).into_iter().collect(),
-        None => vec![Check::never(Stage::Cages)],
+        None => vec![Check::never()],
     }
 }
 
 /// A product is right if the exponents of each prime add up.
 fn by_primes(space: &Space, rule: &Arithmetic) -> Vec<Check> {
     if rule.target == 0 {
-        return vec![Check::never(Stage::Cages)];
+        return vec![Check::never()];
     }
     let exponent = |number: u64, prime: u64| {
         let divide = |&rest: &u64| rest.is_multiple_of(prime).then(|| rest / prime);
@@ -64,7 +61,7 @@ fn by_primes(space: &Space, rule: &Arithmetic) -> Vec<Check> {
     let primes = (2..=size).filter(|&number| (2..number).all(|divisor| number % divisor != 0));
     let smooth_part = primes.clone().map(|prime| prime.pow(exponent(rule.target, prime)));
     if smooth_part.product::<u64>() != rule.target {
-        return vec![Check::never(Stage::Cages)];
+        return vec![Check::never()];
     }
     let check = |prime| {
         let weight = |value: Value| exponent(Arithmetic::digit(value).into(), prime);
@@ -84,13 +81,13 @@ fn tally(
     let terms = rule.variables.iter().cartesian_product(places).map(|(&variable, place)| {
         (space.signal(variable, |value| weight(value) >> place & 1 == 1), 1 << place)
     });
-    Check::tally(Stage::Cages, terms.collect(), target)
+    Check::tally(terms.collect(), target.into())
 }
 
 /// One lookup over all the bits, in each of a few orders.
 fn by_tables(space: &Space, rule: &Arithmetic) -> Vec<Vec<Check>> {
     let (count, size) = (rule.variables.len(), size(space, rule.variables[0]));
-    if size.checked_pow(count as u32).is_none_or(|points| points > MAX_TABLE) {
+    if size.checked_pow(count as u32).is_none_or(|points| points > MAX_POINTS) {
         return vec![];
     }
     let lines = |place: usize| space.groups.claims(rule.variables[place], Value(0));
@@ -102,7 +99,7 @@ fn by_tables(space: &Space, rule: &Arithmetic) -> Vec<Vec<Check>> {
     let fillings = fillings.map(|values| (rule.holds(&values), values)).collect_vec();
     match fillings.iter().map(|(holds, _)| holds).all_equal_value() {
         Ok(true) => return vec![vec![]],
-        Ok(false) => return vec![vec![Check::never(Stage::Cages)]],
+        Ok(false) => return vec![vec![Check::never()]],
         Err(_) if fillings.is_empty() => return vec![],
         Err(_) => {}
     }
@@ -121,7 +118,7 @@ fn by_tables(space: &Space, rule: &Arithmetic) -> Vec<Vec<Check>> {
             space.signal(rule.variables[place], |value| value.0 >> bit & 1 == 1)
         };
         let signals = order.iter().map(signal).collect();
-        vec![Check { stage: Stage::Cages, signals, predicate: Predicate::Table { trie, function } }]
+        vec![Check::new(signals, Predicate::Table { trie, function, presumes_lines: true })]
     };
     let by_variable = (0..count).cartesian_product(0..bits_for(size)).collect_vec();
     let by_bit = by_variable.iter().copied().sorted_by_key(|&(_, bit)| bit).collect_vec();
@@ -130,10 +127,5 @@ fn by_tables(space: &Space, rule: &Arithmetic) -> Vec<Vec<Check>> {
 }
 
 fn size(space: &Space, variable: VariableId) -> usize {
-    space.register(space.home(variable)).options()
-}
-
-fn bits(space: &Space, variable: VariableId) -> impl Iterator<Item = Signal> {
-    let places = 0..bits_for(size(space, variable));
-    places.map(move |place| space.signal(variable, |value| value.0 >> place & 1 == 1))
+    space.model.variable(variable).size
 }

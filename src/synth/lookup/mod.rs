@@ -10,31 +10,17 @@ mod workspace;
 
 pub use terms::Terms;
 pub use trie::{Trie, TrieNodeId};
+pub use walk::Output;
 
-use self::walk::{Route, Walk};
+use self::walk::Walk;
 use super::script::{Script, Step, Wire};
 use super::truth_table::TruthTable;
-
-/// On a trie with more points, the choice of route saves too little to pay for trying them.
-const SEARCHED_POINTS: usize = 32;
-
-/// Trie nodes, and the wire to XOR them onto. Without a wire, the lookup finds one.
-pub struct Output {
-    pub nodes: Vec<TrieNodeId>,
-    pub wire: Option<Wire>,
-}
 
 impl Script {
     /// Returns the wire of each output. On a code outside the trie, the outputs and the scratch
     /// wires are left with garbage, so a range check must be required first if one can occur.
     pub fn lookup(&mut self, trie: &Trie, inputs: &[Wire], outputs: &[Output]) -> Vec<Wire> {
-        let ends = if trie.point_count() <= SEARCHED_POINTS { 1 << inputs.len().min(3) } else { 1 };
-        let routes = (0..ends).flat_map(|end| [true, false].map(|direct| Route { end, direct }));
-        let walk = routes
-            .map(|route| Walk::plan(trie, outputs, route))
-            .min_by_key(Walk::cost)
-            .expect("there is at least one route");
-
+        let walk = Walk::cheapest(trie, outputs);
         let scratch = inputs.len()..2 * inputs.len();
         let mut real: Vec<_> = inputs.iter().copied().map(Some).collect();
         real.extend(scratch.clone().map(|_| None));
@@ -42,12 +28,13 @@ impl Script {
         let mut resolve = |script: &mut Self, local: Wire| {
             *real[local.index()].get_or_insert_with(|| script.take())
         };
-        for &step in &walk.steps {
+        walk.for_each_step(|step| {
             let step = step.map_wires(|local| resolve(self, local));
             self.push(step);
-        }
-        let homes = walk.homes.iter().map(|&local| resolve(self, local)).collect();
-        let cleared = scratch.filter(|&local| !walk.homes.contains(&Wire::new(local)));
+        });
+        let local_homes = walk.homes();
+        let homes = local_homes.iter().map(|&local| resolve(self, local)).collect();
+        let cleared = scratch.filter(|&local| !local_homes.contains(&Wire::new(local)));
         cleared.filter_map(|local| real[local]).for_each(|wire| self.push(Step::Release(wire)));
         homes
     }

@@ -39,20 +39,32 @@ impl Terms {
 
 /// The least price, and the input bits that give it.
 fn cheapest_inputs(trie: &Trie, function: &TruthTable) -> (usize, usize) {
-    *trie.prices.borrow_mut().entry(function.clone()).or_insert_with(|| search(trie, function))
+    if let Some(&known) = trie.prices.borrow().get(function) {
+        return known;
+    }
+    *trie.prices.borrow_mut().entry(function.clone()).or_insert(search(trie, function))
 }
 
 fn search(trie: &Trie, function: &TruthTable) -> (usize, usize) {
-    let masks = if trie.inputs.len() <= SEARCHED_WIDTH { 1 << trie.inputs.len() } else { 1 };
+    let is_searched = trie.width() <= SEARCHED_WIDTH;
+    let masks = (0..if is_searched { 1 << trie.width() } else { 1 })
+        .chain((!is_searched).then(|| linear_part(trie, function)));
     let mut best = (usize::MAX, 0);
-    for mask in 0..masks {
+    for mask in masks {
         let bits = BIT_PRICE * usize::count_ones(mask) as usize;
         if bits < best.0 {
-            best = best
-                .min((bits + NODE_PRICE * trie.cover_size(&without(trie, function, mask)), mask));
+            let nodes = NODE_PRICE * trie.cover_size(&without(trie, function, mask));
+            best = best.min((bits + nodes, mask));
         }
     }
     best
+}
+
+/// The input bits that the function is the XOR of, if there are such and the codes have no gaps.
+fn linear_part(trie: &Trie, function: &TruthTable) -> usize {
+    let codes = (0..trie.width()).map(|bit| 1 << bit).filter(|&code| code < trie.point_count());
+    let mask = codes.filter(|&code| function.get(code) != function.get(0)).sum();
+    if without(trie, function, mask).constant().is_some() { mask } else { 0 }
 }
 
 fn without(trie: &Trie, function: &TruthTable, inputs: usize) -> TruthTable {

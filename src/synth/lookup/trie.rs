@@ -6,6 +6,7 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use crate::index::index_type;
+use crate::synth::script::Step;
 use crate::synth::truth_table::TruthTable;
 
 index_type! {
@@ -19,9 +20,21 @@ pub struct TrieNode {
     pub points: Range<usize>,
     /// The bit that tells this node from its sibling. It falls along every path.
     pub bit: usize,
+    parent: Option<TrieNodeId>,
     pub children: Option<[TrieNodeId; 2]>,
     /// The input bit that equals the node's function or its negation, if there is one.
     pub alias: Option<usize>,
+}
+
+/// A part of a walk. Its steps depend on nothing but the trie.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Leg {
+    /// Changes the path that is on the scratch wires.
+    Move { from: TrieNodeId, to: TrieNodeId },
+    /// XORs a node onto an output.
+    Feed { at: TrieNodeId, node: TrieNodeId },
+    /// Clears the scratch wires, except those of the bits in a mask.
+    Clear { at: TrieNodeId, kept: u64 },
 }
 
 /// Point `i` of a truth table is the `i`th smallest code. Other codes are don't-cares.
@@ -33,6 +46,10 @@ pub struct Trie {
     /// [`Terms`](super::Terms) keeps its searches here, since a few functions come up again and
     /// again.
     pub(super) prices: RefCell<FxHashMap<TruthTable, (usize, usize)>>,
+    /// So do the legs of walks, whose steps are kept here.
+    pub(super) legs: RefCell<FxHashMap<Leg, Vec<Step>>>,
+    /// A mask of the input bits that are not the same in every code.
+    varying: usize,
 }
 
 impl Trie {
@@ -42,8 +59,10 @@ impl Trie {
     pub fn new(width: usize, codes: &[usize]) -> Self {
         let input = |bit| TruthTable::from_fn(codes.len(), |point| codes[point] >> bit & 1 == 1);
         let inputs = (0..width).map(input).collect();
-        let mut trie = Self { nodes: vec![], inputs, prices: RefCell::default() };
-        trie.grow(codes, 0..codes.len(), width);
+        let varying = codes.iter().fold(0, |mask, code| mask | code ^ codes[0]);
+        let (prices, legs) = Default::default();
+        let mut trie = Self { nodes: vec![], inputs, prices, legs, varying };
+        trie.grow(codes, 0..codes.len(), width, None);
         trie
     }
 
@@ -52,19 +71,25 @@ impl Trie {
         Self::new(width, &(0..count).collect::<Vec<_>>())
     }
 
-    fn grow(&mut self, codes: &[usize], points: Range<usize>, bit: usize) -> TrieNodeId {
+    fn grow(
+        &mut self,
+        codes: &[usize],
+        points: Range<usize>,
+        bit: usize,
+        parent: Option<TrieNodeId>,
+    ) -> TrieNodeId {
         let id = TrieNodeId::new(self.nodes.len());
         let alias = self.inputs.iter().position(|input| {
             let Some(inside) = input.constant_on(&points) else { return false };
             let outside = [0..points.start, points.end..codes.len()];
             outside.iter().all(|part| part.is_empty() || input.constant_on(part) == Some(!inside))
         });
-        self.nodes.push(TrieNode { points: points.clone(), bit, children: None, alias });
+        self.nodes.push(TrieNode { points: points.clone(), bit, parent, children: None, alias });
         let own = &codes[points.clone()];
         if let Some(split) = (own[0] ^ own[own.len() - 1]).checked_ilog2() {
             let middle = points.start + own.partition_point(|code| code >> split & 1 == 0);
             let halves = [points.start..middle, middle..points.end];
-            let children = halves.map(|half| self.grow(codes, half, split as usize));
+            let children = halves.map(|half| self.grow(codes, half, split as usize, Some(id)));
             self.nodes[id.index()].children = Some(children);
         }
         id
@@ -74,16 +99,27 @@ impl Trie {
         &self.nodes[id.index()]
     }
 
+    /// The node and those above it, without the root.
+    pub fn ancestors(&self, id: TrieNodeId) -> impl Iterator<Item = TrieNodeId> {
+        std::iter::successors(Some(id), |&id| self.node(id).parent)
+            .take_while(|&id| id != Self::ROOT)
+    }
+
+    /// The number of input bits.
+    pub fn width(&self) -> usize {
+        self.inputs.len()
+    }
+
+    pub fn varies(&self, bit: usize) -> bool {
+        self.varying >> bit & 1 == 1
+    }
+
     pub fn node_count(&self) -> usize {
         self.nodes.len()
     }
 
     pub fn point_count(&self) -> usize {
         self.node(Self::ROOT).points.end
-    }
-
-    pub fn function(&self, id: TrieNodeId) -> TruthTable {
-        TruthTable::indicator(self.point_count(), &self.node(id).points)
     }
 
     /// The fewest nodes whose functions XOR to `table`, up to a constant. This is Fitch's
@@ -113,12 +149,31 @@ impl Trie {
     /// The fewest changes below a node, and the value that the node needs for that, if it matters.
     fn parsimony(&self, id: TrieNodeId, table: &TruthTable) -> (usize, Option<bool>) {
         let node = self.node(id);
-        let constant = table.constant_on(&node.points);
-        let (None, Some([low, high])) = (constant, node.children) else { return (0, constant) };
-        let ((a, low), (b, high)) = (self.parsimony(low, table), self.parsimony(high, table));
-        match (low, high) {
-            (Some(low), Some(high)) if low != high => (a + b + 1, None),
-            _ => (a + b, low.or(high)),
+        let (word, shift) = (node.points.start / 64, node.points.start % 64);
+        if let (true, Some(children)) = (shift + node.points.len() > 64, node.children) {
+            return join(children.map(|child| self.parsimony(child, table)));
         }
+        self.parsimony_in_word(id, table.words()[word])
+    }
+
+    /// The same for a node whose points all lie in one word of the table.
+    fn parsimony_in_word(&self, id: TrieNodeId, word: u64) -> (usize, Option<bool>) {
+        let TrieNode { points, children, .. } = self.node(id);
+        let all = u64::MAX >> (64 - points.len());
+        let own = word >> (points.start % 64) & all;
+        match *children {
+            _ if own == 0 || own == all => (0, Some(own == all)),
+            Some([low, high]) if points.len() > 2 => {
+                join([self.parsimony_in_word(low, word), self.parsimony_in_word(high, word)])
+            }
+            _ => (1, None),
+        }
+    }
+}
+
+fn join([(a, low), (b, high)]: [(usize, Option<bool>); 2]) -> (usize, Option<bool>) {
+    match (low, high) {
+        (Some(low), Some(high)) if low != high => (a + b + 1, None),
+        _ => (a + b, low.or(high)),
     }
 }

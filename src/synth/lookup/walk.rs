@@ -3,158 +3,173 @@
 //! The nodes on the current path sit on scratch wires: a node on the wire of its own bit. So a
 //! node's parent is always at hand, and a Toffoli can always set or clear the node.
 
-use super::Output;
-use super::trie::{Trie, TrieNodeId};
-use super::workspace::Workspace;
+use smallvec::SmallVec;
+
+use super::trie::{Leg, Trie, TrieNodeId};
+use super::workspace;
 use crate::synth::script::{Step, Wire};
-use crate::synth::truth_table::TruthTable;
 
-#[derive(Clone, Copy)]
-pub struct Route {
-    /// The walk ends as near to this code as it can.
-    pub end: usize,
-    /// Whether a node that feeds one output, and has no use besides, skips its scratch wire.
-    pub direct: bool,
+/// On a trie with more points, the choice of route saves too little to pay for trying them.
+const SEARCHED_POINTS: usize = 32;
+
+/// Trie nodes, and the wire to XOR them onto. Without a wire, the lookup finds one.
+pub struct Output {
+    pub nodes: Vec<TrieNodeId>,
+    pub wire: Option<Wire>,
 }
 
-/// Steps on the wires of a [`Workspace`].
-pub struct Walk {
-    pub steps: Vec<Step>,
-    /// Where each output ends up.
-    pub homes: Vec<Wire>,
-}
-
-impl Walk {
-    pub fn plan(trie: &Trie, outputs: &[Output], route: Route) -> Self {
-        let mut feeds = vec![vec![]; trie.node_count()];
-        for (index, output) in outputs.iter().enumerate() {
-            output.nodes.iter().for_each(|node| feeds[node.index()].push(index));
-        }
-        let workspace = Workspace::new(&trie.inputs, trie.point_count());
-        let homes = (0..outputs.len()).map(|output| Wire::new(2 * trie.inputs.len() + output));
-        let mut planner = Planner { trie, outputs, feeds, workspace, homes: homes.collect() };
-
-        let mut paths = vec![];
-        planner.list_paths(&mut vec![Trie::ROOT], &mut { route }, &mut paths);
-        planner.choose_heirs(paths.first().map_or(&[], Vec::as_slice));
-        for path in paths.iter().rev() {
-            planner.move_to(path);
-            planner.feed(path, route.direct);
-        }
-        planner.feed(&[Trie::ROOT], route.direct);
-        planner.clear();
-        Self { steps: planner.workspace.steps, homes: planner.homes }
-    }
-
-    /// CX first; then the wires that the outputs add.
-    pub fn cost(&self) -> (usize, usize) {
-        let spread = self.homes.iter().map(|home| home.index()).sum();
-        (self.steps.iter().map(|step| step.cost()).sum(), spread)
-    }
-}
-
-struct Planner<'a> {
+/// Wires are numbered from 0: the inputs, a scratch wire for each input, then the outputs.
+pub struct Walk<'a> {
     trie: &'a Trie,
     outputs: &'a [Output],
-    /// For each node, the outputs that it has yet to feed.
-    feeds: Vec<Vec<usize>>,
-    workspace: Workspace,
-    homes: Vec<Wire>,
+    /// For each node, the outputs that it feeds.
+    feeds: Vec<SmallVec<[u32; 4]>>,
+    route: Route,
 }
 
-impl Planner<'_> {
-    fn scratch(&self, bit: usize) -> Wire {
-        Wire::new(self.trie.inputs.len() + bit)
+#[derive(Default)]
+struct Route {
+    /// Whether a node that feeds one output, and has no use besides, skips its scratch wire.
+    is_direct: bool,
+    /// Last first.
+    stops: Vec<TrieNodeId>,
+    /// The new outputs that take over the scratch wire on which the walk leaves their only node.
+    /// That saves a wire, a CX, and the Toffoli that would clear it.
+    heirs: SmallVec<[(TrieNodeId, u32); 4]>,
+}
+
+impl<'a> Walk<'a> {
+    pub fn cheapest(trie: &'a Trie, outputs: &'a [Output]) -> Self {
+        let mut feeds = vec![SmallVec::new(); trie.node_count()];
+        for (index, output) in (0..).zip(outputs) {
+            output.nodes.iter().for_each(|node| feeds[node.index()].push(index));
+        }
+        let mut walk = Self { trie, outputs, feeds, route: Route::default() };
+        let ends = if trie.point_count() <= SEARCHED_POINTS { 1 << trie.width().min(3) } else { 1 };
+        let routes = (0..ends).flat_map(|end| [true, false].map(|direct| walk.route(end, direct)));
+        walk.route = routes.min_by_key(|route| walk.cost(route)).expect("there is a route");
+        walk
     }
 
-    /// Lists the paths to stop at, last first, and returns how many feeds lie at or below the end
-    /// of `path`. `route.end` tracks the last code, so that neighbours differ in one bit.
-    fn list_paths(
-        &self,
-        path: &mut Vec<TrieNodeId>,
-        route: &mut Route,
-        paths: &mut Vec<Vec<TrieNodeId>>,
-    ) -> usize {
-        let id = path[path.len() - 1];
-        let (own, listed) = (self.feeds[id.index()].len(), paths.len());
+    pub fn for_each_step(&self, mut visit: impl FnMut(Step)) {
+        self.for_each_leg(&self.route, |leg| {
+            self.with_steps(leg, |steps| match leg {
+                Leg::Feed { node, .. } => {
+                    let fed = self.feeds[node.index()].iter();
+                    for &output in fed.filter(|&&to| !self.route.heirs.contains(&(node, to))) {
+                        let rename =
+                            |wire| if wire == self.own(0) { self.own(output) } else { wire };
+                        steps.iter().for_each(|step| visit(step.map_wires(rename)));
+                    }
+                }
+                Leg::Move { .. } | Leg::Clear { .. } => steps.iter().for_each(|&step| visit(step)),
+            });
+        });
+    }
+
+    /// Where each output ends up.
+    pub fn homes(&self) -> Vec<Wire> {
+        let mut homes: Vec<_> = (0..self.outputs.len() as u32).map(|at| self.own(at)).collect();
+        for &(node, heir) in &self.route.heirs {
+            homes[heir as usize] = self.scratch(node);
+        }
+        homes
+    }
+
+    fn own(&self, output: u32) -> Wire {
+        Wire(2 * self.trie.width() as u32 + output)
+    }
+
+    fn scratch(&self, node: TrieNodeId) -> Wire {
+        Wire::new(self.trie.width() + self.trie.node(node).bit)
+    }
+
+    /// The route that ends as near to the code `end` as it can.
+    fn route(&self, mut end: usize, is_direct: bool) -> Route {
+        let mut route = Route { is_direct, ..Route::default() };
+        self.list_stops(Trie::ROOT, &mut end, &mut route);
+        for node in route.stops.first().into_iter().flat_map(|&last| self.trie.ancestors(last)) {
+            let is_heir = |&&index: &&u32| {
+                let Output { nodes, wire } = &self.outputs[index as usize];
+                wire.is_none() && nodes.len() == 1
+            };
+            route.heirs.extend(self.feeds[node.index()].iter().find(is_heir).map(|&to| (node, to)));
+        }
+        route
+    }
+
+    /// Lists the stops at or below a node, and returns how many feeds lie there. `end` tracks the
+    /// last code, so that neighbours differ in one bit.
+    fn list_stops(&self, id: TrieNodeId, end: &mut usize, route: &mut Route) -> usize {
+        let (own, listed) = (self.feeds[id.index()].len(), route.stops.len());
         let mut below = 0;
         if let Some(children) = self.trie.node(id).children {
             let bit = self.trie.node(children[0]).bit;
-            let first = route.end >> bit & 1;
+            let first = *end >> bit & 1;
             for side in [first, 1 - first] {
-                path.push(children[side]);
-                let feeds = self.list_paths(path, route, paths);
-                path.pop();
+                let feeds = self.list_stops(children[side], end, route);
                 if feeds > 0 {
-                    route.end = route.end & !(1 << bit) | side << bit;
+                    *end = *end & !(1 << bit) | side << bit;
                 }
                 below += feeds;
             }
             let is_fed_by_a_child = children.iter().any(|id| !self.feeds[id.index()].is_empty());
-            if route.direct && below == 1 && is_fed_by_a_child {
-                paths.truncate(listed);
+            if route.is_direct && below == 1 && is_fed_by_a_child {
+                route.stops.truncate(listed);
             }
         }
-        if own + below > 0 && paths.len() == listed {
-            paths.push(path.clone());
+        if own + below > 0 && route.stops.len() == listed {
+            route.stops.push(id);
         }
         own + below
     }
 
-    /// Lets a new output take over the scratch wire on which the walk leaves its only node. That
-    /// saves a wire, a CX, and the Toffoli that would clear it.
-    fn choose_heirs(&mut self, last_path: &[TrieNodeId]) {
-        for &node in last_path {
-            let is_heir = |output: &Output| output.wire.is_none() && output.nodes == [node];
-            if let Some(heir) = self.outputs.iter().position(is_heir) {
-                self.feeds[node.index()].retain(|&output| output != heir);
-                self.homes[heir] = self.scratch(self.trie.node(node).bit);
-            }
-        }
+    /// CX first; then how far the heirs bring the outputs' wires down.
+    fn cost(&self, route: &Route) -> (usize, isize) {
+        let mut cx = 0;
+        self.for_each_leg(route, |leg| {
+            let times = match leg {
+                Leg::Feed { node, .. } => self.feed_count(route, node),
+                Leg::Move { .. } | Leg::Clear { .. } => 1,
+            };
+            cx +=
+                times * self.with_steps(leg, |steps| steps.iter().map(|s| s.cost()).sum::<usize>());
+        });
+        let shift =
+            |&(node, heir): &(_, _)| self.scratch(node).0 as isize - self.own(heir).0 as isize;
+        (cx, route.heirs.iter().map(shift).sum())
     }
 
-    fn move_to(&mut self, path: &[TrieNodeId]) {
-        let zero = TruthTable::zeros(self.trie.point_count());
-        let mut wanted = vec![zero.clone(); self.trie.inputs.len()];
-        for &id in path[1..].iter().filter(|&&id| self.trie.node(id).alias.is_none()) {
-            wanted[self.trie.node(id).bit] = self.trie.function(id);
-        }
-        // Children go first, while their parents can still clear them.
-        for (bit, function) in wanted.iter().enumerate() {
-            let wire = self.scratch(bit);
-            if *self.workspace.held(wire) != zero && !self.workspace.try_set(wire, function) {
-                self.set(wire, &zero);
-            }
-        }
-        for (bit, function) in wanted.iter().enumerate().rev() {
-            self.set(self.scratch(bit), function);
-        }
+    fn feed_count(&self, route: &Route, node: TrieNodeId) -> usize {
+        let has_heir = route.heirs.iter().any(|&(of, _)| of == node);
+        self.feeds[node.index()].len() - usize::from(has_heir)
     }
 
-    fn set(&mut self, wire: Wire, function: &TruthTable) {
-        let is_set = self.workspace.try_set(wire, function);
-        assert!(is_set, "a node is the product of its parent and one input bit");
-    }
-
-    /// Feeds the outputs from the nodes of `path` and, if `direct`, from a last child below it.
-    fn feed(&mut self, path: &[TrieNodeId], direct: bool) {
-        let children = self.trie.node(path[path.len() - 1]).children.filter(|_| direct);
-        for &id in path.iter().chain(children.iter().flatten()) {
-            for output in std::mem::take(&mut self.feeds[id.index()]) {
-                let target = self.homes[output];
-                let recipe = self.workspace.recipe(&self.trie.function(id), target);
-                self.workspace.apply(&recipe.expect("the node or its parent is on a wire"), target);
+    /// Each stop feeds from the nodes above it and, on a direct route, from its children.
+    fn for_each_leg(&self, route: &Route, mut visit: impl FnMut(Leg)) {
+        let mut is_done = SmallVec::<[bool; 64]>::from_elem(false, self.trie.node_count());
+        let mut at = Trie::ROOT;
+        for stop in route.stops.iter().rev().copied().map(Some).chain([None]) {
+            if let Some(to) = stop {
+                visit(Leg::Move { from: std::mem::replace(&mut at, to), to });
+            }
+            let stop = stop.unwrap_or(Trie::ROOT);
+            let above = self.trie.ancestors(stop).take_while(|id| !is_done[id.index()]);
+            let above: SmallVec<[_; 16]> = above.collect();
+            let children = self.trie.node(stop).children.filter(|_| route.is_direct);
+            for &node in above.iter().rev().chain(children.iter().flatten()) {
+                let was_done = std::mem::replace(&mut is_done[node.index()], true);
+                if !was_done && self.feed_count(route, node) > 0 {
+                    visit(Leg::Feed { at, node });
+                }
             }
         }
+        let kept = route.heirs.iter().map(|&(node, _)| 1 << self.trie.node(node).bit).sum();
+        visit(Leg::Clear { at, kept });
     }
 
-    /// Clears the scratch wires that no output has taken over.
-    fn clear(&mut self) {
-        let zero = TruthTable::zeros(self.trie.point_count());
-        for bit in 0..self.trie.inputs.len() {
-            if !self.homes.contains(&self.scratch(bit)) {
-                self.set(self.scratch(bit), &zero);
-            }
-        }
+    fn with_steps<T>(&self, leg: Leg, read: impl FnOnce(&[Step]) -> T) -> T {
+        let mut legs = self.trie.legs.borrow_mut();
+        read(legs.entry(leg).or_insert_with(|| workspace::plan(self.trie, leg)))
     }
 }

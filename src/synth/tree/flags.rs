@@ -204,7 +204,7 @@ impl<'a> Flags<'a> {
         for &resource in complete.iter().sorted_by_key(|resource| !sure.contains(resource)) {
             let flag = &mut self.flags[resource.index()];
             let is_parity = self.space.quotas[resource.index()] == Quota::Odd;
-            let is_implied = is_parity && !self.checked.insert(&flag.signal);
+            let is_implied = is_parity && !self.checked.insert(flag.signal.clone());
             if !is_implied && !sure.contains(&resource) {
                 match flag.wire.take() {
                     Some(wire) => writer.alive.require(wire),

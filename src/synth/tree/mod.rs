@@ -72,6 +72,7 @@ pub fn build(model: &Model, options: &Options, watch: &dyn Watch) -> Result<Tree
         oracle,
         reflection,
         conditions: Default::default(),
+        checks: Default::default(),
     };
     Ok(Tree { search, order, paths })
 }

@@ -16,7 +16,7 @@ fn gates_cost_what_their_spellings_do() {
         ("cu1(pi/2) q[0],q[1];", [2, 3, 0, 5]),
         ("s q; ry(0.3) q[0]; measure q -> c;", [0, 0, 1, 3]),
     ] {
-        let Cost { cx, t, rotations, depth } = resources::of_circuit(&read(statements));
+        let Cost { cx, t, rotations, depth, .. } = resources::of_circuit(&read(statements));
         assert_eq!(
             [cx, t, rotations, depth],
             expected.map(|n: u8| BigUint::from(n)),

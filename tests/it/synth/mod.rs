@@ -4,6 +4,7 @@ mod arithmetic;
 pub mod budget;
 pub mod oracles;
 mod passes;
+pub mod problems;
 pub mod run;
 mod search;
 mod size;

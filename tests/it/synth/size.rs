@@ -4,6 +4,10 @@ use itertools::Itertools;
 use qcage::circuit::{BlockId, resources};
 use qcage::synth::{Encoding, Goal, Level, Options};
 
+use qcage::Unwatched;
+use qcage::model::Model;
+
+use super::problems::{differ, random_cnf, variables};
 use super::{compile, example, one_iteration, options};
 
 /// The qubits, and the CX of the last block: one iteration, or the bare oracle.
@@ -67,4 +71,46 @@ fn a_budget_costs_less_than_three_times_the_gates() {
 fn the_textbook_2x2_fits_a_laptop_however_long_it_runs() {
     let options = options(Encoding::Cells, Level::Textbook);
     assert!(size("2x2", &options, &Goal::Iterations(1000u32.into())).0 <= 24);
+}
+
+fn oracle_size(model: &Model) -> (usize, usize) {
+    let search = qcage::synth::oracle(model, &Options::default(), &Unwatched).unwrap();
+    (search.width, resources::of_circuit(&search.bare_oracle()).cx.try_into().unwrap())
+}
+
+/// By hand, an ancilla a clause takes 112 / 1,626 and 269 / 3,912.
+#[test]
+fn clauses_share_their_gates() {
+    for (count, clauses, most) in [(20, 91, (60, 1300)), (50, 218, (140, 3130))] {
+        for seed in 0..4 {
+            let (qubits, cx) = oracle_size(&random_cnf(count, clauses, &[3], seed));
+            assert!(qubits <= most.0 && cx <= most.1, "{clauses} clauses take {qubits} / {cx}");
+        }
+    }
+}
+
+#[test]
+fn graphs() {
+    let graph = |count: usize, colours, is_edge: &dyn Fn(usize, usize) -> bool| {
+        let edges = (0..count).array_combinations().filter(|&[a, b]| is_edge(a, b));
+        let edges = edges.map(|[a, b]| differ(a, b)).collect();
+        let (qubits, cx) =
+            oracle_size(&Model::new(variables(vec![(1, colours); count]), edges).unwrap());
+        format!("{qubits} qubits, {cx} CX")
+    };
+    // Mycielski's construction on a ring of five: a shadow of each vertex, and a hub.
+    let grotzsch = |a: usize, b: usize| match b {
+        10 => a >= 5,
+        _ => a < 5 && matches!((b - a) % 5, 1 | 4),
+    };
+    let queens = |a: usize, b: usize| {
+        let (rows, columns) = ((a / 5).abs_diff(b / 5), (a % 5).abs_diff(b % 5));
+        rows == 0 || columns == 0 || rows == columns
+    };
+    insta::assert_snapshot!(format!(
+        "Grötzsch in 4 colours: {}\nqueens on 5x5 in 5 colours: {}\nK4 in 4 colours: {}",
+        graph(11, 4, &grotzsch),
+        graph(25, 5, &queens),
+        graph(4, 4, &|_, _| true),
+    ));
 }
