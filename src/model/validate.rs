@@ -106,8 +106,10 @@ impl Validator<'_> {
             }
             Constraint::Fixed(id, value) => self.note_distinct([&*id])? && value.index() < size(id),
             Constraint::OneOf(id, values) => {
-                values.sort_unstable();
-                values.dedup();
+                if !values.is_sorted_by(|a, b| a < b) {
+                    values.sort_unstable();
+                    values.dedup();
+                }
                 self.note_distinct([&*id])? && values.last().is_none_or(|v| v.index() < size(id))
             }
             Constraint::Packing(packing) => {

@@ -4,6 +4,9 @@ use std::time::{Duration, Instant};
 
 use crate::model::Value;
 
+/// A search stops, incomplete, rather than take more than this for its tables or for its positions.
+pub(super) const MAX_BYTES: usize = 1 << 29;
+
 /// When to stop, and how much to bring back.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Limits {

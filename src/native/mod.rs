@@ -37,5 +37,6 @@ fn solve_with<S: Simd>(
         return search::run(simd, bitboard::Bitboard::new(simd, &tables), limits, deadline, watch);
     }
     let tables = propagator::Tables::new(model, || deadline.has_passed() || watch.interrupted());
+    let Some(tables) = tables else { return Ok(Solutions::default()) };
     search::run(simd, propagator::Propagator::new(&tables), limits, deadline, watch)
 }

@@ -7,7 +7,7 @@
 use fearless_simd::Simd;
 use rayon::prelude::*;
 
-use super::limits::{Deadline, Limits, Solutions};
+use super::limits::{Deadline, Limits, MAX_BYTES, Solutions};
 use crate::model::Value;
 use crate::{Result, Watch};
 
@@ -40,8 +40,11 @@ pub(super) trait Explorer: Clone + Send {
     /// The steps taken since the last call.
     fn take_steps(&mut self) -> u64;
 
-    /// About how much memory a stack of nodes can take.
-    fn stack_bytes(&self) -> usize;
+    /// About how much memory one node takes.
+    fn node_bytes(&self) -> usize;
+
+    /// About how many nodes a stack can hold.
+    fn stack_height(&self) -> usize;
 
     /// Hears that some of the nodes that it made will not come back to it.
     fn lose_nodes(&mut self) {}
@@ -75,7 +78,8 @@ pub(super) fn run<E: Explorer>(
 ) -> Result<Solutions> {
     let most = limits.stop_after.unwrap_or(u64::MAX);
     let keep = limits.keep.min(usize::try_from(most).unwrap_or(usize::MAX));
-    let most_lanes = (STACK_BYTES / explorer.stack_bytes().max(1)).clamp(1, LANES);
+    let node_bytes = explorer.node_bytes();
+    let most_lanes = (STACK_BYTES / (node_bytes * explorer.stack_height()).max(1)).clamp(1, LANES);
     let mut lanes = vec![Lane::new(explorer)];
     let mut total = Solutions::default();
     simd.vectorize(
@@ -100,7 +104,8 @@ pub(super) fn run<E: Explorer>(
         }
         total.found.truncate(keep);
         total.complete = total.count <= most && lanes.iter().all(|lane| lane.stack.is_empty());
-        let is_spent = limits.steps.is_some_and(|steps| total.steps >= steps);
+        let is_spent = limits.steps.is_some_and(|steps| total.steps >= steps)
+            || lanes.iter().map(|lane| lane.stack.len()).sum::<usize>() * node_bytes > MAX_BYTES;
         if total.complete || total.count >= most || is_spent || deadline.has_passed() {
             total.count = total.count.min(most);
             total.found.sort_unstable();

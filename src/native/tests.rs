@@ -33,7 +33,7 @@ fn by_bitboard(model: &Model) -> Option<Solutions> {
 }
 
 fn by_propagator(model: &Model, lists_rules: bool) -> Solutions {
-    let tables = propagator::Tables::new(model, || !lists_rules);
+    let tables = propagator::Tables::new(model, || !lists_rules).unwrap();
     let explorer = propagator::Propagator::new(&tables);
     dispatch!(Level::new(), simd => search::run(simd, explorer, &EVERYTHING, Deadline(None), &Unwatched)).unwrap()
 }

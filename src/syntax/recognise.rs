@@ -80,7 +80,7 @@ fn read_by_look<'a>(text: &'a str, lines: &[&'a str]) -> Option<Reading<'a, Puzz
     let is_digits = || lines.iter().any(|line| digits::is_landmark(line));
     let grid =
         || BareGrid::find(lines).filter(|_| !has_cages() && !is_digits()).map(|grid| grid.read());
-    Some(game.or_else(grid)?.map(Puzzle::KenKen))
+    Some(game.or_else(|| sudoku::read_sheet(text).map(Ok)).or_else(grid)?.map(Puzzle::KenKen))
 }
 
 /// The mistake in a file that parts its fields with `#`, which leaves little of it to read.
@@ -132,19 +132,24 @@ fn read_loosely<'a>(
         Body::Cages(puzzle) => return Ok(Puzzle::KenKen(puzzle)),
         Body::Literal(frame, root) => (frame, root),
     };
-    let read_object = |root: &Datum<'a>| {
-        let kind = root.member(&["kind"]).ok().flatten().and_then(|kind| kind.scalar("").ok());
-        match kind.unwrap_or_default().to_ascii_lowercase().as_str() {
-            "sudoku" => sudoku::json::read_sudoku(root).map(Puzzle::KenKen),
-            "futoshiki" => sudoku::json::read_futoshiki(root).map(Puzzle::KenKen),
-            "problem" => problem::language::read_json(root).map(Puzzle::Problem),
-            _ if digits::is_json(root) => digits::read_json(root).map(Puzzle::Digits),
-            _ => kenken::read_literal(frame, root).map(Puzzle::KenKen),
-        }
+    let read_object = |root: &Datum<'a>| match json_kind(root).as_str() {
+        "sudoku" => sudoku::json::read_sudoku(root).map(Puzzle::KenKen),
+        "futoshiki" => sudoku::json::read_futoshiki(root).map(Puzzle::KenKen),
+        "problem" => problem::language::read_json(root).map(Puzzle::Problem),
+        _ if digits::is_json(root) => digits::read_json(root).map(Puzzle::Digits),
+        _ => kenken::read_literal(frame, root).map(Puzzle::KenKen),
     };
     // A puzzle may be wrapped up with its answer.
     read_object(&root).or_else(|refusal| match root.member(&["puzzle"]) {
         Ok(Some(inner)) if !matches!(inner.value, Literal::Scalar(_)) => read_object(inner),
         _ => Err(refusal),
     })
+}
+
+/// A Killer's `box` shows its kind even without `kind`, or it would pass for a KenKen.
+fn json_kind(root: &Datum<'_>) -> String {
+    let member = |key| root.member(&[key]).ok().flatten();
+    let stated = member("kind").and_then(|kind| kind.scalar("").ok()).unwrap_or_default();
+    let has_box = member("box").is_some_and(|sides| sides.pair().is_ok());
+    if has_box { "sudoku".into() } else { stated.to_ascii_lowercase() }
 }

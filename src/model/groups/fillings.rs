@@ -1,11 +1,16 @@
 //! Lists the fillings of one arithmetic rule, looking at nothing but its clue and its shape.
 
+use smallvec::SmallVec;
+
 use crate::bits::{lowest, ones, word_of};
 use crate::model::{Arithmetic, Operator, Value};
 
 /// A search that takes more steps than this for each filling allowed counts as having too many.
 /// Steps, not seconds, so that the same model always gives the same groups.
 const STEPS_PER_FILLING: usize = 256;
+
+/// The earlier positions that one must differ from.
+pub(super) type Rivals = SmallVec<[usize; 4]>;
 
 /// The fillings end to end, in lexicographic order, or `None` if there are more than `limit`.
 ///
@@ -15,7 +20,7 @@ pub(super) fn list(
     rule: &Arithmetic,
     size: usize,
     open: &[u64],
-    rivals: &[Vec<usize>],
+    rivals: &[Rivals],
     limit: usize,
 ) -> Option<Vec<Value>> {
     let mut search = Filler {
@@ -27,7 +32,7 @@ pub(super) fn list(
         most_values: limit * rivals.len(),
         steps_left: limit * STEPS_PER_FILLING,
         filling: vec![Value(0); rivals.len()],
-        found: vec![],
+        found: Vec::with_capacity(16 * rivals.len()),
     };
     search.extend(Prefix { len: 0, sum: 0, product: 1, cofactor: rule.target })?;
     Some(search.found)
@@ -39,7 +44,7 @@ struct Filler<'a> {
     /// The values whose digits divide the target.
     divisors: u64,
     open: &'a [u64],
-    rivals: &'a [Vec<usize>],
+    rivals: &'a [Rivals],
     most_values: usize,
     steps_left: usize,
     filling: Vec<Value>,

@@ -4,6 +4,7 @@
 //! each value that clashes with the givens. If that leaves it one value, nothing more follows.
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use crate::model::{Constraint, Model, Packing, Value, VariableId};
 
@@ -11,7 +12,7 @@ pub(super) struct Givens {
     /// For each variable, its value if it is given.
     pub given: Vec<Option<Value>>,
     /// For each variable, the values that it has left, in order.
-    pub open: Vec<Vec<Value>>,
+    pub open: Vec<SmallVec<[Value; 10]>>,
 }
 
 /// Whether a group's options are filtered by the whole of this constraint, where they decide it.
@@ -75,7 +76,7 @@ impl Givens {
     /// Applies a constraint that has one unknown.
     fn filter(&mut self, model: &Model, constraint: &Constraint, values: &mut [Value]) {
         if let [unknown] = self.unknowns(constraint)[..] {
-            self.open[unknown.index()].retain(|&value| {
+            self.open[unknown.index()].retain(|&mut value| {
                 values[unknown.index()] = value;
                 constraint.holds(model.variables(), values)
             });
@@ -88,7 +89,7 @@ impl Givens {
         let holders: FxHashMap<i64, VariableId> = variables.iter().filter_map(held).collect();
         for &id in variables {
             let holder = |value| holders.get(&model.variable(id).number(value));
-            self.open[id.index()].retain(|&value| holder(value).is_none_or(|&by| by == id));
+            self.open[id.index()].retain(|&mut value| holder(value).is_none_or(|&by| by == id));
         }
     }
 

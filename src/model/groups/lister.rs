@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use smallvec::SmallVec;
 
-use super::fillings;
+use super::fillings::{self, Rivals};
 use super::givens::{Givens, is_filter};
 use super::group::Group;
 use crate::bits::word_of;
@@ -27,12 +27,12 @@ pub(super) struct Lister<'a> {
 }
 
 /// What each place of an option must keep, once the places before it are filled.
-struct Conditions<'a> {
-    variables: Vec<VariableId>,
+struct Conditions<'a, 'v> {
+    variables: &'v [VariableId],
     /// The earlier places that must have another number.
-    rivals: Vec<Vec<usize>>,
+    rivals: SmallVec<[Rivals; 6]>,
     /// The filters that this place completes.
-    filters: Vec<Vec<&'a Constraint>>,
+    filters: SmallVec<[Vec<&'a Constraint>; 6]>,
 }
 
 impl<'a> Lister<'a> {
@@ -57,7 +57,7 @@ impl<'a> Lister<'a> {
         let conditions = self.conditions(&rule.variables);
         let open =
             |id: &VariableId| word_of(self.givens.open[id.index()].iter().map(|v| v.index()));
-        let open = rule.variables.iter().map(open).collect_vec();
+        let open: SmallVec<[u64; 8]> = rule.variables.iter().map(open).collect();
         let size = self.model.variable(rule.variables[0]).size;
         let values = fillings::list(rule, size, &open, &conditions.rivals, limit)?;
         let has_filters = conditions.filters.iter().any(|filters| !filters.is_empty());
@@ -92,21 +92,21 @@ impl<'a> Lister<'a> {
             self.steps_left -= allowed - steps_left;
             outcome?;
         }
-        (found.len() <= limit * variables.len()).then(|| Group::new(conditions.variables, found))
+        (found.len() <= limit * variables.len()).then(|| Group::new(variables.to_vec(), found))
     }
 
-    fn conditions(&self, variables: &[VariableId]) -> Conditions<'a> {
+    fn conditions<'v>(&self, variables: &'v [VariableId]) -> Conditions<'a, 'v> {
         let sets = |place: usize| &self.sets[variables[place].index()];
         let must_differ = |a, b| sets(a).iter().any(|set| sets(b).contains(set));
         let rivals = (0..variables.len()).map(|a| (0..a).filter(|&b| must_differ(a, b)).collect());
-        let mut filters = vec![vec![]; variables.len()];
+        let mut filters = SmallVec::<[Vec<_>; 6]>::from_elem(vec![], variables.len());
         for (filter, unknowns) in variables.iter().flat_map(|id| &self.filters[id.index()]) {
             let mut places = unknowns.iter().map(|id| variables.iter().position(|own| own == id));
             if let Some(last) = places.try_fold(0, |last, place| Some(place?.max(last))) {
                 filters[last].push(*filter);
             }
         }
-        Conditions { variables: variables.to_vec(), rivals: rivals.collect(), filters }
+        Conditions { variables, rivals: rivals.collect(), filters }
     }
 
     /// Adds to `found` every way to fill the places from this one on.

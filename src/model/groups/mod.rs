@@ -82,7 +82,7 @@ impl Groups {
         }
         let homes = model.variable_ids().zip(homes).zip(open).map(|((variable, home), open)| {
             home.unwrap_or_else(|| {
-                groups.push(Group::new(vec![variable], open));
+                groups.push(Group::new(vec![variable], open.into_vec()));
                 (GroupId::new(groups.len() - 1), 0)
             })
         });
@@ -115,6 +115,10 @@ impl Groups {
 
     pub fn iter(&self) -> std::slice::Iter<'_, Group> {
         self.groups.iter()
+    }
+
+    pub fn into_groups(self) -> Vec<Group> {
+        self.groups
     }
 
     pub fn ids(&self) -> impl ExactSizeIterator<Item = GroupId> + Clone + use<> {

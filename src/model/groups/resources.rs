@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use itertools::Itertools;
 use smallvec::SmallVec;
 
 use crate::model::{
@@ -53,8 +52,9 @@ impl Claimants {
     ) {
         let start = self.demands.len();
         let (mut end, mut next_number) = (start, i64::MIN);
-        let by_lowest = variables.iter().sorted_by_key(|&&id| model.variable(id).lowest);
-        let firsts = by_lowest.map(|&id| {
+        let mut by_lowest = SmallVec::<[VariableId; 16]>::from_slice(variables);
+        by_lowest.sort_unstable_by_key(|&id| model.variable(id).lowest);
+        let firsts = by_lowest.iter().map(|&id| {
             let variable = model.variable(id);
             next_number = next_number.max(variable.lowest);
             let first = end - (next_number - variable.lowest) as usize;
@@ -62,7 +62,7 @@ impl Claimants {
             next_number = next_number.max(variable.highest() + 1);
             (id, ResourceId::new(first))
         });
-        let firsts = firsts.collect_vec();
+        let firsts: SmallVec<[_; 16]> = firsts.collect();
         let (list, demand) = match end - start == variables.len() {
             true => (&mut self.permutations, Demand::ExactlyOnce),
             false if is_satisfied() => return,

@@ -158,8 +158,12 @@ impl<S: Simd> Explorer for Bitboard<'_, S> {
         std::mem::take(&mut self.steps)
     }
 
-    fn stack_bytes(&self) -> usize {
-        self.tables.options.len() * size_of::<Opening<S>>()
+    fn node_bytes(&self) -> usize {
+        size_of::<Opening<S>>()
+    }
+
+    fn stack_height(&self) -> usize {
+        self.tables.options.len()
     }
 
     fn lose_nodes(&mut self) {

@@ -1,5 +1,6 @@
 //! Branches where there are the fewest options for the most past failures (dom/wdeg).
 
+use super::formula::Formula;
 use super::position::Position;
 use super::queue::Queue;
 use super::revise::Propagator;
@@ -44,6 +45,10 @@ impl Propagator<'_> {
     #[inline(always)]
     fn choose(&self, position: &Position) -> Option<Question> {
         let tables = self.tables;
+        if let Some(formula) = &tables.formula {
+            let (group, option) = formula.choose(&position.live)?;
+            return Some(Question::Takes { group, option });
+        }
         let undecided = |port: usize| position.may[port] ^ position.must[port];
         let open_ports =
             |group: usize| tables.groups[group].ports.clone().filter(|&port| undecided(port) != 0);
@@ -102,6 +107,7 @@ impl Explorer for Propagator<'_> {
                 .for_each(Queue::clear);
             return None;
         }
+        self.steps += self.tables.formula.as_ref().map_or(0, Formula::cost);
         let Some(question) = self.choose(&position) else {
             return Some(Branch { position, decision });
         };
@@ -127,7 +133,11 @@ impl Explorer for Propagator<'_> {
         std::mem::take(&mut self.steps)
     }
 
-    fn stack_bytes(&self) -> usize {
-        self.position_bytes() * self.tables.variables
+    fn node_bytes(&self) -> usize {
+        self.position_bytes()
+    }
+
+    fn stack_height(&self) -> usize {
+        self.tables.variables
     }
 }

@@ -5,6 +5,7 @@
 //! branches.
 
 mod branch;
+mod formula;
 mod position;
 mod queue;
 mod revise;

@@ -8,11 +8,13 @@ use std::ops::Range;
 
 use itertools::{Itertools, iproduct};
 
+use super::formula::Formula;
 use super::rule::{Column, Rule};
 use crate::bits::lowest;
 use crate::model::{
     Constraint, Demand, Group, Groups, MAX_OPTIONS, Model, ResourceId, Value, VariableId,
 };
+use crate::native::limits::MAX_BYTES;
 
 /// The most options of all listed rules together, which bounds the size of a position.
 const ALL_OPTIONS: usize = 1 << 18;
@@ -38,6 +40,7 @@ pub(in crate::native) struct Tables {
     pub(super) variables: usize,
     /// Whether an all-different has fewer numbers than variables. A search would try them all.
     pub(super) is_overfull: bool,
+    pub(super) formula: Option<Formula>,
 }
 
 pub(super) struct GroupEntry {
@@ -64,29 +67,48 @@ pub(super) struct Port {
 }
 
 impl Tables {
-    /// No more rules are listed once `must_hurry` says so.
-    pub(in crate::native) fn new(model: &Model, must_hurry: impl Fn() -> bool) -> Self {
+    /// No more rules are listed once `must_hurry` says so. `None` if they would be too large.
+    pub(in crate::native) fn new(model: &Model, must_hurry: impl Fn() -> bool) -> Option<Self> {
         let share = MAX_OPTIONS.min(ALL_OPTIONS / model.constraints().len().max(1));
         let limit = |constraint: &Constraint| {
             if matches!(constraint, Constraint::Arithmetic(_)) && !must_hurry() { share } else { 0 }
         };
         let view = Groups::listing(model, limit, |_| true);
         let (blocks, places) = blocks(&view);
-        let (listed, groups, rules, scopes, ports, live) = Default::default();
+        let (listed, groups, rules, scopes, ports, live, formula) = Default::default();
         let variables = model.variables().len();
         let is_overfull = view.packings().iter().any(|resources| {
             matches!(model.constraint(resources.constraint), Constraint::AllDifferent(all) if all.len() > resources.range.len())
         });
-        let mut tables =
-            Self { listed, groups, blocks, rules, scopes, ports, live, variables, is_overfull };
+        let mut tables = Self {
+            listed,
+            groups,
+            blocks,
+            rules,
+            scopes,
+            ports,
+            live,
+            variables,
+            is_overfull,
+            formula,
+        };
+        let mut bytes = 0;
         for table in view.iter() {
             tables.add_group(model, table, |variable, value| {
                 view.claims(variable, value).map(|id| places[id.index()])
             });
+            let banks = tables.groups.last().map_or(0, |group| group.claims.len());
+            bytes += banks * table.option_count() * size_of::<Bank>();
+            if bytes > MAX_BYTES {
+                return None;
+            }
         }
-        tables.listed = view.iter().cloned().collect();
         tables.add_rules(model, &view);
-        tables
+        if tables.blocks.is_empty() && tables.groups.iter().all(|group| group.words.len() == 1) {
+            tables.formula = Formula::new(&tables.rules, &tables.live);
+        }
+        tables.listed = view.into_groups();
+        Some(tables)
     }
 
     /// `claimed` gives the places of the resources that one value claims.
@@ -142,9 +164,8 @@ impl Tables {
     fn add_rules(&mut self, model: &Model, view: &Groups) {
         let column = |variable: VariableId| {
             let (group, at) = view.home(variable);
-            let group = group.index();
-            let keys = self.listed[group].options().map(|row| row[at].0).collect();
-            Column { group, words: self.groups[group].words.clone(), keys }
+            let keys = view[group].options().map(|row| row[at].0).collect();
+            Column { group: group.index(), words: self.groups[group.index()].words.clone(), keys }
         };
         let rules =
             view.left().iter().filter_map(|&id| Rule::new(model, model.constraint(id), column));

@@ -50,11 +50,6 @@ impl Digits {
 
     /// A variable for each piece, whose values are its [placements](Piece::placements).
     pub fn model(&self) -> Model {
-        let variables = Piece::all().map(|piece| Variable {
-            name: format!("piece{piece}"),
-            lowest: 1,
-            size: piece.placements().len(),
-        });
         let placed = self.placed.pieces().map(|(piece, edges)| {
             let place = piece.placements().binary_search(&edges);
             Constraint::Fixed(variable(piece), Value::new(place.expect("shapes were checked")))
@@ -62,7 +57,7 @@ impl Digits {
         let packings = [self.edge_packing(), VERTEX_PACKING.clone()].map(Constraint::Packing);
         let sums = self.clues.iter().map(|clue| Constraint::Sum(weighted_sum(clue)));
         let constraints = placed.chain(self.markings()).chain(packings).chain(sums);
-        Model::new(variables.collect(), constraints.collect()).expect("the clues are on the board")
+        Model::new(VARIABLES.clone(), constraints.collect()).expect("the clues are on the board")
     }
 
     /// What each constraint of the model is called.
@@ -94,8 +89,9 @@ impl Digits {
             })
         };
         let one_of = |piece: Piece| {
-            let values = piece.placements().iter().positions(fits).map(Value::new);
-            Constraint::OneOf(variable(piece), values.collect())
+            let mut values = Vec::with_capacity(piece.placements().len());
+            values.extend(piece.placements().iter().positions(fits).map(Value::new));
+            Constraint::OneOf(variable(piece), values)
         };
         if marked.is_empty() { vec![] } else { Piece::all().map(one_of).collect() }
     }
@@ -108,6 +104,15 @@ impl Digits {
         Packing { demands: Edge::all().map(demand).collect(), claims: EDGE_PACKING.claims.clone() }
     }
 }
+
+static VARIABLES: LazyLock<Vec<Variable>> = LazyLock::new(|| {
+    let variable = |piece: Piece| Variable {
+        name: format!("piece{piece}"),
+        lowest: 1,
+        size: piece.placements().len(),
+    };
+    Piece::all().map(variable).collect()
+});
 
 static EDGE_PACKING: LazyLock<Packing> =
     LazyLock::new(|| packing(EDGES, |edges| edges.iter().map(|edge| ResourceId(edge.0)).collect()));

@@ -28,7 +28,15 @@ impl Cell {
     }
 
     pub(super) fn variable(self, size: usize) -> Variable {
-        Variable { name: self.to_string(), lowest: 1, size }
+        // Formatting the names would take a tenth of the time that it takes to solve a grid.
+        let mut name = String::with_capacity(6);
+        for (letter, number) in [('r', self.row + 1), ('c', self.column + 1)] {
+            let digit = |digit: usize| char::from(b'0' + digit as u8);
+            name.push(letter);
+            name.extend((number >= 10).then(|| digit(number / 10)));
+            name.push(digit(number % 10));
+        }
+        Variable { name, lowest: 1, size }
     }
 }
 

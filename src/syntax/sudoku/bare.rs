@@ -7,7 +7,7 @@ use super::rows;
 use crate::puzzle::kenken::{BoxShape, KenKen};
 use crate::syntax::grid::Size;
 use crate::syntax::mistake::Reading;
-use crate::syntax::token::{At, MAX_TITLE_LINES};
+use crate::syntax::token::{At, characters};
 
 /// The rows, and the size that most of them suggest.
 pub struct BareGrid<'a> {
@@ -18,12 +18,11 @@ pub struct BareGrid<'a> {
 impl<'a> BareGrid<'a> {
     /// The grid, if the lines look like one, even with mistakes.
     pub fn find(lines: &[&'a str]) -> Option<Self> {
-        let lines = lines.iter().copied().filter(|line| !rows::is_rule(line)).collect_vec();
-        let is_caption = |line: &&str| is_caption(line);
-        let title = lines.iter().copied().take(MAX_TITLE_LINES).take_while(is_caption).count();
-        // Captions such as `Grid 02` or `Solution:` stand between grids.
-        let lines = lines[title..].iter().copied().filter(|line| !is_caption(line)).collect_vec();
-        let mut plain = lines.iter().filter(|line| rows::is_row(line));
+        // Captions such as `Grid 02` or `Solution:` stand between grids, as well as above them.
+        let lines = lines.iter().copied().filter(|it| !rows::is_rule(it) && !is_caption(it));
+        let lines = lines.collect_vec();
+        let strays = |line| characters(line).filter(|it| !rows::is_row(it)).count();
+        let mut plain = lines.iter().filter(|line| strays(line) <= line.len() / 32);
         let size = plain.clone().filter_map(|line| suggested_size(line, lines.len())).counts();
         let (size, votes) = size.into_iter().max_by_key(|&(size, votes)| (votes, size))?;
         (2 * votes > lines.len() && plain.any(|line| rows::has_empty_cell(line)))
@@ -46,12 +45,12 @@ fn is_caption(line: &str) -> bool {
 
 /// The size of the grid of which this is a row, or the whole.
 fn suggested_size(line: &str, line_count: usize) -> Option<usize> {
-    let (characters, words) = (rows::cells(line, 1).len(), rows::cells(line, usize::MAX).len());
+    let (unspaced, words) = (rows::cells(line, 1).len(), rows::cells(line, usize::MAX).len());
     let has_enough_rows =
         |size: usize| BoxShape::usual(size).is_some() && size > 1 && 2 * line_count > size;
-    match characters {
+    match unspaced {
         _ if (10..=32).contains(&words) && line_count.abs_diff(words) < 2 => Some(words),
-        4..=9 => Some(characters).filter(|&size| has_enough_rows(size)),
+        4..=9 => Some(unspaced).filter(|&size| has_enough_rows(size)),
         16 | 32 => Some(4),
         36 => Some(6),
         72..=90 | 162 => Some(9),

@@ -1,6 +1,7 @@
 //! A Sudoku or a Futoshiki in JSON.
 
 use itertools::Itertools;
+use nom::character::complete::digit1;
 
 use super::{clues, rows};
 use crate::puzzle::kenken::{Cell, GivenDigits, KenKen};
@@ -60,7 +61,7 @@ fn givens<'a>(root: &Datum<'a>, size: Size<'a>) -> Result<GivenDigits, Mistake<'
             return Err(misshapen(line));
         }
         for (column, cell) in cells.iter().enumerate() {
-            let digit = rows::digit(cell.scalar("a digit")?, size.get())?;
+            let digit = rows::digit(cell.parse(digit1, "a digit, or 0")?, size.get())?;
             digits.extend(digit.map(|digit| (Cell { row, column }, digit)));
         }
     }

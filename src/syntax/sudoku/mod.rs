@@ -5,7 +5,9 @@ mod clues;
 pub mod json;
 pub mod language;
 mod rows;
+mod sheet;
 pub mod solo;
 pub mod unequal;
 
 pub use bare::BareGrid;
+pub use sheet::read_sheet;

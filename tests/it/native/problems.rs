@@ -149,6 +149,20 @@ fn random_grids_agree_with_brute_force() {
 }
 
 #[test]
+fn random_formulas_agree_with_brute_force() {
+    let formula = |seed| {
+        let random = &mut Random::seed_from_u64(seed);
+        let mut clause = |_| {
+            let (length, literals) = (*[1, 2, 3, 3, 3, 3, 3, 4].choose(random).unwrap(), -7..=7);
+            literals.filter(|&it| it != 0).sample(random, length).iter().join(" ") + " 0"
+        };
+        parse(&format!("p cnf 8 16\n{}", (0..16).map(&mut clause).join("\n")))
+    };
+    let solvable = (0..60).map(formula).filter(|it| agree(it, assignments(&it.model()))).count();
+    assert!((10..60).contains(&solvable), "{solvable} solvable");
+}
+
+#[test]
 fn known_counts_are_found() {
     let count = |text: &str| {
         native::solve(&parse(text).model(), &Limits::default(), &Unwatched).unwrap().count

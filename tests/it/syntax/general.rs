@@ -58,6 +58,8 @@ fn a_sudoku_is_read_however_it_is_drawn() {
             &rows.iter().map(|row| row.replace('.', "0").chars().join(",")).join("\n"),
             &format!("grid = [\n{}\n]", lists.format(",\n")),
             &format!("{},{answer}", rows.concat()),
+            &rows.iter().map(|row| row.chars().join(",").replace('.', "")).join("\n"),
+            &rows.iter().map(|row| row.chars().join("\t").replace('.', "")).join("\n"),
             &format!("Sudoku 9x9\n{ruled}"),
             &anstream::adapter::strip_str(&qcage::render::board(&read(NINE), None)).to_string(),
         ],
@@ -136,6 +138,8 @@ fn a_kenken_stays_a_kenken_under_any_title() {
     assert_all_read_as(&format!("kenken 2\n{cages}\n"), &titled.each_ref().map(String::as_str));
     assert!(write(&read("1234\n3412\n2143\n4321")).starts_with("kenken 4"));
     assert!(write(&read(KILLER)).starts_with("sudoku 4"));
+    let without_kind = to_json(&read(KILLER)).to_string().replace("kind", "genre");
+    assert_eq!(read(&without_kind), read(KILLER));
     assert!(refusal(&KILLER.replace("sudoku 4", "sudoku 4 3x3")).contains("has 4 cells"));
 }
 

@@ -73,6 +73,13 @@ impl ClauseRule {
         self.literals.iter().map(|literal| literal.group).chain(terms).unique().collect()
     }
 
+    /// Each literal's first word in a set of options and its options there, if it has only literals.
+    pub fn literals(&self) -> Option<impl Iterator<Item = (usize, u64)>> {
+        let literals =
+            self.literals.iter().filter_map(|it| Some((it.first_word, *it.options.first()?)));
+        self.sums.is_empty().then_some(literals)
+    }
+
     pub fn cost(&self, sizes: &[u32]) -> u64 {
         let terms = self.sums.iter().flat_map(|sum| &sum.terms);
         8 + 2 * self.literals.len() as u64
