@@ -22,7 +22,7 @@ pub(super) struct Choice {
 
 /// What is known of the solutions.
 #[derive(Clone, Copy)]
-pub(super) enum Knowledge<'a> {
+pub(super) enum Evidence<'a> {
     /// A complete count.
     Census(&'a Puzzle, &'a Census),
     /// A number that the user gave. It says nothing of a tree, whose leaves differ in weight.
@@ -35,7 +35,7 @@ impl Choice {
     pub fn make(
         model: &Model,
         options: &Options,
-        known: Knowledge,
+        known: Evidence,
         watch: &dyn Watch,
     ) -> Result<Self> {
         let in_encoding =
@@ -45,7 +45,7 @@ impl Choice {
         }
         let choices = in_encoding(Encoding::Choices);
         match (&choices, known) {
-            (Err(Error::Interrupted), _) | (_, Knowledge::Count(_)) => return choices,
+            (Err(Error::Interrupted), _) | (_, Evidence::Count(_)) => return choices,
             (Ok(it), _) if it.schedule().iterations <= MAX_CHOICES_ITERATIONS.into() => {
                 return choices;
             }
@@ -53,7 +53,7 @@ impl Choice {
         }
         match (choices, in_encoding(Encoding::Tree)) {
             (_, Err(Error::Interrupted)) => Err(Error::Interrupted),
-            (Ok(_), Ok(tree)) if matches!(known, Knowledge::Nothing) => Ok(tree),
+            (Ok(_), Ok(tree)) if matches!(known, Evidence::Nothing) => Ok(tree),
             (Ok(choices), Ok(tree)) => Ok(std::cmp::min_by_key(tree, choices, Self::total_cx)),
             (Ok(only), Err(_)) | (Err(_), Ok(only)) => Ok(only),
             (
@@ -67,29 +67,29 @@ impl Choice {
     fn within(
         model: &Model,
         options: &Options,
-        known: Knowledge,
+        known: Evidence,
         watch: &dyn Watch,
     ) -> Result<Self> {
         let encoding = options.encoding;
         if encoding != Encoding::Tree {
             let search = synth::search(model, options, watch)?;
             let part = match known {
-                Knowledge::Census(_, census) => census.seen.into(),
-                Knowledge::Count(count) => count.clone(),
-                Knowledge::Nothing => 1u32.into(),
+                Evidence::Census(_, census) => census.seen.into(),
+                Evidence::Count(count) => count.clone(),
+                Evidence::Nothing => 1u32.into(),
             };
             let share = Share { part, whole: search.layout.search_space() };
             return Ok(Self { encoding, search, share });
         }
         let relisted;
         let solutions = match known {
-            Knowledge::Count(_) => return Err(count_is_no_weight()),
-            Knowledge::Nothing => None,
-            Knowledge::Census(_, census) if census.has_all() => Some(&census.found),
-            Knowledge::Census(puzzle, census) if census.seen > listable(puzzle) as u64 => {
+            Evidence::Count(_) => return Err(count_is_no_weight()),
+            Evidence::Nothing => None,
+            Evidence::Census(_, census) if census.has_all() => Some(&census.found),
+            Evidence::Census(puzzle, census) if census.seen > listable(puzzle) as u64 => {
                 return Err(too_many_to_weigh(census.seen));
             }
-            Knowledge::Census(puzzle, census) => {
+            Evidence::Census(puzzle, census) => {
                 relisted = Census::take(puzzle, listable(puzzle), 2 * COUNTING_TIME, watch)?;
                 if !relisted.has_all() {
                     return Err(too_many_to_weigh(census.seen));
@@ -97,7 +97,7 @@ impl Choice {
                 Some(&relisted.found)
             }
         };
-        let tree::Tree { search, paths, .. } = tree::build(model, options, watch)?;
+        let tree::TreeSearch { search, paths, .. } = tree::build(model, options, watch)?;
         let share = match solutions {
             Some(solutions) => paths.weigh(&search.layout, solutions, watch)?,
             None => paths.least_share(),

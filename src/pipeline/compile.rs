@@ -5,7 +5,7 @@ use clap::{ArgAction, Args};
 use num_bigint::BigUint;
 
 use super::census::{COUNTING_TIME, Census};
-use super::choice::{Choice, Knowledge};
+use super::choice::{Choice, Evidence};
 use super::header::Header;
 use super::{Estimate, MAX_ITERATION_BITS};
 use crate::circuit::Circuit;
@@ -133,12 +133,12 @@ impl Compiled {
         };
         let mut solution_count = options.solutions.clone();
         let (encoding, synthesis, mut share) = match (&goal, census.filter(|it| it.is_complete)) {
-            (None, None) => return Err(uncounted()),
+            (None, None) => return Err(uncounted(options.encoding)),
             (None, Some(census)) => {
                 solution_count = Some(census.seen.into());
-                choose(Knowledge::Census(puzzle, census))?
+                choose(Evidence::Census(puzzle, census))?
             }
-            (Some(Goal::Solutions(count)), _) => choose(Knowledge::Count(count))?,
+            (Some(Goal::Solutions(count)), _) => choose(Evidence::Count(count))?,
             (Some(goal), _) => {
                 // An oracle alone has no preparation to be a tree.
                 let is_tree = options.encoding == Encoding::Tree && !options.oracle_only;
@@ -173,7 +173,7 @@ impl Compiled {
         options: &CompileOptions,
         watch: &dyn Watch,
     ) -> Result<(Self, Share)> {
-        let choice = Choice::make(&puzzle.model(), &options.lowering(), Knowledge::Nothing, watch);
+        let choice = Choice::make(&puzzle.model(), &options.lowering(), Evidence::Nothing, watch);
         let Choice { encoding, search, share } = choice.map_err(beyond_a_file)?;
         Ok((
             Self::new(
@@ -258,14 +258,19 @@ fn beyond_a_file(error: Error) -> Error {
     ))
 }
 
-fn uncounted() -> Error {
+fn uncounted(encoding: Encoding) -> Error {
     let seconds = COUNTING_TIME.as_secs();
+    // A tree has no use for a bare count.
+    let advice = match encoding {
+        Encoding::Tree => message!("give ", option("iterations")),
+        _ => {
+            message!("give their number with ", option("solutions"), ", or ", option("iterations"))
+        }
+    };
     Error::limit(message!(
-        "counting the solutions, which sets the number of iterations, did not finish \
-             in {seconds} s; give their number with ",
-        option("solutions"),
-        ", or ",
-        option("iterations"),
+        "counting the solutions, which sets the number of iterations, did not finish in \
+         {seconds} s; ",
+        advice,
         ", or solve with ",
         option("backend").is("native")
     ))

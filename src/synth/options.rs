@@ -21,9 +21,9 @@ pub struct Options {
 #[serde(rename_all = "lowercase")]
 pub enum Encoding {
     /// `choices` if that takes at most 1,000 iterations, and otherwise `tree` if that is smaller.
+    #[default]
     Auto,
     /// For each cage or piece, the number of one of its options.
-    #[default]
     Choices,
     /// For each cell or variable, its value less the lowest, in binary.
     Cells,

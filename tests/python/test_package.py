@@ -53,8 +53,8 @@ def test_keywords_mean_what_flags_do(cli, keywords, flags):
 
 
 def test_resources_are_numbers_at_any_size(cli):
-    resources = qcage.compile(example("9x9")).resources
-    estimate = cli.json("estimate", example("9x9"))
+    resources = qcage.compile(example("9x9"), "choices").resources
+    estimate = cli.json("estimate", example("9x9"), "--encoding=choices")
     assert resources.keys() == estimate.keys()
     assert resources["search_space"] == int(estimate["search_space"]) > 2**64
     assert resources["total"]["cx"] > resources["iterations"] * resources["iteration"]["cx"]
@@ -96,7 +96,7 @@ def test_verify_reads_the_gates():
 
 def test_solve_says_what_found_the_board(cli):
     assert qcage.solve(example("3x3")).board == ANSWER
-    assert qcage.solve(example("9x9")).method == "proof"
+    assert qcage.solve(example("9x9"), encoding="choices").method == "proof"
     digits = qcage.solve(example("iq-digits-120"))
     assert digits.backend == "native"
     assert digits.solutions == cli.json("solve", example("iq-digits-120"))["solutions"]

@@ -7,7 +7,7 @@
 
 use std::collections::VecDeque;
 
-use super::logic::{Formula, Logic};
+use super::logic::{Formula, Formulas};
 use crate::synth::script::{Script, Step, Wire};
 use crate::synth::{Label, Stage};
 
@@ -46,7 +46,7 @@ impl Alive {
         self.waiting.push_back(wire);
     }
 
-    pub fn require_formula(&mut self, script: &mut Script, logic: &mut Logic, formula: Formula) {
+    pub fn require_formula(&mut self, script: &mut Script, logic: &mut Formulas, formula: Formula) {
         if formula != Formula::TRUE {
             let wire = script.take();
             logic.add(script, formula, wire);

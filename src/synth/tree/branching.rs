@@ -9,13 +9,13 @@ use crate::model::{GroupId, ResourceId, Value, VariableId};
 
 /// The options whose codes agree above the lowest `height` bits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Branch {
+pub struct Subtrie {
     pub height: usize,
     /// What those upper bits spell.
     pub prefix: usize,
 }
 
-impl Branch {
+impl Subtrie {
     /// The branch of this height that holds `option`.
     pub fn around(option: usize, height: usize) -> Self {
         Self { height, prefix: option >> height }
@@ -36,7 +36,7 @@ impl Branch {
 
 /// Some neighbouring bits of one register, which are decided together, from the top.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Visit {
+pub struct RegisterVisit {
     pub group: GroupId,
     pub bits: Range<usize>,
 }
@@ -85,18 +85,18 @@ impl Branching {
         self.shared[0].iter().flatten().copied().sorted_unstable().dedup().collect()
     }
 
-    pub fn branches(&self, height: usize) -> impl ExactSizeIterator<Item = Branch> + use<> {
-        (0..self.shared[height].len()).map(move |prefix| Branch { height, prefix })
+    pub fn branches(&self, height: usize) -> impl ExactSizeIterator<Item = Subtrie> + use<> {
+        (0..self.shared[height].len()).map(move |prefix| Subtrie { height, prefix })
     }
 
     /// Empty for a branch past the last option.
-    pub fn options(&self, branch: Branch) -> Range<usize> {
+    pub fn options(&self, branch: Subtrie) -> Range<usize> {
         branch.first()..(branch.first() + (1 << branch.height)).min(self.option_count())
     }
 
     /// What the whole of `branch` claims, less what was known once the bits from `top` up were
     /// decided. At the full width nothing was.
-    pub fn new_claims(&self, branch: Branch, top: usize) -> impl Iterator<Item = ResourceId> {
+    pub fn new_claims(&self, branch: Subtrie, top: usize) -> impl Iterator<Item = ResourceId> {
         let known = match top < self.width() {
             true => &self.shared[top][branch.first() >> top][..],
             false => &[],

@@ -3,11 +3,11 @@
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::branching::{Branch, Branching, Visit};
-use super::logic::{Formula, Logic};
+use super::branching::{Branching, RegisterVisit, Subtrie};
+use super::logic::{Formula, Formulas};
 use super::openness::Openness;
 use super::read_off::read_off;
-use super::registers::{Prefix, Registers};
+use super::registers::{SearchWires, UpperBits};
 
 /// For one bit, whether each half of the branch at hand lacks an open option. The bit is a coin if
 /// neither does.
@@ -18,7 +18,7 @@ pub struct Fork {
     pub is_checked: bool,
 }
 
-pub struct Decision {
+pub struct Steering {
     /// Has to hold before any bit is decided.
     pub entry: Formula,
     /// From the top bit down.
@@ -37,14 +37,14 @@ pub enum Duty {
     Steer,
 }
 
-impl Decision {
+impl Steering {
     pub fn new(
-        visit: &Visit,
+        visit: &RegisterVisit,
         group: &Branching,
         mut openness: Openness,
         duty: Duty,
-        registers: &mut Registers,
-        logic: &mut Logic,
+        registers: &mut SearchWires,
+        logic: &mut Formulas,
     ) -> Self {
         let mut decision = Self { entry: Formula::TRUE, forks: vec![], unchecked: None };
         if duty == Duty::Check {
@@ -88,7 +88,7 @@ impl Decision {
     }
 }
 
-fn has_two_halves(group: &Branching, branch: Branch) -> bool {
+fn has_two_halves(group: &Branching, branch: Subtrie) -> bool {
     !group.options(branch.half(true)).is_empty()
 }
 
@@ -96,13 +96,13 @@ fn has_two_halves(group: &Branching, branch: Branch) -> bool {
 struct Tier<'a, 'b> {
     group: &'a Branching,
     openness: &'a mut Openness<'b>,
-    prefix: Prefix,
-    logic: &'a mut Logic,
+    prefix: UpperBits,
+    logic: &'a mut Formulas,
     bit: usize,
 }
 
 impl Tier<'_, '_> {
-    fn read_off(&mut self, branches: &[Branch], so_far: &Decision) -> Option<Formula> {
+    fn read_off(&mut self, branches: &[Subtrie], so_far: &Steering) -> Option<Formula> {
         let upper = self.prefix.wires.iter().map(|&wire| self.logic.read(wire)).collect_vec();
         let options = branches.iter().flat_map(|&branch| self.openness.cubes(branch)).collect_vec();
         // After a check, the bit must not hang on anything that the check left out.
@@ -119,8 +119,8 @@ impl Tier<'_, '_> {
         Some(self.prefix.select(self.logic, &formulas))
     }
 
-    fn select(&mut self, branches: &[Branch], is_checked: bool, is_forced: bool) -> [Formula; 2] {
-        let closed = |&branch: &Branch| {
+    fn select(&mut self, branches: &[Subtrie], is_checked: bool, is_forced: bool) -> [Formula; 2] {
+        let closed = |&branch: &Subtrie| {
             if !is_checked && !has_two_halves(self.group, branch) {
                 return (Formula::FALSE, Formula::TRUE);
             }

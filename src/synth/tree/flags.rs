@@ -8,10 +8,10 @@ use std::cmp::Reverse;
 use itertools::Itertools;
 
 use super::alive::Alive;
-use super::branching::{Branch, Visit};
-use super::logic::{Formula, Logic};
-use super::registers::Registers;
-use super::space::{Quota, TreeSpace};
+use super::branching::{RegisterVisit, Subtrie};
+use super::logic::{Formula, Formulas};
+use super::registers::SearchWires;
+use super::space::{ClaimRule, TreeSpace};
 use crate::model::{GroupId, ResourceId};
 use crate::synth::lookup::{Output, Terms};
 use crate::synth::script::{Script, Step, Wire};
@@ -32,21 +32,21 @@ struct Flag {
 
 pub struct Flags<'a> {
     space: &'a TreeSpace,
-    order: &'a [Visit],
+    order: &'a [RegisterVisit],
     flags: Vec<Flag>,
     /// The XORs of the signals that have been checked.
     checked: Span,
 }
 
 /// What flags are written with.
-pub struct Writer<'a> {
+pub struct Workbench<'a> {
     pub script: &'a mut Script,
-    pub registers: &'a mut Registers,
+    pub registers: &'a mut SearchWires,
     pub alive: &'a mut Alive,
 }
 
 impl<'a> Flags<'a> {
-    pub fn new(space: &'a TreeSpace, order: &'a [Visit]) -> Self {
+    pub fn new(space: &'a TreeSpace, order: &'a [RegisterVisit]) -> Self {
         let mut flags =
             vec![Flag { signal: !Signal::default(), ..Flag::default() }; space.quotas.len()];
         for (place, visit) in order.iter().enumerate().rev() {
@@ -67,16 +67,22 @@ impl<'a> Flags<'a> {
     /// Whether the resource must be claimed, and no later group can do that.
     fn is_last_chance(&self, resource: ResourceId, group: GroupId) -> bool {
         let is_own = |&place: &usize| self.order[place].group == group;
-        self.space.quotas[resource.index()] != Quota::Optional
+        self.space.quotas[resource.index()] != ClaimRule::Optional
             && self.flags[resource.index()].future.iter().all(is_own)
+    }
+
+    /// Whether a visit to the group needs a wire to tell if the resource is claimed. At a last
+    /// chance it does even if nothing came before: to rule options out is for the gates.
+    fn is_read(&self, resource: ResourceId, group: GroupId) -> bool {
+        !self.flags[resource.index()].history.is_empty() || self.is_last_chance(resource, group)
     }
 
     /// The resources that a visit could take into account, with the most telling first, and how
     /// many of them it has to.
-    pub fn readable(&self, visit: &Visit) -> (Vec<ResourceId>, usize) {
-        let is_optional = |resource: &ResourceId| {
-            self.space.quotas[resource.index()] == Quota::Odd
-                && !self.flags[resource.index()].history.is_empty()
+    pub fn readable(&self, visit: &RegisterVisit) -> (Vec<ResourceId>, usize) {
+        let is_optional = |&resource: &ResourceId| {
+            self.space.quotas[resource.index()] == ClaimRule::Odd
+                && self.is_read(resource, visit.group)
         };
         let resources = self.space[visit.group].revealed_by(&(0..visit.bits.end));
         let (mut optional, needed): (Vec<_>, Vec<_>) = resources.into_iter().partition(is_optional);
@@ -88,15 +94,20 @@ impl<'a> Flags<'a> {
         ([needed, optional].concat(), count)
     }
 
-    /// Those of the resources whose flags would have to be looked up again.
-    pub fn spilled(&self, resources: &[ResourceId]) -> Vec<ResourceId> {
-        let is_spilled = |flag: &Flag| flag.wire.is_none() && !flag.history.is_empty();
-        resources.iter().copied().filter(|of| is_spilled(&self.flags[of.index()])).collect()
+    /// Those of the resources whose flags the visit would have to put on wires.
+    pub fn spilled(&self, visit: &RegisterVisit, resources: &[ResourceId]) -> Vec<ResourceId> {
+        let is_spilled = |&resource: &ResourceId| {
+            self.flags[resource.index()].wire.is_none() && self.is_read(resource, visit.group)
+        };
+        resources.iter().copied().filter(is_spilled).collect()
     }
 
     /// Puts spilled flags back on wires.
-    pub fn load(&mut self, writer: &mut Writer, resources: &[ResourceId]) {
-        self.write(writer, resources, |_| true);
+    pub fn load(&mut self, bench: &mut Workbench, resources: &[ResourceId]) {
+        self.write(bench, resources, |_| true);
+        for resource in resources {
+            self.flags[resource.index()].wire.get_or_insert_with(|| bench.script.take());
+        }
     }
 
     /// Takes back a [`Flags::load`] whose steps are being discarded.
@@ -105,7 +116,7 @@ impl<'a> Flags<'a> {
     }
 
     /// The flag, which is not spilled.
-    pub fn is_claimed(&self, logic: &mut Logic, resource: ResourceId) -> Formula {
+    pub fn is_claimed(&self, logic: &mut Formulas, resource: ResourceId) -> Formula {
         self.flags[resource.index()].wire.map_or(Formula::FALSE, |wire| logic.read(wire))
     }
 
@@ -113,8 +124,8 @@ impl<'a> Flags<'a> {
     /// free, and what it has the last chance to claim and does not must be claimed already.
     pub fn needs(
         &self,
-        logic: &mut Logic,
-        visit: &Visit,
+        logic: &mut Formulas,
+        visit: &RegisterVisit,
         read: &[ResourceId],
     ) -> Vec<Vec<Formula>> {
         let group = &self.space[visit.group];
@@ -123,7 +134,7 @@ impl<'a> Flags<'a> {
         };
         let flags = read.iter().sorted_unstable().map(flag).collect_vec();
         let needs = |option| {
-            let own = group.new_claims(Branch::around(option, 0), visit.bits.end).collect_vec();
+            let own = group.new_claims(Subtrie::around(option, 0), visit.bits.end).collect_vec();
             let need = |&(resource, is_claimed, is_due): &(ResourceId, Formula, bool)| {
                 let is_own = own.binary_search(&resource).is_ok();
                 (is_own || is_due).then_some(is_claimed.is(!is_own))
@@ -135,7 +146,7 @@ impl<'a> Flags<'a> {
 
     /// Adds the claims that the visit at `place` has revealed, and returns the resources that are
     /// then complete. At most `kept` other flags stay on their wires.
-    pub fn record(&mut self, writer: &mut Writer, place: usize, kept: usize) -> Vec<ResourceId> {
+    pub fn record(&mut self, bench: &mut Workbench, place: usize, kept: usize) -> Vec<ResourceId> {
         let visit = &self.order[place];
         let group = &self.space[visit.group];
         let mut revealed = group.revealed_by(&visit.bits);
@@ -143,15 +154,17 @@ impl<'a> Flags<'a> {
         let is_complete = |flags: &[Flag], of: &ResourceId| flags[of.index()].future.is_empty();
         revealed.retain(|resource| {
             !is_complete(&self.flags, resource)
-                || self.space.quotas[resource.index()] != Quota::Optional
+                || self.space.quotas[resource.index()] != ClaimRule::Optional
         });
         let complete =
             revealed.iter().copied().filter(|of| is_complete(&self.flags, of)).collect_vec();
-        let is_new = |of: &ResourceId| self.flags[of.index()].history.is_empty();
+        let is_new = |of: &ResourceId| {
+            self.flags[of.index()].history.is_empty() && self.flags[of.index()].wire.is_none()
+        };
         let mut new = revealed.iter().copied().filter(is_new).collect_vec();
         new.retain(|resource| !complete.contains(resource));
         if kept < self.flags.len() {
-            self.make_room(writer, &mut new, &complete, kept);
+            self.make_room(bench, &mut new, &complete, kept);
         }
 
         let branches = group.branches(visit.bits.start);
@@ -166,14 +179,14 @@ impl<'a> Flags<'a> {
             self.flags[resource.index()].history.push((place, table));
         }
         revealed.retain(|of| self.flags[of.index()].wire.is_some() || new.contains(of));
-        self.write(writer, &revealed, |of| of == place);
+        self.write(bench, &revealed, |of| of == place);
         complete
     }
 
     /// Spills the flags whose next claim is furthest off, or keeps them from being `new` on a wire.
     fn make_room(
         &mut self,
-        writer: &mut Writer,
+        bench: &mut Workbench,
         new: &mut Vec<ResourceId>,
         complete: &[ResourceId],
         kept: usize,
@@ -186,16 +199,16 @@ impl<'a> Flags<'a> {
         let mut evicted = wired.chain(new.clone()).sorted_by_key(wait).skip(kept).collect_vec();
         new.retain(|resource| !evicted.contains(resource));
         evicted.retain(|resource| self.flags[resource.index()].wire.is_some());
-        self.write(writer, &evicted, |_| true);
+        self.write(bench, &evicted, |_| true);
         let wires = evicted.iter().filter_map(|resource| self.flags[resource.index()].wire.take());
-        wires.for_each(|wire| writer.script.push(Step::Release(wire)));
+        wires.for_each(|wire| bench.script.push(Step::Release(wire)));
     }
 
     /// Requires complete flags to be set, `batch` at a time, unless they are known to be: because
     /// the visit that completed them was `sure` of that, or as an XOR of other checks.
     pub fn check(
         &mut self,
-        writer: &mut Writer,
+        bench: &mut Workbench,
         complete: &[ResourceId],
         sure: &[ResourceId],
         batch: usize,
@@ -203,31 +216,31 @@ impl<'a> Flags<'a> {
         let mut doubtful = vec![];
         for &resource in complete.iter().sorted_by_key(|resource| !sure.contains(resource)) {
             let flag = &mut self.flags[resource.index()];
-            let is_parity = self.space.quotas[resource.index()] == Quota::Odd;
+            let is_parity = self.space.quotas[resource.index()] == ClaimRule::Odd;
             let is_implied = is_parity && !self.checked.insert(flag.signal.clone());
             if !is_implied && !sure.contains(&resource) {
                 match flag.wire.take() {
-                    Some(wire) => writer.alive.require(wire),
+                    Some(wire) => bench.alive.require(wire),
                     None => doubtful.push(resource),
                 }
             }
         }
         for resources in doubtful.chunks(batch) {
-            if writer.alive.waiting() + resources.len() > batch {
-                writer.alive.flag(writer.script);
+            if bench.alive.waiting() + resources.len() > batch {
+                bench.alive.flag(bench.script);
             }
-            self.load(writer, resources);
+            self.load(bench, resources);
             let wires = resources.iter().filter_map(|of| self.flags[of.index()].wire.take());
-            wires.for_each(|wire| writer.alive.require(wire));
+            wires.for_each(|wire| bench.alive.require(wire));
         }
         let wires = complete.iter().filter_map(|of| self.flags[of.index()].wire.take());
-        wires.for_each(|wire| writer.alive.assume(writer.script, wire));
+        wires.for_each(|wire| bench.alive.assume(bench.script, wire));
     }
 
     /// XORs the claims of the past visits that `counts` onto the flags, with one lookup a visit.
     fn write(
         &mut self,
-        writer: &mut Writer,
+        bench: &mut Workbench,
         resources: &[ResourceId],
         counts: impl Fn(usize) -> bool,
     ) {
@@ -239,9 +252,8 @@ impl<'a> Flags<'a> {
         for (place, entries) in
             entries.into_group_map().into_iter().sorted_by_key(|(place, _)| *place)
         {
-            let Visit { group, bits } = &self.order[place];
-            let (script, prefix) =
-                (&mut *writer.script, writer.registers.prefix(*group, bits.start));
+            let RegisterVisit { group, bits } = &self.order[place];
+            let (script, prefix) = (&mut *bench.script, bench.registers.prefix(*group, bits.start));
             let terms = entries.iter().map(|(of, table)| (*of, Terms::new(&prefix.trie, table)));
             let terms = terms.collect_vec();
             let output = |(resource, terms): &(ResourceId, Terms)| Output {

@@ -7,11 +7,12 @@
 use itertools::Itertools;
 use smallvec::SmallVec;
 
-use super::branching::{Branch, Branching, Visit};
+use super::branching::{Branching, RegisterVisit, Subtrie};
 use super::odds::{self, Odds};
 use super::requirement::{Requirement, heaviest};
-use super::space::{Quota, TreeSpace};
-use crate::model::GroupId;
+use super::space::{ClaimRule, TreeSpace};
+use crate::model::{GroupId, ResourceId};
+use crate::{Result, Watch};
 
 /// A group with more options is judged on this many.
 const SAMPLES: usize = 12;
@@ -24,28 +25,28 @@ const NEGLIGIBLE: f64 = 1e-3;
 #[derive(Clone)]
 pub struct Meters(Vec<f64>);
 
-pub struct Forecast {
-    outlooks: Vec<Outlook>,
+pub struct CoinForecast {
+    outlooks: Vec<GroupForecast>,
     meters: usize,
 }
 
 /// All that the forecast knows of one group.
 #[derive(Default)]
-struct Outlook {
+struct GroupForecast {
     width: usize,
     /// Options that stand for the right one, each with its chance.
     samples: Vec<(usize, f64)>,
     /// By height and prefix, the places in `contests` that a branch claims and its parent does not.
     fresh: Vec<Vec<SmallVec<[u32; 4]>>>,
-    contests: Vec<Contest>,
+    contests: Vec<ResourceView>,
     /// For each bit, or for a group without bits, what deciding it adds to the meters.
     advances: Vec<Vec<(usize, f64)>>,
-    tests: Vec<Test>,
+    tests: Vec<Filter>,
     balances: Vec<Balance>,
 }
 
 /// A resource, as one group sees it. Each pair is a share of claims and their number.
-struct Contest {
+struct ResourceView {
     meter: usize,
     is_needed: bool,
     others: [f64; 2],
@@ -54,7 +55,7 @@ struct Contest {
 }
 
 /// A requirement that takes effect once its `others` are decided.
-struct Test {
+struct Filter {
     meter: usize,
     others: f64,
     passes: Vec<f64>,
@@ -67,10 +68,11 @@ struct Balance {
     weights: Vec<f64>,
 }
 
-impl Forecast {
-    pub fn new(space: &TreeSpace) -> Self {
-        let Odds { priors, passes } = odds::of(space);
-        let outlook = |(group, prior): (_, &Vec<f64>)| Outlook::new(group, prior, &space.quotas);
+impl CoinForecast {
+    pub fn new(space: &TreeSpace, watch: &dyn Watch) -> Result<Self> {
+        let Odds { priors, passes } = odds::of(space, watch)?;
+        let outlook =
+            |(group, prior): (_, &Vec<f64>)| GroupForecast::new(group, prior, &space.quotas);
         let mut outlooks = space.groups.iter().zip(&priors).map(outlook).collect_vec();
         let mut totals = vec![0.0; 2 * space.quotas.len()];
         let advances = outlooks.iter().flat_map(|outlook| outlook.advances.iter().flatten());
@@ -83,7 +85,7 @@ impl Forecast {
         for (requirement, passes) in space.requirements.iter().zip(passes) {
             forecast.add(requirement, passes);
         }
-        forecast
+        Ok(forecast)
     }
 
     fn add(&mut self, requirement: &Requirement, passes: Vec<(GroupId, Vec<f64>)>) {
@@ -106,7 +108,7 @@ impl Forecast {
         for (group, passes) in passes {
             let outlook = &mut self.outlooks[group.index()];
             outlook.advances[0].push((meter, 1.0));
-            outlook.tests.push(Test { meter, others, passes });
+            outlook.tests.push(Filter { meter, others, passes });
         }
     }
 
@@ -119,23 +121,33 @@ impl Forecast {
         Meters(vec![0.0; self.meters])
     }
 
-    fn advances(&self, visit: &Visit) -> impl Iterator<Item = &(usize, f64)> {
+    fn advances(&self, visit: &RegisterVisit) -> impl Iterator<Item = &(usize, f64)> {
         let bits = visit.bits.start..visit.bits.end.max(1);
         self.outlooks[visit.group.index()].advances[bits].iter().flatten()
     }
 
-    pub fn advance(&self, meters: &mut Meters, visit: &Visit) {
+    pub fn advance(&self, meters: &mut Meters, visit: &RegisterVisit) {
         self.advances(visit).for_each(|&(meter, amount)| meters.0[meter] += amount);
     }
 
     /// Whether the visit touches any meter that has moved.
-    pub fn depends_on(&self, visit: &Visit, meters: &Meters) -> bool {
-        let whole = Visit { bits: 0..visit.bits.end, ..*visit };
+    pub fn depends_on(&self, visit: &RegisterVisit, meters: &Meters) -> bool {
+        let whole = RegisterVisit { bits: 0..visit.bits.end, ..*visit };
         self.advances(&whole).any(|&(meter, _)| meters.0[meter] > 0.0)
     }
 
+    pub fn total_coins(&self, order: &[RegisterVisit]) -> f64 {
+        let mut meters = self.start();
+        let coins = |visit| {
+            let coins = self.coins(visit, &meters);
+            self.advance(&mut meters, visit);
+            coins
+        };
+        order.iter().map(coins).sum()
+    }
+
     /// The coins of one visit, after the visits that `meters` has seen.
-    pub fn coins(&self, visit: &Visit, meters: &Meters) -> f64 {
+    pub fn coins(&self, visit: &RegisterVisit, meters: &Meters) -> f64 {
         if visit.bits.is_empty() {
             return 0.0;
         }
@@ -145,12 +157,12 @@ impl Forecast {
     }
 }
 
-impl Outlook {
-    fn new(group: &Branching, prior: &[f64], quotas: &[Quota]) -> Self {
+impl GroupForecast {
+    fn new(group: &Branching, prior: &[f64], quotas: &[ClaimRule]) -> Self {
         let (width, resources) = (group.width(), group.resources());
-        let contest = |resource: &crate::model::ResourceId| Contest {
+        let contest = |resource: &ResourceId| ResourceView {
             meter: 2 * resource.index(),
-            is_needed: quotas[resource.index()] != Quota::Optional,
+            is_needed: quotas[resource.index()] != ClaimRule::Optional,
             others: [0.0; 2],
             own: vec![[0.0; 2]; width.max(1) + 1],
         };
@@ -159,7 +171,7 @@ impl Outlook {
         // The top bit also reveals what every option claims.
         for height in 0..width.max(1) {
             let mut shares = vec![None; resources.len()];
-            let claims = |branch: Branch| {
+            let claims = |branch: Subtrie| {
                 let chance: f64 = prior[group.options(branch)].iter().sum();
                 let place = |resource| {
                     let place = resources.binary_search(&resource).expect("it is the group's");
@@ -199,7 +211,7 @@ fn samples(prior: &[f64]) -> Vec<(usize, f64)> {
 
 /// The right option against its rivals, at one place in the order.
 struct Duel<'a> {
-    outlook: &'a Outlook,
+    outlook: &'a GroupForecast,
     /// For each contest, the chance that no other group has claimed it, and whether none can later.
     standings: SmallVec<[(f64, bool); 64]>,
     /// For each contest, whether the right option claims it.
@@ -212,8 +224,8 @@ struct Duel<'a> {
 }
 
 impl<'a> Duel<'a> {
-    fn new(outlook: &'a Outlook, top: usize, Meters(meters): &Meters) -> Self {
-        let standing = |Contest { meter, is_needed, others, own }: &Contest| {
+    fn new(outlook: &'a GroupForecast, top: usize, Meters(meters): &Meters) -> Self {
+        let standing = |ResourceView { meter, is_needed, others, own }: &ResourceView| {
             let [share, count] = [0, 1].map(|at| meters[meter + at] - own[top][at]);
             let whole = others[0].max(if *is_needed { NEGLIGIBLE * NEGLIGIBLE } else { 1.0 });
             ((1.0 - share / whole).max(0.0), *is_needed && count == others[1])
@@ -236,12 +248,12 @@ impl<'a> Duel<'a> {
         }
     }
 
-    fn coins(&mut self, right: usize, visit: &Visit) -> f64 {
+    fn coins(&mut self, right: usize, visit: &RegisterVisit) -> f64 {
         let (mut coins, mut owed) = (0.0, 0);
         self.right = right;
         self.is_own.fill(false);
         for height in 0..visit.bits.end.min(self.outlook.width) {
-            let branch = Branch::around(right, height);
+            let branch = Subtrie::around(right, height);
             for &contest in &self.outlook.fresh[height][branch.prefix] {
                 self.is_own[contest as usize] = true;
                 owed += usize::from(self.standings[contest as usize].1);
@@ -255,7 +267,7 @@ impl<'a> Duel<'a> {
 
     /// The chance that the branch has an open option. That must make `owed` more of the right
     /// option's claims, since no later group can.
-    fn survives(&self, branch: Branch, mut owed: usize) -> f64 {
+    fn survives(&self, branch: Subtrie, mut owed: usize) -> f64 {
         let Some(fresh) = self.outlook.fresh[branch.height].get(branch.prefix) else { return 0.0 };
         let mut chance = 1.0;
         for &contest in fresh {

@@ -3,14 +3,14 @@
 use itertools::Itertools;
 
 use super::alive::Alive;
-use super::branching::Visit;
-use super::decision::{Decision, Duty};
-use super::flags::{Flags, Writer};
-use super::logic::{Formula, Logic};
+use super::branching::RegisterVisit;
+use super::decision::{Duty, Steering};
+use super::flags::{Flags, Workbench};
+use super::logic::{Formula, Formulas};
 use super::openness::{Openness, cube};
-use super::prospects::{Condition, Past, Prospects};
-use super::registers::Registers;
-use super::space::{Quota, TreeSpace};
+use super::prospects::{Past, Prospects, Proviso};
+use super::registers::SearchWires;
+use super::space::{ClaimRule, TreeSpace};
 use super::toss::Toss;
 use crate::model::ResourceId;
 use crate::synth::conjunction::Conjunction;
@@ -35,12 +35,12 @@ impl Thrift {
 /// The preparation and the oracle's checks, with the wires that mark a solution.
 pub fn grow(
     space: &TreeSpace,
-    order: &[Visit],
+    order: &[RegisterVisit],
     options: &Options,
     thrift: Thrift,
     watch: &dyn Watch,
 ) -> Result<Conjunction> {
-    let registers = Registers::new(space);
+    let registers = SearchWires::new(space);
     let mut grower = Grower {
         space,
         options,
@@ -52,7 +52,7 @@ pub fn grow(
         alive: Alive::new(options.level == Level::Optimised || thrift.flags < usize::MAX),
     };
     if space.is_void {
-        grower.alive.require_formula(&mut grower.script, &mut Logic::new(), Formula::FALSE);
+        grower.alive.require_formula(&mut grower.script, &mut Formulas::new(), Formula::FALSE);
     }
     let mut requirements = vec![vec![]; space.groups.len()];
     for (id, requirement) in space.requirements.iter().enumerate() {
@@ -79,7 +79,7 @@ struct Grower<'a> {
     options: &'a Options,
     thrift: Thrift,
     script: Script,
-    registers: Registers,
+    registers: SearchWires,
     flags: Flags<'a>,
     past: Past,
     alive: Alive,
@@ -87,15 +87,15 @@ struct Grower<'a> {
 
 impl Grower<'_> {
     /// Writes the visit's bits, and returns the resources whose quotas the choice is sure to keep.
-    fn decide(&mut self, visit: &Visit, requirements: &[usize]) -> Vec<ResourceId> {
+    fn decide(&mut self, visit: &RegisterVisit, requirements: &[usize]) -> Vec<ResourceId> {
         let (mut read, needed) = self.flags.readable(visit);
         loop {
-            let logic = &mut Logic::new();
+            let logic = &mut Formulas::new();
             let prospects = self.prospects(logic, visit, requirements);
-            let (start, spilled) = (self.script.steps.len(), self.flags.spilled(&read));
+            let (start, spilled) = (self.script.steps.len(), self.flags.spilled(visit, &read));
             let Self { script, registers, alive, flags, .. } = self;
             script.label = Stage::Claims.into();
-            flags.load(&mut Writer { script, registers, alive }, &spilled);
+            flags.load(&mut Workbench { script, registers, alive }, &spilled);
 
             let (decision, tosses) = self.plan(logic, visit, &read, prospects);
             if spilled.len() + logic.footprint() > self.thrift.scratch && read.len() > needed {
@@ -114,10 +114,15 @@ impl Grower<'_> {
     }
 
     /// For each option, what the requirements need.
-    fn prospects(&mut self, logic: &mut Logic, visit: &Visit, ids: &[usize]) -> Vec<Vec<Formula>> {
+    fn prospects(
+        &mut self,
+        logic: &mut Formulas,
+        visit: &RegisterVisit,
+        ids: &[usize],
+    ) -> Vec<Vec<Formula>> {
         let Self { space, past, registers, script, .. } = self;
         let mut prospects = Prospects { space, group: visit.group, past, registers, logic, script };
-        let mut conditions = vec![Condition::default(); space[visit.group].option_count()];
+        let mut conditions = vec![Proviso::default(); space[visit.group].option_count()];
         for &id in ids {
             conditions.iter_mut().zip(prospects.of(id)).for_each(|(all, one)| all.and(one));
         }
@@ -126,13 +131,14 @@ impl Grower<'_> {
 
     fn plan(
         &mut self,
-        logic: &mut Logic,
-        visit: &Visit,
+        logic: &mut Formulas,
+        visit: &RegisterVisit,
         read: &[ResourceId],
         prospects: Vec<Vec<Formula>>,
-    ) -> (Decision, Vec<Toss>) {
+    ) -> (Steering, Vec<Toss>) {
         let group = &self.space[visit.group];
-        let is_parity = |resource: &ResourceId| self.space.quotas[resource.index()] == Quota::Odd;
+        let is_parity =
+            |resource: &ResourceId| self.space.quotas[resource.index()] == ClaimRule::Odd;
         let may_steer = self.options.level == Level::Optimised
             && prospects.iter().flatten().all(|&need| need == Formula::TRUE)
             && group.revealed_by(&visit.bits).iter().all(is_parity);
@@ -140,7 +146,7 @@ impl Grower<'_> {
         let needs = self.flags.needs(logic, visit, read).into_iter().zip(prospects);
         let cubes = needs.map(|(flags, prospects)| cube([flags, prospects].concat()));
         let openness = Openness::new(group, cubes.collect());
-        let decision = Decision::new(visit, group, openness, duty, &mut self.registers, logic);
+        let decision = Steering::new(visit, group, openness, duty, &mut self.registers, logic);
 
         logic.expect(decision.entry);
         let mut may_be_dead = self.alive.is_in_doubt() || decision.entry != Formula::TRUE;
@@ -155,9 +161,9 @@ impl Grower<'_> {
     fn record(&mut self, place: usize, sure: &[ResourceId]) {
         let Self { script, registers, alive, flags, thrift, .. } = self;
         script.label = Stage::Claims.into();
-        let writer = &mut Writer { script, registers, alive };
-        let complete = flags.record(writer, place, thrift.flags);
-        flags.check(writer, &complete, sure, (thrift.scratch / 2).max(LEAST_BATCH));
+        let bench = &mut Workbench { script, registers, alive };
+        let complete = flags.record(bench, place, thrift.flags);
+        flags.check(bench, &complete, sure, (thrift.scratch / 2).max(LEAST_BATCH));
     }
 }
 

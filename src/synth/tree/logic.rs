@@ -1,7 +1,7 @@
 //! Boolean formulas over wires, as a graph of ANDs and XORs in which equal parts are shared.
 //!
 //! A formula costs nothing until it is put on a wire. Its parts then go on scratch wires, which
-//! [`Logic::uncompute`] clears again, last first.
+//! [`Formulas::uncompute`] clears again, last first.
 
 use std::ops::Not;
 
@@ -56,7 +56,7 @@ impl Not for Formula {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Operation {
+enum Connective {
     False,
     Read(Wire),
     And(Formula, Formula),
@@ -64,36 +64,36 @@ enum Operation {
     Xor(Formula, Formula),
 }
 
-struct Part {
-    operation: Operation,
+struct Subformula {
+    operation: Connective,
     wire: Option<Wire>,
     /// How many formulas that are to be computed have it as an operand.
     uses: u32,
 }
 
-pub struct Logic {
-    parts: Vec<Part>,
-    known: FxHashMap<Operation, Formula>,
+pub struct Formulas {
+    parts: Vec<Subformula>,
+    known: FxHashMap<Connective, Formula>,
     /// The parts that are on scratch wires, each after its operands.
     computed: Vec<Formula>,
 }
 
-impl Logic {
+impl Formulas {
     pub fn new() -> Self {
-        let parts = vec![Part { operation: Operation::False, wire: None, uses: 0 }];
+        let parts = vec![Subformula { operation: Connective::False, wire: None, uses: 0 }];
         Self { parts, known: FxHashMap::default(), computed: vec![] }
     }
 
     /// What the wire holds. That must not change while a formula that reads it is on a wire.
     pub fn read(&mut self, wire: Wire) -> Formula {
-        let formula = self.part(Operation::Read(wire));
+        let formula = self.part(Connective::Read(wire));
         self.parts[formula.index()].wire = Some(wire);
         formula
     }
 
-    fn part(&mut self, operation: Operation) -> Formula {
+    fn part(&mut self, operation: Connective) -> Formula {
         *self.known.entry(operation).or_insert_with(|| {
-            self.parts.push(Part { operation, wire: None, uses: 0 });
+            self.parts.push(Subformula { operation, wire: None, uses: 0 });
             Formula(2 * (self.parts.len() as u32 - 1))
         })
     }
@@ -102,7 +102,7 @@ impl Logic {
         match (a.min(b), a.max(b)) {
             (a, b) if a == Formula::FALSE || a == !b => Formula::FALSE,
             (a, b) if a == Formula::TRUE || a == b => b,
-            (a, b) => self.part(Operation::And(a, b)),
+            (a, b) => self.part(Connective::And(a, b)),
         }
     }
 
@@ -114,7 +114,7 @@ impl Logic {
         let sum = match (a.min(b).positive(), a.max(b).positive()) {
             (Formula::FALSE, b) => b,
             (a, b) if a == b => Formula::FALSE,
-            (a, b) => self.part(Operation::Xor(a, b)),
+            (a, b) => self.part(Connective::Xor(a, b)),
         };
         sum.is(a.is_negated() == b.is_negated())
     }
@@ -125,7 +125,7 @@ impl Logic {
         while (3..=SEARCHED_OPERANDS).contains(&operands.len()) {
             let is_known = |&[a, b]: &[usize; 2]| {
                 let (a, b) = (operands[a], operands[b]);
-                self.known.contains_key(&Operation::And(a.min(b), a.max(b)))
+                self.known.contains_key(&Connective::And(a.min(b), a.max(b)))
             };
             let [a, b] = (0..operands.len()).array_combinations().find(is_known).unwrap_or([0, 1]);
             let second = operands.remove(b);
@@ -142,7 +142,7 @@ impl Logic {
     pub fn expect(&mut self, formula: Formula) {
         let part = &mut self.parts[formula.index()];
         part.uses += 1;
-        if let (1, Operation::And(a, b) | Operation::Xor(a, b)) = (part.uses, part.operation) {
+        if let (1, Connective::And(a, b) | Connective::Xor(a, b)) = (part.uses, part.operation) {
             self.expect(a);
             self.expect(b);
         }
@@ -152,7 +152,7 @@ impl Logic {
     pub fn footprint(&self) -> usize {
         let mut needs_wire = self.parts.iter().map(|part| part.uses > 1).collect_vec();
         for part in self.parts.iter().filter(|part| part.uses > 0) {
-            if let Operation::And(a, b) = part.operation {
+            if let Connective::And(a, b) = part.operation {
                 (needs_wire[a.index()], needs_wire[b.index()]) = (true, true);
             }
         }
@@ -176,10 +176,10 @@ impl Logic {
 
     fn add_operands(&mut self, script: &mut Script, formula: Formula, target: Wire) {
         match self.parts[formula.index()].operation {
-            Operation::False => {}
-            Operation::Read(wire) => script.cx(wire, target),
-            Operation::Xor(a, b) => [a, b].into_iter().for_each(|of| self.add(script, of, target)),
-            Operation::And(a, b) => {
+            Connective::False => {}
+            Connective::Read(wire) => script.cx(wire, target),
+            Connective::Xor(a, b) => [a, b].into_iter().for_each(|of| self.add(script, of, target)),
+            Connective::And(a, b) => {
                 self.with_wires(script, [a, b], |script, [a, b]| {
                     script.push(Step::Toffoli(a, b, target))
                 });

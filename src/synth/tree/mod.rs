@@ -1,20 +1,23 @@
 //! The `tree` encoding: a preparation whose leaves are those of a backtracking search.
 //!
 //! ```text
-//! model ─ space ─ forecast ─ ordering ─ grower ─ gates
+//! model ─ space ─ forecast ─ ordering ─ grower ─ fitting ─ gates
 //! ```
 //!
 //! The [`space`] puts each group's options on a binary trie. The [`ordering`] lines the registers'
 //! bits up so that the [`forecast`] expects few coins. The [`grower`] then visits them: it finds
 //! the [`openness`] of each branch from the [`flags`] and the requirements' [`prospects`], makes a
 //! [`decision`] of that, writes a [`toss`] for each bit, and tracks whether the branch is [`alive`].
+//! [`fitting`] has it do so within the qubits allowed.
 //!
 //! No step follows a path through the tree. Only [`Paths`] does, once the circuit is finished, to
 //! weigh the solutions that it is given.
 
+mod accumulator;
 mod alive;
 mod branching;
 mod decision;
+mod fitting;
 mod flags;
 mod forecast;
 mod grower;
@@ -29,95 +32,74 @@ mod registers;
 mod requirement;
 mod space;
 mod toss;
-mod total;
 
-pub use branching::Visit;
+pub use branching::RegisterVisit;
 pub use paths::Paths;
 
-use self::forecast::Forecast;
+use rand::SeedableRng;
+use rand_chacha::ChaCha8Rng;
+
+use self::forecast::CoinForecast;
 use self::grower::Thrift;
 use self::space::TreeSpace;
-use super::conjunction::{self, Conjunction};
-use super::garbage::skip_last_uncomputes;
-use super::script::{Script, Step};
-use super::{Level, Options, Search, Stage, emit};
+use super::{Options, Search, conjunction, emit};
 use crate::model::Model;
-use crate::{Error, Result, Watch};
+use crate::{Result, Watch};
 
-pub struct Tree {
+/// Orders are tried until their sizes add up to this, since in a small tree the order moves the
+/// gates as much as the coins.
+const EFFORT: usize = 400;
+const MOST_ORDERS: usize = 8;
+
+pub struct TreeSearch {
     pub search: Search,
     /// The order in which the bits are decided. Each group is a field of the layout.
-    pub order: Vec<Visit>,
+    pub order: Vec<RegisterVisit>,
     pub paths: Paths,
 }
 
-pub fn build(model: &Model, options: &Options, watch: &dyn Watch) -> Result<Tree> {
-    let is_optimised = options.level == Level::Optimised;
+pub fn build(model: &Model, options: &Options, watch: &dyn Watch) -> Result<TreeSearch> {
     let space = TreeSpace::new(model);
-    let order = ordering::order(&space, &Forecast::new(&space), options, watch)?;
-    let allowed = options.max_qubits.unwrap_or(usize::MAX);
-    let mut tree = fit(allowed, |thrift| grower::grow(&space, &order, options, thrift, watch))?;
-    let (paths, zero) = (Paths::new(&tree.script), zero_test(&tree.script));
+    let order = best_order(&space, options, watch)?;
+    let tree =
+        fitting::fit(options, |thrift| grower::grow(&space, &order, options, thrift, watch))?;
 
-    let width = width(&tree);
-    if is_optimised {
-        skip_last_uncomputes(&mut tree.script, width);
-    }
+    let width = fitting::width(&tree);
     let (preparation, oracle) = emit::preparation_and_marker(&tree, width, options);
-    let reflection = emit::marker(&conjunction::narrow(&zero, width), width, options);
+    let zero_test = conjunction::narrow(&fitting::zero_test(&tree.script), width);
     let search = Search {
         layout: space.layout(),
         width,
         preparation,
         oracle,
-        reflection,
+        reflection: emit::marker(&zero_test, width, options),
         conditions: Default::default(),
         checks: Default::default(),
     };
-    Ok(Tree { search, order, paths })
+    Ok(TreeSearch { search, order, paths: Paths::new(&tree.script) })
 }
 
-/// The least thrifty tree within `allowed` qubits. Flags give their wires up first, since that
-/// costs only gates. Leaving them unread costs coins.
-fn fit(allowed: usize, grow: impl Fn(Thrift) -> Result<Conjunction>) -> Result<Conjunction> {
-    let lavish = grow(Thrift::NONE)?;
-    let mut least = width(&lavish);
-    if least <= allowed {
-        return Ok(lavish);
+/// The order with the fewest CX in the whole search, as far as the forecast can tell.
+fn best_order(
+    space: &TreeSpace,
+    options: &Options,
+    watch: &dyn Watch,
+) -> Result<Vec<RegisterVisit>> {
+    let forecast = CoinForecast::new(space, watch)?;
+    let mut random = ChaCha8Rng::seed_from_u64(options.variant.into());
+    let mut anneal = || ordering::order(space, &forecast, options.level, &mut random, watch);
+    let tries = (EFFORT / space.size().max(1)).min(MOST_ORDERS);
+    if tries < 2 {
+        return anneal();
     }
-    let ladder = |top| std::iter::successors(Some(top), |&n: &usize| (n > 0).then(|| n * 7 / 8));
-    // The ladder is the same for every budget, so the least width that it finds can be asked for.
-    for scratch in ladder(least - lavish.script.inputs) {
-        let mut best = grow(Thrift { scratch, flags: 0 })?;
-        least = least.min(width(&best));
-        if width(&best) > allowed {
-            continue;
-        }
-        let (mut fits, mut too_many) = (0, allowed);
-        while fits + 1 < too_many {
-            let flags = usize::midpoint(fits, too_many);
-            match grow(Thrift { scratch, flags })? {
-                tree if width(&tree) <= allowed => (fits, best) = (flags, tree),
-                _ => too_many = flags,
-            }
-        }
-        return Ok(best);
-    }
-    Err(Error::TooFewQubits { allowed, least })
-}
-
-fn width(tree: &Conjunction) -> usize {
-    tree.script.width().max(conjunction::least_width(&zero_test(&tree.script)))
-}
-
-/// Undoing the preparation clears whatever is a function of the coins, so only they are tested.
-fn zero_test(tree: &Script) -> Script {
-    let mut script = Script::new(tree.inputs, Stage::Diffuser);
-    for &(step, _) in &tree.steps {
-        if let Step::Coin(_, bit) | Step::CoinOrFlip(_, _, bit) = step {
-            script.not(bit);
-            script.require(bit);
+    let mut best = (f64::INFINITY, vec![]);
+    for _ in 0..tries {
+        let order = anneal()?;
+        let gates = grower::grow(space, &order, options, Thrift::NONE, watch)?.script.cost();
+        let total = (gates + 1) as f64 * libm::exp2(forecast.total_coins(&order) / 2.0);
+        if total < best.0 {
+            best = (total, order);
         }
     }
-    script
+    Ok(best.1)
 }

@@ -4,8 +4,9 @@
 use itertools::Itertools;
 
 use super::requirement::{Bound, Requirement};
-use super::space::{Quota, TreeSpace};
-use crate::model::GroupId;
+use super::space::{ClaimRule, TreeSpace};
+use crate::model::{GroupId, ResourceId};
+use crate::{Result, Watch};
 
 /// No chance is taken to be nearer than this to 0 or 1.
 const DOUBT: f64 = 0.02;
@@ -17,8 +18,9 @@ pub struct Odds {
     pub passes: Vec<Vec<(GroupId, Vec<f64>)>>,
 }
 
-pub fn of(space: &TreeSpace) -> Odds {
-    let passes = space.requirements.iter().map(|of| passes(of, space)).collect_vec();
+pub fn of(space: &TreeSpace, watch: &dyn Watch) -> Result<Odds> {
+    let passes = space.requirements.iter().map(|of| passes(of, space, watch));
+    let passes: Vec<_> = passes.try_collect()?;
     let mut priors = by_resources(space);
     for (group, passes) in passes.iter().flatten() {
         let best = passes.iter().copied().fold(f64::MIN_POSITIVE, f64::max);
@@ -26,7 +28,7 @@ pub fn of(space: &TreeSpace) -> Odds {
         prior.iter_mut().zip(passes).for_each(|(own, pass)| *own *= (pass / best).max(DOUBT));
         normalise(prior);
     }
-    Odds { priors, passes }
+    Ok(Odds { priors, passes })
 }
 
 fn normalise(chances: &mut [f64]) {
@@ -46,7 +48,7 @@ fn by_resources(space: &TreeSpace) -> Vec<Vec<f64>> {
         odds.collect_vec()
     };
     let own = space.group_ids().map(own_odds).collect_vec();
-    let unclaimed = |quota: &Quota| if *quota == Quota::Optional { 1.0 } else { DOUBT };
+    let unclaimed = |quota: &ClaimRule| if *quota == ClaimRule::Optional { 1.0 } else { DOUBT };
     let mut all = space.quotas.iter().map(unclaimed).collect_vec();
     own.iter().flatten().for_each(|(resource, odds)| all[resource.index()] += odds);
 
@@ -54,7 +56,7 @@ fn by_resources(space: &TreeSpace) -> Vec<Vec<f64>> {
         let log_chance = |option| {
             let rivalry = |resource| {
                 let place = own.partition_point(|(of, _)| of < resource);
-                let (resource, odds): (crate::model::ResourceId, f64) = own[place];
+                let (resource, odds): (ResourceId, f64) = own[place];
                 libm::log(all[resource.index()] - odds)
             };
             -space[id].claims(option).iter().map(rivalry).sum::<f64>()
@@ -68,9 +70,14 @@ fn by_resources(space: &TreeSpace) -> Vec<Vec<f64>> {
     space.group_ids().zip(&own).map(prior).collect()
 }
 
-fn passes(requirement: &Requirement, space: &TreeSpace) -> Vec<(GroupId, Vec<f64>)> {
+fn passes(
+    requirement: &Requirement,
+    space: &TreeSpace,
+    watch: &dyn Watch,
+) -> Result<Vec<(GroupId, Vec<f64>)>> {
     let groups = requirement.groups();
     let of_group = |&id: &GroupId| {
+        watch.checkpoint()?;
         let passes = match requirement {
             Requirement::Alternatives(alternatives) => {
                 let mut fails = vec![1.0; space[id].option_count()];
@@ -95,7 +102,7 @@ fn passes(requirement: &Requirement, space: &TreeSpace) -> Vec<(GroupId, Vec<f64
                 space[id].rows.iter().map(pass).collect()
             }
         };
-        (id, passes)
+        Ok((id, passes))
     };
     groups.iter().map(of_group).collect()
 }

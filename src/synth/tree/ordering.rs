@@ -5,14 +5,14 @@
 //! is nearly full, and put them in order much later, when its columns are.
 
 use itertools::Itertools;
-use rand::{RngExt, SeedableRng};
+use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
 
-use super::branching::Visit;
-use super::forecast::{Forecast, Meters};
+use super::branching::RegisterVisit;
+use super::forecast::{CoinForecast, Meters};
 use super::space::TreeSpace;
 use crate::model::GroupId;
-use crate::synth::{Level, Options};
+use crate::synth::Level;
 use crate::{Result, Watch};
 
 /// Moves for each group, unless that is over `MOST_WORK`.
@@ -34,13 +34,13 @@ const MOST_CUTS: usize = 2;
 /// Every bit of every register, in the order in which they are decided.
 pub fn order(
     space: &TreeSpace,
-    forecast: &Forecast,
-    options: &Options,
+    forecast: &CoinForecast,
+    level: Level,
+    random: &mut ChaCha8Rng,
     watch: &dyn Watch,
-) -> Result<Vec<Visit>> {
-    let may_split = options.level == Level::Optimised;
-    let seed = options.variant.into();
-    let whole = |group| Visit { group, bits: 0..space[group].width() };
+) -> Result<Vec<RegisterVisit>> {
+    let may_split = level == Level::Optimised;
+    let whole = |group| RegisterVisit { group, bits: 0..space[group].width() };
     // A group without a choice can only help the others.
     let (fixed, free): (Vec<_>, Vec<_>) =
         space.group_ids().partition(|&group| space[group].width() == 0);
@@ -49,10 +49,8 @@ pub fn order(
 
     let options: usize = space.groups.iter().map(|group| group.option_count()).sum();
     let mut is_read = vec![false; space.groups.len()];
-    let mut size = options;
     for group in space.requirements.iter().flat_map(|requirement| requirement.groups()) {
         is_read[group.index()] = true;
-        size += 1;
     }
     let parts = |group: GroupId| parts(space, group, may_split && !is_read[group.index()]);
     let mut annealer = Annealer {
@@ -62,9 +60,9 @@ pub fn order(
         parts: space.group_ids().map(parts).collect(),
         revisit: REVISITS_IN_COINS / options as f64,
         order: free.iter().copied().map(whole).collect(),
-        random: ChaCha8Rng::seed_from_u64(seed),
+        random,
     };
-    let moves = (SWEEPS * free.len()).min(MOST_WORK / size.max(1));
+    let moves = (SWEEPS * free.len()).min(MOST_WORK / space.size().max(1));
     for (done, &group) in free.iter().cycle().take(moves).enumerate() {
         watch.checkpoint()?;
         let noise = HOT * libm::pow(COLD / HOT, done as f64 / moves as f64);
@@ -74,7 +72,7 @@ pub fn order(
 }
 
 /// The register's bits, top first, cut wherever the upper ones alone reveal a claim.
-fn parts(space: &TreeSpace, group: GroupId, may_split: bool) -> Vec<Visit> {
+fn parts(space: &TreeSpace, group: GroupId, may_split: bool) -> Vec<RegisterVisit> {
     let branching = &space[group];
     let reveals = |height: &usize| {
         let has_choice = |branch: &_| branching.options(*branch).len() > 1;
@@ -83,23 +81,23 @@ fn parts(space: &TreeSpace, group: GroupId, may_split: bool) -> Vec<Visit> {
     };
     let cuts = (1..branching.width()).filter(reveals).take(MOST_CUTS);
     let edges = std::iter::once(0).chain(cuts).chain([branching.width()]).collect_vec();
-    edges.windows(2).rev().map(|pair| Visit { group, bits: pair[0]..pair[1] }).collect()
+    edges.windows(2).rev().map(|pair| RegisterVisit { group, bits: pair[0]..pair[1] }).collect()
 }
 
 struct Annealer<'a> {
     space: &'a TreeSpace,
-    forecast: &'a Forecast,
+    forecast: &'a CoinForecast,
     start: Meters,
-    parts: Vec<Vec<Visit>>,
+    parts: Vec<Vec<RegisterVisit>>,
     /// What a further visit costs for each option, in coins.
     revisit: f64,
-    order: Vec<Visit>,
-    random: ChaCha8Rng,
+    order: Vec<RegisterVisit>,
+    random: &'a mut ChaCha8Rng,
 }
 
 /// The best way so far to place the first few parts of a group.
 #[derive(Clone)]
-struct Placement {
+struct Insertion {
     coins: f64,
     /// For each part, how many other visits come before it.
     gaps: smallvec::SmallVec<[usize; MOST_CUTS + 1]>,
@@ -118,7 +116,7 @@ impl Annealer<'_> {
             meters.push(meters[meters.len() - 1].clone());
             forecast.advance(meters.last_mut().expect("one was pushed"), part);
         }
-        let placement = |coins| Placement { coins, gaps: Default::default() };
+        let placement = |coins| Insertion { coins, gaps: Default::default() };
         let mut best = vec![placement(f64::INFINITY); meters.len()];
         best[0].coins = 0.0;
 
@@ -127,13 +125,13 @@ impl Annealer<'_> {
             if own.is_empty() {
                 own.extend(parts.iter().zip(&meters).map(|(part, at)| forecast.coins(part, at)));
             }
-            let luck = noise * gumbel(&mut self.random);
+            let luck = noise * gumbel(self.random);
             for to in (1..meters.len()).rev() {
                 for from in 0..to {
                     let extra = if from == 0 { -luck } else { revisit };
                     let coins = best[from].coins + own[from..to].iter().sum::<f64>() + extra;
                     if coins < best[to].coins {
-                        best[to] = Placement { coins, gaps: best[from].gaps.clone() };
+                        best[to] = Insertion { coins, gaps: best[from].gaps.clone() };
                         best[to].gaps.resize(to, gap);
                     }
                 }
@@ -157,9 +155,9 @@ impl Annealer<'_> {
 }
 
 /// Joins visits to one group that follow each other.
-fn merged(visits: impl Iterator<Item = Visit>) -> Vec<Visit> {
-    let join = |upper: Visit, lower: Visit| match upper.group == lower.group {
-        true => Ok(Visit { bits: lower.bits.start..upper.bits.end, ..upper }),
+fn merged(visits: impl Iterator<Item = RegisterVisit>) -> Vec<RegisterVisit> {
+    let join = |upper: RegisterVisit, lower: RegisterVisit| match upper.group == lower.group {
+        true => Ok(RegisterVisit { bits: lower.bits.start..upper.bits.end, ..upper }),
         false => Err((upper, lower)),
     };
     visits.coalesce(join).collect()

@@ -8,11 +8,11 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::logic::{Formula, Logic};
-use super::registers::Registers;
+use super::accumulator::Accumulator;
+use super::logic::{Formula, Formulas};
+use super::registers::SearchWires;
 use super::requirement::{Bound, Requirement};
 use super::space::TreeSpace;
-use super::total::Total;
 use crate::model::{GroupId, Value};
 use crate::synth::Stage;
 use crate::synth::script::Script;
@@ -20,12 +20,12 @@ use crate::synth::truth_table::TruthTable;
 
 /// An AND. Functions of one register stay tables, so that several of them cost one lookup.
 #[derive(Clone, Default)]
-pub struct Condition {
+pub struct Proviso {
     tables: BTreeMap<GroupId, TruthTable>,
     formulas: Vec<Formula>,
 }
 
-impl Condition {
+impl Proviso {
     fn of(formulas: Vec<Formula>) -> Self {
         Self { formulas, ..Self::default() }
     }
@@ -57,7 +57,7 @@ impl Condition {
 pub struct Past {
     is_decided: Vec<bool>,
     /// By requirement, alternative and bound: a sum, and the groups that are in it.
-    totals: FxHashMap<[usize; 3], (Total, FxHashSet<GroupId>)>,
+    totals: FxHashMap<[usize; 3], (Accumulator, FxHashSet<GroupId>)>,
 }
 
 impl Past {
@@ -74,20 +74,20 @@ pub struct Prospects<'a> {
     pub space: &'a TreeSpace,
     pub group: GroupId,
     pub past: &'a mut Past,
-    pub registers: &'a mut Registers,
-    pub logic: &'a mut Logic,
+    pub registers: &'a mut SearchWires,
+    pub logic: &'a mut Formulas,
     /// A sum is brought up to date here, when it is first needed.
     pub script: &'a mut Script,
 }
 
 impl Prospects<'_> {
     /// For each option, the condition under which requirement number `id` can still be met.
-    pub fn of(&mut self, id: usize) -> Vec<Condition> {
+    pub fn of(&mut self, id: usize) -> Vec<Proviso> {
         let mut ways = vec![vec![]; self.space[self.group].option_count()];
         match &self.space.requirements[id] {
             Requirement::Alternatives(alternatives) => {
                 for (way, bounds) in alternatives.iter().enumerate() {
-                    let mut conditions = vec![Condition::default(); ways.len()];
+                    let mut conditions = vec![Proviso::default(); ways.len()];
                     for (place, bound) in bounds.iter().enumerate() {
                         // Where the bound is a must, every visit so far has kept the sum within it.
                         let is_kept = alternatives.len() == 1 && !bound.is_negated;
@@ -103,7 +103,7 @@ impl Prospects<'_> {
         ways.into_iter().map(|ways| self.any(ways)).collect()
     }
 
-    fn of_bound(&mut self, bound: &Bound, key: [usize; 3], limit: i64) -> Vec<Condition> {
+    fn of_bound(&mut self, bound: &Bound, key: [usize; 3], limit: i64) -> Vec<Proviso> {
         let (group, is_decided) = (self.group, &self.past.is_decided);
         let earlier = bound.terms.iter().filter(|(id, _)| is_decided[id.index()]).collect_vec();
         let behind = bound.span(|id| is_decided[id.index()]);
@@ -115,11 +115,11 @@ impl Prospects<'_> {
             let weight = own.map_or(0, |weights| weights[option]);
             let (least, most) = (bound.least - weight - early, bound.most - weight - late);
             let inside = match earlier[..] {
-                _ if least.max(0) > most.min(behind) => Condition::of(vec![Formula::FALSE]),
-                _ if least <= 0 && behind <= most => Condition::default(),
+                _ if least.max(0) > most.min(behind) => Proviso::of(vec![Formula::FALSE]),
+                _ if least <= 0 && behind <= most => Proviso::default(),
                 [(id, weights)] => {
                     let fits = |option| (least..=most).contains(&weights[option]);
-                    Condition::on(*id, TruthTable::from_fn(weights.len(), fits))
+                    Proviso::on(*id, TruthTable::from_fn(weights.len(), fits))
                 }
                 _ => {
                     let (total, added) = self.past.totals.entry(key).or_default();
@@ -128,7 +128,7 @@ impl Prospects<'_> {
                         total.add(self.script, &self.registers.prefix(*id, 0), weights, limit);
                     }
                     self.script.label = label;
-                    Condition::of(total.is_within(self.logic, least, most))
+                    Proviso::of(total.is_within(self.logic, least, most))
                 }
             };
             if bound.is_negated { self.negation(inside) } else { inside }
@@ -137,11 +137,7 @@ impl Prospects<'_> {
     }
 
     /// For each option, the rows that agree with it, as conditions on the decided groups.
-    fn of_rows(
-        &mut self,
-        columns: &[(GroupId, usize)],
-        rows: &[Vec<Value>],
-    ) -> Vec<Vec<Condition>> {
+    fn of_rows(&mut self, columns: &[(GroupId, usize)], rows: &[Vec<Value>]) -> Vec<Vec<Proviso>> {
         let space = self.space;
         let own = columns.iter().positions(|(id, _)| *id == self.group).collect_vec();
         let earlier = columns.iter().positions(|(id, _)| self.past.is_decided[id.index()]);
@@ -150,11 +146,11 @@ impl Prospects<'_> {
         let parts = rows.iter().map(|row| (pick(row, &own), pick(row, &earlier)));
         let parts = parts.unique().into_group_map();
         let agreement = |values: &Vec<Value>| {
-            let mut condition = Condition::default();
+            let mut condition = Proviso::default();
             for (&at, &value) in earlier.iter().zip(values) {
                 let (id, place) = columns[at];
                 let agrees = |option: usize| space[id].rows[option][place] == value;
-                condition.and(Condition::on(id, TruthTable::from_fn(space[id].rows.len(), agrees)));
+                condition.and(Proviso::on(id, TruthTable::from_fn(space[id].rows.len(), agrees)));
             }
             condition
         };
@@ -165,28 +161,28 @@ impl Prospects<'_> {
         space[self.group].rows.iter().map(ways).collect()
     }
 
-    fn any(&mut self, mut ways: Vec<Condition>) -> Condition {
+    fn any(&mut self, mut ways: Vec<Proviso>) -> Proviso {
         ways.retain(|way| !way.is_false());
         if ways.len() == 1 {
             return ways.remove(0);
         }
-        let mut none = Condition::default();
+        let mut none = Proviso::default();
         for way in ways {
             none.and(self.negation(way));
         }
         self.negation(none)
     }
 
-    fn negation(&mut self, mut condition: Condition) -> Condition {
+    fn negation(&mut self, mut condition: Proviso) -> Proviso {
         if condition.formulas.is_empty() && condition.tables.len() == 1 {
             let (group, table) = condition.tables.pop_first().expect("there is one");
-            return Condition::on(group, !&table);
+            return Proviso::on(group, !&table);
         }
         let formulas = self.formulas(condition);
-        Condition::of(vec![!self.logic.all(formulas)])
+        Proviso::of(vec![!self.logic.all(formulas)])
     }
 
-    pub fn formulas(&mut self, Condition { tables, mut formulas }: Condition) -> Vec<Formula> {
+    pub fn formulas(&mut self, Proviso { tables, mut formulas }: Proviso) -> Vec<Formula> {
         for (group, table) in tables {
             formulas.push(self.registers.prefix(group, 0).formula(self.logic, &table));
         }

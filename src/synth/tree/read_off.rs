@@ -5,13 +5,13 @@
 
 use itertools::Itertools;
 
-use super::logic::{Formula, Logic};
+use super::logic::{Formula, Formulas};
 use crate::synth::truth_table::TruthTable;
 
 /// An XOR of formulas that gives this bit of whichever of the `options` is open. Each comes with
 /// its number and what it needs. `upper` are the register's bits above, with the lowest first.
 pub fn read_off(
-    logic: &mut Logic,
+    logic: &mut Formulas,
     options: &[(usize, &[Formula])],
     bit: usize,
     upper: &[Formula],

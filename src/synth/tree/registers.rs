@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::logic::{Formula, Logic};
+use super::logic::{Formula, Formulas};
 use super::space::TreeSpace;
 use crate::layout::bits_for;
 use crate::model::GroupId;
@@ -13,19 +13,19 @@ use crate::synth::lookup::{Terms, Trie, TrieNodeId};
 use crate::synth::script::Wire;
 use crate::synth::truth_table::TruthTable;
 
-pub struct Registers {
+pub struct SearchWires {
     /// For each group, its search wires and its number of options.
     places: Vec<(Range<usize>, usize)>,
     tries: FxHashMap<usize, Rc<Trie>>,
 }
 
 /// The bits of a register from some height up. They spell the prefix of a branch.
-pub struct Prefix {
+pub struct UpperBits {
     pub wires: Vec<Wire>,
     pub trie: Rc<Trie>,
 }
 
-impl Registers {
+impl SearchWires {
     pub fn new(space: &TreeSpace) -> Self {
         let places = space.groups.iter().scan(0, |next, group| {
             let first = std::mem::replace(next, *next + group.width());
@@ -43,18 +43,21 @@ impl Registers {
         Wire::new(self.places[group.index()].0.start + bit)
     }
 
-    pub fn prefix(&mut self, group: GroupId, height: usize) -> Prefix {
+    pub fn prefix(&mut self, group: GroupId, height: usize) -> UpperBits {
         let (bits, options) = &self.places[group.index()];
         let count = options.div_ceil(1 << height);
         let trie = self.tries.entry(count);
         let trie = trie.or_insert_with(|| Rc::new(Trie::below(bits_for(count), count)));
-        Prefix { wires: bits.clone().skip(height).map(Wire::new).collect(), trie: Rc::clone(trie) }
+        UpperBits {
+            wires: bits.clone().skip(height).map(Wire::new).collect(),
+            trie: Rc::clone(trie),
+        }
     }
 }
 
-impl Prefix {
+impl UpperBits {
     /// `function` has a value for each branch.
-    pub fn formula(&self, logic: &mut Logic, function: &TruthTable) -> Formula {
+    pub fn formula(&self, logic: &mut Formulas, function: &TruthTable) -> Formula {
         if let Some(value) = function.constant() {
             return Formula::of(value);
         }
@@ -65,7 +68,7 @@ impl Prefix {
     }
 
     /// The one of `formulas`, of which each branch has one, that belongs to the branch taken.
-    pub fn select(&self, logic: &mut Logic, formulas: &[Formula]) -> Formula {
+    pub fn select(&self, logic: &mut Formulas, formulas: &[Formula]) -> Formula {
         let mut users = std::collections::BTreeMap::new();
         let mut add = |formula, branch| {
             users.entry(formula).or_insert_with(|| TruthTable::zeros(formulas.len())).flip(branch);
@@ -86,7 +89,7 @@ impl Prefix {
         logic.sum(terms)
     }
 
-    fn is_under(&self, logic: &mut Logic, node: TrieNodeId) -> Formula {
+    fn is_under(&self, logic: &mut Formulas, node: TrieNodeId) -> Formula {
         let code = self.trie.node(node).points.start;
         let (mut at, mut formula) = (Trie::ROOT, Formula::TRUE);
         while at != node {

@@ -21,7 +21,7 @@ const MAX_LISTED: usize = 128;
 
 /// How often a resource may be claimed, and what shows that.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Quota {
+pub enum ClaimRule {
     /// Once, in a permutation, where an odd count of each resource is proof enough.
     Odd,
     /// Once, and each claim has to find it free.
@@ -33,14 +33,14 @@ pub enum Quota {
 pub struct TreeSpace {
     pub groups: Vec<Branching>,
     /// One for each resource. No option lists one whose quota cannot be missed.
-    pub quotas: Vec<Quota>,
+    pub quotas: Vec<ClaimRule>,
     pub requirements: Vec<Requirement>,
     /// Whether some group has no option, or a needed resource no claimant. An empty group is given
     /// one option, and the oracle must reject that.
     pub is_void: bool,
 }
 
-type Options = Vec<(Vec<Value>, Vec<ResourceId>)>;
+type OptionList = Vec<(Vec<Value>, Vec<ResourceId>)>;
 
 impl TreeSpace {
     pub fn new(model: &Model) -> Self {
@@ -79,6 +79,12 @@ impl TreeSpace {
 
     pub fn group_ids(&self) -> impl ExactSizeIterator<Item = GroupId> + Clone + use<> {
         (0..self.groups.len()).map(GroupId::new)
+    }
+
+    /// The options, and the places that groups have in requirements.
+    pub fn size(&self) -> usize {
+        let places = self.requirements.iter().map(|requirement| requirement.groups().len());
+        self.groups.iter().map(Branching::option_count).chain(places).sum()
     }
 
     pub fn layout(&self) -> Layout {
@@ -139,7 +145,7 @@ impl Allowed {
         Self { values, ..unfiltered }
     }
 
-    fn options(&self, view: &Groups, id: GroupId) -> Options {
+    fn options(&self, view: &Groups, id: GroupId) -> OptionList {
         let is_allowed = |(variable, value): (&VariableId, &Value)| {
             let is_free = |resource: ResourceId| {
                 self.holders[resource.index()].as_ref().is_none_or(|by| by.contains(variable))
@@ -155,19 +161,19 @@ impl Allowed {
     }
 }
 
-fn quotas(view: &Groups) -> Vec<Quota> {
+fn quotas(view: &Groups) -> Vec<ClaimRule> {
     let quota = |demand: &Demand| match demand {
-        Demand::ExactlyOnce => Quota::Once,
-        Demand::AtMostOnce => Quota::Optional,
+        Demand::ExactlyOnce => ClaimRule::Once,
+        Demand::AtMostOnce => ClaimRule::Optional,
     };
     let mut quotas = view.demands().iter().map(quota).collect_vec();
-    view.permutations().iter().for_each(|line| quotas[line.range.clone()].fill(Quota::Odd));
+    view.permutations().iter().for_each(|line| quotas[line.range.clone()].fill(ClaimRule::Odd));
     quotas
 }
 
 /// For each resource, whether the options taken can miss its quota, or `None` if they all do. Of
 /// resources that the same options claim, only the first counts.
-fn contested(groups: &[Options], quotas: &[Quota]) -> Vec<Option<bool>> {
+fn contested(groups: &[OptionList], quotas: &[ClaimRule]) -> Vec<Option<bool>> {
     let mut claimants = vec![vec![]; quotas.len()];
     for (group, options) in groups.iter().enumerate() {
         for (option, (_, claims)) in options.iter().enumerate() {
@@ -176,7 +182,7 @@ fn contested(groups: &[Options], quotas: &[Quota]) -> Vec<Option<bool>> {
     }
     let mut seen = rustc_hash::FxHashSet::default();
     let judge = |(claimants, &quota): (Vec<(usize, usize)>, _)| {
-        let is_optional = quota == Quota::Optional;
+        let is_optional = quota == ClaimRule::Optional;
         let Some(&(first, _)) = claimants.first() else { return is_optional.then_some(false) };
         let is_alone = claimants.iter().all(|&(group, _)| group == first);
         let is_met = is_alone && (is_optional || claimants.len() == groups[first].len());

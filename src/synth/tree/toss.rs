@@ -2,7 +2,7 @@
 
 use super::alive::Alive;
 use super::decision::Fork;
-use super::logic::{Formula, Logic};
+use super::logic::{Formula, Formulas};
 use crate::synth::script::{Script, Step, Wire};
 use crate::synth::{Stage, Toffoli};
 
@@ -21,7 +21,7 @@ pub struct Toss {
 impl Toss {
     /// `may_be_dead` says whether any check comes before, and is updated with this one's.
     pub fn new(
-        logic: &mut Logic,
+        logic: &mut Formulas,
         fork: &Fork,
         bit: Wire,
         toffoli: Toffoli,
@@ -46,7 +46,7 @@ impl Toss {
         Self { bit, toffoli, check, is_forced, correction }
     }
 
-    pub fn write(&self, script: &mut Script, logic: &mut Logic, alive: &mut Alive) {
+    pub fn write(&self, script: &mut Script, logic: &mut Formulas, alive: &mut Alive) {
         alive.require_formula(script, logic, self.check);
         if self.is_forced != Formula::TRUE {
             // A dead branch tosses no coins, which keeps the number of leaves down.
@@ -61,7 +61,13 @@ impl Toss {
         logic.add(script, self.correction, self.bit);
     }
 
-    fn coin(&self, script: &mut Script, logic: &mut Logic, alive: &mut Alive, flag: Option<Wire>) {
+    fn coin(
+        &self,
+        script: &mut Script,
+        logic: &mut Formulas,
+        alive: &mut Alive,
+        flag: Option<Wire>,
+    ) {
         let &Self { bit, is_forced, .. } = self;
         match (flag, self.toffoli) {
             _ if is_forced == Formula::FALSE => script.push(Step::Coin(flag, bit)),

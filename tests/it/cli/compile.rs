@@ -93,7 +93,7 @@ fn a_flat_file_defines_no_gates_and_means_the_same() {
 #[test]
 fn impossible_requests_are_refused() {
     let compile = |flags: &str| run(&format!("compile examples/{flags}"), "");
-    compile("9x9.puzzle --flat").refuses(3, "--iterations");
+    compile("9x9.puzzle --encoding choices --flat").refuses(3, "--iterations");
     compile("4x4.puzzle --max-qubits 3").refuses(3, "qubits");
     compile("2x2.puzzle --solutions 0").refuses(2, "--solutions");
     compile("2x2.puzzle --solutions 3").refuses(2, "2 candidates");

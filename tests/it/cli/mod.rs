@@ -7,6 +7,7 @@ mod errors;
 mod files;
 mod simulate;
 mod solve;
+mod tree;
 mod verify;
 
 use std::fs;

@@ -34,18 +34,18 @@ fn every_method_and_back_end_gives_the_same_board() {
 #[test]
 fn the_method_follows_the_size_of_the_puzzle() {
     for (name, method) in [("3x3", "gates"), ("5x5", "folded"), ("9x9", "proof")] {
-        let solved = report(&format!("solve examples/{name}.puzzle"), "");
+        let solved = report(&format!("solve examples/{name}.puzzle --encoding choices"), "");
         assert_eq!(solved["method"], method);
         assert!(solved["success_probability"].as_f64() >= Some(0.999));
     }
-    let text = run("solve examples/6x6.puzzle", "").text();
+    let text = run("solve examples/6x6.puzzle --encoding choices", "").text();
     assert!(text.contains("not simulated") && text.contains("native solver"), "{text}");
 }
 
 #[test]
 fn a_simulation_out_of_reach_names_the_native_solver() {
     for method in ["gates", "folded"] {
-        let line = format!("solve examples/9x9.puzzle --method {method}");
+        let line = format!("solve examples/9x9.puzzle --encoding choices --method {method}");
         run(&line, "").refuses(3, "--backend native");
     }
 }

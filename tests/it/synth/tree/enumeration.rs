@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use itertools::Itertools;
 use qcage::layout::Field;
-use qcage::synth::tree::{Tree, Visit};
+use qcage::synth::tree::{RegisterVisit, TreeSearch};
 
 /// A line, counted over the rows and then the columns, and a digit.
 type Claims = BTreeSet<(usize, u32)>;
@@ -39,7 +39,7 @@ impl Cage {
     }
 }
 
-pub fn leaves(tree: &Tree, size: usize) -> Vec<Leaf> {
+pub fn leaves(tree: &TreeSearch, size: usize) -> Vec<Leaf> {
     let cage = |(field, bits): (&Field, std::ops::Range<usize>)| {
         let claims = |code| {
             let cells = field.variables().iter().zip(field.values(code).unwrap());
@@ -63,12 +63,12 @@ pub fn leaves(tree: &Tree, size: usize) -> Vec<Leaf> {
 /// `state` has each cage's code so far, and the height down to which that is decided.
 fn grow(
     cages: &[Cage],
-    order: &[Visit],
+    order: &[RegisterVisit],
     state: Vec<(usize, Option<usize>)>,
     path: Leaf,
     leaves: &mut Vec<Leaf>,
 ) {
-    let Some((Visit { group, bits }, later)) = order.split_first() else {
+    let Some((RegisterVisit { group, bits }, later)) = order.split_first() else {
         return leaves.push(path);
     };
     let (cage, (code, height)) = (&cages[group.index()], state[group.index()]);

@@ -7,7 +7,7 @@ mod sparse;
 use itertools::Itertools;
 use qcage::grover::{Schedule, TARGET_PROBABILITY};
 use qcage::model::{Model, Value};
-use qcage::synth::tree::{self, Tree};
+use qcage::synth::tree::{self, TreeSearch};
 use qcage::synth::{Encoding, Level, Options, Search, Stage, Toffoli};
 use qcage::{Error, Unwatched, native};
 
@@ -30,7 +30,7 @@ const STYLES: [Options; 3] = [
     Options { level: Level::Textbook, ..TREE },
 ];
 
-fn build(model: &Model, options: &Options) -> Tree {
+fn build(model: &Model, options: &Options) -> TreeSearch {
     tree::build(model, options, &Unwatched).unwrap()
 }
 
@@ -51,7 +51,11 @@ fn prepared(search: &Search) -> State {
 }
 
 /// The marked leaves are the solutions, once each, and they weigh what the compiler says.
-fn check_marks(model: &Model, Tree { search, paths, .. }: &Tree, solutions: &[Vec<Value>]) {
+fn check_marks(
+    model: &Model,
+    TreeSearch { search, paths, .. }: &TreeSearch,
+    solutions: &[Vec<Value>],
+) {
     let (start, layout) = (prepared(search), &search.layout);
     let checked = start.clone().run(search.oracle.compute.iter().map(|(gate, _)| gate));
     let is_marked = |bits: &[bool]| search.oracle.roots.iter().all(|root| bits[root.index()]);
@@ -64,7 +68,7 @@ fn check_marks(model: &Model, Tree { search, paths, .. }: &Tree, solutions: &[Ve
 }
 
 /// The chance that the scheduled search measures a solution, gate by gate.
-fn success(model: &Model, Tree { search, paths, .. }: &Tree) -> f64 {
+fn success(model: &Model, TreeSearch { search, paths, .. }: &TreeSearch) -> f64 {
     let share = paths.weigh(&search.layout, &solutions(model), &Unwatched).unwrap();
     let schedule = Schedule::best(&share.whole, &share.part);
     let circuit = search.circuit(&schedule);
@@ -78,7 +82,7 @@ fn success(model: &Model, Tree { search, paths, .. }: &Tree) -> f64 {
 #[test]
 fn the_prepared_state_is_the_tree_leaf_by_leaf() {
     let (mut by_solutions, mut splits) = ([0; 3], 0);
-    for (seed, style) in (0..cases(90)).zip(STYLES.iter().cycle()) {
+    for (seed, style) in (0..90).zip(STYLES.iter().cycle()) {
         let size = if seed % 4 == 0 { 3 } else { 4 };
         let model = random_puzzle(size, 3, seed).model();
         let (tree, solutions) = (build(&model, style), solutions(&model));
@@ -106,19 +110,19 @@ fn the_prepared_state_is_the_tree_leaf_by_leaf() {
 #[test]
 fn any_problem_has_just_its_solutions_marked() {
     let mut solvable = 0;
-    for (seed, style) in (0..cases(600)).zip(STYLES.iter().cycle()) {
+    for (seed, style) in (0..600).zip(STYLES.iter().cycle()) {
         let model = problems::random_model(seed);
         let solutions = problems::brute_force(&model);
         check_marks(&model, &build(&model, style), &solutions);
         solvable += u64::from(!solutions.is_empty());
     }
-    assert!((cases(200)..cases(500)).contains(&solvable), "{solvable}");
+    assert!((200..500).contains(&solvable), "{solvable}");
 }
 
 #[test]
 fn large_cages_are_decided_digit_by_digit() {
     let mut unlisted = 0;
-    for seed in 0..cases(12) {
+    for seed in 0..12 {
         let model = random_puzzle(4, 9, seed).model();
         let tree = build(&model, &TREE);
         check_marks(&model, &tree, &solutions(&model));
@@ -138,7 +142,7 @@ fn pieces_and_sums_are_placed_as_the_rules_say() {
 
 #[test]
 fn the_scheduled_search_finds_a_solution() {
-    let models = (0..cases(24)).map(|seed| random_puzzle(4, 2, seed).model());
+    let models = (0..24).map(|seed| random_puzzle(4, 2, seed).model());
     let models = models.chain([example("6x6").model()]).filter(|of| !solutions(of).is_empty());
     for (model, style) in models.zip(STYLES.iter().cycle()) {
         assert!(success(&model, &build(&model, style)) >= TARGET_PROBABILITY, "in\n{model}");
@@ -147,8 +151,8 @@ fn the_scheduled_search_finds_a_solution() {
 
 #[test]
 fn every_width_from_the_least_up_is_met() {
-    let puzzles = (0..cases(9)).map(|seed| random_puzzle(4, 2 + seed as usize % 4, seed).model());
-    let models = puzzles.chain((0..cases(30)).map(problems::random_model));
+    let puzzles = (0..9).map(|seed| random_puzzle(4, 2 + seed as usize % 4, seed).model());
+    let models = puzzles.chain((0..30).map(problems::random_model));
     for (model, style) in models.zip(STYLES.iter().cycle()) {
         let (least, lavish) = (least_width(&model, style), build(&model, style).search.width);
         for allowed in [least, (2 * least + lavish) / 3, least.max(lavish - 1)] {
@@ -195,8 +199,4 @@ fn a_forced_register_removes_no_further_options() {
         layout.fields.iter().find(has).unwrap().candidates()
     };
     assert_eq!(["r1c3", "r2c3", "r3c3"].map(options), [1, 3, 3]);
-}
-
-fn cases(n: u64) -> u64 {
-    n * std::env::var("CASES").map_or(1, |it| it.parse().unwrap())
 }

@@ -1,27 +1,27 @@
 //! A running sum of weights, in a binary register of its own.
 
-use super::logic::{Formula, Logic};
-use super::registers::Prefix;
+use super::logic::{Formula, Formulas};
+use super::registers::UpperBits;
 use super::requirement::heaviest;
 use crate::synth::script::{Script, Wire};
 use crate::synth::truth_table::TruthTable;
 
 #[derive(Default)]
-pub struct Total {
+pub struct Accumulator {
     /// Least significant first. A missing bit is 0.
     bits: Vec<Option<Wire>>,
     /// No value that matters is greater.
     most: i64,
 }
 
-impl Total {
+impl Accumulator {
     /// Adds the weight of the option that `register` holds. The sum is known not to pass `limit`.
-    pub fn add(&mut self, script: &mut Script, register: &Prefix, weights: &[i64], limit: i64) {
+    pub fn add(&mut self, script: &mut Script, register: &UpperBits, weights: &[i64], limit: i64) {
         self.most = (self.most + heaviest(weights)).min(limit);
         let width = (i64::BITS - self.most.leading_zeros()) as usize;
         self.bits.resize(width, None);
 
-        let mut logic = Logic::new();
+        let mut logic = Formulas::new();
         let (mut carry, mut columns) = (Formula::FALSE, vec![]);
         for place in 0..width {
             let is_set =
@@ -52,12 +52,12 @@ impl Total {
         }
     }
 
-    fn bit(&self, logic: &mut Logic, place: usize) -> Formula {
+    fn bit(&self, logic: &mut Formulas, place: usize) -> Formula {
         self.bits[place].map_or(Formula::FALSE, |wire| logic.read(wire))
     }
 
     /// Formulas that all hold just if the sum is from `least` to `most`.
-    pub fn is_within(&self, logic: &mut Logic, least: i64, most: i64) -> Vec<Formula> {
+    pub fn is_within(&self, logic: &mut Formulas, least: i64, most: i64) -> Vec<Formula> {
         let (least, most) = (least.max(0), most.min(self.most));
         if least != most {
             return vec![!self.is_below(logic, least), self.is_below(logic, most + 1)];
@@ -66,7 +66,7 @@ impl Total {
         (0..self.bits.len()).map(agrees).collect()
     }
 
-    fn is_below(&self, logic: &mut Logic, bound: i64) -> Formula {
+    fn is_below(&self, logic: &mut Formulas, bound: i64) -> Formula {
         if bound <= 0 || bound > self.most {
             return Formula::of(bound > 0);
         }
