@@ -16,9 +16,9 @@ mod table;
 
 pub use self::expand::{Expander, Piece, Step};
 pub use self::history::History;
-pub use self::lift::{Frame, Lifted, Lifter, Window, lift, windows};
+pub use self::lift::{Frame, Lifted, Lifter, Window, lift, lift_loop, windows};
 use self::ops::Op;
-pub use self::repetition::repeated_ending;
+pub use self::repetition::{repeated_ending, repeated_middle};
 pub use self::resets::only_resets_clean_qubits;
 
 /// An equivalent list with as few branches and phases as can be found.

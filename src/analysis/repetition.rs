@@ -19,3 +19,16 @@ pub fn repeated_ending<T: PartialEq>(items: &[T]) -> Option<(usize, usize)> {
     }
     longest
 }
+
+/// The start, the period and the whole number of copies of a repetition that spans the middle.
+pub fn repeated_middle<T: PartialEq>(items: &[T]) -> Option<(usize, usize, usize)> {
+    /// How many items before the middle are searched for the period.
+    const WINDOW: usize = 1 << 17;
+    let middle = items.len() / 2;
+    let (period, _) =
+        repeated_ending(&items[middle.saturating_sub(WINDOW).max(middle / 2)..middle])?;
+    let repeats = |&place: &usize| items[place] == items[place + period];
+    let start = (0..middle - period).rev().take_while(repeats).last()?;
+    let end = middle + (middle - period..items.len() - period).take_while(repeats).count();
+    Some((start, period, (end - start) / period))
+}

@@ -1,6 +1,8 @@
 //! Sorts ops into layers, which act on small registers, and the stretches of flips and phases that
 //! join those. Only the order along each wire matters.
 
+use itertools::{Either, Itertools};
+
 use crate::analysis::ops::Op;
 use crate::analysis::registers::Partition;
 
@@ -10,10 +12,33 @@ pub fn registers_of<'a>(ops: impl IntoIterator<Item = &'a Op>, width: usize) -> 
     ops.into_iter().filter(|op| op.is_branch()).all(|op| partition.join(op)).then_some(partition)
 }
 
-/// A layer, a stretch, a layer and so on, ending with a layer. Each op goes as early as it can.
+/// A layer, a stretch, a layer and so on, ending with a layer. Each op goes as early as it can, and
+/// one on a single register then leaves its stretch if nothing there waits for it.
 pub fn layers(ops: &[Op], partition: &Partition) -> Vec<Vec<Op>> {
-    let (mut reached, mut parts) = (vec![0_usize; partition.width()], vec![Vec::new()]);
-    for op in ops {
+    let places = places(ops, partition);
+    let last = places.iter().max().map_or(0, |part| part.next_multiple_of(2));
+    let mut parts = vec![Vec::new(); last + 1];
+    ops.iter().zip(places).for_each(|(op, part)| parts[part].push(op.clone()));
+    parts
+}
+
+/// Regroups a head, n copies of a body and a tail as a head, n − 1 copies of a body and a tail, so
+/// that no layer or stretch is split between two of those if that can be helped.
+pub fn align([head, body, tail]: [Vec<Op>; 3], partition: &Partition) -> [Vec<Op>; 3] {
+    let places = places(&[&head[..], &body, &body, &tail].concat(), partition);
+    let (first, second) = places[head.len()..][..2 * body.len()].split_at(body.len());
+    let border = second.iter().min().copied().unwrap_or(0);
+    let (early, late): (Vec<_>, Vec<_>) =
+        body.into_iter().zip(first).partition_map(|(op, &place)| {
+            if place < border { Either::Left(op) } else { Either::Right(op) }
+        });
+    [[&head[..], &early].concat(), [&late[..], &early].concat(), [late, tail].concat()]
+}
+
+/// The number of each op's part. Along each wire they never fall.
+fn places(ops: &[Op], partition: &Partition) -> Vec<usize> {
+    let mut reached = vec![0_usize; partition.width()];
+    let as_early_as_possible = |op: &Op| {
         let ready = op.qubits().map(|qubit| reached[qubit.index()]).max().unwrap_or(0);
         let part = match op {
             Op::Branch { .. } => ready.next_multiple_of(2),
@@ -21,10 +46,17 @@ pub fn layers(ops: &[Op], partition: &Partition) -> Vec<Vec<Op>> {
             _ => ready | 1,
         };
         op.qubits().for_each(|qubit| reached[qubit.index()] = part);
-        parts.resize(parts.len().max(part.next_multiple_of(2) + 1), Vec::new());
-        parts[part].push(op.clone());
+        part
+    };
+    let mut places: Vec<_> = ops.iter().map(as_early_as_possible).collect();
+    let mut needed = vec![usize::MAX; partition.width()];
+    for (op, part) in ops.iter().zip(&mut places).rev() {
+        if partition.is_local(op) && op.qubits().all(|qubit| needed[qubit.index()] > *part) {
+            *part = part.next_multiple_of(2);
+        }
+        op.qubits().for_each(|qubit| needed[qubit.index()] = *part);
     }
-    parts
+    places
 }
 
 /// The same order for all lists that differ only in the order of ops on different qubits.

@@ -10,5 +10,5 @@ mod layers;
 mod outline;
 
 pub use self::borders::{Borders, Residue, Trimmed};
-pub use self::layers::{canonical_order, layers, registers_of};
+pub use self::layers::{align, canonical_order, layers, registers_of};
 pub use self::outline::{Abridged, Cut, Loop};

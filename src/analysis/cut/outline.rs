@@ -74,7 +74,10 @@ impl Abridged {
 
     /// The cuts worth trying: those of the longest repetition, and then single iterations.
     pub fn cuts(&self) -> Vec<Cut<'_>> {
-        let repeated = repeated_ending(&self.steps).and_then(|(period, times)| {
+        // The oracle and the core may be alike, so that an iteration is two periods.
+        let ending = repeated_ending(&self.steps).into_iter();
+        let periods = ending.flat_map(|(period, times)| [(period, times), (2 * period, times / 2)]);
+        let repeated = periods.filter_map(|(period, times)| {
             let left_out = self.copies_left_out.saturating_mul((self.unit / period) as u64);
             let (preparation, rest) = self.steps.split_at(self.steps.len() - period * times);
             let reading = (preparation, &rest[..period], left_out.saturating_add(times as u64));
@@ -85,7 +88,7 @@ impl Abridged {
             let (preparation, iteration) = self.steps.split_at(length);
             (preparation, iteration, 1)
         });
-        let readings = repeated.into_iter().chain(singles).take(MAX_CUTS);
+        let readings = repeated.chain(singles).take(MAX_CUTS);
         let cuts =
             readings.flat_map(|(preparation, rest, times)| Cut::all(preparation, rest, times));
         cuts.take(MAX_CUTS * MAX_CUTS).collect()

@@ -149,6 +149,13 @@ impl Couplings {
         }
     }
 
+    /// Keeps later ops from merging into the couplings so far. Returns how many those are, and for
+    /// each qubit the gate that follows its last one.
+    pub fn seal(&mut self) -> (usize, Vec<Matrix>) {
+        self.last.fill(None);
+        (self.list.len(), self.pending.iter().map(|it| it.unwrap_or(Matrix::IDENTITY)).collect())
+    }
+
     /// Forgets the first couplings, and renumbers the rest.
     pub fn forget(&mut self, count: usize) {
         let legs = self.list[count].legs.start;

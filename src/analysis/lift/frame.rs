@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 use smallvec::{SmallVec, smallvec};
 
-use crate::analysis::ops::{Control, Controls, Matrix, Turn};
+use crate::analysis::ops::{Control, Controls, Matrix, ROUNDING, Turn};
 
 /// With its own qubit, a frame then spans five.
 pub const MAX_CONTROLS: usize = 4;
@@ -27,6 +27,16 @@ impl Frame {
 
     pub fn as_plain(&self) -> Option<&Matrix> {
         self.controls.is_empty().then(|| &self.matrices[0])
+    }
+
+    /// Whether the frames are the same, up to rounding and a global phase.
+    pub(super) fn is_near(&self, other: &Self) -> bool {
+        let quotients = self.matrices.iter().zip(&other.matrices).map(|(a, b)| a.adjoint() * *b);
+        let phase = (self.matrices[0].adjoint() * other.matrices[0]).0[0][0];
+        let is_phase = |Matrix([[a, b], [_, d]])| {
+            [a - phase, b, d - phase].iter().all(|entry| entry.norm_sqr() <= ROUNDING * ROUNDING)
+        };
+        self.controls == other.controls && quotients.into_iter().all(is_phase)
     }
 
     pub(super) fn rotate(&mut self, rotation: Matrix) {

@@ -15,6 +15,8 @@ mod tangle;
 mod windows;
 mod wires;
 
+use std::ops::Range;
+
 use self::choice::Chooser;
 use self::couplings::{CouplingId, Couplings, Role};
 pub use self::frame::Frame;
@@ -42,6 +44,34 @@ pub fn windows(ops: &[Op], width: usize) -> Vec<Window> {
     ops.iter().for_each(|op| lifter.couplings.push(op));
     lifter.lift_all();
     lifter.wires.recorder.map_or_else(Vec::new, |recorder| recorder.windows)
+}
+
+/// Lifts `head`, any n ≥ 2 copies of `body`, and `tail` to a head, n − 2 copies of a body and a tail.
+/// The parts may begin and end anywhere, even within a Toffoli.
+///
+/// That works if the frames are the same after one copy as after two.
+pub fn lift_loop([head, body, tail]: [&[Op]; 3], width: usize) -> Option<[Vec<Op>; 3]> {
+    let mut lifter = Lifter::new(width);
+    let mut push = |parts: [&[Op]; 2]| {
+        parts.into_iter().flatten().for_each(|op| lifter.couplings.push(op));
+        lifter.couplings.seal()
+    };
+    let [first, second, _] = [[head, body], [body, &[]], [body, tail]].map(&mut push);
+    lifter.couplings.close();
+    lifter.outlook.survey(&lifter.couplings);
+    let mut done = 0;
+    let [(head, before), (body, after)] = [first, second].map(|(count, pending)| {
+        lifter.lift(std::mem::replace(&mut done, count)..count);
+        let frame = |(qubit, pending)| {
+            let mut frame = lifter.wires[Qubit::new(qubit)].frame.clone();
+            frame.rotate(pending);
+            frame
+        };
+        let frames: Vec<_> = pending.into_iter().enumerate().map(frame).collect();
+        (std::mem::take(&mut lifter.wires.ops), frames)
+    });
+    lifter.lift(done..lifter.couplings.list.len());
+    before.iter().zip(&after).all(|(a, b)| a.is_near(b)).then_some([head, body, lifter.wires.ops])
 }
 
 /// Takes ops one at a time, and holds only the latest of them.
@@ -74,7 +104,8 @@ impl Lifter {
         // A batch takes time for each qubit too, which enough couplings must repay.
         let batch = BATCH.max(self.couplings.width());
         if self.couplings.list.len() > batch + LOOKAHEAD {
-            self.lift(batch);
+            self.outlook.survey(&self.couplings);
+            self.lift(0..batch);
             self.couplings.forget(batch);
         }
     }
@@ -98,12 +129,12 @@ impl Lifter {
 
     fn lift_all(&mut self) {
         self.couplings.close();
-        self.lift(self.couplings.list.len());
+        self.outlook.survey(&self.couplings);
+        self.lift(0..self.couplings.list.len());
     }
 
-    fn lift(&mut self, count: usize) {
-        self.outlook.survey(&self.couplings);
-        for id in (0..count).map(CouplingId::new) {
+    fn lift(&mut self, couplings: Range<usize>) {
+        for id in couplings.map(CouplingId::new) {
             let (couplings, coupling) = (&self.couplings, &self.couplings.list[id.index()]);
             if coupling.is_lifted {
                 continue;

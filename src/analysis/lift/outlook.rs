@@ -1,6 +1,8 @@
 //! What lies ahead of each leg, which guides the choice of bases. A wrong outlook costs branches,
 //! and changes no result.
 
+use std::f64::consts::FRAC_1_SQRT_2;
+
 use num_complex::Complex64;
 use smallvec::SmallVec;
 
@@ -118,7 +120,8 @@ impl Outlook {
             }
             let Some(targets) = self.toffoli_from(first, couplings) else { continue };
             let last = targets[targets.len() - 1];
-            is_last[last.index()] = true;
+            // With more controls the angles are smaller, and such runs of gates share their ends.
+            is_last[last.index()] = (tilt(couplings, last) - FRAC_1_SQRT_2).abs() < 1e-9;
             targets.iter().for_each(|target| self.0[target.index()].is_in_toffoli = true);
             // A controlled H, several reads of its target and the same controlled H have this shape
             // too, so only a lone control in between counts.
@@ -132,21 +135,18 @@ impl Outlook {
         }
     }
 
-    /// Half turns on one target: by a control, by others about an axis that is an eighth of a turn
-    /// on, and an eighth further by the first again. Each spelling of a Toffoli in T gates has those.
+    /// Half turns on one target: by a control, by others about a tilted axis, and as far on by the
+    /// first again. Each spelling of a Toffoli in T gates has those, with tilts of 45°.
     fn toffoli_from(&self, first: LegId, couplings: &Couplings) -> Option<SmallVec<[LegId; 4]>> {
-        let is_an_eighth = |leg: LegId| {
-            let [stays, moves] = couplings.leg(leg).entry.0[0].map(|entry| entry.norm_sqr());
-            ((stays - moves).powi(2) - 0.5).abs() < 1e-9
-        };
-        let second = self[first].next.filter(|&leg| is_an_eighth(leg))?;
+        let second =
+            self[first].next.filter(|&leg| (1e-9..1.0 - 1e-9).contains(&tilt(couplings, leg)))?;
         let mut legs = SmallVec::from_slice(&[first, second]);
         let mut ahead = std::iter::successors(self[second].next, |&leg| self[leg].next).take(REACH);
         let last = ahead.find(|&leg| {
             legs.push(leg);
             couplings.leg(leg).entry.flips().is_none()
         })?;
-        let is_toffoli = is_an_eighth(last)
+        let is_toffoli = (tilt(couplings, last) - tilt(couplings, second)).abs() < 1e-9
             && legs.iter().all(|&leg| couplings.of(leg).turn == Turn::HALF)
             && self.is_same_run(couplings.partner(first)?, couplings.partner(last)?, couplings)
             && !couplings.of(second).is_tangled();
@@ -162,10 +162,12 @@ impl Outlook {
         let next = self[leg].next?;
         let due = self[next].due?;
         let [zero, one] = due.state;
+        // A tilted rotation turns the axis on one value of its control, and that may be either.
+        let is_sure = self[next].is_in_toffoli || Bearing::of(due.state) != Bearing::Tilted;
         let state = [zero, if self[next].reflects { -one } else { one }];
         Some(Due {
             state: couplings.leg(next).entry.adjoint().apply(state),
-            is_firm: due.is_firm && is_plain,
+            is_firm: due.is_firm && is_plain && is_sure,
             ..due
         })
     }
@@ -185,4 +187,10 @@ impl Outlook {
         let mut met = unread.flat_map(|leg| couplings.of(leg).legs());
         met.any(|leg| self.is_same_run(leg, control, couplings))
     }
+}
+
+/// The cosine of the angle between a leg's axis and the one before it.
+fn tilt(couplings: &Couplings, leg: LegId) -> f64 {
+    let [stays, moves] = couplings.leg(leg).entry.0[0].map(|entry| entry.norm_sqr());
+    (stays - moves).abs()
 }

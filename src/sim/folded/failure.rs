@@ -15,6 +15,7 @@ impl Failure {
     pub const NO_REFLECTION: Self =
         Self::Unfit("its diffuser is not a reflection about the prepared state");
     pub const BRANCHING_ORACLE: Self = Self::Unfit("its oracle is not made of flips and phases");
+    pub const DIRTY_ORACLE: Self = Self::Unfit("its oracle leaves a qubit changed");
     pub const MANY_PHASES: Self =
         Self::Unfit("its oracle gives the candidates more than two phases");
     pub const MANY_MARKS: Self = Self::Unfit("its oracle marks more candidates than fit in memory");

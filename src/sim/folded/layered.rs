@@ -87,7 +87,8 @@ pub fn search(
         moves.reverse();
         schedule.0.insert(0, (moves, section.times));
     }
-    if schedule.iterations() == 0 {
+    let mut turns = reader.variants.iter().flat_map(|variant| &variant.reflections);
+    if turns.all(|&(_, turn)| turn == Turn::ZERO) {
         return Err(Failure::NO_ITERATIONS);
     }
     Ok(Search { space: Space::Product(candidates, reader.oracles), schedule })

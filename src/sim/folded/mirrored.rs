@@ -35,6 +35,9 @@ fn check(cut: &Cut, kickback: &[Qubit], job: &Job) -> Result<Search, Failure> {
     let preparation = simplify(cut.preparation, job);
     let tree = Tree::new(&preparation, job.width);
     let oracle = compile(cut.oracle, kickback, job).ok_or(Failure::BRANCHING_ORACLE)?;
+    if !oracle.negated.is_empty() {
+        return Err(Failure::DIRTY_ORACLE);
+    }
     let mut schedule = Schedule::default();
     if cut.iterations > 0 {
         let mut reflected = Bits::zeros(job.width);

@@ -23,6 +23,10 @@ const MAX_OUTLINED_GATES: f64 = (1 << 22) as f64;
 /// The most gates that are lifted.
 const MAX_LIFTED_GATES: f64 = (1 << 24) as f64;
 
+/// The fewest copies, and the most gates outside all but one of them, for which a loop is rolled up.
+const MIN_UNROLLED: usize = 6;
+const MAX_UNROLLED_GATES: f64 = (1 << 19) as f64;
+
 /// A long circuit is lifted to its end only if it starts like a search within so many ops.
 const TRIAL_OPS: usize = 1 << 13;
 
@@ -54,6 +58,7 @@ pub fn recognise(job: &Job) -> Result<Search, Failure> {
     let mut attempts = Attempts { job, first_failure: None };
     let mut lengths = [unitaries.len(), seen].into_iter().dedup();
     (lengths.find_map(|length| attempts.as_loop(&Loop::of(&unitaries[..length]))))
+        .or_else(|| attempts.as_unrolled(&unitaries))
         .or_else(|| attempts.lifted(&[(&unitaries, 1)]))
         .or_else(|| attempts.as_preparation(&unitaries))
         .unwrap_or_else(|| Err(attempts.first_failure.unwrap_or(Failure::NO_ITERATIONS)))
@@ -128,16 +133,47 @@ impl Attempts<'_> {
             return None;
         }
         let mut lifted = Vec::new();
-        for (unitaries, _) in runs {
+        for &(unitaries, times) in runs {
             match lift(unitaries, job) {
-                Ok(ops) => lifted.push(ops?),
+                Ok(ops) => lifted.push((ops?, times)),
                 Err(error) => return Some(Err(error.into())),
             }
         }
-        let mut partition = cut::registers_of(lifted.iter().flatten(), job.width)?;
+        self.in_layers(&lifted)
+    }
+
+    /// For a flat file that repeats in its middle, as a transpiler leaves a long search. Only a few
+    /// copies are lifted.
+    fn as_unrolled(&mut self, unitaries: &[&Unitary]) -> Found {
+        let (job, (start, period, times)) = (self.job, analysis::repeated_middle(unitaries)?);
+        let parts = [
+            &unitaries[..start],
+            &unitaries[start..][..period],
+            &unitaries[start + period * times..],
+        ];
+        let sizes = parts.map(|part| job.expander.size(part.iter().copied()).applied);
+        if times < MIN_UNROLLED
+            || 2 * period * times < unitaries.len()
+            || sizes.iter().sum::<f64>() > MAX_UNROLLED_GATES
+        {
+            return None;
+        }
+        let parts = parts.map(|part| job.expander.unroll(part.iter().copied()));
+        let parts = analysis::lift_loop(parts.each_ref().map(Vec::as_slice), job.width)?;
+        let partition = cut::registers_of(parts.iter().flatten(), job.width)?;
+        let [head, body, tail] = cut::align(parts, &partition);
+        self.in_layers(&[(head, 1), (body, times as u64 - 3), (tail, 1)])
+    }
+
+    /// For runs of lifted ops, each repeated so many times.
+    fn in_layers(&mut self, runs: &[(Vec<Op>, u64)]) -> Found {
+        let mut partition = cut::registers_of(runs.iter().flat_map(|run| &run.0), self.job.width)?;
         let sections = |partition: &Partition| {
-            let parts = lifted.iter().map(|ops| cut::layers(ops, partition));
-            parts.zip(runs).map(|(parts, &(_, times))| Section { parts, times }).collect_vec()
+            let section = |(ops, times): &(Vec<Op>, u64)| Section {
+                parts: cut::layers(ops, partition),
+                times: *times,
+            };
+            runs.iter().map(section).collect_vec()
         };
         let mut split = sections(&partition);
         // What follows the last reflection belongs to the preparation, even if it does not branch.

@@ -197,7 +197,7 @@ pub fn phases<'p>(
     tile.run(&input);
     let is_clean = oracle.changed.iter().all(|&(_, plane)| tile[plane] == *input(plane.index()));
     if !is_clean || !oracle.negated.is_empty() {
-        return Err(Failure::Unfit("its oracle leaves a qubit changed"));
+        return Err(Failure::DIRTY_ORACLE);
     }
     let mut classes = vec![(Turn::ZERO, Plane::ONES)];
     for &(plane, turn) in oracle.dials.iter().filter(|&&(plane, _)| !tile[plane].is_zero()) {
