@@ -4,7 +4,7 @@
 # ///
 """Times `qcage simulate` beside qblaze, Aer and a bare C loop, and prints Markdown tables.
 
-    scripts/uv run benches/simulator/compare_simulators.py [sparse] [dense] [planes]
+    scripts/uv run benches/simulator/compare_simulators.py [--cpu] [sparse] [tree] [dense] [planes]
 
 qcage is timed as a whole process, with reading and 1,024 shots. The peers are timed on circuits
 that are loaded already. Each time is the best of a few runs, or of one that takes seconds. It needs
@@ -13,58 +13,26 @@ cargo and a C compiler; QCAGE=path skips the build.
 
 from __future__ import annotations
 
-import json
+import argparse
 import math
-import os
 import random
 import subprocess
-import sys
 import tempfile
-import time
-from collections.abc import Callable
 from pathlib import Path
 
-import qblaze
 from qiskit import QuantumCircuit, qasm2, transpile
 from qiskit_aer import AerSimulator
 
+from qblaze_calls import calls_for, replay
+from timing import best_time, milliseconds, prepare, row, table, time_qcage
+
 HERE = Path(__file__).resolve().parent
-ROOT = HERE.parents[1]
-QCAGE = os.environ.get("QCAGE", ROOT / "target/release/qcage")
-
-
-def best_time(work: Callable[[], object]) -> float:
-    times: list[float] = []
-    while len(times) < 9 and sum(times) < 2.0:
-        start = time.perf_counter()
-        work()
-        times.append(time.perf_counter() - start)
-    return min(times)
-
-
-def time_qcage(path: Path, method: str, *flags: str) -> float:
-    def simulate() -> None:
-        output = subprocess.check_output([QCAGE, "simulate", path, "--json", *flags])
-        assert json.loads(output)["method"] == method
-
-    return best_time(simulate)
 
 
 def time_qblaze(circuit: QuantumCircuit) -> float:
-    """Calls qblaze directly, which is faster than its Qiskit backend, and measures nothing."""
-    calls = [
-        (gate.name, [circuit.find_bit(qubit).index for qubit in gate.qubits] + gate.params)
-        for gate in circuit.data
-        if gate.name != "measure"
-    ]
-
-    def simulate() -> None:
-        simulator = qblaze.Simulator()
-        for name, arguments in calls:
-            getattr(simulator, name)(*arguments)
-        simulator.flush()
-
-    return best_time(simulate)
+    """It measures nothing."""
+    calls = calls_for(circuit.remove_final_measurements(inplace=False))
+    return best_time(lambda: replay(calls))
 
 
 def time_aer(circuit: QuantumCircuit) -> float:
@@ -77,18 +45,8 @@ def save(circuit: QuantumCircuit, path: Path) -> Path:
     return path
 
 
-def table(*headings: str) -> None:
-    print()
-    row(*headings)
-    row(*("---" for _ in headings))
-
-
-def row(*cells: str) -> None:
-    print("|", " | ".join(cells), "|", flush=True)
-
-
 def compare(name: str, peer: float, ours: float) -> None:
-    row(name, f"{peer * 1e3:,.0f} ms", f"{ours * 1e3:,.1f} ms", f"{peer / ours:,.1f}×")
+    row(name, milliseconds(peer), milliseconds(ours), f"{peer / ours:,.1f}×")
 
 
 def flattened(circuit: QuantumCircuit, basis: list[str]) -> QuantumCircuit:
@@ -109,19 +67,28 @@ def sparse(scratch: Path) -> None:
     circuit = qasm2.load(path)
     # qblaze runs out of memory on T gates, so its time is always that for whole Toffolis.
     peer = time_qblaze(flattened(circuit, toffolis))
-    compare("grover-4x4, default", peer, time_qcage(path, "folded"))
-    compare("grover-4x4, `gates`", peer, time_qcage(path, "gates", "--method=gates"))
+    compare("grover-4x4, default", peer, time_qcage(path, method="folded"))
+    compare("grover-4x4, `gates`", peer, time_qcage(path, "--method=gates"))
     for name, flat in {
         "flattened to Toffolis": flattened(circuit, toffolis),
         "flattened to H, T and CX": flattened(circuit, t_gates),
         "transpiled to H, T and CX": transpile(circuit, basis_gates=t_gates, optimization_level=0),
     }.items():
-        ours = time_qcage(save(flat, scratch / "flat.qasm"), "gates", "--method=gates")
+        ours = time_qcage(save(flat, scratch / "flat.qasm"), "--method=gates")
         compare(f"The same, {name}", peer, ours)
+    compare("The same, transpiled, default", peer, time_qcage(scratch / "flat.qasm"))
     path = HERE / "grover-5x5-once.qasm"
     peer = time_qblaze(flattened(qasm2.load(path), toffolis))
-    ours = time_qcage(path, "gates", "--method=gates", "--max-memory=1GiB")
+    ours = time_qcage(path, "--method=gates", "--max-memory=1GiB")
     compare("grover-5x5-once, `gates`", peer, ours)
+
+
+def tree(_: Path) -> None:
+    table("Circuit and method", "qblaze", "qcage", "Speed-up")
+    for path in sorted(HERE.glob("tree-*.qasm")):
+        peer = time_qblaze(qasm2.load(path))
+        compare(f"{path.stem}, `gates`", peer, time_qcage(path, "--method=gates"))
+        compare(f"{path.stem}, default", peer, time_qcage(path))
 
 
 def entangled(width: int, layers: int) -> QuantumCircuit:
@@ -152,7 +119,7 @@ def dense(scratch: Path) -> None:
     for width in (20, 24):
         for name, circuit in [("QFT", fourier(width)), ("20 random layers", entangled(width, 20))]:
             circuit.measure_all()
-            ours = time_qcage(save(circuit, scratch / "dense.qasm"), "gates")
+            ours = time_qcage(save(circuit, scratch / "dense.qasm"), method="gates")
             compare(f"{name}, {width} qubits", time_aer(circuit), ours)
 
 
@@ -196,7 +163,7 @@ def planes(scratch: Path) -> None:
     path = save(random_search(width, toffolis), scratch / "search.qasm")
     bare = max(bare_loop_rate(words, scratch) for words in (16, 32, 64))
     one, two = (
-        2**width * toffolis / time_qcage(path, "folded", f"--threads={threads}")
+        2**width * toffolis / time_qcage(path, f"--threads={threads}", method="folded")
         for threads in (1, 2)
     )
     table("Toffolis on bit planes", "Billion gate-states a second", "Ratio")
@@ -206,11 +173,14 @@ def planes(scratch: Path) -> None:
 
 
 def main() -> None:
-    if "QCAGE" not in os.environ:
-        subprocess.check_call(["cargo", "build", "--release", "--quiet"], cwd=ROOT)
-    parts = {"sparse": sparse, "dense": dense, "planes": planes}
+    parts = {"sparse": sparse, "tree": tree, "dense": dense, "planes": planes}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", help="all by default")
+    parser.add_argument("--cpu", action="store_true", help="count CPU time, on a busy machine")
+    arguments = parser.parse_args()
+    prepare(arguments.cpu)
     with tempfile.TemporaryDirectory() as scratch:
-        for name in sys.argv[1:] or parts:
+        for name in arguments.parts or parts:
             parts[name](Path(scratch))
 
 

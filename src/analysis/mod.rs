@@ -12,6 +12,7 @@ pub mod plane;
 pub mod registers;
 mod repetition;
 mod resets;
+mod swaps;
 mod table;
 
 pub use self::expand::{Expander, Piece, Step};
@@ -19,7 +20,9 @@ pub use self::history::History;
 pub use self::lift::{Frame, Lifted, Lifter, Window, lift, lift_loop, windows};
 use self::ops::Op;
 pub use self::repetition::{repeated_ending, repeated_middle};
+pub use self::phases::cancel as cancel_phases;
 pub use self::resets::only_resets_clean_qubits;
+pub use self::swaps::{Unswapped, unswap};
 
 /// An equivalent list with as few branches and phases as can be found.
 pub fn simplify(ops: impl IntoIterator<Item = Op>, width: usize) -> Vec<Op> {

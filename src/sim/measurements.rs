@@ -2,9 +2,8 @@
 
 use std::ops::Range;
 
-use itertools::Itertools;
-
 use super::bits::Bits;
+use crate::bits::lowest;
 use crate::circuit::{Bit, Circuit, Instruction, Qubit, Unitary};
 
 pub struct Measurements {
@@ -12,12 +11,21 @@ pub struct Measurements {
     is_deferred: Vec<bool>,
     /// The deferred measurements whose results are not overwritten.
     last: Vec<(Qubit, Bit)>,
+    /// The same, in runs.
+    spans: Vec<Span>,
     /// The qubits of those.
     pub measured: Bits,
     /// The bits of each classical register.
     pub registers: Vec<Range<usize>>,
     /// Whether the circuit measures nothing, so that all its qubits are read as one register.
     pub is_implied: bool,
+}
+
+/// Neighbouring qubits that are measured into neighbouring bits, each within one word.
+struct Span {
+    qubit: usize,
+    bit: usize,
+    length: usize,
 }
 
 /// What the instructions after some point do.
@@ -40,6 +48,7 @@ impl Measurements {
         let mut measurements = Self {
             is_deferred: vec![false; circuit.body.len()],
             last: Vec::new(),
+            spans: Vec::new(),
             measured: Bits::zeros(circuit.qubit_count()),
             registers: registers.collect(),
             is_implied: !circuit.body.iter().any(measures),
@@ -51,6 +60,16 @@ impl Measurements {
         } else {
             measurements.defer(circuit);
         }
+        measurements.last.sort_unstable_by_key(|&(_, bit)| bit);
+        let follows = |a: u32, b: u32| b == a + 1 && !b.is_multiple_of(64);
+        let runs =
+            measurements.last.chunk_by(|a, b| follows(a.0.0, b.0.0) && follows(a.1.0, b.1.0));
+        let span = |run: &[(Qubit, Bit)]| Span {
+            qubit: run[0].0.index(),
+            bit: run[0].1.index(),
+            length: run.len(),
+        };
+        measurements.spans = runs.map(span).collect();
         for (qubit, _) in &measurements.last {
             measurements.measured.set(qubit.index(), true);
         }
@@ -94,7 +113,12 @@ impl Measurements {
     /// The classical bits once the qubits are found in `state`.
     pub fn outcome(&self, state: &Bits, earlier: &Bits) -> Bits {
         let mut bits = earlier.clone();
-        self.last.iter().for_each(|(qubit, bit)| bits.set(bit.index(), state.get(qubit.index())));
+        for &Span { qubit, bit, length } in &self.spans {
+            let mask = lowest(length);
+            let (values, word) =
+                (state.0[qubit / 64] >> (qubit % 64) & mask, &mut bits.0[bit / 64]);
+            *word = *word & !(mask << (bit % 64)) | values << (bit % 64);
+        }
         bits
     }
 
@@ -112,8 +136,12 @@ impl Measurements {
     }
 
     pub fn key(&self, bits: &Bits) -> String {
-        let digit = |place| if bits.get(place) { '1' } else { '0' };
-        self.shown().map(|register| register.rev().map(digit).collect::<String>()).join(" ")
+        let mut key = Vec::with_capacity(self.width() + self.registers.len());
+        for register in self.shown() {
+            key.extend((!key.is_empty()).then_some(b' '));
+            key.extend(register.rev().map(|place| b'0' + u8::from(bits.get(place))));
+        }
+        String::from_utf8(key).expect("digits and spaces are text")
     }
 
     pub fn parse_key(&self, key: &str) -> Option<Bits> {

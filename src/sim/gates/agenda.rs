@@ -22,6 +22,12 @@ const RETRY_GROWTH: f64 = 4.0;
 /// They also are whenever that costs little: trying one is like a branch on this many amplitudes.
 const RETRY_COST: f64 = 1024.0;
 
+/// A factor of this many amplitudes no longer fits in a small cache.
+const GROWN: f64 = (1 << 13) as f64;
+
+/// In place of the blockers of a task that has been done.
+const DONE: u32 = u32::MAX;
+
 #[derive(Clone)]
 pub struct Agenda {
     /// For each task, how many are yet to be done before it.
@@ -33,32 +39,50 @@ pub struct Agenda {
     /// The smallest that a growing factor has been since those were last tried.
     smallest: f64,
     is_in_stretch: bool,
+    branches_left: usize,
     pub done: usize,
+}
+
+/// Why the work has paused.
+pub enum Pause {
+    Rest,
+    /// The caller must measure this witness, reset it, and keep the result in the bit.
+    Read(Qubit, Option<Bit>),
+    /// A branch on this qubit has left a large factor, and more branches are to come.
+    Grown(Qubit),
 }
 
 impl Agenda {
     pub fn new(batch: &Batch) -> Self {
         let mut ready: [Vec<_>; _] = Default::default();
-        for place in (0..batch.tasks.len()).rev().filter(|&place| batch.blockers[place] == 0) {
-            ready[batch.kinds[place] as usize].push(TaskId::new(place));
+        batch.unblocked.iter().for_each(|&id| ready[batch.kinds[id.index()] as usize].push(id));
+        Self {
+            blockers: batch.blockers.clone(),
+            ready,
+            put_off: BinaryHeap::new(),
+            smallest: f64::INFINITY,
+            is_in_stretch: false,
+            branches_left: batch.branches,
+            done: 0,
         }
-        let (blockers, put_off) = (batch.blockers.clone(), BinaryHeap::new());
-        Self { blockers, ready, put_off, smallest: f64::INFINITY, is_in_stretch: false, done: 0 }
     }
 
     pub fn bytes(&self) -> usize {
         size_of_val(&*self.blockers)
     }
 
-    /// Does `count` more tasks, which must be there, or stops after one that reads a witness. The
-    /// caller then measures that witness, resets it, and keeps the result in its bit.
+    pub fn is_done(&self, id: TaskId) -> bool {
+        self.blockers[id.index()] == DONE
+    }
+
+    /// Does `count` more tasks, which must be there, unless something needs the caller first.
     pub fn advance(
         &mut self,
         count: usize,
         batch: &Batch,
         state: &mut State,
         machine: Machine,
-    ) -> Result<Option<(Qubit, Option<Bit>)>> {
+    ) -> Result<Pause> {
         let end = self.done + count;
         while self.done < end {
             let (id, growth) = self.choose().expect("the earliest task left is never blocked");
@@ -66,7 +90,7 @@ impl Agenda {
                 Task::Apply(ref op) => op,
                 Task::Read(witness, bit) => {
                     self.complete(id, batch);
-                    return Ok(Some((witness, bit)));
+                    return Ok(Pause::Read(witness, bit));
                 }
             };
             match apply(state, op, growth, machine)? {
@@ -74,13 +98,18 @@ impl Agenda {
                 Effect::WouldForm => self.put_off.push(Reverse((id, id))),
                 Effect::Applied(size) => {
                     self.complete(id, batch);
-                    if growth == Growth::Allowed && op.is_branch() {
+                    let &Op::Branch { target, .. } = op else { continue };
+                    self.branches_left -= 1;
+                    if growth == Growth::Allowed {
                         self.note_growth(size, batch);
+                        if size >= GROWN && self.branches_left > 1 {
+                            return Ok(Pause::Grown(target));
+                        }
                     }
                 }
             }
         }
-        Ok(None)
+        Ok(Pause::Rest)
     }
 
     #[inline]
@@ -102,6 +131,7 @@ impl Agenda {
     #[inline]
     fn complete(&mut self, id: TaskId, batch: &Batch) {
         self.done += 1;
+        self.blockers[id.index()] = DONE;
         for &later in batch.successors(id) {
             self.blockers[later.index()] -= 1;
             if self.blockers[later.index()] == 0 {

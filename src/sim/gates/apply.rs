@@ -11,7 +11,7 @@ use super::factor::Factor;
 use super::machine::Machine;
 use super::state::{FactorId, Home, State, ZERO};
 use crate::Result;
-use crate::analysis::ops::{Controls, Matrix, NEGLIGIBLE, Op, Turn};
+use crate::analysis::ops::{Control, Controls, Matrix, NEGLIGIBLE, Op, Turn};
 use crate::circuit::Qubit;
 
 /// Growth up to this many amplitudes is not worth avoiding.
@@ -31,7 +31,7 @@ pub enum Growth {
 /// What became of an op.
 #[derive(Clone, Copy)]
 pub enum Effect {
-    /// The factor that took it has so many amplitudes.
+    /// After a branch, its factor has so many amplitudes.
     Applied(f64),
     WouldGrow,
     /// It would have a large product formed, though it may not grow that.
@@ -48,7 +48,56 @@ struct Span {
     size: f64,
 }
 
+#[inline]
 pub fn apply(state: &mut State, op: &Op, growth: Growth, machine: Machine) -> Result<Effect> {
+    if let Some(effect) = queue_logic(state, op) {
+        return Ok(effect);
+    }
+    apply_in_general(state, op, growth, machine)
+}
+
+/// A short cut for the commonest op: a flip or a phase that joins no factor to another.
+#[inline]
+fn queue_logic(state: &mut State, op: &Op) -> Option<Effect> {
+    let (mut kept, mut count, mut home) = ([Control::on(Qubit(0)); 4], 0, None);
+    for &control in op.controls() {
+        let control = state.as_kept(control);
+        match *state.home(control.qubit()) {
+            Home::Zero if control.value() => return Some(TRIVIAL),
+            Home::Zero => {}
+            Home::Factor(id) if *home.get_or_insert(id) == id => {
+                *kept.get_mut(count)? = control;
+                count += 1;
+            }
+            Home::Factor(_) | Home::Alone(_) => return None,
+        }
+    }
+    let (id, controls) = (
+        home.filter(|&id| !state.factor(id).is_overdue())?,
+        Controls::from_buf_and_len(kept, count),
+    );
+    let op = match *op {
+        Op::Phase { turn, .. } => Op::Phase { controls, turn },
+        Op::Flip { target, .. } => {
+            match *state.home(target) {
+                Home::Zero => state.invite(target, id),
+                Home::Factor(own) if own == id => {}
+                Home::Factor(_) | Home::Alone(_) => return None,
+            }
+            Op::Flip { controls, target }
+        }
+        Op::Branch { .. } => return None,
+    };
+    state.factor_mut(id).push_logic(op);
+    Some(TRIVIAL)
+}
+
+fn apply_in_general(
+    state: &mut State,
+    op: &Op,
+    growth: Growth,
+    machine: Machine,
+) -> Result<Effect> {
     let mut is_tidy = false;
     loop {
         let Some(op) = reduce(state, op) else { return Ok(TRIVIAL) };
@@ -91,7 +140,7 @@ pub fn apply(state: &mut State, op: &Op, growth: Growth, machine: Machine) -> Re
 fn reduce(state: &mut State, op: &Op) -> Option<Op> {
     let mut controls = Controls::new();
     for &control in op.controls() {
-        let kept = if state.frame.get(control.qubit().index()) { !control } else { control };
+        let kept = state.as_kept(control);
         match state.home(control.qubit()) {
             Home::Zero if kept.value() => return None,
             Home::Zero => {}
@@ -224,11 +273,10 @@ fn enqueue(state: &mut State, op: Op, span: Span, machine: Machine) -> Result<Ef
     }
     newcomer.into_iter().for_each(|guest| state.invite(guest, id));
     state.factor_mut(id).push_logic(op);
-    let size = state.factor(id).size();
     if state.factor(id).is_overdue() {
         state.settle(id, machine)?;
     }
-    Ok(Effect::Applied(size))
+    Ok(TRIVIAL)
 }
 
 fn branch(

@@ -1,13 +1,13 @@
 //! A straight piece of a circuit, as a graph of what must come before what.
 //!
 //! A measurement is written as a CX onto a fresh *witness* qubit, and a reset as a swap with one.
-//! Those are ordinary ops, so they hide no Toffoli that a transpiler has laid across them, and they
-//! vanish where the qubit is known to be 0. The witness is read as soon as they are done.
+//! Those are ordinary ops, so they break up no oracle, and they vanish where the qubit is known to
+//! be 0. The witness is read as soon as they are done.
 
 use rustc_hash::FxHashMap;
 
 use crate::analysis::ops::Op;
-use crate::analysis::simplify;
+use crate::analysis::{Lifted, Lifter, Unswapped, cancel_phases, unswap};
 use crate::circuit::{Bit, Qubit};
 use crate::index::index_type;
 
@@ -42,6 +42,12 @@ pub struct Batch {
     pub kinds: Vec<Kind>,
     /// For each task, how many have it as a successor.
     pub blockers: Vec<u32>,
+    /// The tasks that have none, last first.
+    pub unblocked: Vec<TaskId>,
+    /// How many tasks are branches.
+    pub branches: usize,
+    /// The last task on each qubit that has any.
+    last: FxHashMap<Qubit, TaskId>,
     /// The successors of each task lie from its end back to the end of the next task's.
     ends: Vec<u32>,
     successors: Vec<TaskId>,
@@ -50,6 +56,7 @@ pub struct Batch {
 /// The ops and witnesses of a batch so far.
 #[derive(Default)]
 pub struct Draft {
+    /// A measurement or a reset stands here as the CX onto its witness.
     pub ops: Vec<Op>,
     /// The bit that each witness is for. The witnesses come after the circuit's own qubits.
     pub witnesses: Vec<Option<Bit>>,
@@ -58,17 +65,54 @@ pub struct Draft {
 impl Draft {
     /// Adds a measurement into the bit or, with none, a reset.
     pub fn witness(&mut self, qubit: Qubit, bit: Option<Bit>, width: usize) {
-        let witness = Qubit::new(width + self.witnesses.len());
-        self.ops.push(Op::flip(&[qubit], witness));
-        self.ops.extend(bit.is_none().then(|| Op::flip(&[witness], qubit)));
+        self.ops.push(Op::flip(&[qubit], Qubit::new(width + self.witnesses.len())));
         self.witnesses.push(bit);
     }
 
-    pub fn finish(self, width: usize) -> Batch {
+    /// The ops of a measurement or a reset, from the CX that stands for it.
+    fn spelt_out(&self, op: Op, width: usize) -> impl Iterator<Item = Op> + use<> {
+        let is_reset = |witness: &Qubit| self.witnesses[witness.index() - width].is_none();
+        let reset = witness_of(&op, width).filter(is_reset);
+        let clearing = reset.map(|witness| Op::flip(&[witness], op.controls()[0].qubit()));
+        [op].into_iter().chain(clearing)
+    }
+
+    /// The lifter must not see the witnesses, which it would be free to turn into another basis.
+    fn simplified(&self, ops: Vec<Op>, width: usize) -> Vec<Op> {
         let all = width + self.witnesses.len();
+        let Unswapped { ops, swaps } = unswap(ops, all);
+        let (mut lifter, mut fenced) = (Lifter::new(width), Vec::new());
+        for op in ops {
+            if witness_of(&op, width).is_some() {
+                lifter.fence(op.controls()[0].qubit());
+                fenced.push(op);
+            } else {
+                lifter.push(&op);
+            }
+        }
+        let Lifted { mut ops, fences } = lifter.finish();
+        if !fences.is_empty() {
+            let (mut lifted, mut done) = (std::mem::take(&mut ops).into_iter(), 0);
+            for (op, place) in fenced.into_iter().zip(fences) {
+                ops.extend(lifted.by_ref().take(place - done).chain(self.spelt_out(op, width)));
+                done = place;
+            }
+            ops.extend(lifted);
+        }
+        let mut ops = cancel_phases(ops, all);
+        let flips = swaps.into_iter().flat_map(|[a, b]| [[a, b], [b, a], [a, b]]);
+        ops.extend(flips.map(|[control, target]| Op::flip(&[control], target)));
+        ops
+    }
+
+    pub fn finish(mut self, width: usize) -> Batch {
+        let (ops, all) = (std::mem::take(&mut self.ops), width + self.witnesses.len());
         // Simplifying takes time for each wire, which a few gates in a wide circuit would not repay.
-        let is_worthwhile = width > NARROW && self.ops.len() * 16 >= all;
-        let ops = if is_worthwhile { simplify(self.ops, all) } else { self.ops };
+        let ops = match width > NARROW && ops.len() * 16 >= all {
+            true => self.simplified(ops, width),
+            false if self.witnesses.is_empty() => ops,
+            false => ops.into_iter().flat_map(|op| self.spelt_out(op, width)).collect(),
+        };
 
         // Witnesses are read in any order, so only the last one for each bit may write it.
         let last: FxHashMap<_, _> = self.witnesses.iter().zip(width..).collect();
@@ -78,6 +122,10 @@ impl Draft {
         let reads = self.witnesses.iter().zip(width..).map(read);
         Batch::link(ops.into_iter().map(Task::Apply).chain(reads).collect(), all)
     }
+}
+
+fn witness_of(op: &Op, width: usize) -> Option<Qubit> {
+    op.target().filter(|target| target.index() >= width)
 }
 
 impl Task {
@@ -93,7 +141,8 @@ impl Task {
 impl Batch {
     fn link(tasks: Vec<Task>, width: usize) -> Self {
         let (mut blockers, mut ends) = (vec![0; tasks.len()], vec![0; tasks.len() + 1]);
-        let mut successors = Vec::with_capacity(2 * tasks.len());
+        let (mut successors, mut last) =
+            (Vec::with_capacity(2 * tasks.len()), FxHashMap::default());
         // Zeros cost nothing until they are touched. A task is entered as its place plus 1.
         let (mut next, mut branches) = (vec![0_u32; width], vec![false; width]);
         for (place, task) in tasks.iter().enumerate().rev() {
@@ -102,6 +151,8 @@ impl Batch {
                 if let Some(later) = later.checked_sub(1) {
                     successors.push(TaskId(later));
                     blockers[later as usize] += 1;
+                } else {
+                    last.insert(qubit, TaskId::new(place));
                 }
             });
             ends[place] = successors.len() as u32;
@@ -116,7 +167,27 @@ impl Batch {
             Task::Apply(op) if op.qubits().all(|qubit| branches[qubit.index()]) => Kind::Narrow,
             Task::Apply(_) => Kind::Wide,
         };
-        Self { kinds: tasks.iter().map(kind).collect(), tasks, blockers, ends, successors }
+        let kinds: Vec<_> = tasks.iter().map(kind).collect();
+        let unblocked = (0..tasks.len()).rev().filter(|&place| blockers[place] == 0);
+        Self {
+            unblocked: unblocked.map(TaskId::new).collect(),
+            branches: kinds.iter().filter(|&&kind| kind == Kind::Branch).count(),
+            tasks,
+            kinds,
+            blockers,
+            last,
+            ends,
+            successors,
+        }
+    }
+
+    /// The qubits that its tasks act on, in no order.
+    pub fn qubits(&self) -> impl Iterator<Item = Qubit> {
+        self.last.keys().copied()
+    }
+
+    pub fn last_on(&self, qubit: Qubit) -> Option<TaskId> {
+        self.last.get(&qubit).copied()
     }
 
     /// The next task on each of a task's qubits.

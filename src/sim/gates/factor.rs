@@ -179,6 +179,11 @@ impl Factor {
         loose
     }
 
+    /// Gives a settled factor other amplitudes, on the same qubits.
+    pub fn replace(&mut self, amplitudes: Amplitudes) {
+        (self.size, self.parts) = (amplitudes.len() as f64, vec![amplitudes]);
+    }
+
     /// Keeps the part of a settled factor that has this outcome, whose probability is `weight`.
     pub fn collapse(&mut self, outcome: Control, weight: f64) {
         self.parts[0].collapse(outcome, weight);

@@ -1,6 +1,6 @@
 //! The `gates` method: every gate is applied to every non-zero amplitude.
 //!
-//! From the outside in: `walk` follows a `plan` of `batch`es, whose `agenda` picks the next op for
+//! From the outside in: `walk` sends each `walker` through a `plan` of `batch`es, whose `agenda` picks the next op for
 //! `apply`. The `state` is a product of `factor`s, whose `amplitudes` are `dense` or `sparse`.
 //! At the end of a path, the factors' `marginal`s make up its `outcomes`.
 
@@ -18,6 +18,7 @@ mod plan;
 mod sparse;
 mod state;
 mod walk;
+mod walker;
 
 pub use self::advice::aer_method;
 use self::machine::Meter;

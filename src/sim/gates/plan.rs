@@ -21,8 +21,9 @@ const MAX_SECTION: f64 = (1 << 19) as f64;
 /// The most measurements and resets in one batch.
 pub const MAX_WITNESSES: usize = 1 << 10;
 
-/// A shorter loop would lose more at its seams, where nothing is fused, than it saves in planning.
-const MIN_ROLLED: usize = 1 << 8;
+/// The fewest gates in a round of a loop that was written out flat. Nothing is lifted across the
+/// seam between two rounds, so a shorter one takes several copies.
+const MIN_ROUND: f64 = 512.0;
 
 /// The least time that a gate takes, on any state.
 pub const SECONDS_PER_GATE: f64 = 2e-8;
@@ -62,8 +63,11 @@ pub struct Plan {
 /// Fails if the circuit is plainly out of reach.
 pub fn sections(job: &Job) -> Result<Vec<Section>> {
     let all = job.instructions.len();
-    let ending = repeated_ending(&job.instructions).filter(|&(period, _)| period >= MIN_ROLLED);
-    let (period, times) = ending.unwrap_or_default();
+    let (period, times) = repeated_ending(&job.instructions).unwrap_or_default();
+    let copies =
+        (MIN_ROUND / size(&job.instructions[all - period..], job).0).ceil().max(1.0) as usize;
+    let (period, times) =
+        if times / copies > 1 { (period * copies, times / copies) } else { (0, 0) };
     let head = all - period * times;
 
     let (mut sections, mut start, mut held) = (Vec::new(), 0, 0.0);

@@ -66,6 +66,12 @@ impl State {
         })
     }
 
+    /// A condition on a qubit, as one on what is kept for it.
+    #[inline]
+    pub fn as_kept(&self, control: Control) -> Control {
+        Control::new(control.qubit(), control.value() ^ self.frame.get(control.qubit().index()))
+    }
+
     #[inline]
     pub fn home(&self, qubit: Qubit) -> &Home {
         &self.homes[qubit.index()]
@@ -214,8 +220,11 @@ impl State {
     pub fn collapse(&mut self, outcome: Control, weight: f64, machine: Machine) -> Result<()> {
         let qubit = outcome.qubit();
         if let Some(id) = self.factor_of(qubit) {
-            let kept = if self.frame.get(qubit.index()) { !outcome } else { outcome };
-            self.work_on(id, machine, |factor, _| Ok(factor.collapse(kept, weight)))?;
+            let kept = self.as_kept(outcome);
+            self.work_on(id, machine, |factor, _| {
+                factor.collapse(kept, weight);
+                Ok(())
+            })?;
             self.settle(id, machine)?;
         }
         self.homes[qubit.index()] = Home::Zero;

@@ -1,26 +1,22 @@
-//! Follows the paths through a circuit.
-//!
-//! A measurement in mid-circuit splits the shots between its two results, and each share goes on
-//! with its own copy of the state.
+//! Follows the paths through a circuit, one at a time.
 
 use std::ops::Range;
 use std::rc::Rc;
 
 use num_bigint::BigUint;
 
-use super::agenda::Agenda;
+use super::agenda::{Agenda, Pause};
 use super::batch::Batch;
 use super::machine::{Machine, Meter, Stretches};
 use super::outcomes::Outcomes;
 use super::plan::{MAX_WITNESSES, Plan, SECONDS_PER_GATE, Section, Step};
 use super::state::State;
-use crate::analysis::ops::{Control, NEGLIGIBLE};
-use crate::circuit::{Bit, Instruction, Qubit};
+use super::walker::{Place, Walker};
+use crate::circuit::Instruction;
 use crate::message::{message, option};
 use crate::sim::Job;
 use crate::sim::bits::Bits;
-use crate::sim::readout::{Path, Readout};
-use crate::sim::sampling;
+use crate::sim::readout::Readout;
 use crate::{Error, Result};
 
 /// The most paths that are followed only for their exact probabilities.
@@ -28,28 +24,6 @@ const MAX_UNSAMPLED_PATHS: usize = 1 << 18;
 
 /// The tasks between two reports of progress.
 const STRIDE: usize = 64;
-
-/// One path through the circuit.
-struct Walker {
-    state: State,
-    path: Path,
-    place: Place,
-    /// Its part of the progress bar.
-    share: f64,
-}
-
-/// How far a path has come.
-#[derive(Clone, Default)]
-struct Place {
-    section: usize,
-    step: usize,
-    /// What is left of that step, if it has been begun.
-    agenda: Option<Agenda>,
-    /// For each loop that has been entered, the step that ends it and the rounds that are left.
-    loops: Vec<(usize, u64)>,
-    /// The share of the circuit's gates that lies behind.
-    position: f64,
-}
 
 pub struct Walk<'a, 'r> {
     job: &'a Job<'a>,
@@ -97,22 +71,6 @@ pub fn run(job: &Job, sections: &[Section], meter: &Meter, readout: &mut Readout
     Ok(())
 }
 
-impl Walker {
-    fn bytes(&self) -> usize {
-        self.state.bytes() + self.place.agenda.as_ref().map_or(0, Agenda::bytes)
-    }
-}
-
-impl Place {
-    /// Counts a round of the loop that ends at this step, and says whether another follows.
-    fn repeats(&mut self, times: u64) -> bool {
-        let entered = self.loops.pop_if(|(end, _)| *end == self.step);
-        let rounds_left = entered.map_or(times, |(_, rounds_left)| rounds_left) - 1;
-        self.loops.extend((rounds_left > 0).then_some((self.step, rounds_left)));
-        rounds_left > 0
-    }
-}
-
 impl<'a> Walk<'a, '_> {
     fn machine(&self) -> Machine<'a> {
         let (Job { memory, options, watch, .. }, Self { meter, stretches, .. }) = (self.job, self);
@@ -148,7 +106,12 @@ impl<'a> Walk<'a, '_> {
     fn cross(&mut self, plan: &Plan, pace: f64, walker: &mut Walker) -> Result<()> {
         while let Some(step) = plan.steps.get(walker.place.step) {
             match *step {
-                Step::Batch(ref batch) => self.work_through(batch, pace, walker)?,
+                Step::Batch(ref batch) => {
+                    let Place { section, step, .. } = walker.place;
+                    let is_last =
+                        (section + 1, step + 1) == (self.sections.len(), plan.steps.len());
+                    self.work_through(batch, pace, is_last, walker)?;
+                }
                 Step::Repeat { length, times } => {
                     if walker.place.repeats(times) {
                         walker.place.step -= length;
@@ -166,7 +129,13 @@ impl<'a> Walk<'a, '_> {
         Ok(())
     }
 
-    fn work_through(&mut self, batch: &Batch, pace: f64, walker: &mut Walker) -> Result<()> {
+    fn work_through(
+        &mut self,
+        batch: &Batch,
+        pace: f64,
+        is_last: bool,
+        walker: &mut Walker,
+    ) -> Result<()> {
         loop {
             let Walker { state, place, share, .. } = walker;
             let agenda = place.agenda.get_or_insert_with(|| Agenda::new(batch));
@@ -178,56 +147,32 @@ impl<'a> Walk<'a, '_> {
                 return Ok(());
             }
             self.meter.advance_to(place.position + pace * count as f64);
-            let read = agenda.advance(count, batch, state, self.machine())?;
+            let pause = agenda.advance(count, batch, state, self.machine())?;
             let done = (agenda.done - before) as f64;
             place.position += pace * done;
             self.progress += *share * pace * done;
             self.meter.charge(2.0 * SECONDS_PER_GATE * done)?;
-            if let Some((witness, bit)) = read {
-                self.read(walker, witness, bit)?;
+            let (machine, is_exact) = (self.machine(), self.job.options.is_exact());
+            let random = &mut self.readout.random;
+            let others = match pause {
+                Pause::Rest => continue,
+                Pause::Read(witness, bit) => {
+                    Vec::from_iter(walker.read((witness, bit), is_exact, random, machine)?)
+                }
+                Pause::Grown(qubit) if is_last && !is_exact && walker.path.shots > 0 => {
+                    walker.divide(qubit, batch, random, machine)?
+                }
+                Pause::Grown(_) => continue,
+            };
+            for other in others {
+                self.unsampled_paths += usize::from(walker.path.shots.min(other.path.shots) == 0);
+                self.held += other.bytes();
+                self.waiting.push(other);
+            }
+            if self.unsampled_paths > MAX_UNSAMPLED_PATHS {
+                return Err(too_many_paths());
             }
         }
-    }
-
-    /// Sends the walker one way, and leaves a copy to go the other if anything does.
-    fn read(&mut self, walker: &mut Walker, witness: Qubit, bit: Option<Bit>) -> Result<()> {
-        let (machine, is_exact) = (self.machine(), self.job.options.is_exact());
-        let weights = walker.state.weights(witness, machine)?;
-        let weights = weights.map(|weight| if weight > NEGLIGIBLE { weight } else { 0.0 });
-        let odds = weights.map(|weight| weight / (weights[0] + weights[1]));
-        let zeros = sampling::share(walker.path.shots, odds[0], odds[1], &mut self.readout.random);
-        let shots = [zeros, walker.path.shots - zeros];
-        let go = |walker: &mut Walker, value: bool| {
-            let way = usize::from(value);
-            walker.share *= match is_exact {
-                true => odds[way],
-                false => shots[way] as f64 / walker.path.shots.max(1) as f64,
-            };
-            walker.path.shots = shots[way];
-            walker.path.probability *= odds[way];
-            bit.into_iter().for_each(|bit| walker.path.bits.set(bit.index(), value));
-            walker.state.collapse(Control::new(witness, value), weights[way], machine)
-        };
-        let is_taken = |way: usize| shots[way] > 0 || (is_exact && odds[way] > 0.0);
-        if !(is_taken(0) && is_taken(1)) {
-            return go(
-                walker,
-                if is_taken(0) || is_taken(1) { is_taken(1) } else { odds[1] > odds[0] },
-            );
-        }
-        self.unsampled_paths += usize::from(shots.contains(&0));
-        if self.unsampled_paths > MAX_UNSAMPLED_PATHS {
-            return Err(too_many_paths());
-        }
-        // Going on with the smaller share keeps the number of waiting states logarithmic.
-        let smaller = (shots[1], odds[1]) < (shots[0], odds[0]);
-        let (state, path) = (walker.state.try_clone(machine)?, walker.path.clone());
-        let mut other = Walker { state, path, place: walker.place.clone(), share: walker.share };
-        go(&mut other, !smaller)?;
-        go(walker, smaller)?;
-        self.held += other.bytes();
-        self.waiting.push(other);
-        Ok(())
     }
 }
 

@@ -134,6 +134,93 @@ fn resets_of_clean_qubits_change_nothing() {
     assert_close(&distribution(&measured(46, &spell_toffolis(&body)), &frugal()), &expected, &body);
 }
 
+#[test]
+fn a_measurement_ends_the_entanglement_before_more_is_made() {
+    let link =
+        |a, b| format!("h q[{a}]; cx q[{a}],q[{b}]; measure q[{a}] -> c[{a}]; reset q[{a}];");
+    let program = format!("qreg q[50]; creg c[50]; {}", along(50, link));
+    let counts = run(&program, &Options { shots: 20, top: None, ..frugal() }).counts;
+    assert_eq!(counts.len(), 20);
+}
+
+/// Moves the qubits of each two-qubit gate together along a line, and back afterwards.
+fn routed(program: &str, swap: impl Fn(usize, usize) -> String) -> String {
+    let route = |statement: &str| {
+        let Some(pair) = statement.trim().strip_prefix("cx ") else {
+            return format!("{statement};");
+        };
+        let index = |operand: &str| operand.trim_matches(['q', '[', ']']).parse::<usize>().unwrap();
+        let (control, target) = pair.split(',').map(index).collect_tuple().unwrap();
+        let steps = match control < target {
+            true => (control..target - 1).map(|at| (at, at + 1)).collect_vec(),
+            false => (target + 1..control).rev().map(|at| (at + 1, at)).collect_vec(),
+        };
+        let there = steps.iter().map(|&(a, b)| swap(a, b)).collect_vec();
+        let moved = steps.last().map_or(control, |step| step.1);
+        format!("{} cx q[{moved}],q[{target}]; {}", there.join(""), there.iter().rev().join(""))
+    };
+    program.split(';').map(route).join("")
+}
+
+#[test]
+fn a_routers_swaps_change_nothing_however_they_are_spelt() {
+    let in_cx = |a, b| format!("swap q[{a}],q[{b}];");
+    let in_cz = |a, b| format!("sx q[{a}]; sx q[{b}]; cz q[{a}],q[{b}];").repeat(3);
+    const KINDS: [Kind; 5] = [("u3", 3, 1), ("h", 0, 1), ("cx", 0, 2), ("cx", 0, 2), ("ccx", 0, 3)];
+    for seed in 0..60 {
+        let body = Writer::new(seed).gates(14, &KINDS, &[0, 1, 2, 4, 6]).replace("cx()", "cx");
+        let expected = reference::distribution(&read(&measured(7, &body)));
+        let body = spell_toffolis(&body);
+        for routed in [routed(&body, in_cx), routed(&body, in_cz)] {
+            assert_close(&distribution(&measured(7, &routed), &frugal()), &expected, &routed);
+        }
+    }
+}
+
+/// Runs of gates on one pair often hold a swap by chance, merged with other gates.
+#[test]
+fn runs_on_pairs_of_qubits_keep_their_meaning() {
+    const KINDS: [Kind; 6] =
+        [("cx", 0, 2), ("cx", 0, 2), ("cz", 0, 2), ("h", 0, 1), ("swap", 0, 2), ("cu3", 3, 2)];
+    for seed in 0..100 {
+        let mut writer = Writer::new(seed);
+        let mut run = |at: usize| {
+            let middle = if at == 5 { "measure q[1] -> c[6];" } else { "" };
+            writer.gates(2, &KINDS, &[at % 4, (at + 1) % 4])
+                + middle
+                + &writer.gates(1, &[("u3", 3, 1)], &[at % 4])
+        };
+        let body = on_each("u3(1,2,3)", 0..4) + &(0..10).map(&mut run).join("");
+        let program = measured(7, &body)
+            .replace("q -> c", "q[0] -> c[0]; measure q[1] -> c[1]; measure q[3] -> c[3]");
+        assert_right_in_little_memory(&program);
+    }
+}
+
+/// The shots are divided among the values of the finished qubits before the last Hadamards.
+#[test]
+fn shots_that_are_divided_early_follow_the_exact_odds() {
+    let mut writer = Writer::new(3);
+    let copies = (14..40).map(|q| {
+        writer.gate(&[("cx", 0, 2)], &[10, 11, 12, 13])
+            + &format!("ccx q[{}],q[13],q[{q}];", 10 + q % 3)
+    });
+    let chain = along(14, |a, b| format!("cp(1) q[{a}],q[{b}];"));
+    let body =
+        on_each("ry(1)", 0..14) + &chain + &copies.collect::<String>() + &on_each("h", 8..14);
+    let measures = [9, 11, 13, 14, 15].map(|q| format!("measure q[{q}] -> c[{q}];")).join("");
+    let program = format!("qreg q[40]; creg c[16]; {body} {measures}");
+    const SHOTS: f64 = 1e10;
+    let options =
+        Options { shots: SHOTS as u64, method: Some(Method::Gates), ..Options::default() };
+    let counts: std::collections::BTreeMap<_, _> =
+        run(&program, &options).counts.into_iter().collect();
+    for (key, chance) in distribution(&program, &exact(Some(Method::Gates))) {
+        let count = counts.get(&key).map_or(0.0, |&count| count as f64);
+        assert!((count - SHOTS * chance).abs() <= 5.0 * (SHOTS * chance).sqrt() + 1.0, "{key}");
+    }
+}
+
 /// Logic and branches on so many amplitudes that they take bit planes and several threads.
 #[test]
 fn a_large_sparse_state_is_undone_by_its_mirror_image() {

@@ -2,12 +2,14 @@
 //!
 //! [Partners](super::partners) are mixed where they are, and an entry without one gets one.
 
+use std::ops::Mul;
+
 use fearless_simd::{Simd, dispatch};
 use num_complex::Complex64;
 
 use super::condition::{Condition, GROUP, Test, as_word};
 use super::partners::Side;
-use super::table::{Sparse, Target, mask_of};
+use super::table::{Sparse, Target, mask_of, turned};
 use crate::Result;
 use crate::analysis::ops::{Control, Matrix, NEGLIGIBLE};
 use crate::bits::{lowest, ones_in};
@@ -41,8 +43,14 @@ impl Sparse {
             return Ok(());
         }
         machine.watch.checkpoint()?;
-        let cancelled = self.mix(&pairs, matrix, target, &mut sides);
-        self.split(&sides, count - 2 * pairs.len(), matrix, target, cancelled, machine.memory)
+        let cancelled = match matrix.is_real() {
+            true => self.mix(&pairs, matrix.0.map(|row| row.map(|entry| entry.re)), target),
+            false => self.mix(&pairs, matrix.0, target),
+        };
+        for (place, side) in sides.iter_mut().enumerate() {
+            side.remove(pairs.iter().map(|pair| pair[place]));
+        }
+        self.split(&sides, matrix, target, &cancelled, machine.memory)
     }
 
     /// Whether most entries have a partner, by a sample. If so, a branch adds few.
@@ -84,99 +92,110 @@ impl Sparse {
         sides
     }
 
-    /// The amplitude of an entry, which is about to be replaced.
+    /// Mixes the pairs, and returns the entries that have cancelled.
     #[inline(always)]
-    fn take(&mut self, entry: usize) -> Complex64 {
-        if self.eighths[entry] == 0 {
-            return self.amplitudes[entry];
-        }
-        let amplitude = self.amplitude(entry);
-        self.eighths[entry] = 0;
-        amplitude
-    }
-
-    /// Mixes the pairs, takes them off their sides, and returns the entries that have cancelled.
-    fn mix(
+    fn mix<T>(
         &mut self,
         pairs: &[[u32; 2]],
-        matrix: &Matrix,
+        [[a, b], [c, d]]: [[T; 2]; 2],
         target: Target,
-        sides: &mut [Side; 2],
-    ) -> Vec<u32> {
-        let [[a, b], [c, d]] = matrix.0;
-        let mut cancelled = vec![0_u64; if pairs.is_empty() { 0 } else { sides[0].words.len() }];
-        let mut cancel = |entry: usize| cancelled[entry / GROUP] |= 1 << (entry % GROUP);
+    ) -> Vec<u32>
+    where
+        T: Copy + Mul<Complex64, Output = Complex64>,
+    {
+        let (amplitudes, eighths) = (&mut self.amplitudes[..], &mut self.eighths[..]);
+        let (values, mut cancelled) =
+            (&mut self.columns[target.column].values[..], Vec::with_capacity(pairs.len()));
         for &[zero, one] in pairs {
             let (zero, one) = (zero as usize, one as usize);
-            sides[0].words[zero / GROUP] ^= 1 << (zero % GROUP);
-            sides[1].words[one / GROUP] ^= 1 << (one % GROUP);
-            let (x, y) = (self.take(zero), self.take(one));
+            let (x, y) = (take(amplitudes, eighths, zero), take(amplitudes, eighths, one));
             let (x, y) = (a * x + b * y, c * x + d * y);
             let (has_zero, has_one) = (x.norm_sqr() > NEGLIGIBLE, y.norm_sqr() > NEGLIGIBLE);
             if has_zero && has_one {
-                (self.amplitudes[zero], self.amplitudes[one]) = (x, y);
+                (amplitudes[zero], amplitudes[one]) = (x, y);
                 continue;
             }
             // What is left takes the earlier entry, so undoing a branch only shortens the list.
             let (early, late) = (zero.min(one), zero.max(one));
-            let value = &mut self.columns[target.column].values[early];
-            *value = if has_one { *value | target.bit } else { *value & !target.bit };
-            self.amplitudes[early] = if has_one { y } else { x };
-            cancel(late);
+            values[early] = values[early] & !target.bit | if has_one { target.bit } else { 0 };
+            amplitudes[early] = [x, y][usize::from(has_one)];
+            cancelled.push(late as u32);
             if !has_zero && !has_one {
-                cancel(early);
+                cancelled.push(early as u32);
             }
         }
-        ones_in(&cancelled).map(|entry| entry as u32).collect()
+        if !cancelled.is_sorted() {
+            let mut set = vec![0_u64; amplitudes.len().div_ceil(64)];
+            cancelled.drain(..).for_each(|entry| set[entry as usize / 64] |= 1 << (entry % 64));
+            ones_in(&set).for_each(|entry| cancelled.push(entry as u32));
+        }
+        cancelled
     }
 
-    /// Gives a partner to each of the `count` entries left on the sides. The new entries fill the
-    /// places of the cancelled ones first.
+    /// Gives a partner to each entry on the sides. The new entries fill the places of the
+    /// cancelled ones first.
     fn split(
         &mut self,
         sides: &[Side; 2],
-        count: usize,
         matrix: &Matrix,
         target: Target,
-        cancelled: Vec<u32>,
+        cancelled: &[u32],
         memory: Memory,
     ) -> Result<()> {
+        let (old, count) = (self.len(), sides[0].count + sides[1].count);
         let more = count.saturating_sub(cancelled.len());
-        memory.check_entries((self.len() + more) as f64, self.entry_bytes())?;
+        memory.check_entries((old + more) as f64, self.entry_bytes())?;
         memory.grow(&mut self.amplitudes, more)?;
-        let mut copies = memory.vec(count)?;
-        for (value, side) in sides.iter().enumerate().filter(|_| count > 0) {
+        self.amplitudes.resize(old + more, Complex64::ZERO);
+        let (amplitudes, eighths) = (&mut self.amplitudes[..], &mut self.eighths[..]);
+        let mut parents = memory.vec(count)?;
+        for (value, side) in sides.iter().enumerate().filter(|(_, side)| side.count > 0) {
             let (stays, moves) = (matrix.0[value][value], matrix.0[1 - value][value]);
-            for parent in ones_in(&side.words) {
-                let amplitude = self.take(parent);
+            ones_in(&side.words).for_each(|parent| {
+                let amplitude = take(amplitudes, eighths, parent);
                 let (kept, moved) = (stays * amplitude, moves * amplitude);
                 if kept.norm_sqr() <= NEGLIGIBLE {
                     self.columns[target.column].values[parent] ^= target.bit;
-                    self.amplitudes[parent] = moved;
-                    continue;
+                    amplitudes[parent] = moved;
+                    return;
                 }
-                self.amplitudes[parent] = kept;
+                amplitudes[parent] = kept;
                 if moved.norm_sqr() > NEGLIGIBLE {
-                    let child =
-                        cancelled.get(copies.len()).map_or(self.len(), |&place| place as usize);
-                    match self.amplitudes.get_mut(child) {
-                        Some(place) => *place = moved,
-                        None => self.amplitudes.push(moved),
-                    }
-                    copies.push([parent as u32, child as u32]);
+                    let child = match cancelled.get(parents.len()) {
+                        Some(&place) => place as usize,
+                        None => old + parents.len() - cancelled.len(),
+                    };
+                    amplitudes[child] = moved;
+                    parents.push(parent as u32);
                 }
+            });
+        }
+        let (refilled, appended) = parents.split_at(parents.len().min(cancelled.len()));
+        self.amplitudes.truncate(old + appended.len());
+        // The eighths of all these entries have been taken.
+        memory.grow(&mut self.eighths, more + GROUP)?;
+        self.eighths.resize(old + appended.len(), 0);
+        for (place, column) in self.columns.iter_mut().enumerate().filter(|_| !parents.is_empty()) {
+            memory.grow(&mut column.values, more + GROUP)?;
+            column.values.resize(old + appended.len(), 0);
+            let ((values, new), flip) = (column.values.split_at_mut(old), target.within(place));
+            for (&child, &parent) in cancelled.iter().zip(refilled) {
+                values[child as usize] = values[parent as usize] ^ flip;
+            }
+            for (child, &parent) in new.iter_mut().zip(appended) {
+                *child = values[parent as usize] ^ flip;
             }
         }
-        let length = self.len();
-        for (place, list) in self.lists().enumerate().filter(|_| !copies.is_empty()) {
-            memory.grow(list, more + GROUP)?;
-            list.resize(length, 0);
-            let (list, flip) = (&mut list[..], target.within(place));
-            copies
-                .iter()
-                .for_each(|&[parent, child]| list[child as usize] = list[parent as usize] ^ flip);
-        }
-        self.remove(cancelled.get(copies.len()..).unwrap_or_default());
+        self.remove(&cancelled[refilled.len()..]);
         Ok(())
+    }
+}
+
+/// The amplitude of an entry, which is about to be replaced.
+#[inline(always)]
+fn take(amplitudes: &[Complex64], eighths: &mut [u32], entry: usize) -> Complex64 {
+    match eighths[entry] {
+        0 => amplitudes[entry],
+        _ => turned(amplitudes[entry], std::mem::take(&mut eighths[entry])),
     }
 }

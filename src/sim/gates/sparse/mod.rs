@@ -5,6 +5,7 @@
 
 mod branch;
 mod condition;
+mod divide;
 mod logic;
 mod partners;
 mod planes;

@@ -8,7 +8,6 @@ use rayon::prelude::*;
 use super::condition::{GROUP, VECTOR};
 use super::table::{Sparse, Target};
 use crate::Result;
-use crate::bits::ones;
 use crate::sim::gates::machine::Machine;
 
 /// In place of a partner.
@@ -21,6 +20,17 @@ const BUCKET: usize = 1 << 11;
 pub struct Side {
     pub words: Vec<u64>,
     pub count: usize,
+}
+
+impl Side {
+    /// Takes out some of its entries.
+    pub fn remove(&mut self, entries: impl ExactSizeIterator<Item = u32>) {
+        self.count -= entries.len();
+        if self.count == 0 {
+            return self.words.clear();
+        }
+        entries.for_each(|entry| self.words[entry as usize / 64] ^= 1 << (entry % 64));
+    }
 }
 
 /// An entry, and the hash of all its qubits but the target.
@@ -50,9 +60,10 @@ impl Sparse {
             let multipliers = multipliers(self.columns.len(), attempt);
             let keys = |side: &Side| self.keys(side, target, &multipliers, machine);
             let (sought, seekers) = (keys(&sides[few])?, keys(&sides[1 - few])?);
-            let mut pairs = match sought.len() / (4 * BUCKET) {
-                0 => matches(&sought, &seekers, 0),
-                _ => matches_by_bucket(sought, seekers, machine)?,
+            let mut pairs = match matches_in_order(&sought, &seekers) {
+                Some(pairs) => pairs,
+                None if sought.len() < 4 * BUCKET => matches(&sought, &seekers, 0),
+                None => matches_by_bucket(sought, seekers, machine)?,
             };
             if few == 0 {
                 pairs.iter_mut().for_each(|pair| pair.reverse());
@@ -95,9 +106,12 @@ impl Sparse {
                         *hash = hash.wrapping_add(u64::from(value & kept).wrapping_mul(multiplier));
                     }
                 }
-                for lane in ones(chosen) {
-                    keys.push(Key { hash: hashes[lane], entry: (start + lane) as u32 });
-                }
+                let mut left = chosen;
+                keys.extend((0..chosen.count_ones()).map(|_| {
+                    let lane = left.trailing_zeros() as usize % VECTOR;
+                    left &= left - 1;
+                    Key { hash: hashes[lane], entry: (start + lane) as u32 }
+                }));
             }
         }
     }
@@ -114,7 +128,7 @@ impl Sparse {
 
 /// A hash is the sum of each column times its multiplier. The first two columns are taken as one
 /// number, times an odd one, so a state that has no more can have no false match.
-fn multipliers(count: usize, attempt: u64) -> Vec<u64> {
+pub fn multipliers(count: usize, attempt: u64) -> Vec<u64> {
     const FIRST: u64 = 0x9e37_79b9_7f4a_7c15;
     let mut seed = FIRST.wrapping_mul(2 * attempt + 1);
     let mut next = || {
@@ -123,6 +137,15 @@ fn multipliers(count: usize, attempt: u64) -> Vec<u64> {
     };
     let first = next();
     [first, first << 32].into_iter().chain(std::iter::repeat_with(next)).take(count).collect()
+}
+
+/// The matches, if all the sought have one and they come in order, as a branch leaves them.
+fn matches_in_order(sought: &[Key], seekers: &[Key]) -> Option<Vec<[u32; 2]>> {
+    let (mut pairs, mut seekers) = (Vec::with_capacity(sought.len()), seekers.iter());
+    for key in sought {
+        pairs.push([seekers.find(|seeker| seeker.hash == key.hash)?.entry, key.entry]);
+    }
+    Some(pairs)
 }
 
 /// Each seeker whose hash is among the sought, with that entry. All have the same `known` top bits.
@@ -139,7 +162,7 @@ fn matches(sought: &[Key], seekers: &[Key], known: u32) -> Vec<[u32; 2]> {
     }
     let (mut pairs, mut guess) = (Vec::with_capacity(sought.len()), 0);
     for seeker in seekers {
-        // Partners often come in the same order, as the branch that made them left them.
+        // Even then, runs of them are in order.
         if sought.get(guess).is_none_or(|key| key.hash != seeker.hash) {
             let mut slot = slot_of(seeker.hash);
             while sought.get(table[slot] as usize).is_some_and(|key| key.hash != seeker.hash) {

@@ -70,6 +70,15 @@ pub fn mask_of(qubit: Qubit) -> u32 {
     1 << (qubit.0 % COLUMN_WIDTH)
 }
 
+/// An amplitude, turned by so many eighths.
+#[inline]
+pub fn turned(amplitude: Complex64, eighths: u32) -> Complex64 {
+    const R: f64 = FRAC_1_SQRT_2;
+    const COSINES: [f64; 8] = [1.0, R, 0.0, -R, -1.0, -R, 0.0, R];
+    let cosine = |eighths: u32| COSINES[eighths as usize % 8];
+    amplitude * Complex64::new(cosine(eighths), cosine(eighths.wrapping_sub(2)))
+}
+
 impl Sparse {
     /// Entries whose qubits are all 0 as yet.
     pub fn blank(amplitudes: Vec<Complex64>, memory: Memory) -> Result<Self> {
@@ -136,11 +145,7 @@ impl Sparse {
 
     #[inline]
     pub fn amplitude(&self, entry: usize) -> Complex64 {
-        const R: f64 = FRAC_1_SQRT_2;
-        const COSINES: [f64; 8] = [1.0, R, 0.0, -R, -1.0, -R, 0.0, R];
-        let cosine = |eighths: u32| COSINES[eighths as usize % 8];
-        let eighths = self.eighths[entry];
-        self.amplitudes[entry] * Complex64::new(cosine(eighths), cosine(eighths.wrapping_sub(2)))
+        turned(self.amplitudes[entry], self.eighths[entry])
     }
 
     /// The columns' values and the eighths.
