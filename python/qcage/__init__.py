@@ -16,6 +16,7 @@ from .compiled import Compiled, compile
 from .drawing import Picture, draw
 from .errors import Error, InputError, LimitError, NoSolutionError, OptionError
 from .estimating import Resources, estimate
+from .explaining import Check, Explanation, explain
 from .generating import PuzzleText, convert, generate
 from .jobs import Run, fetch, run
 from .outcomes import Outcome, Outcomes, decode
@@ -26,10 +27,12 @@ from .verifying import Verification, verify
 
 __all__ = [
     "Board",
+    "Check",
     "Compiled",
     "Counts",
     "DigitsBoard",
     "Error",
+    "Explanation",
     "InputError",
     "KenKenBoard",
     "LimitError",
@@ -51,6 +54,7 @@ __all__ = [
     "decode",
     "draw",
     "estimate",
+    "explain",
     "fetch",
     "generate",
     "plan",

@@ -26,6 +26,11 @@ class Compiled:
     _puzzle: str = field(compare=False)
     _options: Options = field(compare=False)
 
+    @property
+    def logical_counts(self) -> dict[str, int]:
+        """What `qdk.estimator.LogicalCounts` takes, for Microsoft's resource estimator."""
+        return dict(self.resources["logical_counts"])
+
     def to_qiskit(self) -> QuantumCircuit:
         """The whole search, which measures into the register `result`."""
         return circuits.to_qiskit(self.qasm)

@@ -14,10 +14,18 @@ class Cost(TypedDict):
     t: int
     rotations: int
     depth: int
+    toffoli: int
+    t_depth: int
 
 
 class StageCost(Cost):
     stage: str
+
+
+class RotationCost(TypedDict):
+    precision: float
+    each: int
+    total: int
 
 
 class Resources(TypedDict):
@@ -35,6 +43,8 @@ class Resources(TypedDict):
     iteration: Cost
     total: Cost
     stages: list[StageCost]
+    rotation_t: RotationCost
+    logical_counts: dict[str, int]
 
 
 @lists_options

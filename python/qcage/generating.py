@@ -41,7 +41,11 @@ def generate(
 
     Args:
         kind: `"kenken"` or `"sudoku"`, with a `size`, or `"iq-digits"`.
+        candidates: `"500..2000"`, a pair `(500, 2000)` or a `range`.
     """
+    if isinstance(span := options.get("candidates"), (tuple, list, range)) and span:
+        ends = (span[0], span[-1]) if isinstance(span, range) else span
+        options["candidates"] = "..".join(map(str, ends))
     if count is not None:
         options["count"] = count
     words = [kind] if size is None else [kind, str(size)]

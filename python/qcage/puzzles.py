@@ -29,9 +29,14 @@ def read(puzzle: Puzzle, options: Options) -> str:
         return _core.read(file.name, file.data, options)
 
 
+def literal(value: Any) -> str:
+    """Lists, dictionaries and their like, as JSON."""
+    return json.dumps(value, ensure_ascii=False, default=_plain)
+
+
 def _boxes(boxes: Sequence[Sequence[Any]]) -> str:
     """A box to a line, so that a message can point at one."""
-    lines = (f"    {json.dumps(box, ensure_ascii=False, default=_plain)},\n" for box in boxes)
+    lines = (f"    {literal(box)},\n" for box in boxes)
     return f"boxes = [\n{''.join(lines)}]\n"
 
 

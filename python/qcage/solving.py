@@ -29,6 +29,8 @@ class Solved:
     success_probability: float | None
     oracle_calls: int | None
     """Over all the rounds of a blind search."""
+    hint: str | None = None
+    """With `hint=True`, one cell or piece, in place of the solutions."""
 
     @property
     def board(self) -> Board:
@@ -36,7 +38,7 @@ class Solved:
         return self.solutions[0]
 
     def _repr_svg_(self) -> str | None:
-        return self.board._repr_svg_()
+        return self.board._repr_svg_() if self.solutions else None
 
 
 @lists_options
@@ -47,7 +49,7 @@ def solve(puzzle: puzzles.Puzzle, **options: Any) -> Solved:
         NoSolutionError: It names a smallest set of clues or pieces that conflict.
         LimitError: The method is out of reach, or no shot gave a solution.
     """
-    report, pictures = _core.solve(puzzles.read(puzzle, options), options)
+    report, pictures, hint = _core.solve(puzzles.read(puzzle, options), options)
     fields = json.loads(report)
     fields["oracle_calls"] = fields["oracle_calls"] and int(fields["oracle_calls"])
-    return Solved(**{**fields, "solutions": [board_of(it) for it in pictures]})
+    return Solved(**{**fields, "hint": hint, "solutions": [board_of(it) for it in pictures]})

@@ -1,49 +1,98 @@
 //! `qcage estimate`.
 
+use std::path::{Path, PathBuf};
+
 use clap::Args;
 use itertools::Itertools;
 use num_traits::ToPrimitive;
+use serde_json::json;
 
-use super::arguments::PuzzleFile;
 use super::console::Console;
-use super::figures::{counted, probability, whole};
+use super::figures::{counted, probability, table, whole};
 use super::progress::Progress;
+use super::{Exit, arguments, files, spreadsheet};
 use crate::options::name_of;
-
-use crate::{CompileOptions, Cost, Encoding, Result, compile};
+use crate::request::EstimateRequest;
+use crate::{Cost, Encoding, ReadOptions, Result, RotationCost};
 
 const EXAMPLES: &str = "\
 Examples:
   qcage estimate my.puzzle
-  qcage estimate my.puzzle --encoding cells --part oracle --json";
+  qcage estimate my.puzzle --encoding cells --part oracle --json
+  qcage estimate my.puzzle 3:a_a3_a_,a3m6m3s1 --csv    A row for each puzzle";
 
 /// Today's hardware is taken to be IBM's Heron, as Qiskit's `FakeKingston` describes it: this wide,
 /// and with about this many two-qubit gates to an error.
 const HARDWARE_QUBITS: usize = 156;
 const GATES_PER_ERROR: u32 = 500;
 
+const COSTS: [&str; 6] = ["CX", "Toffoli", "T", "T depth", "rotations", "depth"];
+
 /// Report what a puzzle's circuit costs, stage by stage
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Estimate {
+    /// Puzzle files, `-` for standard input, or game IDs
+    #[arg(value_name = "PUZZLE", required = true)]
+    paths: Vec<PathBuf>,
     #[command(flatten)]
-    puzzle: PuzzleFile,
-    /// Report in JSON
+    reading: ReadOptions,
+    /// Report in JSON, a line for each puzzle
     #[arg(long)]
     json: bool,
+    /// Report in CSV, a row for each puzzle
+    #[arg(long, conflicts_with = "json")]
+    csv: bool,
     #[command(flatten)]
-    circuit: CompileOptions,
+    request: EstimateRequest,
 }
 
 impl Estimate {
-    pub fn run(self, console: &Console) -> Result<()> {
-        let compiled = compile(&self.puzzle.read()?, &self.circuit, &Progress::start())?;
-        let estimate = compiled.estimate();
-        if self.json {
-            return console.json(&estimate);
+    /// One puzzle's failure does not cost the others their figures. The first sets the exit code.
+    pub fn run(self, console: &Console) -> Result<Exit> {
+        if let Some((first, second)) =
+            self.paths.iter().filter(|it| files::is_standard_stream(it)).next_tuple()
+        {
+            files::share_no_input(first, second)?;
         }
-        console.print([facts(&estimate), costs(&estimate), outlook(&estimate)].join("\n"))
+        let (mut estimates, mut failure) = (vec![], None);
+        for path in &self.paths {
+            let puzzle = arguments::read_puzzle(path, &self.reading);
+            match puzzle.and_then(|puzzle| self.request.estimate(&puzzle, &Progress::start())) {
+                Ok(estimate) => estimates.push((path.as_path(), estimate)),
+                Err(error) if self.paths.len() == 1 => return Err(error),
+                Err(error) => {
+                    console.remark(format_args!("{} is left out:", files::name(path)));
+                    console.error(&error);
+                    failure.get_or_insert(Exit::from(&error));
+                }
+            }
+        }
+        match (&estimates[..], self.paths.len()) {
+            _ if self.csv => {
+                console.document(None, &spreadsheet::csv(&estimates, &self.request.circuit))
+            }
+            ([(_, only)], 1) if self.json => console.json(only),
+            ([(_, only)], 1) => console.print([facts(only), costs(only), outlook(only)].join("\n")),
+            _ if self.json => estimates.iter().try_for_each(|(path, estimate)| {
+                let mut report = json!(estimate);
+                report["puzzle"] = path.to_string_lossy().into();
+                console.json(&report)
+            }),
+            _ => console.print(comparison(&estimates)),
+        }?;
+        Ok(failure.unwrap_or(Exit::Done))
     }
+}
+
+fn comparison(estimates: &[(&Path, crate::Estimate)]) -> String {
+    let row = |(path, estimate): &(&Path, crate::Estimate)| {
+        let names = [files::name(path), name_of(&estimate.encoding), whole(estimate.qubits)];
+        let iterations = estimate.iterations.clone().map(whole).unwrap_or_default();
+        names.into_iter().chain([iterations]).chain(figures(&estimate.total)).collect()
+    };
+    let heading = ["puzzle", "encoding", "qubits", "iterations"].into_iter().chain(COSTS);
+    table(2, &[vec![heading.map(String::from).collect()], estimates.iter().map(row).collect()])
 }
 
 /// The main figures, as a phrase.
@@ -88,37 +137,28 @@ fn facts(estimate: &crate::Estimate) -> String {
     facts.chain(needless_search(estimate).map(|remark| format!("{remark}\n"))).collect()
 }
 
+fn figures(Cost { cx, toffoli, t, t_depth, rotations, depth, .. }: &Cost) -> [String; 6] {
+    [cx, toffoli, t, t_depth, rotations, depth].map(|figure| whole(figure.clone()))
+}
+
 fn costs(estimate: &crate::Estimate) -> String {
-    let row = |name: String, Cost { cx, t, rotations, depth, .. }: &Cost| {
-        let [cx, t, rotations, depth] = [cx, t, rotations, depth].map(|it| whole(it.clone()));
-        [name, cx, t, rotations, depth]
-    };
+    let row = |name: String, cost: &Cost| [name].into_iter().chain(figures(cost)).collect();
     let sums = [
         ("one oracle call", Some(&estimate.oracle)),
         ("one iteration", estimate.iteration.as_ref()),
         ("whole circuit", Some(&estimate.total)),
     ];
-    let heading = vec![["stage", "CX", "T", "rotations", "depth"].map(String::from)];
+    let heading = vec![["stage"].into_iter().chain(COSTS).map(String::from).collect()];
     let stages = estimate.stages.iter().map(|(stage, cost)| row(stage.to_string(), cost));
     let sums = sums.into_iter().filter_map(|(name, cost)| Some(row(name.into(), cost?)));
-    table(&[heading, stages.collect(), sums.collect()])
-}
-
-/// Names to the left and figures to the right, with a rule between the sections.
-fn table<const N: usize>(sections: &[Vec<[String; N]>]) -> String {
-    let width =
-        |column: usize| sections.iter().flatten().map(|row| row[column].chars().count()).max();
-    let widths: [usize; N] = std::array::from_fn(|column| width(column).unwrap_or(0));
-    let line = |row: &[String; N]| {
-        let figures = row.iter().zip(widths).skip(1).map(|(it, width)| format!("   {it:>width$}"));
-        format!("{:width$}{}\n", row[0], figures.format(""), width = widths[0])
-    };
-    let rule = "─".repeat(widths.iter().sum::<usize>() + 3 * (N - 1)) + "\n";
-    sections
-        .iter()
-        .filter(|rows| !rows.is_empty())
-        .map(|rows| rows.iter().map(line).join(""))
-        .join(&rule)
+    let mut text = table(1, &[heading, stages.collect(), sums.collect()]);
+    if let RotationCost { each: each @ 1.., total } = estimate.rotation_cost() {
+        let (precision, total) = (estimate.precision, whole(total));
+        text += &format!(
+            "\nTo within {precision:e} in all, the rotations add {total} T, at {each} each.\n"
+        );
+    }
+    text
 }
 
 /// Routing and all other noise are left out, so this can only flatter a circuit.

@@ -7,12 +7,13 @@ mod convert;
 mod decode;
 mod draw;
 mod estimate;
-mod figures;
+mod explain;
 mod files;
 mod generate;
 mod progress;
 mod simulate;
 mod solve;
+mod spreadsheet;
 mod verify;
 
 use std::ffi::OsString;
@@ -20,6 +21,7 @@ use std::ffi::OsString;
 use clap::{CommandFactory, Parser, Subcommand};
 use clap_complete::Shell;
 
+use crate::request::figures;
 use crate::{Error, Result};
 use console::Console;
 
@@ -46,6 +48,7 @@ enum Command {
     Solve(solve::Solve),
     Compile(compile::Compile),
     Estimate(estimate::Estimate),
+    Explain(explain::Explain),
     Simulate(simulate::Simulate),
     Decode(decode::Decode),
     Verify(verify::Verify),
@@ -103,9 +106,10 @@ impl Command {
     fn run(self, console: &Console) -> Result<Exit> {
         match self {
             Self::Verify(command) => return command.run(console),
+            Self::Estimate(command) => return command.run(console),
             Self::Solve(command) => command.run(console),
             Self::Compile(command) => command.run(console),
-            Self::Estimate(command) => command.run(console),
+            Self::Explain(command) => command.run(console),
             Self::Simulate(command) => command.run(console),
             Self::Decode(command) => command.run(console),
             Self::Convert(command) => command.run(console),

@@ -9,10 +9,8 @@ use super::console::Console;
 use super::figures::{counted, probability, whole};
 use super::progress::Progress;
 use super::{estimate, simulate};
-use crate::request::outcomes;
-use crate::{
-    Backend, CompileOptions, Error, Puzzle, Result, SolveOptions, Solved, advice, render, solve,
-};
+use crate::request::{SolveRequest, outcomes};
+use crate::{Backend, CompileOptions, Error, Puzzle, Result, Solved, render};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -29,24 +27,17 @@ Examples:
 pub struct Solve {
     #[command(flatten)]
     puzzle: PuzzleFile,
-    /// Reveal only one cell or piece
-    #[arg(long, conflicts_with = "all")]
-    hint: bool,
     /// Report in JSON
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    options: SolveOptions,
+    request: SolveRequest,
 }
 
 impl Solve {
     pub fn run(self, console: &Console) -> Result<()> {
         let puzzle = self.puzzle.read()?;
-        let mut options = self.options;
-        if self.hint && options.method.is_none() && !options.blind {
-            options.backend.get_or_insert(Backend::Native);
-        }
-        let solved = solve(&puzzle, &options, &Progress::start());
+        let solved = self.request.solve(&puzzle, &Progress::start());
         if let (Err(Error::NoSolution(reason)), true) = (&solved, self.json) {
             console.json(&json!({
                 "backend": Backend::Native,
@@ -60,21 +51,19 @@ impl Solve {
                 "reason": reason,
             }))?;
         }
-        let solved = solved?;
+        let ((solved, hint), options) = (solved?, &self.request.options);
         if solved.backend == Backend::Native && options.circuit != CompileOptions::default() {
             console.remark("The circuit options apply only with `--backend quantum`.");
         }
-        match (self.hint, self.json) {
-            (true, _) => report_hint(console, &puzzle, solved, self.json),
+        match (self.request.hint, self.json) {
+            (true, _) => report_hint(console, &solved, hint, self.json),
             (false, true) => console.json(&solved),
             (false, false) => report(console, &puzzle, &solved),
         }
     }
 }
 
-fn report_hint(console: &Console, puzzle: &Puzzle, mut solved: Solved, json: bool) -> Result<()> {
-    let solution = solved.solutions.pop();
-    let hint = solution.and_then(|board| advice::hint(puzzle, &board)).map(|it| it.to_string());
+fn report_hint(console: &Console, solved: &Solved, hint: Option<String>, json: bool) -> Result<()> {
     if json {
         let mut report = json!(solved);
         report["hint"] = hint.into();
@@ -85,7 +74,7 @@ fn report_hint(console: &Console, puzzle: &Puzzle, mut solved: Solved, json: boo
         (Some(hint), Some(1)) => format!("Hint: {hint}."),
         (Some(hint), _) => format!("Hint: in one solution, {hint}."),
     };
-    console.print_each([hint, uniqueness(&solved)])
+    console.print_each([hint, uniqueness(solved)])
 }
 
 fn report(console: &Console, puzzle: &Puzzle, solved: &Solved) -> Result<()> {

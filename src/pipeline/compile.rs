@@ -4,10 +4,10 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{ArgAction, Args};
 use num_bigint::BigUint;
 
+use super::MAX_ITERATION_BITS;
 use super::census::{COUNTING_TIME, Census};
 use super::choice::{Choice, Evidence};
 use super::header::Header;
-use super::{Estimate, MAX_ITERATION_BITS};
 use crate::circuit::Circuit;
 use crate::grover::{Schedule, Share};
 use crate::layout::Start;
@@ -225,9 +225,8 @@ impl Compiled {
         Ok(Source::new("the circuit", text))
     }
 
-    /// What the circuit costs, and how likely it is to succeed.
-    pub fn estimate(&self) -> Estimate {
-        Estimate::of(self)
+    pub(crate) fn puzzle(&self) -> &Puzzle {
+        &self.header.puzzle
     }
 
     pub(crate) fn circuit(&self) -> &Circuit {

@@ -41,10 +41,56 @@ pub struct Estimate {
     pub iteration: Option<Cost>,
     /// The whole file.
     pub total: Cost,
+    /// The error that the whole file's rotations may add up to, once they are spelt in T gates.
+    pub precision: f64,
+}
+
+/// What the rotations cost on a machine that has only Clifford and T gates.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct RotationCost {
+    /// The T gates of one rotation.
+    pub each: u64,
+    /// Those of all the rotations in the file.
+    pub total: BigUint,
+}
+
+impl Compiled {
+    /// What the circuit costs, and how likely it is to succeed.
+    pub fn estimate(&self) -> Estimate {
+        Estimate::of(self)
+    }
 }
 
 impl Estimate {
-    pub(super) fn of(compiled: &Compiled) -> Self {
+    /// The default for [`precision`](Self::precision).
+    pub const PRECISION: f64 = 1e-3;
+
+    /// The rotations share the precision evenly, and one within ε takes about 3·log₂(1/ε) T gates
+    /// (Ross and Selinger, arXiv 1403.2975).
+    pub fn rotation_cost(&self) -> RotationCost {
+        let count = &self.total.rotations;
+        let exact = count.to_f64().filter(|count| count.is_finite()).map(f64::log2);
+        let bits = exact.unwrap_or(count.bits() as f64) - self.precision.log2();
+        let each = (3.0 * bits).ceil() as u64;
+        RotationCost { each, total: count * each }
+    }
+
+    /// As Microsoft's resource estimator takes them. It prices Toffolis by itself, so their T gates
+    /// are left out.
+    fn logical_counts(&self) -> Value {
+        let total = &self.total;
+        json!({
+            "numQubits": self.qubits,
+            "tCount": number(&(&total.t - &total.t_in_toffolis)),
+            "rotationCount": number(&total.rotations),
+            "rotationDepth": number(&total.rotation_depth),
+            "cczCount": number(&total.toffoli),
+            "ccixCount": 0,
+            "measurementCount": self.iterations.as_ref().map_or(0, |_| self.search_qubits),
+        })
+    }
+
+    fn of(compiled: &Compiled) -> Self {
         let Compiled { synthesis, solution_count, .. } = compiled;
         let circuit = &synthesis.circuit;
         let block = |name: &str| {
@@ -53,7 +99,8 @@ impl Estimate {
         };
         let search_space = synthesis.layout.search_space();
         let schedule = synthesis.schedule.as_ref();
-        let stage = |(stage, gates): &(Stage, Vec<_>)| (name(*stage), resources::of_gates(gates));
+        let stage =
+            |(stage, gates): &(Stage, Vec<_>)| (stage_name(*stage), resources::of_gates(gates));
         Self {
             encoding: compiled.encoding,
             qubits: circuit.qubit_count(),
@@ -67,11 +114,12 @@ impl Estimate {
             oracle: block("g_oracle").expect("every circuit has an oracle"),
             iteration: block("g_iteration"),
             total: resources::of_circuit(circuit),
+            precision: Self::PRECISION,
         }
     }
 }
 
-fn name(stage: Stage) -> &'static str {
+pub(super) fn stage_name(stage: Stage) -> &'static str {
     match stage {
         Stage::Preparation => "preparation",
         Stage::Openness => "open options",
@@ -109,6 +157,11 @@ impl Serialize for Estimate {
         map.serialize_entry("iteration", &self.iteration.as_ref().map(|it| figures(it, number)))?;
         map.serialize_entry("total", &figures(&self.total, decimal))?;
         map.serialize_entry("stages", &Value::from_iter(self.stages.iter().map(stage)))?;
+        let RotationCost { each, total } = self.rotation_cost();
+        let rotation_t =
+            json!({ "precision": self.precision, "each": each, "total": decimal(&total) });
+        map.serialize_entry("rotation_t", &rotation_t)?;
+        map.serialize_entry("logical_counts", &self.logical_counts())?;
         map.end()
     }
 }

@@ -24,6 +24,7 @@ pub fn parse<T: Args>(keywords: &Keywords) -> PyResult<T> {
 /// The same for a command that starts with some `words` of its own.
 pub fn parse_after<T: Args>(words: Vec<String>, keywords: &Keywords) -> PyResult<T> {
     let declared = Declared::of::<T>();
+    declared.check_kind(&words)?;
     let mut given = vec![];
     for (name, value) in keywords {
         let name: String = name.extract()?;
@@ -81,6 +82,19 @@ impl Declared {
 
     fn find(&self, name: &str) -> Option<&Arg> {
         self.0.get_arguments().find(|arg| keyword(arg) == name || flag_name(arg) == name)
+    }
+
+    /// The words must name a subcommand, if there are any, and give it what it needs.
+    fn check_kind(&self, words: &[String]) -> PyResult<()> {
+        let Some((name, given)) = words.split_first() else { return Ok(()) };
+        let Some(kind) = self.0.find_subcommand(name) else {
+            let kinds = self.0.get_subcommands().map(Command::get_name).join(", ");
+            return Err(OptionError::new_err(format!("{name:?} is none of the kinds: {kinds}")));
+        };
+        match kind.get_positionals().nth(given.len()).filter(|arg| arg.is_required_set()) {
+            Some(arg) => Err(OptionError::new_err(format!("{name:?} needs a `{}`", arg.get_id()))),
+            None => Ok(()),
+        }
     }
 
     fn unknown(&self, name: &str) -> PyErr {

@@ -24,12 +24,12 @@ mod _core {
     use super::pictures::{BoardPicture, HistogramPicture, check_picture_name};
     use super::puzzles::OnPuzzle;
     #[pymodule_export]
-    use super::puzzles::{compile, convert, draw, estimate, generate, read, solve};
+    use super::puzzles::{compile, convert, draw, estimate, explain, generate, read, solve};
     use crate::request::{
-        CompileRequest, ConvertRequest, DrawRequest, GenerateRequest, SimulateRequest,
-        VerifyRequest,
+        CompileRequest, ConvertRequest, DrawRequest, EstimateRequest, ExplainRequest,
+        GenerateRequest, SimulateRequest, SolveRequest, VerifyRequest,
     };
-    use crate::{CompileOptions, DecodeOptions, SolveOptions, qasm, syntax};
+    use crate::{DecodeOptions, qasm, syntax};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -46,10 +46,11 @@ mod _core {
             ("convert", describe::<OnPuzzle<ConvertRequest>>()),
             ("decode", describe::<DecodeOptions>()),
             ("draw", describe::<OnPuzzle<DrawRequest>>()),
-            ("estimate", describe::<OnPuzzle<CompileOptions>>()),
+            ("estimate", describe::<OnPuzzle<EstimateRequest>>()),
+            ("explain", describe::<OnPuzzle<ExplainRequest>>()),
             ("generate", describe::<GenerateRequest>()),
             ("simulate", describe::<SimulateRequest>()),
-            ("solve", describe::<OnPuzzle<SolveOptions>>()),
+            ("solve", describe::<OnPuzzle<SolveRequest>>()),
             ("verify", describe::<VerifyRequest>()),
         ])
     }

@@ -2,14 +2,18 @@
 
 use std::sync::Arc;
 
+use anstream::adapter::strip_str;
 use clap::Args;
 use pyo3::prelude::*;
 
 use super::background::in_background;
 use super::keywords::{self, Keywords};
 use super::pictures::{BoardPicture, json};
-use crate::request::{CompileRequest, ConvertRequest, DrawRequest, GenerateRequest};
-use crate::{CompileOptions, Puzzle, ReadOptions, Result, SolveOptions, Source, Watch, syntax};
+use crate::request::{
+    CompileRequest, ConvertRequest, DrawRequest, EstimateRequest, ExplainRequest, GenerateRequest,
+    SolveRequest, in_words,
+};
+use crate::{Puzzle, ReadOptions, Result, Source, Watch, syntax};
 
 /// The options of a function that takes a puzzle. [`read`] has used those for reading it.
 #[derive(Args)]
@@ -67,8 +71,25 @@ pub fn compile(puzzle: String, options: Keywords) -> PyResult<(String, String)> 
 
 #[pyfunction]
 pub fn estimate(puzzle: String, options: Keywords) -> PyResult<String> {
-    on_puzzle(puzzle, &options, |puzzle, options: CompileOptions, watch| {
-        Ok(json(&crate::compile(&puzzle, &options, watch)?.estimate()))
+    on_puzzle(puzzle, &options, |puzzle, request: EstimateRequest, watch| {
+        Ok(json(&request.estimate(&puzzle, watch)?))
+    })
+}
+
+/// The report, its text, and any board.
+#[pyfunction]
+pub fn explain(
+    puzzle: String,
+    options: Keywords,
+) -> PyResult<(String, String, Option<BoardPicture>)> {
+    on_puzzle(puzzle, &options, |puzzle, request: ExplainRequest, watch| {
+        let explanation = request.explain(&puzzle, watch)?;
+        let (report, text) = (json(&explanation), strip_str(&in_words(&explanation)).to_string());
+        Ok((
+            report,
+            text,
+            explanation.trial.map(|it| BoardPicture::new(&Arc::new(puzzle), it.board)),
+        ))
     })
 }
 
@@ -77,14 +98,17 @@ pub fn draw(puzzle: String, options: Keywords) -> PyResult<String> {
     on_puzzle(puzzle, &options, |puzzle, request: DrawRequest, watch| request.svg(&puzzle, watch))
 }
 
-/// The report, and its solutions.
+/// The report, its solutions, and any hint.
 #[pyfunction]
-pub fn solve(puzzle: String, options: Keywords) -> PyResult<(String, Vec<BoardPicture>)> {
-    on_puzzle(puzzle, &options, |puzzle, options: SolveOptions, watch| {
-        let mut solved = crate::solve(&puzzle, &options, watch)?;
+pub fn solve(
+    puzzle: String,
+    options: Keywords,
+) -> PyResult<(String, Vec<BoardPicture>, Option<String>)> {
+    on_puzzle(puzzle, &options, |puzzle, request: SolveRequest, watch| {
+        let (mut solved, hint) = request.solve(&puzzle, watch)?;
         let puzzle = Arc::new(puzzle);
         let boards = solved.solutions.drain(..).map(|board| BoardPicture::new(&puzzle, board));
         let boards = boards.collect();
-        Ok((json(&solved), boards))
+        Ok((json(&solved), boards, hint))
     })
 }

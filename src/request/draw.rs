@@ -5,6 +5,7 @@ use std::path::Path;
 use clap::Args;
 use num_traits::ToPrimitive;
 
+use super::annotations::annotations;
 use super::outcomes;
 use crate::diagnostic::printable;
 use crate::message::{message, option};
@@ -59,7 +60,10 @@ impl DrawRequest {
         }
         let compiled = compile(puzzle, &self.options, watch)?;
         if self.circuit {
-            Ok(svg::circuit(compiled.circuit()))
+            Ok(svg::annotated_circuit(
+                compiled.circuit(),
+                &annotations(&compiled, self.options.level),
+            ))
         } else if self.success {
             success(&compiled)
         } else {

@@ -2,6 +2,7 @@
 //!
 //! The content decides the format. Each format is a small grammar over the shared `token`s.
 
+mod board;
 mod counts;
 mod digits;
 mod game;
@@ -17,6 +18,7 @@ mod token;
 mod walls;
 mod write;
 
+pub use board::parse_board;
 pub use counts::{Frequencies, parse_counts};
 pub use options::{Letters, ReadOptions};
 pub use recognise::is_inline_puzzle;

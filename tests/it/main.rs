@@ -1,9 +1,11 @@
 //! Every integration test, in one binary so that the library is linked once.
 
 mod analysis;
+mod architecture;
 mod cli;
 mod native;
 mod qasm;
+mod released;
 mod render;
 mod sim;
 mod syntax;

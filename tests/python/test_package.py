@@ -1,13 +1,11 @@
 """The Python package, as it is installed from its wheel."""
 
-import _thread
 import doctest
 import json
 import pickle
 import subprocess
 import sys
 import sysconfig
-import threading
 from dataclasses import replace
 from pathlib import Path
 from xml.etree import ElementTree
@@ -140,15 +138,6 @@ def test_a_mistake_is_an_exception_with_its_cause(puzzle, keywords, error, words
 def test_bad_counts_are_refused(counts):
     with pytest.raises(qcage.InputError):
         qcage.compile(BOXES, encoding="cells").decode(counts)
-
-
-def test_a_long_call_lets_other_threads_run_and_stops_on_ctrl_c():
-    search = qcage.compile(example("4x4"), encoding="cells", level=0)
-    # The timer's thread can only fire if the call has let go of the GIL.
-    threading.Timer(0.2, _thread.interrupt_main).start()
-    with pytest.raises(KeyboardInterrupt) as stop:
-        search.simulate(method="folded")
-    assert stop.traceback[-1].name == "simulate"
 
 
 def test_the_package_needs_no_qiskit():

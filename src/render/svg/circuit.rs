@@ -11,13 +11,13 @@ use super::canvas::{
     text_width,
 };
 use super::glyph::{Glyph, Symbol, extent};
-use super::score::{Detail, Score, Span};
+use super::score::{Annotations, Detail, Score, Span};
 use crate::circuit::{Circuit, Register};
 use crate::render::numerals::counted;
 
 const MAX_ROW_WIDTH: usize = 1100;
-/// How many columns a fold may move to meet the start of a span.
-const MAX_FOLD_SHIFT: usize = 4;
+/// How far a fold may move to meet the start of a span.
+const MAX_FOLD_SHIFT: usize = 220;
 const ROW_GAP: usize = 20;
 const SPAN_HEIGHT: usize = 24;
 const LABEL_SIZE: usize = 13;
@@ -42,7 +42,12 @@ const BLOCKS: Scale = Scale { pitch: 84, reach: 32, gap: 32, name_size: 16, note
 /// Gate by gate if the circuit is small, and otherwise as its named blocks with their costs. A
 /// repeated block is drawn once.
 pub fn circuit(circuit: &Circuit) -> String {
-    let diagram = Diagram::new(Score::of(circuit));
+    annotated_circuit(circuit, &Annotations::default())
+}
+
+/// The same, with names for its wires and bands over its gates.
+pub fn annotated_circuit(circuit: &Circuit, annotations: &Annotations) -> String {
+    let diagram = Diagram::new(Score::of(circuit, annotations));
     let rows = diagram.rows();
     let height = rows.len() * (diagram.row_height() + ROW_GAP) - ROW_GAP;
     let right = rows.iter().map(|row| diagram.x(row, row.end)).fold(0, usize::max) + MARGIN;
@@ -97,10 +102,11 @@ impl<'c> Diagram<'c> {
         let length = self.offsets[self.score.columns.len()];
         let count = length.div_ceil(MAX_ROW_WIDTH).max(1);
         let fold = |row| {
-            let even = self.offsets.partition_point(|&offset| offset < length * row / count);
+            let even = length * row / count;
+            let shift = |start: &usize| self.offsets[*start].abs_diff(even);
             let starts = self.score.spans.iter().map(|span| span.columns.start);
-            let near = starts.filter(|start| start.abs_diff(even) <= MAX_FOLD_SHIFT);
-            near.min_by_key(|start| start.abs_diff(even)).unwrap_or(even)
+            let near = starts.filter(|start| shift(start) <= MAX_FOLD_SHIFT).min_by_key(shift);
+            near.unwrap_or_else(|| self.offsets.partition_point(|&offset| offset < even))
         };
         let folds = [0].into_iter().chain((1..count).map(fold)).chain([self.score.columns.len()]);
         folds.tuple_windows().map(|(start, end)| start..end).collect()

@@ -12,8 +12,9 @@ mod score;
 mod success;
 
 pub use amplitudes::amplitudes;
-pub use circuit::circuit;
+pub use circuit::{annotated_circuit, circuit};
 pub use histogram::histogram;
+pub use score::{Annotations, Band};
 pub use success::{success, tree_success};
 
 use crate::puzzle::{Board, Puzzle};

@@ -8,12 +8,33 @@ use num_traits::Zero;
 
 use super::glyph::{Glyph, Symbol, boxed, extent, glyphs};
 use crate::circuit::resources::{self, Cost};
-use crate::circuit::{Call, Circuit, Gate, Instruction, Qubit, Register, Unitary};
+use crate::circuit::{BlockId, Call, Circuit, Gate, Instruction, Qubit, Register, Unitary};
 use crate::render::numerals::{count, counted};
 
 /// Past either of these, single gates are no longer worth looking at.
 const MAX_GATES: usize = 500;
 const MAX_WIRES: usize = 32;
+
+/// Past this, a block is drawn whole.
+const MAX_BANDS: usize = 500;
+
+/// What the gates do not say about themselves.
+#[derive(Default)]
+pub struct Annotations {
+    /// A label for any of the qubits.
+    pub wires: Vec<Option<String>>,
+    /// One for the first register, where that is drawn as one wire.
+    pub bundle: Option<String>,
+    /// In the order of their gates.
+    pub bands: Vec<Band>,
+}
+
+/// The gates of a block from `start` on, up to its next band.
+pub struct Band {
+    pub block: BlockId,
+    pub start: usize,
+    pub title: String,
+}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Detail {
@@ -25,6 +46,7 @@ pub enum Detail {
 
 pub struct Score<'c> {
     circuit: &'c Circuit,
+    bands: &'c [Band],
     pub detail: Detail,
     pub wires: Vec<Register>,
     pub columns: Vec<Vec<Symbol>>,
@@ -44,16 +66,25 @@ pub struct Span {
 }
 
 impl<'c> Score<'c> {
-    pub fn of(circuit: &'c Circuit) -> Self {
+    pub fn of(circuit: &'c Circuit, annotations: &'c Annotations) -> Self {
         let registers = &circuit.quantum_registers;
-        let (detail, wires) = if circuit.qubit_count() <= MAX_WIRES && size(circuit) <= MAX_GATES {
-            (Detail::Gates, registers.iter().flat_map(single_qubits).collect_vec())
-        } else {
-            (Detail::Blocks, registers.iter().filter(|it| it.size > 0).cloned().collect())
+        let (detail, mut wires) =
+            if circuit.qubit_count() <= MAX_WIRES && size(circuit) <= MAX_GATES {
+                (Detail::Gates, registers.iter().flat_map(single_qubits).collect_vec())
+            } else {
+                (Detail::Blocks, registers.iter().filter(|it| it.size > 0).cloned().collect())
+            };
+        let labels = match detail {
+            Detail::Gates => &annotations.wires[..],
+            Detail::Blocks => std::slice::from_ref(&annotations.bundle),
         };
+        for (wire, label) in wires.iter_mut().zip(labels) {
+            label.iter().for_each(|label| wire.name.clone_from(label));
+        }
         let owners = wires.iter().enumerate().flat_map(|(wire, it)| vec![wire; it.size]);
         let mut score = Self {
             circuit,
+            bands: if annotations.bands.len() <= MAX_BANDS { &annotations.bands } else { &[] },
             detail,
             wire_of_qubit: owners.collect(),
             free_from: vec![0; wires.len()],
@@ -121,14 +152,27 @@ impl<'c> Score<'c> {
         let name = block.name.strip_prefix("g_").unwrap_or(&block.name).to_owned();
         let times = (call.times > BigUint::from(1_u8)).then(|| counted(&call.times, "time"));
         let is_outline = block.body.iter().all(|it| matches!(it, Unitary::Call(_)));
-        if self.detail == Detail::Gates || is_outline && self.depth == 0 {
+        let bands = self.bands.iter().filter(|band| band.block == call.block).collect_vec();
+        if self.detail == Detail::Gates || is_outline && self.depth == 0 || !bands.is_empty() {
             let title = [name].into_iter().chain(times).join(", ");
-            return self.add_span(title, |score| score.add_unitaries(block.body.iter(), &wires));
+            return self.add_span(title, |score| score.add_body(&block.body, &bands, &wires));
         }
         let cost = resources::of_block(self.circuit, call.block);
         match times {
             Some(times) => self.add_span(times, |score| score.add_block(name, &cost, wires)),
             None => self.add_block(name, &cost, wires),
+        }
+    }
+
+    fn add_body(&mut self, body: &[Unitary], bands: &[&Band], wires: &[usize]) {
+        let starts = bands.iter().map(|band| band.start).chain([body.len()]).collect_vec();
+        self.add_unitaries(body[..starts[0]].iter(), wires);
+        for (band, &end) in bands.iter().zip(&starts[1..]) {
+            self.add_span(band.title.clone(), |score| match &body[band.start..end] {
+                // A check that needs no gates of its own still has its band.
+                [] => score.columns.push(Vec::new()),
+                gates => score.add_unitaries(gates.iter(), wires),
+            });
         }
     }
 

@@ -5,8 +5,10 @@ use std::path::Path;
 
 use super::{ROOT, assert_current, qcage, run, run_command};
 
-const COMMANDS: [&str; 9] =
-    ["solve", "compile", "estimate", "simulate", "decode", "verify", "convert", "draw", "generate"];
+const COMMANDS: [&str; 10] = [
+    "solve", "compile", "estimate", "explain", "simulate", "decode", "verify", "convert", "draw",
+    "generate",
+];
 
 fn page(name: &str) -> String {
     fs::read_to_string(Path::new(ROOT).join(name)).unwrap()

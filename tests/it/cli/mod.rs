@@ -4,6 +4,8 @@ mod compile;
 mod decode;
 mod documents;
 mod errors;
+mod estimate;
+mod explain;
 mod files;
 mod simulate;
 mod solve;

@@ -1,0 +1,85 @@
+//! Estimates as CSV.
+
+use std::fmt::Display;
+use std::path::Path;
+
+use csv::Writer;
+
+use crate::diagnostic::printable;
+use crate::options::name_of;
+use crate::{CompileOptions, Cost, Estimate, synth};
+
+/// The flags come first, so that the rows of several runs can be told apart.
+pub fn csv(estimates: &[(&Path, Estimate)], options: &CompileOptions) -> String {
+    let rows: Vec<_> = estimates.iter().map(|(path, it)| columns(path, it, options)).collect();
+    let heading = rows.first().map(|row| row.iter().map(|(name, _)| name).collect::<Vec<_>>());
+    let cells = rows.iter().map(|row| row.iter().map(|(_, cell)| cell).collect());
+    let mut writer = Writer::from_writer(vec![]);
+    for record in heading.into_iter().chain(cells) {
+        writer.write_record(record).expect("the rows are equally long");
+    }
+    let bytes = writer.into_inner().expect("memory takes every write");
+    String::from_utf8(bytes).expect("every cell is text")
+}
+
+fn columns(path: &Path, estimate: &Estimate, options: &CompileOptions) -> Vec<(String, String)> {
+    let CompileOptions { level, toffoli, .. } = *options;
+    let toffoli = synth::Options { level, toffoli, ..Default::default() }.toffoli();
+    let rotations = estimate.rotation_cost();
+    let facts = [
+        ("puzzle", as_text(path)),
+        ("encoding", name_of(&estimate.encoding)),
+        ("level", name_of(&level)),
+        ("toffoli", name_of(&toffoli)),
+        ("max_qubits", cell(options.max_qubits)),
+        ("part", if options.oracle_only { "oracle" } else { "search" }.into()),
+        ("precision", estimate.precision.to_string()),
+        ("iterations", cell(estimate.iterations.as_ref())),
+        ("solutions", cell(estimate.solution_count.as_ref())),
+        ("qubits", estimate.qubits.to_string()),
+        ("search_qubits", estimate.search_qubits.to_string()),
+        ("search_space", estimate.search_space.to_string()),
+        ("start_probability", cell(estimate.start_probability)),
+        ("success_probability", cell(estimate.success_probability)),
+    ];
+    let mut columns = Vec::from(facts.map(|(name, cell)| (name.to_owned(), cell)));
+    columns.extend(costs("oracle", Some(&estimate.oracle)));
+    columns.extend(costs("iteration", estimate.iteration.as_ref()));
+    columns.extend(costs("total", Some(&estimate.total)));
+    columns.push(("total_rotation_t".into(), rotations.total.to_string()));
+    columns
+}
+
+fn costs(part: &str, cost: Option<&Cost>) -> [(String, String); 6] {
+    let figures = [
+        ("cx", cost.map(|it| &it.cx)),
+        ("toffoli", cost.map(|it| &it.toffoli)),
+        ("t", cost.map(|it| &it.t)),
+        ("t_depth", cost.map(|it| &it.t_depth)),
+        ("rotations", cost.map(|it| &it.rotations)),
+        ("depth", cost.map(|it| &it.depth)),
+    ];
+    figures.map(|(name, figure)| (format!("{part}_{name}"), cell(figure)))
+}
+
+fn cell(figure: Option<impl Display>) -> String {
+    figure.map(|figure| figure.to_string()).unwrap_or_default()
+}
+
+/// A spreadsheet takes `=1+1` for a formula, `007` for a number and `mar1` for a date. After `./`
+/// each is text, and still names the same file.
+fn as_text(path: &Path) -> String {
+    let name = printable(&path.to_string_lossy());
+    let is_word = |text: &str| text.starts_with(char::is_alphabetic);
+    let has_extension = path.extension().is_some_and(|it| is_word(&it.to_string_lossy()));
+    let is_text = path.has_root()
+        || name.starts_with("./")
+        || name.starts_with("../")
+        || has_extension && name.starts_with(char::is_alphanumeric)
+        || is_game_id(&name);
+    if is_text { name } else { format!("./{name}") }
+}
+
+fn is_game_id(name: &str) -> bool {
+    name.starts_with(char::is_alphanumeric) && !Path::new(name).exists()
+}
