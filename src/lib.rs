@@ -45,6 +45,8 @@ pub mod circuit;
 #[doc(hidden)]
 pub mod cli;
 #[doc(hidden)]
+pub mod device;
+#[doc(hidden)]
 pub mod generate;
 #[doc(hidden)]
 pub mod grover;

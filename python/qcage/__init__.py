@@ -14,13 +14,14 @@ from ._core import VERSION as __version__
 from .boards import Board, DigitsBoard, KenKenBoard, ProblemBoard
 from .compiled import Compiled, compile
 from .drawing import Picture, draw
-from .errors import Error, InputError, LimitError, NoSolutionError, OptionError
+from .errors import Error, InputError, JobError, LimitError, NoSolutionError, OptionError
 from .estimating import Resources, estimate
 from .explaining import Check, Explanation, explain
 from .generating import PuzzleText, convert, generate
-from .jobs import Run, fetch, run
+from .jobs import fetch, run
 from .outcomes import Outcome, Outcomes, decode
 from .planning import Plan, plan
+from .runs import Run
 from .simulating import Counts, simulate
 from .solving import Solved, solve
 from .verifying import Verification, verify
@@ -34,6 +35,7 @@ __all__ = [
     "Error",
     "Explanation",
     "InputError",
+    "JobError",
     "KenKenBoard",
     "LimitError",
     "NoSolutionError",

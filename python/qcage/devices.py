@@ -1,17 +1,27 @@
-"""What a Qiskit backend can run, and how well."""
+"""What a Qiskit backend can run, and circuits in the form that it takes."""
 
 from __future__ import annotations
 
-import math
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any
+
+from .calibration import Calibration, ModelCalibration
+from .targets import Qubits, places, restricted, target_of
 
 if TYPE_CHECKING:
     from qiskit import QuantumCircuit
+    from qiskit.circuit import CircuitInstruction
 
-# Placement and routing are random. Before Qiskit 1.0 each try takes seconds.
-SEEDS = 16
-SEEDS_IN_OLD_QISKIT = 2
+# The most amplitudes that Qiskit's `BasicSimulator` holds, and that Aer is quick on.
+DENSE_QUBITS = 24
+
+MATRIX_PRODUCT_STATE = "matrix_product_state"
+
+# IBM's default pause between shots, in seconds.
+_REPETITION_DELAY = 250e-6
 
 
 class Device:
@@ -23,57 +33,114 @@ class Device:
                 "`backend` must be a Qiskit backend, such as `AerSimulator()` or `FakeKingston()`"
             )
         self.backend = backend
-        if backend.version >= 2:
-            self.name, self.width = backend.name, backend.num_qubits
-            self._errors = dict(_errors_in_target(backend.target))
+        self.name: str = backend.name if backend.version >= 2 else backend.name()
+        self.target = target_of(backend)
+        self.width: int = self.target.num_qubits or DENSE_QUBITS
+        self.is_aer = _comes_from(backend, "qiskit_aer.")
+        # Given any other backend, the runtime's Sampler would run a model of it in Aer.
+        self.uses_sampler = _comes_from(backend, "qiskit_ibm_runtime.")
+
+        model = backend.options.get("noise_model") if self.is_aer else None
+        is_basic = _comes_from(backend, "qiskit.providers.basic")
+        self.is_ideal = is_basic or (self.is_aer and (model is None or model.is_ideal()))
+        if model is not None:
+            self.calibration: Calibration = ModelCalibration(self.target, model)
         else:
-            self.name, self.width = backend.name(), backend.configuration().n_qubits
-            self._errors = dict(_errors_in_properties(backend.properties()))
+            properties = backend.properties() if hasattr(backend, "properties") else None
+            self.calibration = Calibration(self.target, properties)
+        self.is_noisy = not self.is_ideal and self.calibration.is_noisy
 
     @property
-    def is_noisy(self) -> bool:
-        return any(self._errors.values())
+    def is_remote(self) -> bool:
+        """Whether it is one of IBM's processors, and not a model of one."""
+        if not self.uses_sampler:
+            return False
+        from qiskit_ibm_runtime import IBMBackend
+
+        return isinstance(self.backend, IBMBackend)
 
     @property
-    def least_two_qubit_error(self) -> float:
-        return min((it for (_, on), it in self._errors.items() if len(on) == 2), default=0.0)
+    def repetition_delay(self) -> float:
+        return getattr(self.backend, "default_rep_delay", None) or _REPETITION_DELAY
 
-    def fidelity(self, circuit: QuantumCircuit) -> float:
-        """The chance that no gate or measurement of a transpiled circuit goes wrong."""
-        place = {qubit: index for index, qubit in enumerate(circuit.qubits)}
-        steps = ((it.operation.name, tuple(map(place.get, it.qubits))) for it in circuit.data)
-        return math.prod(1 - self._errors.get(step, 0.0) for step in steps)
+    def holds_any_width(self, encoding: str) -> bool:
+        """Whether Aer is to run it as a matrix product state, which suits a tree's few branches."""
+        if not (self.is_aer and self.is_ideal) or self.target.build_coupling_map():
+            return False
+        method = self.backend.options.get("method")
+        return method == MATRIX_PRODUCT_STATE or (method == "automatic" and encoding == "tree")
 
-    def fit(self, circuit: QuantumCircuit) -> QuantumCircuit:
-        """The circuit in the backend's gates and on its qubits, with the fewest errors found."""
-        from qiskit import __version__, transpile
+    def translate(self, circuit: QuantumCircuit, qubits: Sequence[int]) -> QuantumCircuit:
+        """A circuit that is routed for these qubits, in the backend's gates."""
+        from qiskit import transpile
 
-        seeds = SEEDS_IN_OLD_QISKIT if __version__.startswith("0.") else SEEDS
-        level, seeds = (3, seeds) if self.is_noisy else (0, 1)
-        tries = (
-            transpile(circuit, self.backend, optimization_level=level, seed_transpiler=seed)
-            for seed in range(seeds)
+        fixed = {"target": self.target, "initial_layout": list(qubits), "routing_method": "none"}
+        # Resynthesis saves some two-qubit gates, and can spend more than they were worth on pulses.
+        tries = (transpile(circuit, optimization_level=level, seed_transpiler=0, **fixed) for level in (1, 3))
+        return min(tries, key=self.gate_errors)
+
+    def gate_errors(self, circuit: QuantumCircuit) -> float:
+        """Their sum."""
+        counts = Counter((it.operation.name, on) for it, on in instructions(circuit))
+        return sum(self.calibration.gate(*gate)["error"] * count for gate, count in counts.items())
+
+    def transpile(self, circuit: QuantumCircuit, seed: int) -> QuantumCircuit:
+        """Any circuit in the backend's gates, placed and routed by Qiskit on qubits that work."""
+        from qiskit import transpile
+
+        if not self.is_ideal:
+            return transpile(circuit, target=self._sound, optimization_level=3, seed_transpiler=seed)
+        if circuit.num_qubits > self.width:
+            return transpile(circuit, basis_gates=["u", "cx", "ccx"], optimization_level=0)
+        return transpile(circuit, self.backend, optimization_level=0, seed_transpiler=seed)
+
+    def with_idle_time(self, circuit: QuantumCircuit) -> QuantumCircuit:
+        """The circuit with a delay wherever a qubit waits: a model lets it decay only there."""
+        from qiskit.transpiler import PassManager
+        from qiskit.transpiler.passes import ALAPScheduleAnalysis, PadDelay, TimeUnitConversion
+
+        gates = [(it.operation.name, on) for it, on in instructions(circuit)]
+        is_timed = all(self.calibration.duration(*gate) is not None for gate in set(gates))
+        if not (self.is_noisy and is_timed and "delay" in self.target.operation_names):
+            return circuit
+        passes = [TimeUnitConversion, ALAPScheduleAnalysis, PadDelay]
+        padded = PassManager([it(target=self.target) for it in passes]).run(circuit)
+
+        # A qubit that is still in |0> has nothing to lose, and Aer leaves out those that stay so.
+        result, started = circuit.copy_empty_like(), set[int]()
+        for instruction, on in instructions(padded):
+            if instruction.operation.name != "delay" or started.issuperset(on):
+                started.update(on)
+                result.append(instruction.operation, on, instruction.clbits)
+        return result
+
+    def model_for(self, circuit: QuantumCircuit) -> Any:
+        """Aer with a fake backend's noise, which takes seconds to build for all of its qubits."""
+        from qiskit_aer import AerSimulator
+        from qiskit_aer.noise import NoiseModel
+
+        used = {qubit for _, on in instructions(circuit) for qubit in on}
+        target = restricted(self.target, lambda _, qubits: used.issuperset(qubits))
+        part = SimpleNamespace(
+            version=2, target=target, operation_names=list(target.operation_names), dt=target.dt
         )
-        return max(tries, key=self.fidelity)
+        return AerSimulator.from_backend(self.backend, noise_model=NoiseModel.from_backend(part))
+
+    @cached_property
+    def _sound(self) -> Any:
+        is_sound = self.calibration.is_sound
+        if all(on is None or is_sound(name, on) for (name, on), _ in places(self.target)):
+            return self.target
+        return restricted(self.target, is_sound)
 
 
-_Error = tuple[tuple[str, tuple[Any, ...]], float]
+def instructions(circuit: QuantumCircuit) -> Iterator[tuple[CircuitInstruction, Qubits]]:
+    """Each instruction but the barriers, with the numbers of its qubits."""
+    number = {qubit: index for index, qubit in enumerate(circuit.qubits)}
+    for instruction in circuit.data:
+        if instruction.operation.name != "barrier":
+            yield instruction, tuple(number[qubit] for qubit in instruction.qubits)
 
 
-def _errors_in_target(target: Any) -> Iterator[_Error]:
-    for name, places in target.items():
-        for qubits, properties in places.items():
-            if qubits and properties and properties.error is not None:
-                yield (name, qubits), properties.error
-
-
-def _errors_in_properties(properties: Any) -> Iterator[_Error]:
-    """For the backends of Qiskit 0.43 that have no target."""
-    if properties is None:
-        return
-    for qubit in range(len(properties.qubits)):
-        yield ("measure", (qubit,)), properties.readout_error(qubit)
-    for gate in properties.gates:
-        for parameter in gate.parameters:
-            if parameter.name == "gate_error":
-                yield (gate.gate, tuple(gate.qubits)), parameter.value
+def _comes_from(backend: Any, package: str) -> bool:
+    return any(it.__module__.startswith(package) for it in type(backend).__mro__)

@@ -19,3 +19,7 @@ class NoSolutionError(Error):
 
 class LimitError(Error):
     """The work is past a limit. The message names the way forward."""
+
+
+class JobError(Error):
+    """A job that was submitted failed, was cancelled, or has no result."""

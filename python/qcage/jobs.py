@@ -5,54 +5,70 @@ Credentials stay with Qiskit: a backend or a service arrives here already logged
 
 from __future__ import annotations
 
+import copy
+import sys
+import time
+from collections.abc import Mapping
 from typing import Any
 
-from . import puzzles
-from .errors import InputError
-from .options import DEFAULT_SHOTS, Sampling
-from .outcomes import Outcome, decode
-from .planning import Plan, plan
+from . import planning, puzzles
+from .circuits import HEADER_KEY
+from .devices import DENSE_QUBITS, MATRIX_PRODUCT_STATE
+from .errors import InputError, JobError, OptionError
+from .options import DEFAULT_SHOTS, whole
+from .outcomes import decode
+from .planning import Plan
+from .runs import Run
 
-# The job carries its own header in the circuit's metadata, so that its ID is enough to decode it.
-_HEADER_KEY = "qcage_header"
+# A job carries this and its header in the circuit's metadata, so that its ID is enough to read it.
+_GUESS_KEY = "qcage_guess"
 
-
-class Run(list[Outcome]):
-    """The outcomes of a job, most frequent first."""
-
-    job_id: str
-    plan: Plan | None = None
-    """What was submitted. `None` for a job that was fetched."""
+# Seconds until the first word on a job's progress, between later ones, and between looks at it.
+_QUIET = 10.0
+_REMINDER = 60.0
+_LONGEST_PAUSE = 5.0
 
 
 def run(
-    puzzle: puzzles.Puzzle,
-    backend: Any,
-    shots: int = DEFAULT_SHOTS,
+    puzzle: puzzles.Puzzle | Plan,
+    backend: Any = None,
+    shots: int | None = None,
     *,
     seed: int | None = None,
     force: bool = False,
+    options: Any = None,
     **circuit: Any,
 ) -> Run:
     """Runs the search on Aer, a fake backend or IBM's hardware, and checks each measured board.
 
-    Unless `iterations` is given, it takes as many as are best under the backend's error rates.
+    Unless `iterations` is given, it takes as many as are best under the backend's noise.
 
     Args:
+        puzzle: A puzzle, or a `Plan`, which is submitted as it is.
         backend: IBM's backends and their fakes go through the runtime's Sampler, and any other
             through its own `run`.
+        shots: By default 1,024, or the plan's.
         seed: For a simulated backend.
-        force: Go ahead with a circuit that is too long, or whose result is expected to be noise.
+        force: Go ahead with a job that is too large, or whose result is expected to be noise.
+        options: For the Sampler, as a dictionary or `SamplerOptions`. On hardware, dynamical
+            decoupling is on unless they turn it off.
         circuit: Keywords that choose the circuit, as in `compile`.
 
     Raises:
         LimitError: The circuit is too wide, too long or too noisy. Nothing has been submitted.
+        JobError: The job failed or was cancelled.
     """
-    sampling = Sampling(shots, seed)
-    chosen = plan(puzzle, backend, shots, force=force, **circuit)
-    submit = _through_sampler if _belongs_to_the_runtime(backend) else _directly
-    outcomes = submit(chosen, backend, sampling)
-    outcomes.plan = chosen
+    if seed is not None:
+        seed = whole("seed", seed, bits=63)  # Aer takes no more.
+    if isinstance(puzzle, Plan):
+        if circuit or (backend is not None and backend is not puzzle.backend):
+            raise OptionError("a plan has its circuit and its backend; make a new plan to change them")
+        chosen = planning.adjusted(puzzle, shots, options, force)
+    else:
+        shots = DEFAULT_SHOTS if shots is None else shots
+        chosen = planning.plan(puzzle, backend, shots, force=force, options=options, **circuit)
+    outcomes = (_through_sampler if chosen._device.uses_sampler else _directly)(chosen, seed)
+    outcomes.plan = puzzle if isinstance(puzzle, Plan) and puzzle == chosen else chosen
     return outcomes
 
 
@@ -60,49 +76,118 @@ def fetch(job_id: str, service: Any = None) -> Run:
     """Waits for a job that `run` submitted to IBM, and decodes it.
 
     `service` is a `QiskitRuntimeService`: by default, that of Qiskit's saved account.
+
+    Raises:
+        InputError: The account has no such job, or `run` did not submit it.
+        JobError: The job failed, was cancelled, or has no result.
     """
-    if service is None:
-        from qiskit_ibm_runtime import QiskitRuntimeService
+    from qiskit_ibm_runtime import QiskitRuntimeService
+    from qiskit_ibm_runtime.exceptions import RuntimeJobNotFound
 
-        service = QiskitRuntimeService()
-    return _read(service.job(job_id))
-
-
-def _belongs_to_the_runtime(backend: Any) -> bool:
-    """Given any other backend, the runtime's Sampler would run a model of it in Aer."""
-    return any(it.__module__.startswith("qiskit_ibm_runtime.") for it in type(backend).__mro__)
-
-
-def _through_sampler(chosen: Plan, backend: Any, sampling: Sampling) -> Run:
-    from qiskit_ibm_runtime import IBMBackend, Sampler
-
-    is_remote = isinstance(backend, IBMBackend)
-    sampler = Sampler(mode=backend)
-    if sampling.seed is not None and not is_remote:
-        sampler.options.simulator.seed_simulator = sampling.seed
-    chosen.circuit.metadata = {_HEADER_KEY: chosen.compiled.qasm.partition("OPENQASM")[0]}
-    job = sampler.run([chosen.circuit], shots=sampling.shots)
-    if is_remote:
-        later = f"qcage.fetch({job.job_id()!r})"
-        print(f"Submitted to {backend.name}. To pick the job up later: {later}", flush=True)
+    try:
+        job = (QiskitRuntimeService() if service is None else service).job(job_id)
+    except RuntimeJobNotFound as error:
+        raise InputError(f"this account has no job {job_id}") from error
     return _read(job)
 
 
-def _directly(chosen: Plan, backend: Any, sampling: Sampling) -> Run:
-    seed = {} if sampling.seed is None else {"seed_simulator": sampling.seed}
-    job = backend.run(chosen.circuit, shots=sampling.shots, **seed)
-    return _run_of(job, chosen.compiled.decode(job.result().get_counts()))
+def _through_sampler(chosen: Plan, seed: int | None) -> Run:
+    from qiskit_ibm_runtime import Sampler
+
+    device = chosen._device
+    if device.is_remote:
+        mode, circuit = device.backend, chosen.circuit.copy()
+    else:
+        mode, circuit = device.model_for(chosen.circuit), device.with_idle_time(chosen.circuit).copy()
+    circuit.metadata = {**chosen.circuit.metadata, _GUESS_KEY: chosen.guess}
+    try:
+        sampler = Sampler(mode=mode, options=copy.deepcopy(chosen.options))
+    except (TypeError, ValueError) as error:
+        raise OptionError(f"the Sampler does not take these `options`: {error}") from error
+    if device.is_remote and not _says_whether_to_decouple(chosen.options):
+        sampler.options.dynamical_decoupling.enable = True
+    if seed is not None and not device.is_remote:
+        sampler.options.simulator.seed_simulator = seed
+
+    job = sampler.run([circuit], shots=chosen.shots)
+    if device.is_remote:
+        later = f"qcage.fetch({job.job_id()!r})"
+        print(f"Submitted to {device.name}. To pick the job up later: {later}", flush=True)
+    return _read(job)
+
+
+def _says_whether_to_decouple(options: Any) -> bool:
+    if isinstance(options, Mapping):
+        decoupling = options.get("dynamical_decoupling", {})
+    else:
+        decoupling = getattr(options, "dynamical_decoupling", {})
+    if isinstance(decoupling, Mapping) or hasattr(decoupling, "model_fields_set"):
+        return "enable" in getattr(decoupling, "model_fields_set", decoupling)
+    return isinstance(decoupling.enable, bool)  # Before runtime 0.50, it starts as `Unset`.
+
+
+def _directly(chosen: Plan, seed: int | None) -> Run:
+    device, circuit = chosen._device, chosen.circuit
+    settings: dict[str, Any] = {} if seed is None else {"seed_simulator": seed}
+    encoding = chosen.compiled.resources["encoding"]
+    if circuit.num_qubits > DENSE_QUBITS and device.holds_any_width(encoding):
+        settings["method"] = MATRIX_PRODUCT_STATE
+    job = device.backend.run(device.with_idle_time(circuit), shots=chosen.shots, **settings)
+    result = _result(job)
+    if not result.success:
+        raise JobError(f"the job {job.job_id()} failed: {result.status}")
+    return _run_of(job, circuit.metadata[HEADER_KEY], result.get_counts(), chosen.guess)
 
 
 def _read(job: Any) -> Run:
-    result = job.result()[0]
-    header = result.metadata.get("circuit_metadata", {}).get(_HEADER_KEY)
-    if header is None:
-        raise InputError(f"the job {job.job_id()} was not submitted by `qcage.run`")
-    return _run_of(job, decode(header, result.data.result.get_counts()))
+    result = _result(job)
+    if result is None or (hasattr(result, "__len__") and len(result) == 0):
+        raise JobError(f"the job {job.job_id()} has no result, or IBM no longer keeps it")
+    try:
+        metadata = result[0].metadata["circuit_metadata"]
+        header, bits = metadata[HEADER_KEY], result[0].data.result
+    except (AttributeError, LookupError, TypeError):
+        raise InputError(f"the job {job.job_id()} was not submitted by `qcage.run`") from None
+    if not hasattr(bits, "get_counts"):
+        raise JobError(f"the job {job.job_id()} has measured signals, and not bits")
+    return _run_of(job, header, bits.get_counts(), metadata.get(_GUESS_KEY))
 
 
-def _run_of(job: Any, outcomes: list[Outcome]) -> Run:
-    finished = Run(outcomes)
-    finished.job_id = job.job_id()
+def _result(job: Any) -> Any:
+    from qiskit.exceptions import QiskitError
+
+    status = _wait(job)
+    if status == "CANCELLED":
+        raise JobError(f"the job {job.job_id()} was cancelled")
+    try:
+        return job.result()
+    except QiskitError as error:
+        what = "failed" if status == "ERROR" else "cannot be read"
+        raise JobError(f"the job {job.job_id()} {what}: {error.message}") from error
+
+
+def _wait(job: Any) -> str:
+    """Says on standard error how a long wait is going, and returns the job's last status."""
+    start, pause = time.monotonic(), 0.01
+    told, next_word = None, 0.0
+    while True:
+        status = job.status()
+        status = str(getattr(status, "name", status))
+        if status in ("DONE", "CANCELLED", "ERROR"):
+            return status
+        waited = time.monotonic() - start
+        if waited >= _QUIET and (status != told or waited >= next_word):
+            minutes, seconds = divmod(round(waited), 60)
+            progress = f"Job {job.job_id()} is {status.lower()}, after {minutes}:{seconds:02}."
+            print(progress, file=sys.stderr, flush=True)
+            told, next_word = status, waited + _REMINDER
+        time.sleep(pause)
+        pause = min(max(pause, waited / 20), _LONGEST_PAUSE)
+
+
+def _run_of(job: Any, header: str, counts: Mapping[str, int], guess: float | None) -> Run:
+    if not counts:
+        raise JobError(f"the job {job.job_id()} has no shots")
+    finished = Run(decode(header, counts))
+    finished.job_id, finished.guess = job.job_id(), guess
     return finished

@@ -5,7 +5,6 @@ from __future__ import annotations
 import inspect
 import operator
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any, SupportsIndex, TypeVar
 
 from . import _core
@@ -41,14 +40,3 @@ def whole(name: str, number: SupportsIndex, least: int = 0, bits: int | None = 6
     if bits is not None and value >> bits:
         raise InputError(f"`{name}` must be below 2^{bits}")
     return value
-
-
-@dataclass
-class Sampling:
-    shots: int
-    seed: int | None
-
-    def __post_init__(self) -> None:
-        self.shots = whole("shots", self.shots, least=1)
-        if self.seed is not None:
-            self.seed = whole("seed", self.seed, bits=63)  # Aer takes no more.

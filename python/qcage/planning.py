@@ -2,44 +2,111 @@
 
 from __future__ import annotations
 
-import math
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from dataclasses import dataclass, field, replace
+from functools import cache
+from typing import TYPE_CHECKING, Any, Literal
 
-from . import puzzles
-from .compiled import Compiled, build
+from . import puzzles, refusals
+from .compiled import Compiled
 from .devices import Device
-from .errors import LimitError
-from .options import DEFAULT_SHOTS, Options, whole
+from .errors import Error, LimitError, OptionError
+from .forecasts import HARM, Forecast
+from .options import DEFAULT_SHOTS, whole
+from .searches import Searches, Trial
+from .significance import shots_needed
+from .verifying import Verification, verify
 
 if TYPE_CHECKING:
     from qiskit import QuantumCircuit
 
-# The lower of the limits that IBM documents for one circuit.
-MAX_TWO_QUBIT_GATES = 400_000
+# IBM's estimate of the seconds that it takes to load a job.
+_JOB_OVERHEAD = 2.0
 
-# Fewer error-free shots on a solution than this cannot be told from noise.
-MIN_HITS = 10
+# Another count of iterations is tried if it promises this share of the best so far.
+_PROMISING = 0.8
+
+# A fidelity that is not worth routing for.
+_NEGLIGIBLE = 1e-6
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Plan:
-    """What `run` submits."""
+    """What `run` submits, and how it is expected to do. What is unknown is `None`."""
 
     compiled: Compiled
     circuit: QuantumCircuit
-    """The search, transpiled for the backend."""
-    fidelity: float
-    """The chance that a shot meets no error, by the backend's gate and readout error rates."""
+    """The search, in the backend's gates and on its qubits."""
+    verification: Verification
+    """The verdict on `circuit`, or for a simulator without noise on `compiled`."""
+    shots: int
+    guess: float
+    """The share of shots that the preparation alone would make solutions."""
+    options: Any
+    """For the Sampler."""
+    _device: Device = field(compare=False)
+    _forecast: Forecast = field(compare=False)
+    _shares: refusals.Shares = field(compare=False)
+    _is_forced: bool = field(compare=False)
+
+    @property
+    def backend(self) -> Any:
+        return self._device.backend
 
     @property
     def iterations(self) -> int:
         return self.compiled.resources["iterations"]
 
     @property
-    def expected(self) -> float:
-        """The share of shots that meet no error and measure a solution."""
-        return self.fidelity * (self.compiled.resources["success_probability"] or 0.0)
+    def fidelity(self) -> float | None:
+        """The chance that a shot meets no fault: in a gate, in readout, or by decay."""
+        return self._forecast.fidelity
+
+    @property
+    def expected(self) -> float | None:
+        """The forecast share of shots that are solutions."""
+        return self._forecast.expected
+
+    @property
+    def method(self) -> Literal["ideal", "simulated", "estimated"] | None:
+        """How `expected` was found."""
+        return self._forecast.method
+
+    @property
+    def unknown(self) -> tuple[str, ...]:
+        """What the forecast needs and the backend does not report."""
+        return self._forecast.unknown
+
+    @property
+    def shots_needed(self) -> int | None:
+        """About how many shots make the result stand out. `None` also if none would."""
+        return None if self.expected is None else shots_needed(self.expected, self.guess)
+
+    @property
+    def seconds(self) -> float | None:
+        """The processor time of the job, by IBM's formula for its quota."""
+        if self._forecast.duration is None:
+            return None
+        pause = _option(self.options, "execution", "rep_delay")
+        pause = pause if isinstance(pause, (int, float)) else self._device.repetition_delay
+        return _JOB_OVERHEAD + self.shots * (pause + self._forecast.duration)
+
+    def __repr__(self) -> str:
+        lines = [
+            f"Plan for {self._device.name}: {self.iterations} iteration(s) of `"
+            f"{self.compiled.resources['encoding']}`, {self.circuit.num_nonlocal_gates():,} gates "
+            f"on two or more qubits, {self.verification.verdict}."
+        ]
+        if self.expected is not None:
+            lines.append(
+                f"Forecast ({self.method}): {self.expected:.2g} of the shots are solutions. "
+                f"The preparation alone gives {self.guess:.2g}."
+            )
+        if self.unknown:
+            effect = "There is no forecast" if self.expected is None else "It leaves out decay"
+            lines.append(f"{effect}, for lack of: {', '.join(self.unknown)}.")
+        if self.seconds is not None:
+            lines.append(f"{self.shots:,} shots take about {self.seconds:.1f} s of processor time.")
+        return "\n".join(lines)
 
 
 def plan(
@@ -48,103 +115,124 @@ def plan(
     shots: int = DEFAULT_SHOTS,
     *,
     force: bool = False,
+    options: Any = None,
     **circuit: Any,
 ) -> Plan:
-    """Does all that `run` does before it submits, and takes the same arguments."""
+    """Does all that `run` does before it submits, and takes the same arguments but for `seed`."""
     device, shots = Device(backend), whole("shots", shots, least=1)
-    search = _Search(puzzles.read(puzzle, circuit), circuit, device)
+    _require_sampler(options, device)
+    searches = Searches(puzzles.read(puzzle, circuit), circuit, device)
+    if not force:
+        refusals.require_job_size(shots, None, device)
+        _require_hope(searches)
 
-    may_be_noise = device.is_noisy and not force
-
-    def fit(iterations: int) -> Plan:
-        compiled = search.compiled(iterations)
-        if not force:
-            _require_length(compiled)
-        fitted = device.fit(compiled.to_qiskit())
-        return Plan(compiled, fitted, device.fidelity(fitted))
-
-    if may_be_noise:
-        # No routing can beat the device's best gate, so this refuses the hopeless without a wait.
-        flawless = (1 - device.least_two_qubit_error) ** search.iteration_cx
-        at_best = max(search.expected(count, flawless) for count in search.promising(flawless))
-        _require_signal(at_best, search, shots)
-
-    plans = {}
-    if device.is_noisy and search.has_choice:
-        plans[1] = fit(1)
-    counts = search.promising(plans[1].fidelity if plans else 1.0)
-    plans.update({count: fit(count) for count in counts - plans.keys()})
-    best = max(plans.values(), key=lambda it: it.expected)
-    if may_be_noise:
-        _require_signal(best.expected, search, shots)
-    return best
-
-
-class _Search:
-    """One puzzle's searches on one device, at each number of iterations."""
-
-    def __init__(self, puzzle: str, options: Options, device: Device) -> None:
-        self.device, self._puzzle, self._asked = device, puzzle, options.get("iterations")
-        self._options = {**options, "iterations": None}
-        self._full = build(puzzle, self._options)
-        if self._full.resources["qubits"] > device.width:
-            self._narrow()
-        resources = self._full.resources
-        self._solutions = resources["solution_count"] or 0
-        self._most = resources["iterations"]
-        self.iteration_cx = resources["iteration"]["cx"]
-        self.luck = self._solutions / resources["search_space"]
-        self._angle = math.asin(math.sqrt(self.luck))
-        self.has_choice = self._asked is None and self._most > 1
-
-    def _narrow(self) -> None:
-        device, width = self.device, self._full.resources["qubits"]
-        self._options = {**self._options, "max_qubits": device.width}
-        try:
-            self._full = build(self._puzzle, self._options)
-        except LimitError:
-            raise LimitError(
-                f"the circuit has {width} qubits, and cannot be narrowed to the {device.width} of "
-                f"{device.name}; take a smaller puzzle, or use `qcage.solve`"
-            ) from None
-
-    def promising(self, fidelity: float) -> set[int]:
-        """The counts next to the best one, if each iteration has this fidelity."""
-        if self._asked is not None:
-            return {self._asked}
-        if fidelity == 1 or not self.has_choice:
-            return {self._most}
-        if fidelity == 0 or self._angle == 0:
-            return {1}
-        # Where sin²((2k + 1)·angle) · fidelity^k is level.
-        peak = (math.atan(4 * self._angle / -math.log(fidelity)) / self._angle - 1) / 2
-        return {min(max(count, 1), self._most) for count in (math.floor(peak), math.ceil(peak))}
-
-    def expected(self, iterations: int, fidelity: float) -> float:
-        ideal = self.compiled(iterations).resources["success_probability"] or 0.0
-        return ideal * math.pow(fidelity, min(iterations, 2**1000))
-
-    def compiled(self, iterations: int) -> Compiled:
-        if self._asked is None and iterations == self._most:
-            return self._full
-        options = {**self._options, "iterations": iterations, "solutions": self._solutions}
-        return build(self._puzzle, options)
-
-
-def _require_signal(expected: float, search: _Search, shots: int) -> None:
-    # A few shots of a good circuit are no waste.
-    if expected * max(shots, DEFAULT_SHOTS) >= MIN_HITS and expected >= search.luck / 2:
-        return
-    raise LimitError(
-        f"on {search.device.name} the result would be noise: a shot would reach a solution without "
-        f"an error with probability {expected:.2g} at best, and a guess does with "
-        f"{search.luck:.2g}; take a smaller puzzle, or pass `force=True` to run it anyway"
+    trial = _best_trial(searches, force)
+    chosen = Plan(
+        trial.compiled,
+        trial.circuit,
+        Verification(False, "undecided", None, None),
+        shots,
+        searches.guess,
+        options,
+        device,
+        trial.forecast,
+        _shares(searches, trial.compiled.resources["iterations"]),
+        force,
     )
+    return _verified(adjusted(chosen, shots, options, force))
 
 
-def _require_length(compiled: Compiled) -> None:
-    if (gates := compiled.resources["total"]["cx"]) > MAX_TWO_QUBIT_GATES:
-        raise LimitError(
-            f"the circuit has {gates:,} CX, which is over {MAX_TWO_QUBIT_GATES:,}; give fewer "
-            "`iterations`, use `qcage.solve`, or pass `force=True` to run it anyway"
+def adjusted(chosen: Plan, shots: int | None, options: Any, force: bool) -> Plan:
+    """The plan with other shots or options, if it is still worth submitting."""
+    device = chosen._device
+    _require_sampler(options, device)
+    chosen = replace(
+        chosen,
+        shots=chosen.shots if shots is None else whole("shots", shots, least=1),
+        options=chosen.options if options is None else options,
+        _is_forced=force or chosen._is_forced,
+    )
+    if chosen._is_forced:
+        return chosen
+    refusals.require_length(chosen.circuit.num_nonlocal_gates(), device)
+    refusals.require_job_size(chosen.shots, chosen.seconds, device)
+    if device.is_noisy and chosen.expected is not None:
+        refusals.require_signal(chosen.expected, chosen._shares, chosen.shots, device)
+    return chosen
+
+
+def _shares(searches: Searches, iterations: int) -> refusals.Shares:
+    ideal, encoding = searches.ideal(iterations), searches.encoding
+    if iterations == 0:
+        return refusals.Shares(ideal, searches.floor, "random bits give", encoding)
+    return refusals.Shares(ideal, searches.guess, "the preparation alone gives", encoding)
+
+
+def _require_sampler(options: Any, device: Device) -> None:
+    if options is not None and not device.uses_sampler:
+        raise OptionError(
+            f"`options` are for IBM's Sampler, which does not run {device.name}; set that "
+            "backend's own options with its `set_options`"
         )
+
+
+def _require_hope(searches: Searches) -> None:
+    device = searches.device
+    if not device.is_noisy:
+        return
+    each_cx = (1 - device.calibration.least_coupler_error(searches.width)) ** HARM
+    survival = each_cx**searches.iteration_cx
+    count = searches.best_count(survival)
+    if count == 0:
+        at_best = searches.floor + each_cx**searches.preparation_cx * (searches.guess - searches.floor)
+    else:
+        at_best = searches.rough(count, survival)
+    # Whoever asks for a number of iterations learns from the forecast what is wrong with it.
+    if searches.asked is None or survival ** min(count, 2**1000) < _NEGLIGIBLE:
+        refusals.require_hope(at_best, _shares(searches, count), device)
+
+
+def _best_trial(searches: Searches, force: bool) -> Trial:
+    """Starts from the count that the first iteration's fidelity suggests, and climbs."""
+
+    @cache
+    def trial(count: int) -> Trial:
+        if not force:
+            refusals.require_length(count * searches.iteration_cx, searches.device)
+        return searches.trial(count)
+
+    if not searches.device.is_noisy or searches.asked is not None or searches.most <= 1:
+        return trial(searches.best_count(1.0))
+    survival = trial(1).forecast.survival
+    best = searches.best_count(survival)
+    for step in (1, -1):
+        while (
+            1 <= (other := best + step) <= searches.most
+            and trial(best).forecast.method != "estimated"
+            and searches.rough(other, survival) >= _PROMISING * searches.rough(best, survival)
+            and trial(other).forecast.merit > trial(best).forecast.merit
+        ):
+            best = other
+    return trial(best)
+
+
+def _verified(chosen: Plan) -> Plan:
+    device = chosen._device
+    verification = chosen.compiled.verify() if device.is_ideal else verify(chosen.circuit)
+    if verification.verdict == "wrong":
+        raise Error(
+            f"the circuit for {device.name} is not the search that was compiled, which is a fault "
+            f"in qcage or in the transpiler: {verification.reason or verification.condition}"
+        )
+    if device.is_remote and not (verification or chosen._is_forced):
+        raise LimitError(
+            f"the circuit for {device.name} could not be verified: {verification.reason}. Take a "
+            "smaller puzzle, or pass `force=True` to run it anyway"
+        )
+    return replace(chosen, verification=verification)
+
+
+def _option(options: Any, *path: str) -> Any:
+    for name in path:
+        options = options.get(name) if isinstance(options, dict) else getattr(options, name, None)
+    return options

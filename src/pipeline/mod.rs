@@ -10,6 +10,8 @@ mod counts;
 mod decode;
 mod estimate;
 mod explain;
+#[doc(hidden)]
+pub mod hardware;
 mod header;
 mod sampling;
 mod simulate;

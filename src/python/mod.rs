@@ -4,6 +4,7 @@
 mod background;
 mod circuits;
 mod exceptions;
+mod hardware;
 mod keywords;
 mod pictures;
 mod puzzles;
@@ -19,6 +20,8 @@ mod _core {
 
     #[pymodule_export]
     use super::circuits::{decode, simulate, verify};
+    #[pymodule_export]
+    use super::hardware::{Routing, forecast, route};
     use super::keywords::describe;
     #[pymodule_export]
     use super::pictures::{BoardPicture, HistogramPicture, check_picture_name};

@@ -3,6 +3,7 @@
 mod analysis;
 mod architecture;
 mod cli;
+mod device;
 mod native;
 mod qasm;
 mod released;

@@ -1,0 +1,56 @@
+"""Qiskit's description of a backend, whichever version of the interface it has."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, Any, Optional
+
+if TYPE_CHECKING:
+    from qiskit.transpiler import Target
+
+Qubits = tuple[int, ...]
+Place = tuple[str, Optional[Qubits]]
+"""An instruction's name and qubits. `None` stands for all qubits."""
+
+
+def target_of(backend: Any) -> Target:
+    if backend.version >= 2:
+        return backend.target
+    from qiskit.circuit.library.standard_gates import get_standard_gate_name_mapping
+    from qiskit.transpiler import CouplingMap, Target
+
+    configuration, standard = backend.configuration(), get_standard_gate_name_mapping()
+    couplings = configuration.coupling_map
+    names = dict.fromkeys([*configuration.basis_gates, "measure", "delay"])
+    most = 2 if couplings else 3
+    return Target.from_configuration(
+        [name for name in names if name in standard and 0 < standard[name].num_qubits <= most],
+        configuration.n_qubits,
+        CouplingMap(couplings) if couplings else None,
+        backend_properties=backend.properties(),
+        dt=getattr(configuration, "dt", None),
+    )
+
+
+def places(target: Target) -> Iterator[tuple[Place, Any]]:
+    """Each instruction that is not control flow, with its properties or `None`."""
+    for name in target.operation_names:
+        if not isinstance(target.operation_from_name(name), type):
+            for qubits, properties in target[name].items():
+                yield (name, qubits), properties
+
+
+def restricted(target: Target, keeps: Callable[[str, Qubits], bool]) -> Target:
+    """A copy with the same numbers for its qubits, and fewer instructions on them."""
+    from qiskit.transpiler import Target
+
+    kept: dict[str, dict[Qubits | None, Any]] = {}
+    for (name, qubits), properties in places(target):
+        if qubits is None or keeps(name, qubits):
+            kept.setdefault(name, {})[qubits] = properties
+    copy = Target(
+        num_qubits=target.num_qubits, dt=target.dt, qubit_properties=target.qubit_properties
+    )
+    for name, where in kept.items():
+        copy.add_instruction(target.operation_from_name(name), where, name=name)
+    return copy

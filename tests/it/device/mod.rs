@@ -1,0 +1,4 @@
+//! Routing and forecasts, on made-up processors.
+
+mod forecast;
+mod routing;
