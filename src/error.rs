@@ -23,6 +23,9 @@ pub enum Error {
     /// No circuit fits the qubits that are allowed. The narrowest has `least`.
     #[error("{}", too_few_qubits(*allowed, *least))]
     TooFewQubits { allowed: usize, least: usize },
+    /// The compiler's own circuit was shown to be wrong, for this reason.
+    #[error("the circuit is wrong, which is a fault in qcage, so nothing was written: {0}")]
+    Miscompiled(String),
     /// A [`Watch`](crate::Watch) asked for the work to stop.
     #[error("interrupted")]
     Interrupted,
@@ -43,7 +46,7 @@ impl Error {
             Self::Usage(message) | Self::Limit(message) => message.spelt(spell),
             Self::TooFewQubits { allowed, least } => too_few_qubits(*allowed, *least).spelt(spell),
             Self::Source(report) => report.spelt(spell),
-            Self::NoSolution(_) | Self::Interrupted => self.to_string(),
+            Self::NoSolution(_) | Self::Miscompiled(_) | Self::Interrupted => self.to_string(),
         }
     }
 }

@@ -14,7 +14,15 @@ from ._core import VERSION as __version__
 from .boards import Board, DigitsBoard, KenKenBoard, ProblemBoard
 from .compiled import Compiled, compile
 from .drawing import Picture, draw
-from .errors import Error, InputError, JobError, LimitError, NoSolutionError, OptionError
+from .errors import (
+    Error,
+    InputError,
+    JobError,
+    LimitError,
+    MiscompiledError,
+    NoSolutionError,
+    OptionError,
+)
 from .estimating import Resources, estimate
 from .explaining import Check, Explanation, explain
 from .generating import PuzzleText, convert, generate
@@ -38,6 +46,7 @@ __all__ = [
     "JobError",
     "KenKenBoard",
     "LimitError",
+    "MiscompiledError",
     "NoSolutionError",
     "OptionError",
     "Outcome",

@@ -23,3 +23,7 @@ class LimitError(Error):
 
 class JobError(Error):
     """A job that was submitted failed, was cancelled, or has no result."""
+
+
+class MiscompiledError(Error):
+    """The compiler's own circuit was shown to be wrong, which is a fault in qcage."""

@@ -4,6 +4,7 @@ pub mod bdd;
 pub mod cut;
 mod expand;
 mod history;
+mod inline;
 pub mod leaves;
 mod lift;
 pub mod ops;
@@ -17,10 +18,11 @@ mod table;
 
 pub use self::expand::{Expander, Piece, Step};
 pub use self::history::History;
+pub use self::inline::{Inlined, Inliner};
 pub use self::lift::{Frame, Lifted, Lifter, Window, lift, lift_loop, windows};
 use self::ops::Op;
-pub use self::repetition::{repeated_ending, repeated_middle};
 pub use self::phases::cancel as cancel_phases;
+pub use self::repetition::{repeated_ending, repeated_middle};
 pub use self::resets::only_resets_clean_qubits;
 pub use self::swaps::{Unswapped, unswap};
 

@@ -7,7 +7,7 @@ use super::console::Console;
 use super::progress::Progress;
 use super::{estimate, figures};
 use crate::request::CompileRequest;
-use crate::{Result, compile};
+use crate::{Finding, Result, compile};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -31,13 +31,22 @@ pub struct Compile {
 impl Compile {
     pub fn run(self, console: &Console) -> Result<()> {
         let output = self.output.apart_from(&[&self.puzzle.path])?;
-        let compiled = compile(&self.puzzle.read()?, &self.request.circuit, &Progress::start())?;
-        let qasm = compiled.qasm(self.request.style())?;
+        let (puzzle, progress) = (self.puzzle.read()?, Progress::start());
+        let compiled = compile(&puzzle, &self.request.circuit, &progress)?;
+        let (qasm, verification) = self.request.write(&compiled, &progress)?;
+        drop(progress);
         console.document(output, &qasm.text)?;
         let estimate = compiled.estimate();
         let odds = estimate.success_probability.map(figures::probability);
         let odds = odds.map(|odds| format!("; success probability {odds}")).unwrap_or_default();
         console.remark(format_args!("{}{odds}.", estimate::size(&estimate)));
+        console.remark(match verification.map(|it| it.finding) {
+            Some(Finding::Proved { method, .. }) => format!("Proved ({method})."),
+            Some(Finding::Undecided { reason } | Finding::Wrong { reason, .. }) => {
+                format!("Unproved: {reason}. `qcage verify` tries for longer.")
+            }
+            None => "Unproved: the proof was skipped.".into(),
+        });
         Ok(())
     }
 }

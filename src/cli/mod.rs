@@ -77,7 +77,7 @@ enum Exit {
 impl From<&Error> for Exit {
     fn from(error: &Error) -> Self {
         match error {
-            Error::NoSolution(_) => Self::Refuted,
+            Error::NoSolution(_) | Error::Miscompiled(_) => Self::Refuted,
             Error::Source(_) | Error::Usage(_) => Self::BadInput,
             Error::Limit(_) | Error::TooFewQubits { .. } => Self::OverLimit,
             Error::Interrupted => Self::Interrupted,

@@ -10,25 +10,31 @@ use super::figures::{counted, probability};
 use super::progress::Progress;
 use super::{Exit, files};
 use crate::request::VerifyRequest;
-use crate::{Finding, Result, Verification, render, verify};
+use crate::verify::Method;
+use crate::{Finding, Result, Verification, render, verify_with};
 
 const EXAMPLES: &str = "\
 Examples:
   qcage verify my.qasm
   qcage verify my.qasm --puzzle my.puzzle --json
+  qcage verify by-hand.qasm --puzzle my.puzzle --search cells
 
 Exit codes:
   0 proved; 1 wrong; 3 undecided";
 
 const SEARCH_IS_RIGHT: &str = "\
 the file is a correct search for the puzzle.
-  The preparation is uniform over candidates that leave no solution out.
-  The oracle applies its phase to exactly the solutions, and returns every ancilla to zero.
+  The preparation leaves no solution out.
+  The oracle applies its phase to exactly the solutions, and leaves every qubit as it found it.
   The diffuser reflects about the prepared state, and the measurements match the layout.";
 
 const ORACLE_IS_RIGHT: &str = "\
 the file is a correct oracle for the puzzle.
-  It flips the sign of exactly the solutions, and returns every ancilla to zero.";
+  It marks exactly the solutions, by their sign or on an output qubit, and restores every ancilla.";
+
+const OUTCOMES_ARE_RIGHT: &str = "\
+the file measures what an ideal search for the puzzle would.
+  This shows its outcomes, not its structure: it was simulated whole, and not cut into parts.";
 
 /// Prove from its gates that a circuit is a correct search for its puzzle
 #[derive(Args)]
@@ -55,7 +61,13 @@ impl Verify {
         };
         let puzzle = self.puzzle.as_ref().map(read_puzzle).transpose()?;
         let (file, folder) = (files::read_qasm(&self.file)?, files::folder_of(&self.file));
-        let verification = verify(&file, Some(&folder), puzzle.as_ref(), &Progress::start())?;
+        let verification = verify_with(
+            &file,
+            Some(&folder),
+            puzzle.as_ref(),
+            &self.request.options,
+            &Progress::start(),
+        )?;
         if self.json {
             console.json(&verification)?;
         } else {
@@ -81,15 +93,27 @@ fn lines(Verification { puzzle, finding }: &Verification) -> Vec<String> {
             success_probability,
         } => {
             let iterations = counted(count.clone(), "iteration");
-            let odds = match solution_count.zip(*success_probability) {
-                Some((solutions, chance)) => format!(
-                    "With {iterations} and {}, it succeeds with probability {}.",
-                    counted(solutions, "solution"),
-                    probability(chance)
+            let odds = match (
+                solution_count.map(|count| counted(count, "solution")),
+                success_probability,
+            ) {
+                (Some(solutions), &Some(chance)) => {
+                    format!(
+                        "With {iterations} and {solutions}, it succeeds with probability {}.",
+                        probability(chance)
+                    )
+                }
+                (Some(_), None) => format!(
+                    "It makes {iterations}. So many amplify the rounding of its angles, so no success \
+                     probability can be stated."
                 ),
-                None => format!("It makes {iterations}. The solutions were too many to count."),
+                (None, _) => {
+                    format!("It makes {iterations}. The solutions could not be counted in time.")
+                }
             };
-            vec![format!("Proved ({method}): {SEARCH_IS_RIGHT}"), odds]
+            let is_simulated = *method == Method::Simulated.to_string();
+            let claim = if is_simulated { OUTCOMES_ARE_RIGHT } else { SEARCH_IS_RIGHT };
+            vec![format!("Proved ({method}): {claim}"), odds]
         }
         Finding::Wrong { condition, reason, counterexample, bits } => {
             let mut lines = vec![format!("Wrong ({condition}): {reason}.")];

@@ -206,8 +206,8 @@ impl Compiled {
     }
 
     pub(super) fn success_probability(&self) -> Option<f64> {
-        let Share { part, whole } = self.share.as_ref()?;
-        Some(self.schedule()?.success_probability(whole, part))
+        let preparation = self.synthesis.search.preparation.iter().map(|(gate, _)| gate);
+        self.schedule()?.success_as_written(self.share.as_ref()?, preparation)
     }
 
     /// The OpenQASM 2 file, which starts with all that [`decode`](crate::decode) and

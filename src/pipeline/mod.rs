@@ -13,6 +13,7 @@ mod explain;
 #[doc(hidden)]
 pub mod hardware;
 mod header;
+mod proved;
 mod sampling;
 mod simulate;
 mod solve;
@@ -27,7 +28,7 @@ pub use explain::{BoardTrial, ExplainedCheck, Explanation, explain};
 pub(crate) use sampling::Sampling;
 pub use simulate::{Simulated, simulate};
 pub use solve::{Backend, Method, SolveOptions, Solved, solve};
-pub use verify::{Finding, Verification, verify};
+pub use verify::{Finding, Verification, VerifyOptions, verify, verify_with};
 
 /// A count of iterations is written as gates that nest once for each of its bits, so it has to stay
 /// within [`MAX_NESTING`](crate::qasm::MAX_NESTING).

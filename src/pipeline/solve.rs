@@ -10,7 +10,7 @@ use super::census::{COUNTING_TIME, Census, OPTIONAL_COUNTING_TIME, SEARCH_TIME, 
 use super::decode::{Decoder, key};
 use super::estimate::optional_number;
 use super::header::Header;
-use super::verify::examine;
+use super::verify::{Examination, PROOF_TIME};
 use super::{CompileOptions, Compiled, Counts, Finding, Outcome, blind};
 use crate::circuit::Circuit;
 use crate::message::{message, option};
@@ -312,7 +312,11 @@ impl Run<'_> {
         let Some(values) = self.census.found.first() else {
             return Err(out_of_reach("the native solver did not name a solution in time"));
         };
-        match examine(self.circuit, header, self.census, self.watch)? {
+        match Examination::new(header, PROOF_TIME).run(
+            self.circuit,
+            || Ok(self.census.count()),
+            self.watch,
+        )? {
             Finding::Proved { success_probability, .. } => {
                 let solutions = vec![header.puzzle.board(values)];
                 let solved = Solved::new(Backend::Quantum, solutions, self.census);

@@ -45,10 +45,16 @@ pub fn verify(
     puzzle: Option<String>,
     options: Keywords,
 ) -> PyResult<(String, Option<BoardPicture>)> {
-    let _request: VerifyRequest = keywords::parse(&options)?;
+    let request: VerifyRequest = keywords::parse(&options)?;
     in_background(options.py(), move |watch| {
         let (puzzle, folder) = (puzzle.map(puzzles::parse).transpose()?, circuit.folder.as_deref());
-        let verification = crate::verify(&circuit.source(), folder, puzzle.as_ref(), watch)?;
+        let verification = crate::verify_with(
+            &circuit.source(),
+            folder,
+            puzzle.as_ref(),
+            &request.options,
+            watch,
+        )?;
         let (report, puzzle) = (json(&verification), Arc::new(verification.puzzle));
         let Finding::Wrong { counterexample, .. } = verification.finding else {
             return Ok((report, None));

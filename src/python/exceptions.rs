@@ -6,6 +6,7 @@ use pyo3::{PyErr, import_exception};
 use crate::{Error, Mention};
 
 import_exception!(qcage.errors, InputError);
+pyo3::import_exception!(qcage.errors, MiscompiledError);
 import_exception!(qcage.errors, LimitError);
 import_exception!(qcage.errors, NoSolutionError);
 import_exception!(qcage.errors, OptionError);
@@ -17,6 +18,7 @@ impl From<Error> for PyErr {
             Error::NoSolution(_) => NoSolutionError::new_err(message),
             Error::Source(_) | Error::Usage(_) => InputError::new_err(message),
             Error::Limit(_) | Error::TooFewQubits { .. } => LimitError::new_err(message),
+            Error::Miscompiled(_) => MiscompiledError::new_err(message),
             Error::Interrupted => PyKeyboardInterrupt::new_err(()),
         }
     }

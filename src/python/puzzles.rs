@@ -65,7 +65,7 @@ pub fn generate(kind: Vec<String>, options: Keywords) -> PyResult<(u64, Vec<Stri
 pub fn compile(puzzle: String, options: Keywords) -> PyResult<(String, String)> {
     on_puzzle(puzzle, &options, |puzzle, request: CompileRequest, watch| {
         let compiled = crate::compile(&puzzle, &request.circuit, watch)?;
-        Ok((compiled.qasm(request.style())?.text, json(&compiled.estimate())))
+        Ok((request.write(&compiled, watch)?.0.text, json(&compiled.estimate())))
     })
 }
 

@@ -2,10 +2,12 @@
 
 use clap::Args;
 
-use crate::ReadOptions;
+use crate::{ReadOptions, VerifyOptions};
 
 #[derive(Args)]
 pub struct VerifyRequest {
     #[command(flatten)]
     pub reading: ReadOptions,
+    #[command(flatten)]
+    pub options: VerifyOptions,
 }

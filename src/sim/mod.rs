@@ -22,7 +22,7 @@ use self::limits::Memory;
 use self::measurements::Measurements;
 use self::readout::Readout;
 use crate::analysis::Expander;
-use crate::circuit::{Circuit, Instruction, Unitary};
+use crate::circuit::{Bit, Circuit, Instruction, Unitary};
 use crate::message::{message, option};
 use crate::{Error, Result, Unwatched, Watch};
 
@@ -109,6 +109,27 @@ pub fn run(circuit: &Circuit, options: &Options, watch: &dyn Watch) -> Result<Ou
         Error::limit(message!("cannot start the threads: {error}; lower ", option("threads")))
     })?;
     pool.install(|| Job::new(circuit, options, watch).run())
+}
+
+/// Every outcome, as the values of some classical bits, with its exact probability. Outcomes that
+/// differ only in other bits are listed apart. Without measurements, bit i is qubit i.
+pub fn distribution(
+    circuit: &Circuit,
+    bits: &[Bit],
+    max_memory: usize,
+    watch: &dyn Watch,
+) -> Result<Vec<(Vec<bool>, f64)>> {
+    let top = Some(max_memory / (128 + 2 * circuit.bit_count().max(bits.len())));
+    let outcome =
+        run(circuit, &Options { shots: 0, top, max_memory, ..Options::default() }, watch)?;
+    if outcome.remainder > 1e-10 {
+        return Err(Error::limit("its outcomes are too many to list"));
+    }
+    let read = |(key, probability): (String, f64)| {
+        let digits: Vec<_> = key.bytes().rev().filter(|&digit| digit != b' ').collect();
+        (bits.iter().map(|bit| digits[bit.index()] == b'1').collect(), probability)
+    };
+    Ok(outcome.probabilities.into_iter().map(read).collect())
 }
 
 /// It counts work and not time, so it is the same on every machine.

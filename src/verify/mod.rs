@@ -1,220 +1,230 @@
-//! Proves a circuit against a model and a layout, from its gates alone.
+//! Decides from its gates whether a circuit is a right search, or a right oracle, for a model.
 //!
-//! The [`outline`] cuts the circuit into parts. The [`candidates`], the [`preparation`] and each
-//! [`diffuser`] are then proved a few qubits at a time. An oracle has to be proved whole: its
-//! [`marking`] becomes a Boolean condition, which [`logic`] compares with the model's rules.
-//! `docs/proof.md` has the argument.
+//! Only the [`kernel`] can prove one. The [`search`] guesses what the kernel needs to be told, and
+//! [`witnesses`] are sought where no proof is found. `docs/proof.md` has the argument.
 
-mod candidates;
-mod cluster;
-mod diffuser;
-mod logic;
-mod marking;
-mod op;
-mod outline;
-mod phase;
-mod preparation;
-mod space;
-mod sparse;
-mod tally;
-mod verdict;
+mod deadline;
+pub mod gap;
+pub mod kernel;
+mod readout;
+pub mod search;
+mod witnesses;
 
-pub use verdict::{Condition, Counterexample, Flaw, Method, Proof, Verdict};
+use std::time::Duration;
 
 use num_bigint::BigUint;
 
-use self::marking::{Defect, Outcome};
-use self::op::Op;
-use self::phase::{Phase, Precision};
-use self::space::Space;
-use crate::circuit::{Angle, Circuit};
-use crate::grover::Schedule;
-use crate::layout::Layout;
-use crate::model::{Model, Value};
-use crate::{Error, Result, Watch};
+pub use self::gap::{Condition, Counterexample, Flaw, Method};
+use self::gap::{Gap, Outcome};
+use self::kernel::space::Space;
+use self::kernel::{Claim, Hints, Outcomes};
+pub use self::kernel::{Facts, Proof};
+use self::readout::Readout;
+use self::search::{Guesses, cuts, schedules};
+use crate::circuit::{Circuit, Qubit};
+use crate::layout::{Layout, Start};
+use crate::model::Model;
+use crate::{Result, Watch};
+
+/// What rounding explains in gates that qcage wrote, and in gates that another tool has rewritten.
+const OWN_TOLERANCE: f64 = 1e-13;
+const FOREIGN_TOLERANCE: f64 = 1e-8;
+
+/// The most candidates whose outcomes are listed, and the memory for simulating them.
+const MAX_SIMULATED: u32 = 1 << 21;
+const SIMULATION_MEMORY: usize = 512 << 20;
 
 /// What a circuit is meant to be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Part {
-    /// A preparation, iterations of an oracle and a diffuser, and measurements.
+    /// A preparation, and iterations of an oracle and a diffuser.
     Search,
-    /// One sign flip on the solutions, right on every basis state of the search qubits.
+    /// One call that marks the solutions, right on every basis state of the search qubits.
     Oracle,
 }
 
-/// Decides whether the circuit is a right search, or oracle, for the model.
-///
-/// `witnesses` are some of the model's solutions. They help to find a flaw, and no proof rests on
-/// them. The only error is [`Error::Interrupted`].
-pub fn verify(
+/// What is known of a circuit besides its gates.
+#[derive(Clone, Copy)]
+pub struct Question<'a> {
+    pub model: &'a Model,
+    pub layout: &'a Layout,
+    /// With none, the gates tell.
+    pub part: Option<Part>,
+    pub start: Start,
+    /// What the file claims, which helps to tell one ideal search from another.
+    pub iterations: Option<&'a BigUint>,
+    /// The name of the quantum register that holds the search bits.
+    pub search_register: Option<&'a str>,
+    pub time: Duration,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Verdict {
+    Proved(Proof),
+    Wrong(Flaw),
+    /// Neither a proof nor a flaw was found, for this reason.
+    Undecided(String),
+}
+
+pub fn verify(circuit: &Circuit, question: &Question, watch: &dyn Watch) -> Result<Verdict> {
+    verify_with_hints(circuit, question, &Guesses, watch)
+}
+
+/// Fails if it is interrupted, or if the named register is not there or does not fit.
+pub fn verify_with_hints(
     circuit: &Circuit,
-    model: &Model,
-    layout: &Layout,
-    part: Part,
-    witnesses: &[Vec<Value>],
+    question: &Question,
+    hints: &dyn Hints,
     watch: &dyn Watch,
 ) -> Result<Verdict> {
-    use crate::model::Constraint::{Clause, Table};
-    if model.constraints().iter().any(|rule| matches!(rule, Clause(_) | Table { .. })) {
-        return Ok(Verdict::Undecided("there is no rule for clauses and tables".into()));
-    }
-    match prove(circuit, model, layout, part, witnesses, watch) {
-        Ok(proof) => Ok(Verdict::Proved(proof)),
-        Err(Stop::Wrong(flaw)) => Ok(Verdict::Wrong(flaw)),
-        Err(Stop::Undecided(reason)) => Ok(Verdict::Undecided(reason)),
-        Err(Stop::Interrupted) => Err(Error::Interrupted),
-    }
+    let readout = match Readout::of(circuit, question.layout.width(), question.search_register)? {
+        Ok(readout) => readout,
+        Err(flaw) => return Ok(Verdict::Wrong(flaw)),
+    };
+    let decide = |watch: &dyn Watch| Case { circuit, question, hints, watch }.decide(&readout);
+    let (outcome, is_late) = deadline::within(question.time, watch, decide);
+    watch.checkpoint()?;
+    Ok(match outcome {
+        Ok(proof) => Verdict::Proved(proof),
+        Err(Gap::Broken(flaw)) => Verdict::Wrong(flaw),
+        Err(Gap::Stuck(reason)) if !is_late => Verdict::Undecided(reason),
+        Err(Gap::Stuck(_) | Gap::Stopped) => {
+            Verdict::Undecided(format!("the proof did not finish in {} s", question.time.as_secs()))
+        }
+    })
 }
 
-/// Why a proof did not reach its end.
-enum Stop {
-    Wrong(Flaw),
-    Undecided(String),
-    Interrupted,
-}
-
-type Check<T> = Result<T, Stop>;
-
-/// What every step of a proof works with.
-#[derive(Clone, Copy)]
-struct Context<'a> {
-    space: &'a Space<'a>,
-    precision: Precision,
-    witnesses: &'a [Vec<Value>],
+struct Case<'a> {
+    circuit: &'a Circuit,
+    question: &'a Question<'a>,
+    hints: &'a dyn Hints,
     watch: &'a dyn Watch,
 }
 
-impl Stop {
-    fn wrong(condition: Condition, message: impl Into<String>) -> Self {
-        Self::Wrong(Flaw { condition, message: message.into(), counterexample: None })
+impl Case<'_> {
+    fn claim(&self, search: &[Qubit], is_declared: bool) -> Outcome<Claim<'_>> {
+        let space = Space::new(self.question.model, self.question.layout);
+        let message = "the layout does not place each variable once, or lists an option twice";
+        Ok(Claim {
+            space: space.ok_or_else(|| Gap::broken(Condition::Candidates, message))?,
+            search: search.to_vec(),
+            is_uniform: self.question.start == Start::Even,
+            tolerance: if is_declared { OWN_TOLERANCE } else { FOREIGN_TOLERANCE },
+            watch: self.watch,
+        })
     }
-}
 
-impl From<Error> for Stop {
-    fn from(error: Error) -> Self {
-        match error {
-            Error::Interrupted => Self::Interrupted,
-            other => Self::Undecided(other.to_string()),
-        }
-    }
-}
-
-/// Holds on to the first undecided step, since a later one may still find a flaw.
-#[derive(Default)]
-struct Doubts(Option<String>);
-
-impl Doubts {
-    fn note<T>(&mut self, step: Check<T>) -> Check<Option<T>> {
-        match step {
-            Err(Stop::Undecided(reason)) => {
-                self.0.get_or_insert(reason);
-                Ok(None)
+    fn decide(&self, readout: &Readout) -> Outcome<Proof> {
+        let is_search = match self.question.part {
+            Some(part) => part == Part::Search,
+            None => {
+                readout.is_measured
+                    || witnesses::leaves_zero(self.circuit, &readout.qubits, self.watch)
             }
-            step => step.map(Some),
+        };
+        if is_search {
+            self.search(readout)
+        } else if readout.is_measured {
+            Err(Gap::broken(Condition::Measurement, "a lone oracle must not measure"))
+        } else {
+            self.oracle(&readout.qubits)
         }
     }
 
-    fn settle(self, proof: Proof) -> Check<Proof> {
-        self.0.map_or(Ok(proof), |reason| Err(Stop::Undecided(reason)))
+    fn oracle(&self, search: &[Qubit]) -> Outcome<Proof> {
+        let is_declared = cuts::is_declared_oracle(self.circuit);
+        let mut claim = self.claim(search, is_declared)?;
+        claim.space = claim.space.with_every_code();
+        // A compiled oracle applies a phase, so an ancilla that it flips is a flaw.
+        let output = if is_declared { None } else { witnesses::output(self.circuit, &claim)? };
+        let outcome = kernel::prove_oracle(&mut claim, self.circuit, output, self.hints);
+        if let Err(Gap::Stuck(_)) = outcome {
+            witnesses::against_oracle(self.circuit, output, &claim, self.hints)?;
+        }
+        outcome
+    }
+
+    fn search(&self, readout: &Readout) -> Outcome<Proof> {
+        let declared = cuts::declared(self.circuit);
+        let claim = &self.claim(&readout.qubits, declared.is_some())?;
+        let mut reason = None;
+        if let Some(cut) = declared {
+            match self.declared_search(claim, cut) {
+                Err(Gap::Stuck(why)) => reason = Some(why),
+                outcome => return outcome,
+            }
+        }
+        let mut miscounted = None;
+        let guessed = cuts::guessed(self.circuit, claim).unwrap_or_default();
+        for cut in guessed.into_iter().filter(|&cut| Some(cut) != declared) {
+            // A part that goes wrong may only show that the guess was bad. So may another number of
+            // iterations than is claimed, since an iteration that does nothing passes for none.
+            match kernel::prove_search(claim, self.circuit, &cut, self.hints) {
+                Ok(proof) if self.has_claimed_iterations(&proof) => return Ok(proof),
+                Ok(proof) => miscounted = miscounted.or(Some(proof)),
+                Err(Gap::Stopped) => return Err(Gap::Stopped),
+                Err(Gap::Stuck(_) | Gap::Broken(_)) => {}
+            }
+        }
+        let outcome = self.by_outcomes(claim, readout).or_else(|gap| miscounted.ok_or(gap));
+        outcome.map_err(|gap| match gap {
+            Gap::Stuck(why) => {
+                let reason = reason
+                    .as_deref()
+                    .unwrap_or("no parts of a right search were found in its gates");
+                Gap::stuck(format!("{reason}, and {why}"))
+            }
+            other => other,
+        })
+    }
+
+    fn has_claimed_iterations(&self, proof: &Proof) -> bool {
+        let made = proof.facts().schedule.as_ref().map(|schedule| &schedule.iterations);
+        self.question.iterations.is_none_or(|claimed| made == Some(claimed))
+    }
+
+    fn declared_search(&self, claim: &Claim, cut: kernel::Cut) -> Outcome<Proof> {
+        let outcome = match kernel::prove_search(claim, self.circuit, &cut, self.hints) {
+            Err(Gap::Stuck(why)) => {
+                witnesses::against_search(self.circuit, &cut, claim, self.hints)
+                    .and(Err(Gap::Stuck(why)))
+            }
+            outcome => outcome,
+        };
+        let first: Vec<_> = (0..claim.search.len()).map(Qubit::new).collect();
+        if matches!(outcome, Err(Gap::Broken(_)))
+            && claim.search != first
+            && kernel::prove_search(&self.claim(&first, true)?, self.circuit, &cut, self.hints)
+                .is_ok()
+        {
+            let message =
+                "the gates are right, but the search qubits are not measured in the layout's order";
+            return Err(Gap::broken(Condition::Measurement, message));
+        }
+        outcome
+    }
+
+    fn by_outcomes(&self, claim: &Claim, readout: &Readout) -> Outcome<Proof> {
+        let is_small = !claim.is_uniform || claim.space.size() <= MAX_SIMULATED.into();
+        Gap::unless(is_small, "it has too many candidates to be simulated")?;
+        let outcomes = Outcomes::of(claim, self.circuit, &readout.bits, SIMULATION_MEMORY)?;
+        schedules::prove(&outcomes, claim, self.question.iterations).ok_or_else(|| {
+            let finding =
+                format!("it measures a solution with probability {:.9}", outcomes.success());
+            if schedules::rules_out_a_search(&outcomes, claim) {
+                Gap::broken(Condition::Outcomes, format!("{finding}, which no ideal search does"))
+            } else {
+                Gap::stuck(format!("{finding}, which fits no known schedule"))
+            }
+        })
     }
 }
 
-fn prove(
+/// Why the circuit's qubits and measurements do not fit the layout, if they do not.
+pub fn misfit(
     circuit: &Circuit,
-    model: &Model,
     layout: &Layout,
-    part: Part,
-    witnesses: &[Vec<Value>],
-    watch: &dyn Watch,
-) -> Check<Proof> {
-    candidates::check_layout(circuit, model, layout)?;
-    let space = &Space::new(model, layout, part);
-    let context = |iterations: &BigUint| Context {
-        space,
-        precision: Precision::of(&space.size(), iterations),
-        witnesses,
-        watch,
-    };
-    let mut doubts = Doubts::default();
-    doubts.note(candidates::check_complete(space, witnesses, watch))?;
-    let proof = match part {
-        Part::Oracle => prove_sign_flip(&outline::oracle(circuit)?, &context(&BigUint::ZERO))?,
-        Part::Search => {
-            let outline = outline::search(circuit, space)?;
-            let iterations = outline.rounds.iter().map(|(times, _)| times).sum();
-            doubts.note(preparation::check(&outline.preparation, space, watch))?;
-            let (method, phase) = prove_rounds(&outline, &context(&iterations), &mut doubts)?;
-            Proof { method, schedule: Some(Schedule { iterations, phase }) }
-        }
-    };
-    doubts.settle(proof)
-}
-
-fn prove_sign_flip(ops: &[Op], context: &Context) -> Check<Proof> {
-    let (method, phase) = prove_oracle(ops, context)?;
-    match phase.filter(|phase| !context.precision.same(phase, &Phase::pi(1, 1))) {
-        None => Ok(Proof { method, schedule: None }),
-        Some(phase) => {
-            let message = format!("the oracle applies the phase {phase}, which is no sign flip");
-            Err(Stop::wrong(Condition::Oracle, message))
-        }
-    }
-}
-
-/// The method, and the phase that all oracles and diffusers share.
-fn prove_rounds(
-    outline: &outline::Outline,
-    context: &Context,
-    doubts: &mut Doubts,
-) -> Check<(Method, Angle)> {
-    let (mut method, mut shared) = (Method::Symbolic, None::<Phase>);
-    for (_, iteration) in &outline.rounds {
-        let (own_method, marks) = doubts.note(prove_oracle(&iteration.oracle, context))?.unzip();
-        let reflects = doubts.note(diffuser::prove(&iteration.diffuser, context))?;
-        method = own_method.map_or(method, |own| own.max(method));
-        let phases = [(Condition::Oracle, marks), (Condition::Diffuser, reflects)];
-        for (condition, phase) in phases {
-            let Some(phase) = phase.flatten() else { continue };
-            let first = shared.get_or_insert_with(|| phase.clone());
-            if !context.precision.same(first, &phase) {
-                let message = format!(
-                    "the {condition} applies the phase {phase}, which is {} more than the one \
-                     before it",
-                    &phase - first,
-                );
-                return Err(Stop::wrong(condition, message));
-            }
-        }
-    }
-    let is_plain = |phase: &Phase| context.precision.same(phase, &Phase::pi(1, 1));
-    Ok((method, shared.filter(|phase| !is_plain(phase)).map_or(Angle::PI, |phase| phase.angle())))
-}
-
-/// The method, and the phase unless all candidates or none are marked.
-fn prove_oracle(ops: &[Op], context: &Context) -> Check<(Method, Option<Phase>)> {
-    let space = context.space;
-    let (defect, candidate) = match marking::prove(ops, context)? {
-        Outcome::Proved { method, phase } => return Ok((method, phase)),
-        Outcome::Undecided(reason) => {
-            return Err(Stop::Undecided(format!("in the oracle, {reason}")));
-        }
-        Outcome::Refuted(defect, candidate) => (defect, candidate),
-    };
-    let deed = match defect {
-        Defect::Changes(qubit) if space.owner(qubit).is_some() => {
-            format!("changes {}", space.qubit_name(qubit))
-        }
-        Defect::Changes(qubit) => format!("does not return {} to 0", space.qubit_name(qubit)),
-        Defect::Branches => "turns a candidate into a superposition".into(),
-        Defect::Misses => "does not mark a solution".into(),
-        Defect::Marks(phase) => {
-            format!("applies the phase {phase} to a candidate that is no solution")
-        }
-        Defect::Uneven(phase) => format!("gives two solutions phases that differ by {phase}"),
-    };
-    Err(Stop::Wrong(Flaw {
-        condition: Condition::Oracle,
-        message: format!("the oracle {deed}"),
-        counterexample: Some(space.counterexample(&candidate)),
-    }))
+    register: Option<&str>,
+) -> Result<Option<String>> {
+    Ok(Readout::of(circuit, layout.width(), register)?.err().map(|flaw| flaw.message))
 }

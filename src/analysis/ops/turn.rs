@@ -61,6 +61,11 @@ impl Turn {
         ((self - other).0 as i64).unsigned_abs() <= Self::NOISE
     }
 
+    /// The same phase, from −π to π. It is exact but for the last two bits.
+    pub fn angle(self) -> Angle {
+        if self == Self::HALF { Angle::PI } else { Angle::pi(self.0 as i64 >> 2, 1 << 61) }
+    }
+
     pub fn as_eighths(self) -> Option<u8> {
         (self.0 << 3 == 0).then_some((self.0 >> 61) as u8)
     }

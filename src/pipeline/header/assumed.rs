@@ -1,10 +1,10 @@
 //! A header for a puzzle that the file does not name.
 
 use super::Header;
-use crate::circuit::{Circuit, Instruction};
+use crate::circuit::Circuit;
 use crate::layout::{Field, Layout, Start, bits_for};
 use crate::puzzle::Puzzle;
-use crate::verify::Part;
+use crate::verify::{self, Part};
 use crate::{Result, Source};
 
 impl Header {
@@ -19,22 +19,27 @@ impl Header {
     }
 
     /// For a file without a header. Only the textbook layout, a binary number for each cell, can be
-    /// known without one.
-    pub fn assumed(file: &Source, circuit: &Circuit, puzzle: &Puzzle) -> Result<Self> {
+    /// known without one. Whether the file is a search or an oracle is left to its gates.
+    pub fn assumed(
+        file: &Source,
+        circuit: &Circuit,
+        puzzle: &Puzzle,
+        register: Option<&str>,
+    ) -> Result<Self> {
         let model = puzzle.model();
         let binary =
             |variable| Field::Binary { variable, width: bits_for(model.variable(variable).size) };
         let layout = Layout { fields: model.variable_ids().map(binary).collect() };
-        let is_measurement = |step: &&Instruction| matches!(step, Instruction::Measure(..));
-        let (part, search_qubits) = match circuit.body.iter().filter(is_measurement).count() {
-            0 => (Part::Oracle, circuit.quantum_registers.first().map_or(0, |first| first.size)),
-            measured => (Part::Search, measured),
+        let misfit = match puzzle {
+            Puzzle::Digits(_) => Some("IQ Digits has no such encoding".into()),
+            _ => verify::misfit(circuit, &layout, register)?,
         };
-        if search_qubits != layout.width() || !matches!(puzzle, Puzzle::KenKen(_)) {
-            let advice = "without them only the `cells` encoding of a KenKen can be proved, and \
-                          this file's search qubits do not fit that";
+        if let Some(misfit) = misfit {
+            let advice =
+                format!("without them only the `cells` encoding can be proved, but {misfit}");
             return Err(Self::missing(file, advice));
         }
+        let part = Part::Search;
         let puzzle = puzzle.clone();
         Ok(Self {
             part,

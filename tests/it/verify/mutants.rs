@@ -1,9 +1,10 @@
 //! Verdicts on changed circuits, against what plain simulation says that they do.
 
-use itertools::Itertools;
+use itertools::{Itertools, iproduct};
 use num_complex::Complex64 as C;
 use qcage::circuit::{Angle, Circuit, Gate, Instruction, Qubit};
 use qcage::model::Constraint;
+use qcage::puzzle::Puzzle;
 use qcage::qasm::Style;
 use qcage::synth::{Encoding, Goal, Level, Options};
 use qcage::verify::{Condition, Verdict};
@@ -14,7 +15,7 @@ use rayon::prelude::*;
 
 use super::mutation::{any_gate, edited, mutate, mutate_both_halves, turn};
 use super::{Subject, through_text};
-use crate::synth::oracles::{all_inputs, join};
+use crate::synth::oracles::{all_inputs, join, solutions};
 use crate::synth::run::{basis_state, bits, block, evolve, phases_if_clean};
 use crate::synth::{example, options};
 
@@ -114,9 +115,9 @@ fn behaviour(circuit: &Circuit, inputs: &[Vec<bool>]) -> Option<Vec<C>> {
 }
 
 /// The solution, all its one-cage neighbours, and 10,000 random candidates.
-fn probes(subject: &Subject) -> Vec<Vec<bool>> {
+fn probes(subject: &Subject, puzzle: &Puzzle) -> Vec<Vec<bool>> {
     let (layout, mut random) = (&subject.synthesis.layout, ChaCha8Rng::seed_from_u64(0));
-    let solution = layout.encode(&subject.witnesses[0]).unwrap();
+    let solution = layout.encode(&solutions(puzzle, 1)[0]).unwrap();
     let mut probes = vec![];
     for (field, range) in layout.placed_fields() {
         probes.extend((0..field.candidates()).map(|code| {
@@ -135,7 +136,7 @@ fn probes(subject: &Subject) -> Vec<Vec<bool>> {
 #[test]
 fn on_the_9x9_no_harmful_oracle_is_proved_and_nearly_all_are_refuted() {
     let subject = search("9x9", Options::default());
-    let (original, probes) = (&subject.synthesis.circuit, probes(&subject));
+    let (original, probes) = (&subject.synthesis.circuit, probes(&subject, &example("9x9")));
     let right = behaviour(original, &probes).unwrap();
     let verdict_if_harmful = |seed| {
         let mut random = ChaCha8Rng::seed_from_u64(seed);
@@ -185,6 +186,37 @@ fn a_phase_that_is_off_by_a_trillionth_is_wrong() {
     }
 }
 
+/// An `f64` this large is a whole number, and far from any multiple of 2π.
+#[test]
+fn a_huge_angle_is_wrong() {
+    for (name, part, angle) in iproduct!(["3x3", "9x9"], PARTS, [1e17, -3e22, 1e300]) {
+        let subject = search(name, Options::default());
+        let stray = Gate::Phase(Angle::Radians(angle), Qubit(0));
+        let mutant = edited(&subject.synthesis.circuit, part, |gates, _| gates.push(stray));
+        let verdict = subject.verdict(&through_text(&mutant, Style::Blocks));
+        assert!(matches!(verdict, Verdict::Wrong(_)), "{name}, {part}, {angle}: {verdict:?}");
+    }
+}
+
+/// Too small to tell from rounding, it does no harm in 8 iterations, and all harm in 10¹⁵.
+#[test]
+fn a_tiny_angle_is_proved_only_in_a_short_search() {
+    let strays = |angle| {
+        [Gate::Phase(angle, Qubit(0)), Gate::Ry(angle, Qubit(0)), Gate::Rx(angle, Qubit(1))]
+    };
+    let angles = [Angle::Radians(1e-15), Angle::Radians(-1e-40), Angle::pi(1, 1 << 62)];
+    let (short, long) = (search("3x3", Options::default()), search("9x9", Options::default()));
+    for (part, stray) in iproduct!(&PARTS[1..], angles.into_iter().flat_map(strays)) {
+        let verdict = |subject: &Subject| {
+            subject.verdict(&edited(&subject.synthesis.circuit, part, |gates, _| {
+                gates.push(stray.clone())
+            }))
+        };
+        assert!(matches!(verdict(&short), Verdict::Proved(_)), "{part}, {stray:?}");
+        assert!(!matches!(verdict(&long), Verdict::Proved(_)), "{part}, {stray:?}");
+    }
+}
+
 #[test]
 fn a_cancelling_pair_of_gates_is_still_proved() {
     let subject = search("9x9", Options::default());
@@ -208,7 +240,6 @@ fn a_changed_clue_is_refuted() {
         let mut random = ChaCha8Rng::seed_from_u64(0);
         let mut subject = search(name, options(encoding, Level::Optimised));
         let (model, circuit) = (subject.model.clone(), subject.synthesis.circuit.clone());
-        subject.witnesses.clear();
         let cages =
             model.constraints().iter().positions(|it| matches!(it, Constraint::Arithmetic(_)));
         for &cage in cages.collect_vec().sample(&mut random, 4) {

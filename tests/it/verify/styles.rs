@@ -9,6 +9,7 @@ use qcage::verify::Verdict;
 use qcage::{Unwatched, generate};
 use rayon::prelude::*;
 
+use super::cases::Case;
 use super::{Subject, through_text};
 use crate::syntax::read;
 use crate::synth::budget::least_width;
@@ -77,15 +78,24 @@ fn the_proof_reports_the_schedule_of_the_gates() {
             Subject::new(&example(name), &Options::default(), &Goal::Solutions(1u32.into()));
         let verdict = subject.verdict(&through_text(&subject.synthesis.circuit, Style::Blocks));
         let Verdict::Proved(proof) = verdict else { panic!("{verdict:?}") };
-        assert_eq!(proof.schedule, subject.synthesis.schedule);
+        assert_eq!(proof.facts().schedule, subject.synthesis.schedule);
     }
 }
 
+#[test]
+fn random_puzzles_under_random_flags_are_proved() {
+    (0..200).into_par_iter().for_each(|seed| {
+        let case = Case::random(seed, 6);
+        let verification = qcage::verify(&case.file(), None, None, &Unwatched).unwrap();
+        assert!(verification.is_proved(), "seed {seed}: {:?}", verification.finding);
+    });
+}
+
 proptest! {
-    #![proptest_config(seeded(24))]
+    #![proptest_config(seeded(12))]
 
     #[test]
-    fn random_puzzles_are_proved(size in 1..=5usize, seed: u64) {
+    fn puzzles_with_scattered_cages_are_proved(size in 1..=5usize, seed: u64) {
         prove_every_style(&random_puzzle(size, 4, seed));
     }
 }

@@ -1,0 +1,119 @@
+//! How a step of a proof can fail, and the words for what went wrong.
+
+use std::fmt;
+
+use crate::Error;
+use crate::model::Value;
+
+pub type Outcome<T> = Result<T, Gap>;
+
+/// Why a proof did not reach its end.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Gap {
+    /// A rule does not apply, for this reason. The circuit may be right all the same.
+    Stuck(String),
+    /// What the rule was given was run, and seen to go wrong.
+    Broken(Flaw),
+    /// The watch asked for the work to stop.
+    Stopped,
+}
+
+/// How the circuit was shown to be right.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Method {
+    /// By reasoning about the Boolean functions that its gates compute.
+    Symbolic,
+    /// By running its oracle on every candidate that is prepared.
+    Exhaustive,
+    /// By the distribution of its outcomes, which says nothing of its structure.
+    Simulated,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Flaw {
+    pub condition: Condition,
+    /// A clause that says what goes wrong.
+    pub message: String,
+    pub counterexample: Option<Counterexample>,
+}
+
+/// The things that a proof establishes, each of which can be broken.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Condition {
+    /// The candidates are distinct, and leave no solution out.
+    Candidates,
+    /// The preparation gives the uniform superposition over the candidates.
+    Preparation,
+    /// The oracle applies its phase to exactly the solutions, and does nothing else.
+    Oracle,
+    /// The diffuser applies the same phase to exactly the prepared state.
+    Diffuser,
+    /// The search qubits are measured, in the order of the layout.
+    Measurement,
+    /// The file's iterations and success probability are those that it claims.
+    Header,
+    /// The whole circuit measures what an ideal search would.
+    Outcomes,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Counterexample {
+    /// The search qubits, or `None` for a solution that no candidate stands for.
+    pub bits: Option<Vec<bool>>,
+    /// A value for each variable, or `None` if the bits stand for none.
+    pub values: Option<Vec<Value>>,
+}
+
+impl Gap {
+    pub fn stuck(reason: impl Into<String>) -> Self {
+        Self::Stuck(reason.into())
+    }
+
+    /// Is stuck for this reason, unless the condition holds.
+    pub fn unless(holds: bool, reason: &str) -> Outcome<()> {
+        if holds { Ok(()) } else { Err(Self::stuck(reason)) }
+    }
+
+    pub fn broken(condition: Condition, message: impl Into<String>) -> Self {
+        Self::Broken(Flaw::new(condition, message))
+    }
+}
+
+impl From<Error> for Gap {
+    fn from(error: Error) -> Self {
+        match error {
+            Error::Interrupted => Self::Stopped,
+            other => Self::Stuck(other.to_string()),
+        }
+    }
+}
+
+impl Flaw {
+    pub fn new(condition: Condition, message: impl Into<String>) -> Self {
+        Self { condition, message: message.into(), counterexample: None }
+    }
+}
+
+impl fmt::Display for Method {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Symbolic => "symbolic",
+            Self::Exhaustive => "exhaustive",
+            Self::Simulated => "simulated",
+        })
+    }
+}
+
+impl fmt::Display for Condition {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Candidates => "candidates",
+            Self::Preparation => "preparation",
+            Self::Oracle => "oracle",
+            Self::Diffuser => "diffuser",
+            Self::Measurement => "measurement",
+            Self::Header => "header",
+            Self::Outcomes => "outcomes",
+        })
+    }
+}

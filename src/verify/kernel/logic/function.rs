@@ -1,0 +1,237 @@
+//! Boolean functions of the search bits, in a form in which a gate that is applied again cancels.
+//!
+//! A function is the XOR of a constant, a truth table for each register, and some products. A
+//! product is an AND that reaches over several registers, and is known only by its operands. Equal
+//! XORs are one [`Function`], though one function can have several forms that hold products.
+
+use std::collections::BTreeSet;
+use std::ops::{BitXor, Not};
+use std::rc::Rc;
+
+use itertools::{EitherOrBoth, Itertools};
+use rustc_hash::FxHashMap;
+
+use crate::verify::kernel::space::{RegisterId, Space};
+
+/// A place in [`Functions`], and in the lowest bit whether it is negated.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Function(u32);
+
+/// A sparse vector over GF(2): its words that are not zero, in order, each after its index.
+pub type Vector = Rc<[(u32, u64)]>;
+
+/// A bit for each code of a register.
+pub type Codes = Vec<u64>;
+
+#[derive(Clone, Copy)]
+pub enum Form {
+    Zero,
+    Table(RegisterId),
+    /// The first way in which it was formed.
+    Sum(Function, Function),
+    Product(Function, Function),
+}
+
+pub struct Functions {
+    /// A vector has each register's table, which is 0 on code 0, and then a bit for each product.
+    forms: Vec<(Form, Vector)>,
+    by_vector: FxHashMap<Vector, Function>,
+    products: FxHashMap<[Function; 2], Function>,
+    /// The first word of each register, and then that of the products.
+    offsets: Vec<u32>,
+    all_codes: Vec<Codes>,
+    /// Roughly, in words.
+    pub size: usize,
+}
+
+impl Function {
+    pub const FALSE: Self = Self(0);
+    pub const TRUE: Self = Self(1);
+
+    pub fn is_negated(self) -> bool {
+        self.0 & 1 == 1
+    }
+
+    /// The function or its negation, whichever is not negated.
+    pub fn plain(self) -> Self {
+        Self(self.0 & !1)
+    }
+
+    pub fn as_constant(self) -> Option<bool> {
+        (self.0 < 2).then_some(self.is_negated())
+    }
+}
+
+impl BitXor<bool> for Function {
+    type Output = Self;
+
+    fn bitxor(self, negate: bool) -> Self {
+        Self(self.0 ^ u32::from(negate))
+    }
+}
+
+impl Not for Function {
+    type Output = Self;
+
+    fn not(self) -> Self {
+        self ^ true
+    }
+}
+
+pub fn add(a: &[(u32, u64)], b: &[(u32, u64)]) -> Vector {
+    let words = a.iter().merge_join_by(b, |a, b| a.0.cmp(&b.0)).map(|pair| match pair {
+        EitherOrBoth::Both(a, b) => (a.0, a.1 ^ b.1),
+        EitherOrBoth::Left(only) | EitherOrBoth::Right(only) => *only,
+    });
+    words.filter(|word| word.1 != 0).collect()
+}
+
+pub fn codes_where(count: usize, test: impl Fn(usize) -> bool) -> Codes {
+    let mut codes = vec![0; count.div_ceil(64)];
+    (0..count).for_each(|code| codes[code / 64] |= u64::from(test(code)) << (code % 64));
+    codes
+}
+
+pub fn has(codes: &[u64], code: usize) -> bool {
+    codes[code / 64] >> (code % 64) & 1 == 1
+}
+
+impl Functions {
+    pub fn new(space: &Space) -> Self {
+        let all_codes = space.registers.iter().map(|it| codes_where(it.rows.len(), |_| true));
+        let (all_codes, mut offsets) = (all_codes.collect_vec(), vec![0]);
+        all_codes
+            .iter()
+            .for_each(|all| offsets.push(offsets[offsets.len() - 1] + all.len() as u32));
+        let forms = vec![(Form::Zero, Vector::default())];
+        let by_vector = FxHashMap::from_iter([(Vector::default(), Function::FALSE)]);
+        Self { forms, by_vector, products: FxHashMap::default(), offsets, all_codes, size: 0 }
+    }
+
+    /// Like [`Self::vector`], it leaves out whether the function is negated.
+    pub fn form(&self, f: Function) -> Form {
+        self.forms[f.0 as usize / 2].0
+    }
+
+    pub fn vector(&self, f: Function) -> &Vector {
+        &self.forms[f.0 as usize / 2].1
+    }
+
+    /// The index of the first word after the tables.
+    pub fn table_words(&self) -> u32 {
+        self.offsets[self.offsets.len() - 1]
+    }
+
+    /// Whether the function is an XOR of tables.
+    pub fn is_parity(&self, f: Function) -> bool {
+        self.vector(f).last().is_none_or(|word| word.0 < self.table_words())
+    }
+
+    /// The registers whose tables are in the function's XOR.
+    pub fn registers(&self, f: Function) -> Vec<RegisterId> {
+        self.vector(f).iter().filter_map(|word| self.owner(word.0)).dedup().collect()
+    }
+
+    fn owner(&self, word: u32) -> Option<RegisterId> {
+        let owner = || RegisterId::new(self.offsets.partition_point(|&first| first <= word) - 1);
+        (word < self.table_words()).then(owner)
+    }
+
+    /// The words of the register's table in the function's XOR.
+    fn words(&self, f: Function, id: RegisterId) -> &[(u32, u64)] {
+        let vector = self.vector(f);
+        let place =
+            |next: usize| vector.partition_point(|word| word.0 < self.offsets[id.index() + next]);
+        &vector[place(0)..place(1)]
+    }
+
+    pub fn has_table(&self, f: Function, id: RegisterId) -> bool {
+        !self.words(f, id).is_empty()
+    }
+
+    /// The register's table in the function's XOR, with the function's constant.
+    pub fn codes(&self, f: Function, id: RegisterId) -> Codes {
+        let all = &self.all_codes[id.index()];
+        let mut codes = if f.is_negated() { all.clone() } else { vec![0; all.len()] };
+        for &(index, bits) in self.words(f, id) {
+            codes[(index - self.offsets[id.index()]) as usize] ^= bits;
+        }
+        codes
+    }
+
+    /// The function that is 1 where the register has one of the codes.
+    pub fn table(&mut self, id: RegisterId, codes: &[u64]) -> Function {
+        let (negated, all) = (has(codes, 0), &self.all_codes[id.index()]);
+        let words =
+            codes.iter().zip(all).map(|(own, all)| if negated { !own & all } else { own & all });
+        let vector = (self.offsets[id.index()]..).zip(words).filter(|word| word.1 != 0).collect();
+        self.intern(vector, Form::Table(id)) ^ negated
+    }
+
+    pub fn xor(&mut self, f: Function, g: Function) -> Function {
+        let vector = add(self.vector(f), self.vector(g));
+        let ends = [vector.first(), vector.last()].map(|word| self.owner(word?.0));
+        let form = match ends {
+            [Some(first), Some(last)] if first == last => Form::Table(first),
+            _ => Form::Sum(f.plain(), g.plain()),
+        };
+        self.intern(vector, form) ^ (f.is_negated() != g.is_negated())
+    }
+
+    pub fn and(&mut self, f: Function, g: Function) -> Function {
+        let (f, g) = (f.min(g), f.max(g));
+        match (self.form(f), self.form(g)) {
+            _ if f == Function::FALSE || f == !g => Function::FALSE,
+            _ if f == Function::TRUE || f == g => g,
+            (Form::Table(id), Form::Table(other)) if id == other => {
+                let both = self.codes(f, id).into_iter().zip(self.codes(g, id)).map(|(a, b)| a & b);
+                self.table(id, &both.collect_vec())
+            }
+            _ => self.products.get(&[f, g]).copied().unwrap_or_else(|| {
+                let count = self.products.len() as u32;
+                let vector = Rc::new([(self.table_words() + count / 64, 1 << (count % 64))]);
+                let product = self.intern(vector, Form::Product(f, g));
+                *self.products.entry([f, g]).or_insert(product)
+            }),
+        }
+    }
+
+    fn intern(&mut self, vector: Vector, form: Form) -> Function {
+        *self.by_vector.entry(vector).or_insert_with_key(|vector| {
+            self.size += 2 * vector.len() + 16;
+            self.forms.push((form, Rc::clone(vector)));
+            Function(2 * (self.forms.len() as u32 - 1))
+        })
+    }
+
+    /// Functions whose AND is `f`, and of which none is a product.
+    pub fn factors(&self, f: Function) -> Vec<Function> {
+        let (mut factors, mut open) = (vec![], BTreeSet::from([f]));
+        while let Some(factor) = open.pop_last() {
+            match self.form(factor) {
+                Form::Product(a, b) if !factor.is_negated() => open.extend([a, b]),
+                _ => factors.push(factor),
+            }
+        }
+        factors
+    }
+
+    /// The plain functions from which the roots were formed, operands first. It goes below no
+    /// function that `is_leaf` accepts.
+    pub fn cone(
+        &self,
+        roots: &[Function],
+        is_leaf: impl Fn(Function) -> bool,
+    ) -> BTreeSet<Function> {
+        let (mut cone, mut open) = (BTreeSet::new(), roots.to_vec());
+        while let Some(f) = open.pop().map(Function::plain) {
+            if cone.insert(f)
+                && !is_leaf(f)
+                && let Form::Sum(a, b) | Form::Product(a, b) = self.form(f)
+            {
+                open.extend([a, b]);
+            }
+        }
+        cone
+    }
+}

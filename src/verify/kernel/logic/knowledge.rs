@@ -1,0 +1,409 @@
+//! What is known of both the solutions and the marked candidates, and the rules that add to it.
+//!
+//! The proof of an oracle grows one body of [`Statement`]s that hold on both sets. A check of the
+//! circuit holds on the marked candidates, and joins once the model implies it. A constraint holds
+//! on the solutions, and joins once what is known implies it. When all have joined, the sets are
+//! the same.
+
+use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::diagram::{Diagrams, combine};
+use super::function::{Codes, Form, Function, Functions, add, codes_where, has};
+use super::span::{self, CONSTANT, Span};
+use crate::Watch;
+use crate::analysis::bdd::Bdd;
+use crate::bits::{ones, ones_in};
+use crate::model::ResourceId;
+use crate::verify::kernel::rules::{PackingId, RuleId, Rules};
+use crate::verify::kernel::space::{RegisterId, Space};
+use crate::verify::kernel::{Gap, Outcome, solutions};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Statement {
+    /// The function is 1. All other statements hold on every solution.
+    Holds(Function),
+    /// The register's code has values in range, which keep the rules within it and do not clash.
+    Valid(RegisterId),
+    Rule(RuleId),
+    /// Two registers, the lower first, claim no resource of the packing in common.
+    Apart(PackingId, RegisterId, RegisterId),
+    /// The resource is claimed at most once, and just once if it is needed.
+    Once(ResourceId),
+    Packing(PackingId),
+}
+
+/// Why a statement holds.
+#[derive(Clone, Debug)]
+pub enum Reason {
+    /// Rule *Parity*: it is an XOR of parities that hold.
+    Parity,
+    /// Rule *Diagram*: no candidate keeps these premises and breaks it.
+    Diagram(Vec<Statement>),
+    /// Rule *Counting*: two claims on one resource cancel. So a packing that always gets T claims
+    /// has no clash exactly if T resources get an odd number, and never do more than T. With a
+    /// fresh variable for each of those parities, diagrams compare that with these functions.
+    Counting(PackingId, Vec<Function>),
+    /// Rule *Cases*: each of a packing's resources is `Once`, or its claimants are all `Apart`.
+    Cases,
+    /// Rule *Count*: there is no solution, so anything holds on all of them.
+    NoSolution,
+}
+
+/// Where a statement is to be shown.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Ground {
+    /// On the solutions, from the model and all that is known.
+    Solutions,
+    /// On both sets, from what is known.
+    Known,
+}
+
+pub struct Knowledge<'a> {
+    pub space: &'a Space<'a>,
+    pub rules: &'a Rules,
+    pub watch: &'a dyn Watch,
+    pub functions: Functions,
+    diagrams: Diagrams<'a>,
+    known: FxHashSet<Statement>,
+    /// The parities that are 0 on each [`Ground`].
+    spans: [Span; 2],
+    /// For each register, the codes that are [`Statement::Valid`], and what each code claims.
+    valid: Vec<Codes>,
+    claims: Vec<Vec<Vec<ResourceId>>>,
+    /// For each resource, the registers that can claim it, and whether an odd number of them do.
+    claimants: Vec<Vec<RegisterId>>,
+    parities: Vec<Function>,
+}
+
+impl<'a> Knowledge<'a> {
+    pub(super) fn new(space: &'a Space, rules: &'a Rules, watch: &'a dyn Watch) -> Self {
+        let all = space.registers.iter().map(|it| codes_where(it.rows.len(), |_| true));
+        let mut knowledge = Self {
+            space,
+            rules,
+            watch,
+            functions: Functions::new(space),
+            diagrams: Diagrams::new(space, all.collect(), watch),
+            known: FxHashSet::from_iter([Statement::Holds(Function::TRUE)]),
+            spans: Default::default(),
+            valid: vec![],
+            claims: vec![],
+            claimants: vec![vec![]; rules.is_needed.len()],
+            parities: vec![Function::FALSE; rules.is_needed.len()],
+        };
+        space.register_ids().for_each(|id| knowledge.read_register(id));
+        for id in (0..rules.packings.len()).map(PackingId::new) {
+            let (resources, slack) = knowledge.slack(id);
+            let is_odd = |&resource: &usize| slack == Some(0) || rules.is_needed[resource];
+            for resource in resources.into_iter().filter(is_odd) {
+                let is_even = span::vector(&knowledge.functions, !knowledge.parities[resource]);
+                knowledge.spans[Ground::Solutions as usize].insert(is_even);
+            }
+        }
+        knowledge
+    }
+
+    fn read_register(&mut self, id: RegisterId) {
+        let (register, rules) = (self.space.register(id), self.rules.within(id));
+        let claimed = |row: &Option<Vec<_>>| {
+            self.rules.claimed(&register.variables, row.as_deref().unwrap_or(&[]))
+        };
+        let claims = register.rows.iter().map(claimed).collect_vec();
+        self.valid.push(codes_where(claims.len(), |code| {
+            register.rows[code].as_ref().is_some_and(|row| {
+                let keeps = rules
+                    .iter()
+                    .all(|it| it.holds(&it.read(&it.start(), &register.variables, row)));
+                keeps && claims[code].iter().sorted().tuple_windows().all(|(a, b)| a != b)
+            })
+        }));
+        let mut tables: FxHashMap<ResourceId, Codes> = FxHashMap::default();
+        for (code, claims) in claims.iter().enumerate() {
+            for &resource in claims {
+                let table = tables
+                    .entry(resource)
+                    .or_insert_with(|| vec![0; register.rows.len().div_ceil(64)]);
+                table[code / 64] ^= 1 << (code % 64);
+            }
+        }
+        for (resource, table) in tables {
+            if table.iter().zip(&self.valid[id.index()]).any(|(own, valid)| own & valid != 0) {
+                self.claimants[resource.index()].push(id);
+            }
+            let own = self.functions.table(id, &table);
+            self.parities[resource.index()] =
+                self.functions.xor(self.parities[resource.index()], own);
+        }
+        self.claims.push(claims);
+    }
+
+    /// The packing's resources that are needed or can be claimed, and how many a solution leaves
+    /// unclaimed, if all valid candidates make the same number of claims.
+    pub fn slack(&self, id: PackingId) -> (Vec<usize>, Option<usize>) {
+        let packing = &self.rules.packings[id.index()];
+        let matters = |&it: &usize| self.rules.is_needed[it] || !self.claimants[it].is_empty();
+        let resources = packing.resources.clone().filter(matters).collect_vec();
+        let made = packing.registers.iter().map(|id| {
+            let own = ones_in(&self.valid[id.index()]).map(|code| &self.claims[id.index()][code]);
+            let inside = |it: &&ResourceId| packing.resources.contains(&it.index());
+            own.map(|claims| claims.iter().filter(inside).count()).all_equal_value().ok()
+        });
+        let slack = made.sum::<Option<usize>>().and_then(|made| resources.len().checked_sub(made));
+        (resources, slack)
+    }
+
+    pub fn claimants(&self, resource: ResourceId) -> &[RegisterId] {
+        &self.claimants[resource.index()]
+    }
+
+    pub fn valid(&self, id: RegisterId) -> &[u64] {
+        &self.valid[id.index()]
+    }
+
+    pub fn live(&self, id: RegisterId) -> &[u64] {
+        &self.diagrams.live[id.index()]
+    }
+
+    /// Whether both sets are known to be empty.
+    pub fn is_vacuous(&self) -> bool {
+        self.spans[Ground::Known as usize].implies(span::vector(&self.functions, Function::TRUE))
+    }
+
+    pub fn is_known(&self, statement: Statement) -> bool {
+        let is_valid =
+            |id| self.live(id).iter().zip(self.valid(id)).all(|(live, valid)| live & !valid == 0);
+        self.known.contains(&statement)
+            || match statement {
+                Statement::Valid(id) => is_valid(id),
+                Statement::Rule(id) => {
+                    matches!(self.rules.rule(id).registers[..], [only] if is_valid(only))
+                }
+                Statement::Apart(packing, ..) => self.known.contains(&Statement::Packing(packing)),
+                Statement::Holds(_) | Statement::Once(_) | Statement::Packing(_) => false,
+            }
+    }
+
+    /// The first statement of the model that is not known.
+    pub fn unknown(&self) -> Option<Statement> {
+        let valid = self.space.register_ids().map(Statement::Valid);
+        let rules = (0..self.rules.rules.len()).map(|id| Statement::Rule(RuleId::new(id)));
+        let packings =
+            (0..self.rules.packings.len()).map(|id| Statement::Packing(PackingId::new(id)));
+        valid.chain(rules).chain(packings).find(|&it| !self.is_known(it) && !self.is_vacuous())
+    }
+
+    /// Adds a statement that follows from what is known, and says whether it does.
+    pub fn deduce(&mut self, statement: Statement, reason: &Reason) -> Outcome<bool> {
+        self.learn(statement, reason, Ground::Known)
+    }
+
+    /// See [`Diagrams::tabulate`].
+    pub fn tabulate(&mut self, f: Function, known: &[Function]) -> Outcome<()> {
+        Gap::unless(
+            known.iter().all(|&it| self.is_known(Statement::Holds(it))),
+            "a premise is not known",
+        )?;
+        self.diagrams.tabulate(&self.functions, f, known)
+    }
+
+    /// On [`Ground::Solutions`], the caller has shown the statement for the marked candidates.
+    pub(super) fn learn(
+        &mut self,
+        statement: Statement,
+        reason: &Reason,
+        ground: Ground,
+    ) -> Outcome<bool> {
+        let follows = self.is_known(statement) || self.follows(statement, reason, ground)?;
+        self.watch.checkpoint()?;
+        Gap::unless(
+            !self.diagrams.bdds.is_spent(),
+            "a check is too large to compare with the rules",
+        )?;
+        if follows
+            && self.known.insert(statement)
+            && let Statement::Holds(f) = statement
+        {
+            let mut zeros = vec![!f];
+            if let Form::Table(id) = self.functions.form(f) {
+                let (kept, live) =
+                    (self.functions.codes(f, id), &mut self.diagrams.live[id.index()]);
+                for code in ones_in(&live.clone()).filter(|&code| !has(&kept, code)) {
+                    live[code / 64] ^= 1 << (code % 64);
+                    let mut only = vec![0; live.len()];
+                    only[code / 64] = 1 << (code % 64);
+                    zeros.push(self.functions.table(id, &only));
+                }
+            }
+            for zero in zeros.into_iter().filter(|&zero| self.functions.is_parity(zero)) {
+                self.spans
+                    .iter_mut()
+                    .for_each(|span| span.insert(span::vector(&self.functions, zero)));
+            }
+        }
+        Ok(follows)
+    }
+
+    fn follows(&mut self, statement: Statement, reason: &Reason, ground: Ground) -> Outcome<bool> {
+        let is_given = |own: &Self, premise| {
+            own.is_known(premise)
+                || ground == Ground::Solutions && !matches!(premise, Statement::Holds(_))
+        };
+        Ok(match (reason, statement) {
+            (Reason::NoSolution, _) if ground == Ground::Solutions => {
+                solutions::count(self.space, self.rules, 1, self.watch)? == 0
+            }
+            (Reason::Parity, Statement::Holds(f)) => {
+                self.spans[ground as usize].implies(span::vector(&self.functions, !f))
+            }
+            (Reason::Diagram(premises), _) => {
+                let (mut cases, mut premises) = (!self.diagram(statement)?, premises.iter());
+                while !self.diagrams.is_empty(cases) {
+                    let Some(&premise) = premises.find(|&&it| is_given(self, it)) else {
+                        return Ok(false);
+                    };
+                    let premise = self.diagram(premise)?;
+                    cases = self.diagrams.bdds.and(cases, premise);
+                }
+                true
+            }
+            (&Reason::Counting(id, _), Statement::Holds(f))
+                if is_given(self, Statement::Packing(id)) =>
+            {
+                self.counting(id, &[f])
+                    .is_some_and(|[rule, _, f]| self.diagrams.bdds.and(rule, !f) == Bdd::FALSE)
+            }
+            (Reason::Counting(id, facts), Statement::Packing(own)) if *id == own => {
+                let valid = self.rules.packings[id.index()]
+                    .registers
+                    .iter()
+                    .map(|&id| Statement::Valid(id));
+                valid.chain(facts.iter().map(|&f| Statement::Holds(f))).all(|it| self.is_known(it))
+                    && self.counting(own, facts).is_some_and(|[rule, bound, facts]| {
+                        let possible = self.diagrams.bdds.and(bound, facts);
+                        self.diagrams.bdds.and(possible, !rule) == Bdd::FALSE
+                    })
+            }
+            (Reason::Cases, Statement::Packing(id)) => {
+                let packing = &self.rules.packings[id.index()];
+                let is_covered = |resource: usize| {
+                    let mut pairs = self.claimants[resource].iter().array_combinations();
+                    self.is_known(Statement::Once(ResourceId::new(resource)))
+                        || !self.rules.is_needed[resource]
+                            && pairs.all(|[&a, &b]| self.is_known(Statement::Apart(id, a, b)))
+                };
+                packing.registers.iter().all(|&id| self.is_known(Statement::Valid(id)))
+                    && packing.resources.clone().all(is_covered)
+            }
+            _ => false,
+        })
+    }
+
+    fn diagram(&mut self, statement: Statement) -> Outcome<Bdd> {
+        let Self { space, rules, functions, diagrams, claims, .. } = self;
+        match statement {
+            Statement::Holds(f) => Ok(diagrams.of_function(functions, f)),
+            Statement::Valid(id) => {
+                let is_valid = functions.table(id, &self.valid[id.index()]);
+                Ok(diagrams.of_function(functions, is_valid))
+            }
+            Statement::Rule(id) => {
+                let rule = rules.rule(id);
+                let moves = |progress: &_, id| {
+                    let register = space.register(id);
+                    let read = |row: &Option<Vec<_>>| {
+                        Some(rule.read(progress, &register.variables, row.as_ref()?))
+                    };
+                    register.rows.iter().map(|row| read(row).filter(|it| !it.is_empty())).collect()
+                };
+                diagrams.of_automaton(&rule.registers, rule.start(), moves, |end| rule.holds(end))
+            }
+            Statement::Apart(packing, a, b) if a < b => {
+                let inside = |it: &ResourceId| {
+                    rules.packings[packing.index()].resources.contains(&it.index())
+                };
+                let moves = |taken: &Vec<ResourceId>, id: RegisterId| {
+                    let read = |own: &Vec<ResourceId>| match id == a {
+                        true => Some(own.iter().copied().filter(inside).collect()),
+                        false => (!own.iter().any(|it| taken.contains(it))).then(Vec::new),
+                    };
+                    claims[id.index()].iter().map(read).collect()
+                };
+                diagrams.of_automaton(&[a, b], vec![], moves, |_| true)
+            }
+            Statement::Once(resource) => {
+                let moves = |&count: &usize, id: RegisterId| {
+                    let read = |own: &Vec<ResourceId>| count + usize::from(own.contains(&resource));
+                    claims[id.index()]
+                        .iter()
+                        .map(|own| Some(read(own)).filter(|&it| it <= 1))
+                        .collect()
+                };
+                let accepts = |&count: &usize| count == 1 || !rules.is_needed[resource.index()];
+                diagrams.of_automaton(&self.claimants[resource.index()], 0, moves, accepts)
+            }
+            Statement::Apart(..) | Statement::Packing(_) => {
+                Err(Gap::stuck("a statement has no diagram"))
+            }
+        }
+    }
+
+    /// Over a fresh variable for each independent parity: where the packing holds, where no more
+    /// parities are odd than it has claims, and where all `facts` hold.
+    fn counting(&mut self, id: PackingId, facts: &[Function]) -> Option<[Bdd; 3]> {
+        let (resources, slack) = self.slack(id);
+        let (slack, functions, bdds) = (slack?, &self.functions, &mut self.diagrams.bdds);
+        // A variable's word comes after the tables, so what is left of a vector names its variables.
+        let (mut span, first) =
+            (self.spans[Ground::Known as usize].clone(), functions.table_words());
+        let mut express = |span: &Span, f| {
+            span.reduce(span::vector(functions, f)).iter().try_fold(
+                Bdd::FALSE,
+                |sum, &(word, bits)| {
+                    let Some(word) = word.checked_sub(first).filter(|_| word != CONSTANT) else {
+                        return (word == CONSTANT).then_some(!sum);
+                    };
+                    let variables =
+                        ones(bits).map(|bit| self.space.width() as u32 + 64 * word + bit as u32);
+                    Some(variables.fold(sum, |sum, variable| {
+                        let variable = bdds.variable(variable);
+                        bdds.xor(sum, variable)
+                    }))
+                },
+            )
+        };
+        let mut parities = vec![];
+        for (count, &resource) in (0_u32..).zip(&resources) {
+            if express(&span, self.parities[resource]).is_none() {
+                let variable = [(first + count / 64, 1 << (count % 64))];
+                span.insert(add(&span::vector(functions, self.parities[resource]), &variable));
+            }
+            parities.push(express(&span, self.parities[resource])?);
+        }
+        let cone = functions.cone(facts, |f| functions.is_parity(f));
+        let (leaves, inner): (Vec<_>, Vec<_>) =
+            cone.into_iter().partition(|&f| functions.is_parity(f));
+        let mut known: FxHashMap<_, _> =
+            leaves.into_iter().map(|f| Some((f, express(&span, f)?))).collect::<Option<_>>()?;
+        for f in inner {
+            known.insert(f, combine(bdds, functions.form(f), &known));
+        }
+
+        // Entry i says that at least i parities are even.
+        let (mut at_least, mut needed) = (vec![Bdd::FALSE; slack + 2], Bdd::TRUE);
+        at_least[0] = Bdd::TRUE;
+        for (&is_odd, &resource) in parities.iter().zip(&resources).rev() {
+            for count in (1..at_least.len()).rev() {
+                let just_reached = bdds.and(!is_odd, at_least[count - 1]);
+                at_least[count] = bdds.or(at_least[count], just_reached);
+            }
+            needed =
+                bdds.and(needed, if self.rules.is_needed[resource] { is_odd } else { Bdd::TRUE });
+        }
+        let exactly = bdds.and(at_least[slack], !at_least[slack + 1]);
+        let facts = facts
+            .iter()
+            .fold(Bdd::TRUE, |all, f| bdds.and(all, known[&f.plain()] ^ f.is_negated()));
+        Some([bdds.and(exactly, needed), at_least[slack], facts])
+    }
+}

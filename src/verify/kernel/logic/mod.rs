@@ -1,0 +1,222 @@
+//! Proves that some flips make their roots hold on exactly the solutions.
+//!
+//! The flips run once, on [`Function`]s of the search bits. On the way, a search from outside points
+//! out which wires are checks. Each must be *needed*, which shows that it holds on every marked
+//! candidate, and must follow from the model, which shows that it holds on every solution. From
+//! then on it counts as a constant, which is how a wire that is reused as scratch turns out clean.
+
+mod diagram;
+pub mod function;
+pub mod knowledge;
+mod span;
+
+use self::function::{Function, Functions, codes_where, has};
+use self::knowledge::{Ground, Knowledge, Reason, Statement};
+use super::rules::Rules;
+use super::space::{RegisterId, Space};
+use super::{Gap, Outcome};
+use crate::Watch;
+use crate::analysis::ops::{Control, Controls};
+use crate::bits::ones_in;
+use crate::circuit::Qubit;
+
+/// The most words that the functions may take.
+const MAX_SIZE: usize = 1 << 25;
+
+/// Flips its target where all its controls hold.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Flip {
+    pub controls: Controls,
+    pub target: Qubit,
+}
+
+/// On every marked candidate, the control holds after so many flips of its wire.
+#[derive(Clone, Copy, Debug)]
+pub struct Need {
+    control: Control,
+    flips: usize,
+}
+
+/// A proof in progress. No sequence of its public steps can make it false.
+pub struct Marking<'a> {
+    knowledge: Knowledge<'a>,
+    flips: &'a [Flip],
+    roots: &'a [Control],
+    /// For each wire, the places of its flips.
+    writes: Vec<Vec<usize>>,
+    /// How many flips have run.
+    place: usize,
+    /// Each wire's value, on the solutions and on the marked candidates.
+    wires: Vec<Function>,
+}
+
+impl Need {
+    pub fn control(self) -> Control {
+        self.control
+    }
+
+    pub fn flips(self) -> usize {
+        self.flips
+    }
+}
+
+impl Flip {
+    /// Runs the flip on functions.
+    pub fn apply(&self, functions: &mut Functions, wires: &mut [Function]) {
+        let fires = self.controls.iter().fold(Function::TRUE, |all, control| {
+            functions.and(all, wires[control.qubit().index()] ^ !control.value())
+        });
+        wires[self.target.index()] = functions.xor(wires[self.target.index()], fires);
+    }
+}
+
+impl<'a> Marking<'a> {
+    /// Search bit i is on the qubit `inputs[i]`, and the others of the `width` start at 0.
+    pub(super) fn new(
+        (space, rules): (&'a Space, &'a Rules),
+        (flips, roots): (&'a [Flip], &'a [Control]),
+        inputs: &[Qubit],
+        width: usize,
+        watch: &'a dyn Watch,
+    ) -> Self {
+        let mut knowledge = Knowledge::new(space, rules, watch);
+        let (mut wires, mut writes) = (vec![Function::FALSE; width], vec![vec![]; width]);
+        for (id, register) in space.register_ids().zip(&space.registers) {
+            for (bit, qubit) in inputs[register.bits.clone()].iter().enumerate() {
+                let codes = codes_where(register.rows.len(), |code| code >> bit & 1 == 1);
+                wires[qubit.index()] = knowledge.functions.table(id, &codes);
+            }
+        }
+        flips.iter().enumerate().for_each(|(place, flip)| writes[flip.target.index()].push(place));
+        Self { knowledge, flips, roots, writes, place: 0, wires }
+    }
+
+    pub fn knowledge(&self) -> &Knowledge<'a> {
+        &self.knowledge
+    }
+
+    pub fn flips(&self) -> &'a [Flip] {
+        self.flips
+    }
+
+    pub fn writes(&self, wire: Qubit) -> &[usize] {
+        &self.writes[wire.index()]
+    }
+
+    pub fn place(&self) -> usize {
+        self.place
+    }
+
+    pub fn wires(&self) -> &[Function] {
+        &self.wires
+    }
+
+    /// How many flips of the wire have run.
+    pub fn flips_run(&self, wire: Qubit) -> usize {
+        self.writes(wire).partition_point(|&place| place < self.place)
+    }
+
+    /// Runs the next flip.
+    pub fn advance(&mut self) -> Outcome<()> {
+        self.flips[self.place].apply(&mut self.knowledge.functions, &mut self.wires);
+        self.place += 1;
+        Gap::unless(
+            self.knowledge.functions.size <= MAX_SIZE,
+            "the wires' functions are too large",
+        )?;
+        Ok(self.knowledge.watch.checkpoint()?)
+    }
+
+    /// Rule *Roots*: a candidate is marked only if each root holds in the end.
+    pub fn roots(&self) -> Vec<Need> {
+        self.roots.iter().map(|&control| self.need(control, self.flips.len())).collect()
+    }
+
+    fn need(&self, control: Control, before: usize) -> Need {
+        let flips = self.writes(control.qubit()).partition_point(|&place| place < before);
+        Need { control, flips }
+    }
+
+    /// Rule *Split*: if a wire is constant, and lacks one flip to hold the other value as it must,
+    /// then each control of that flip must hold.
+    pub fn split(&self, Need { control, flips }: Need) -> Option<Vec<Need>> {
+        let (wire, run) = (control.qubit(), self.flips_run(control.qubit()));
+        let must_fire = self.wires[wire.index()].as_constant() == Some(!control.value());
+        let place = *self.writes(wire).get(run).filter(|_| must_fire && flips == run + 1)?;
+        Some(self.flips[place].controls.iter().map(|&control| self.need(control, place)).collect())
+    }
+
+    /// Rule *Require*: a need whose time has come is known, if it holds on the solutions too.
+    pub fn require(&mut self, Need { control, flips }: Need, reason: &Reason) -> Outcome<bool> {
+        let check = Statement::Holds(self.wires[control.qubit().index()] ^ !control.value());
+        Ok(flips == self.flips_run(control.qubit())
+            && self.knowledge.learn(check, reason, Ground::Solutions)?)
+    }
+
+    /// Rule *Substitute*: a wire whose value is known holds that constant.
+    pub fn substitute(&mut self, wire: Qubit) {
+        let own = self.wires[wire.index()];
+        let is_known = |&value: &bool| self.knowledge.is_known(Statement::Holds(own ^ !value));
+        if let Some(value) = [false, true].into_iter().find(is_known) {
+            self.wires[wire.index()] = Function::FALSE ^ value;
+        }
+    }
+
+    /// Rule *Substitute*, for a register: on codes that are not live, its tables may be anything.
+    /// They all copy the first live code, so that those that agree on the live ones are equal. The
+    /// caller's `others` are treated as the wires are.
+    pub fn simplify<'f>(
+        &'f mut self,
+        id: RegisterId,
+        others: impl Iterator<Item = &'f mut Function>,
+    ) {
+        let live = self.knowledge.live(id).to_vec();
+        let (functions, first) =
+            (&mut self.knowledge.functions, ones_in(&live).next().unwrap_or(0));
+        for f in self.wires.iter_mut().chain(others) {
+            if functions.has_table(*f, id) {
+                let mut change = functions.codes(*f, id);
+                let copied = u64::from(has(&change, first)).wrapping_neg();
+                change
+                    .iter_mut()
+                    .zip(&live)
+                    .for_each(|(word, live)| *word = (*word ^ copied) & !live);
+                let change = functions.table(id, &change);
+                *f = functions.xor(*f, change);
+            }
+        }
+    }
+
+    /// See [`Knowledge::deduce`].
+    pub fn deduce(&mut self, statement: Statement, reason: &Reason) -> Outcome<bool> {
+        self.knowledge.deduce(statement, reason)
+    }
+
+    /// See [`Knowledge::tabulate`].
+    pub fn tabulate(&mut self, f: Function, known: &[Function]) -> Outcome<()> {
+        self.knowledge.tabulate(f, known)
+    }
+
+    /// Runs a flip on wires of the caller's, which changes nothing that is known.
+    pub fn try_out(&mut self, flip: &Flip, wires: &mut [Function]) {
+        flip.apply(&mut self.knowledge.functions, wires);
+    }
+
+    /// Forms a function of one register, which changes nothing that is known.
+    pub fn table(&mut self, id: RegisterId, test: impl Fn(usize) -> bool) -> Function {
+        let codes = codes_where(self.knowledge.space.register(id).rows.len(), test);
+        self.knowledge.functions.table(id, &codes)
+    }
+
+    /// Rule *Marking*: every solution is marked if the roots end up true, and every marked candidate
+    /// is a solution if the whole model is known. Returns whether there may be any.
+    pub(super) fn conclude(self) -> Outcome<bool> {
+        let holds =
+            |root: &Control| self.wires[root.qubit().index()].as_constant() == Some(root.value());
+        let is_marked = self.place == self.flips.len() && self.roots.iter().all(holds);
+        let is_vacuous = self.knowledge.is_vacuous();
+        Gap::unless(is_marked || is_vacuous, "a check was not shown to follow from the rules")?;
+        Gap::unless(self.knowledge.unknown().is_none(), "no check was found for one of the rules")?;
+        Ok(!is_vacuous)
+    }
+}

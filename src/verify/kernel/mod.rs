@@ -1,0 +1,209 @@
+//! The only code that can make a [`Proof`].
+//!
+//! It applies the rules that `docs/proof.md` lists, each named where it is implemented. Whatever has
+//! to be guessed comes from outside, as a [`Cut`] or through [`Hints`], and is checked here. So a bad
+//! guess can only fail.
+
+mod cut;
+pub mod logic;
+pub mod lower;
+mod marker;
+mod mirror;
+mod outcomes;
+pub mod preparation;
+pub mod rules;
+mod solutions;
+pub mod space;
+mod tree;
+pub mod trial;
+
+use itertools::Itertools;
+use num_traits::{ToPrimitive, Zero};
+
+pub use self::cut::{Cut, Parts, all_gates, unitaries};
+use self::logic::Marking;
+use self::marker::Marker;
+pub use self::outcomes::Outcomes;
+use self::rules::Rules;
+use self::space::Space;
+use super::gap::{Condition, Counterexample, Flaw, Gap, Method, Outcome};
+use crate::Watch;
+use crate::analysis::ops::{Op, Turn};
+use crate::circuit::{Angle, Circuit, Gate, Qubit, mirror};
+use crate::grover::{Schedule, Share};
+
+/// The most by which all rounding together may move the final state.
+pub const MAX_ERROR: f64 = 1e-6;
+
+/// What a circuit is held against.
+pub struct Claim<'a> {
+    pub space: Space<'a>,
+    /// The qubit of each search bit. They are distinct.
+    pub search: Vec<Qubit>,
+    /// Whether the preparation must give all candidates one amplitude, or may be any tree.
+    pub is_uniform: bool,
+    /// A smaller deviation is counted as rounding, and not as a flaw.
+    pub tolerance: f64,
+    pub watch: &'a dyn Watch,
+}
+
+/// The guesses that a proof needs on its way.
+pub trait Hints {
+    /// The places of the ops, in an order in which their flips read the same from both ends.
+    fn mirrored_order(&self, ops: &[Op], width: usize) -> Vec<usize>;
+    /// Takes the marking through its steps.
+    fn argue(&self, marking: &mut Marking) -> Outcome<()>;
+}
+
+/// A claim that was shown to be true.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Proof(Facts);
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Facts {
+    pub method: Method,
+    /// The iterations and the phase that the gates have, or `None` for a lone oracle.
+    pub schedule: Option<Schedule>,
+    /// How many solutions there are, if the proof counted them.
+    pub solutions: Option<u64>,
+    /// The solutions' share of the prepared state, unless that is their share of the candidates.
+    pub share: Option<Share>,
+    /// Bounds on rounding: in that share's root, as a part of it, and in the final state otherwise.
+    pub relative_error: f64,
+    pub error: f64,
+}
+
+impl Proof {
+    pub fn facts(&self) -> &Facts {
+        &self.0
+    }
+
+    fn new(facts: Facts) -> Outcome<Self> {
+        let reason =
+            "the gates are right up to rounding, but so many iterations could amplify that";
+        Gap::unless(facts.error <= MAX_ERROR, reason).map(|()| Self(facts))
+    }
+}
+
+impl Facts {
+    fn exact(method: Method, schedule: Option<Schedule>) -> Self {
+        Self { method, schedule, solutions: None, share: None, relative_error: 0.0, error: 0.0 }
+    }
+}
+
+/// Rule *Oracle*: the circuit flips the sign of exactly the solutions, or else flips `output` for
+/// exactly those. Between Hadamards on the output, that is a sign flip where the output is 1 too.
+pub fn prove_oracle(
+    claim: &mut Claim,
+    circuit: &Circuit,
+    output: Option<Qubit>,
+    hints: &dyn Hints,
+) -> Outcome<Proof> {
+    claim.check(circuit)?;
+    let mut gates = cut::all_gates(circuit, claim.watch)?;
+    if let Some(output) = output {
+        Gap::unless(
+            output.index() < circuit.qubit_count() && !claim.search.contains(&output),
+            "there is no such output",
+        )?;
+        gates = [&[Gate::H(output)], &gates[..], &[Gate::H(output)]].concat();
+    }
+    let rules = Rules::new(&claim.space);
+    solutions::check_candidates(&claim.space, &rules, claim.watch)?;
+    if let Some(output) = output {
+        claim.space.push(1, vec![], vec![None, Some(vec![])]);
+        claim.search.push(output);
+    }
+    let oracle = Marker::new(gates, circuit.qubit_count(), hints, claim.watch)?;
+    let marks = oracle.prove(claim, hints)?;
+    let error = marks.error + agreement(marks.phase, Some(Turn::HALF), claim, Condition::Oracle)?;
+    // A search would call it about this often.
+    let calls = (claim.space.width() as f64 / 2.0).exp2();
+    Proof::new(Facts { error: repeated(error, calls), ..Facts::exact(marks.method, None) })
+}
+
+/// Rule *Search*: let P prepare a state that has every solution. If each iteration applies a phase
+/// to exactly the solutions, undoes P, applies the same phase to exactly the zero state and does P
+/// again, then the circuit is amplitude amplification, and its success follows by formula.
+pub fn prove_search(
+    claim: &Claim,
+    circuit: &Circuit,
+    cut: &Cut,
+    hints: &dyn Hints,
+) -> Outcome<Proof> {
+    let (parts, width, watch) = (cut.check(circuit, claim)?, circuit.qubit_count(), claim.watch);
+    let prepared = lower::tidy(parts.preparation.clone());
+    let between = |outer: &[Gate], inner: &[Gate]| {
+        let gates = outer.iter().chain(inner).cloned().chain(mirror(outer));
+        Marker::new(gates.collect(), width, hints, watch)
+    };
+    let mut facts = Facts::exact(Method::Symbolic, None);
+    let iterates = !parts.iterations.is_zero();
+    let calls = 2.0 * parts.iterations.to_f64().unwrap_or(f64::MAX) + 1.0;
+
+    let (marks, turned) = if claim.is_uniform {
+        solutions::check_candidates(&claim.space, &Rules::new(&claim.space), watch)?;
+        let uniform = preparation::check_uniform(&prepared, claim, width)?;
+        (facts.relative_error, facts.error) =
+            (uniform.relative_error, repeated(uniform.leak, calls));
+        // Ancillas that the preparation sets up, such as one for kickback, are 0 outside it.
+        let oracle =
+            iterates.then(|| between(&uniform.on_ancillas, &parts.oracle)?.prove(claim, hints));
+        (oracle.transpose()?, claim.search.clone())
+    } else {
+        let oracle = iterates.then(|| between(&[], &parts.oracle)).transpose()?;
+        let tree = tree::weigh(&prepared, oracle.as_ref(), claim, width)?;
+        (facts.share, facts.solutions) = (Some(tree.share), Some(tree.solutions));
+        facts.relative_error = tree.relative_error;
+        (Some(tree.marks), tree.turned)
+    };
+
+    let mut phase = None;
+    if let Some(marks) = &marks {
+        facts.method = marks.method;
+    }
+    if let Some(marks) = marks.filter(|_| iterates) {
+        let reflects =
+            between(&prepared, &parts.diffuser)?.prove_zero_test(&turned, claim, hints)?;
+        let mismatch = agreement(reflects.phase, marks.phase, claim, Condition::Diffuser)?;
+        facts.error += repeated(marks.error + reflects.error + mismatch, calls);
+        phase = marks.phase.or(reflects.phase);
+    }
+    let phase = phase.map_or(Angle::PI, Turn::angle);
+    Proof::new(Facts { schedule: Some(Schedule { iterations: parts.iterations, phase }), ..facts })
+}
+
+/// An error that is made so many times. An exact step stays exact however often it is taken.
+fn repeated(error: f64, times: f64) -> f64 {
+    if error == 0.0 { 0.0 } else { error * times }
+}
+
+/// By how much two phases differ. One that marks everything or nothing is `None`, and fits any.
+fn agreement(
+    found: Option<Turn>,
+    due: Option<Turn>,
+    claim: &Claim,
+    part: Condition,
+) -> Outcome<f64> {
+    let Some((found, due)) = found.zip(due) else { return Ok(0.0) };
+    let difference = (found - due).angle().radians().abs();
+    if difference > claim.tolerance {
+        let [found, due] = [found, due].map(|turn| turn.angle().radians());
+        let message = format!("the {part} applies the phase {found:?}, where {due:?} is due");
+        return Err(Gap::Broken(Flaw::new(part, message)));
+    }
+    Ok(difference)
+}
+
+impl Claim<'_> {
+    /// Fails unless there is a qubit of the circuit for each search bit.
+    pub fn check(&self, circuit: &Circuit) -> Outcome<()> {
+        let exist = self.search.iter().all(|qubit| qubit.index() < circuit.qubit_count());
+        let fits = self.search.len() == self.space.width() && self.search.iter().all_unique();
+        Gap::unless(exist && fits, "the search qubits do not fit the layout")
+    }
+
+    pub fn counterexample(&self, bits: &[bool]) -> Counterexample {
+        Counterexample { bits: Some(bits.to_vec()), values: self.space.values(bits) }
+    }
+}

@@ -1,0 +1,261 @@
+//! What each kind of constraint means, in the two forms that the proofs use.
+//!
+//! A [`Rule`] is an automaton that reads its variables in any order. An all-different constraint
+//! and a packing both become a [`Packing`]: values claim resources, and none may be claimed twice.
+
+use std::ops::Range;
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::space::{RegisterId, Space};
+use crate::index::index_type;
+use crate::model::{Constraint, Demand, Operator, Relation, ResourceId, Value, VariableId};
+
+index_type! {
+    /// A place in [`Rules::rules`].
+    RuleId
+}
+
+index_type! {
+    /// A place in [`Rules::packings`].
+    PackingId
+}
+
+pub struct Rules {
+    pub rules: Vec<Rule>,
+    /// For each register, the rules that read it.
+    pub readers: Vec<Vec<RuleId>>,
+    pub packings: Vec<Packing>,
+    /// For each resource of any packing, whether it must be claimed.
+    pub is_needed: Vec<bool>,
+    /// For each variable and each of its values, the resources that it claims.
+    pub claims: Vec<Vec<SmallVec<[ResourceId; 4]>>>,
+}
+
+pub struct Packing {
+    pub resources: Range<usize>,
+    pub registers: Vec<RegisterId>,
+}
+
+/// It holds if any of its cases does.
+pub struct Rule {
+    cases: Vec<Case>,
+    /// The places at which the cases read each variable.
+    places: FxHashMap<VariableId, Vec<usize>>,
+    /// In order.
+    pub registers: Vec<RegisterId>,
+}
+
+enum Case {
+    /// Each place has this value.
+    Row(Vec<Value>),
+    /// The terms, whose places start at `first`, add up to something in `relation` to `bound`.
+    Sum { first: usize, terms: Vec<Term>, relation: Relation, bound: i128 },
+    /// The operator takes `cells` digits from 1 to `size` to the target.
+    Cage { operator: Operator, target: i128, cells: i128, size: i128 },
+}
+
+/// A weight for each value, and the least and the greatest of them.
+struct Term(Vec<i128>, [i128; 2]);
+
+/// The cases that can still hold, each with what [`Case::read`] remembers.
+pub type Progress = SmallVec<[(usize, [i128; 2]); 1]>;
+
+impl Rules {
+    pub fn new(space: &Space) -> Self {
+        let (model, readers) = (space.model, vec![vec![]; space.registers.len()]);
+        let claims = model.variables().iter().map(|it| vec![SmallVec::new(); it.size]).collect();
+        let mut all = Self { rules: vec![], readers, packings: vec![], is_needed: vec![], claims };
+        let numbers = |id: VariableId| (model.variable(id).lowest..).take(model.variable(id).size);
+        for constraint in model.constraints() {
+            let (mut places, first) = (constraint.variables(), all.is_needed.len());
+            let registers = places.iter().map(|&id| space.home(id).0).sorted().dedup().collect();
+            let cases = match constraint {
+                Constraint::Fixed(_, value) => vec![Case::Row(vec![*value])],
+                Constraint::OneOf(_, values) => {
+                    values.iter().map(|&value| Case::Row(vec![value])).collect()
+                }
+                Constraint::Table { rows, .. } => rows.iter().cloned().map(Case::Row).collect(),
+                Constraint::Sum(sum) => {
+                    let terms = sum.terms.iter().map(|(_, weights)| Term::of(weights.clone()));
+                    vec![Case::sum(0, terms, Relation::Equal, sum.target.into())]
+                }
+                Constraint::Clause(comparisons) => {
+                    places.clear();
+                    let scaled = |&(id, factor): &(VariableId, i64)| {
+                        Term::of(numbers(id).map(|number| i128::from(number) * i128::from(factor)))
+                    };
+                    let cases = comparisons.iter().map(|it| {
+                        let (first, terms) = (places.len(), it.terms.iter());
+                        places.extend(terms.clone().map(|&(id, _)| id));
+                        Case::sum(first, terms.map(scaled), it.relation, it.bound.into())
+                    });
+                    cases.collect()
+                }
+                Constraint::Arithmetic(cage) => {
+                    let (target, cells) = (cage.target.into(), places.len() as i128);
+                    let size = model.variable(places[0]).size as i128;
+                    let case = |&operator| match operator {
+                        Operator::Add => {
+                            let terms = places.iter().map(|&id| Term::of(numbers(id)));
+                            Case::sum(0, terms, Relation::Equal, target)
+                        }
+                        _ => Case::Cage { operator, target, cells, size },
+                    };
+                    cage.operators.iter().map(case).collect()
+                }
+                Constraint::AllDifferent(variables) => {
+                    let mut resources = FxHashMap::default();
+                    for &id in variables {
+                        for (claims, number) in all.claims[id.index()].iter_mut().zip(numbers(id)) {
+                            let next = ResourceId::new(first + resources.len());
+                            claims.push(*resources.entry(number).or_insert(next));
+                        }
+                    }
+                    all.add_packing(vec![false; resources.len()], registers);
+                    continue;
+                }
+                Constraint::Packing(packing) => {
+                    for (id, table) in &packing.claims {
+                        for (claims, own) in all.claims[id.index()].iter_mut().zip(table.iter()) {
+                            claims.extend(own.iter().map(|it| ResourceId::new(first + it.index())));
+                        }
+                    }
+                    let is_needed = packing.demands.iter().map(|&it| it == Demand::ExactlyOnce);
+                    all.add_packing(is_needed.collect(), registers);
+                    continue;
+                }
+            };
+            let id = RuleId::new(all.rules.len());
+            registers.iter().for_each(|register| all.readers[register.index()].push(id));
+            let places = places.into_iter().zip(0..).into_group_map().into_iter().collect();
+            all.rules.push(Rule { cases, places, registers });
+        }
+        all
+    }
+
+    fn add_packing(&mut self, is_needed: Vec<bool>, registers: Vec<RegisterId>) {
+        let first = self.is_needed.len();
+        self.is_needed.extend(is_needed);
+        self.packings.push(Packing { resources: first..self.is_needed.len(), registers });
+    }
+
+    pub fn rule(&self, id: RuleId) -> &Rule {
+        &self.rules[id.index()]
+    }
+
+    /// The rules that read this register and no other.
+    pub fn within(&self, id: RegisterId) -> Vec<&Rule> {
+        let readers = self.readers[id.index()].iter().map(|&rule| self.rule(rule));
+        readers.filter(|rule| rule.registers.len() == 1).collect()
+    }
+
+    pub fn claimed(&self, variables: &[VariableId], row: &[Value]) -> Vec<ResourceId> {
+        let own =
+            variables.iter().zip(row).map(|(id, value)| &self.claims[id.index()][value.index()]);
+        own.flatten().copied().collect()
+    }
+}
+
+impl Rule {
+    pub fn start(&self) -> Progress {
+        self.cases.iter().map(Case::start).enumerate().collect()
+    }
+
+    /// The progress once these variables are read too. It is empty if the rule cannot hold.
+    pub fn read(&self, progress: &Progress, variables: &[VariableId], row: &[Value]) -> Progress {
+        let mut progress = progress.clone();
+        for (variable, &value) in variables.iter().zip(row) {
+            for &place in self.places.get(variable).into_iter().flatten() {
+                progress.retain(|(case, memory)| self.cases[*case].read(memory, place, value));
+            }
+        }
+        progress
+    }
+
+    /// Whether the rule holds, once all its variables are read.
+    pub fn holds(&self, progress: &Progress) -> bool {
+        progress.iter().any(|&(case, memory)| self.cases[case].holds(memory))
+    }
+}
+
+impl Term {
+    fn of(weights: impl IntoIterator<Item = impl Into<i128>>) -> Self {
+        let weights = weights.into_iter().map_into().collect_vec();
+        let extremes = [weights.iter().min(), weights.iter().max()].map(|it| *it.unwrap_or(&0));
+        Self(weights, extremes)
+    }
+}
+
+impl Case {
+    fn sum(
+        first: usize,
+        terms: impl Iterator<Item = Term>,
+        relation: Relation,
+        bound: i128,
+    ) -> Self {
+        Self::Sum { first, terms: terms.collect(), relation, bound }
+    }
+
+    /// A sum remembers the least and the most that it can come to. A product remembers what the
+    /// unread digits must multiply to, and how many they are. A difference and a quotient remember
+    /// the sum or the product so far, and the largest digit.
+    fn start(&self) -> [i128; 2] {
+        match *self {
+            Self::Sum { ref terms, .. } => [0, 1].map(|end| terms.iter().map(|it| it.1[end]).sum()),
+            Self::Cage { operator: Operator::Multiply, target, cells, .. } => [target, cells],
+            Self::Cage { operator, .. } => [(operator == Operator::Divide).into(), 0],
+            Self::Row(_) => [0, 0],
+        }
+    }
+
+    /// Takes in the value at a place, and returns whether the case can still hold.
+    fn read(&self, [first, second]: &mut [i128; 2], place: usize, value: Value) -> bool {
+        let digit = i128::from(value.0) + 1;
+        match *self {
+            Self::Row(ref row) => row[place] == value,
+            Self::Sum { first: offset, ref terms, .. } => {
+                if let Some(Term(weights, [least, most])) = terms.get(place.wrapping_sub(offset)) {
+                    *first += weights[value.index()] - least;
+                    *second += weights[value.index()] - most;
+                }
+                self.holds([*first, *second])
+            }
+            Self::Cage { operator: Operator::Multiply, size, .. } => {
+                let divides = *first % digit == 0;
+                (*first, *second) = (*first / digit, *second - 1);
+                divides && *first <= size.saturating_pow(*second as u32)
+            }
+            Self::Cage { operator: Operator::Divide, target, size, .. } => {
+                (*first, *second) = (*first * digit, digit.max(*second));
+                target > 0 && *first * target <= size * size
+            }
+            Self::Cage { target, size, .. } => {
+                (*first, *second) = (*first + digit, digit.max(*second));
+                *first + target <= 2 * size
+            }
+        }
+    }
+
+    /// For a sum that is partly read, whether it can hold.
+    fn holds(&self, [first, second]: [i128; 2]) -> bool {
+        match *self {
+            Self::Row(_) => true,
+            Self::Sum { relation, bound, .. } => match relation {
+                Relation::Equal => (first..=second).contains(&bound),
+                Relation::NotEqual => [first, second] != [bound, bound],
+                Relation::Less => first < bound,
+                Relation::LessOrEqual => first <= bound,
+                Relation::Greater => second > bound,
+                Relation::GreaterOrEqual => second >= bound,
+            },
+            Self::Cage { operator: Operator::Multiply, .. } => first == 1,
+            Self::Cage { operator: Operator::Divide, target, .. } => {
+                first * target == second * second
+            }
+            Self::Cage { target, .. } => first + target == 2 * second,
+        }
+    }
+}

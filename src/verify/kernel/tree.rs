@@ -1,0 +1,118 @@
+//! A preparation that grows a backtracking tree, and the oracle on its leaves.
+
+use fearless_simd::Level;
+use itertools::Itertools;
+use num_complex::Complex64;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::lower::{ROUNDING, lower};
+use super::marker::{Marker, Marks};
+use super::mirror::{mirror, without_nots};
+use super::rules::Rules;
+use super::trial::Trial;
+use super::{Claim, Gap, Outcome};
+use crate::analysis::leaves::{self, Batch, Interference};
+use crate::analysis::ops::{Op, Turn};
+use crate::circuit::{Gate, Qubit};
+use crate::grover::Share;
+
+const MAX_SOLUTIONS: usize = 1 << 20;
+
+pub(super) struct Tree {
+    pub marks: Marks,
+    pub solutions: u64,
+    pub share: Share,
+    pub relative_error: f64,
+    pub turned: Vec<Qubit>,
+}
+
+/// Rule *Tree*: no two paths through the preparation meet, so its state is its leaves. The oracle runs
+/// on each. It must give the solutions one phase and the others another, and the leaves must include
+/// every solution. Undoing the preparation then leaves only the `turned` qubits other than 0.
+pub(super) fn weigh(
+    gates: &[Gate],
+    oracle: Option<&Marker>,
+    claim: &Claim,
+    width: usize,
+) -> Outcome<Tree> {
+    let (ops, rounding) = lower(gates);
+    let (tree, idle) = (leaves::Tree::new(&ops, width), Marker { ops: vec![], width, error: 0.0 });
+    let marker = oracle.unwrap_or(&idle);
+    let mirror = without_nots(&marker.ops, width).and_then(|ops| mirror(&ops, claim.watch)).ok();
+    let (reader, mut trial) = (Trial::new(marker, claim), Trial::new(marker, claim));
+    let flips = mirror
+        .iter()
+        .flat_map(|it| &it.flips)
+        .map(|it| Op::Flip { controls: it.controls.clone(), target: it.target });
+    let flips = flips.collect_vec();
+
+    // Of a class of leaves with one phase, all are judged if the first is a solution, and else that alone.
+    let visit = |batch: &mut Batch| -> Outcome<Vec<(Vec<bool>, Turn, f64)>> {
+        let searched = claim.search.iter().map(|qubit| batch.planes[qubit.index()]).collect_vec();
+        let bits = |lane: usize| searched.iter().map(|plane| plane.get(lane)).collect_vec();
+        let mut classes = FxHashMap::<Turn, Vec<usize>>::default();
+        match mirror.as_ref().map(|it| &it.readings[0]) {
+            _ if oracle.is_none() => {
+                let turn = |&lane: &usize| {
+                    if claim.space.is_solution(&bits(lane)) { Turn::HALF } else { Turn::ZERO }
+                };
+                classes.extend((0..batch.weights.len()).into_group_map_by(turn));
+            }
+            Some((roots, phase)) => {
+                batch.flip(&flips);
+                let marked = batch.holds(roots);
+                let (marked, plain) = (0..batch.weights.len()).partition(|&lane| marked.get(lane));
+                classes.extend([(Turn::ZERO, plain), (phase.unwrap_or_default(), marked)]);
+            }
+            None => {
+                for (word, lanes) in batch.weights.chunks(64).enumerate() {
+                    let planes = batch.planes.iter().map(|plane| plane.0[word]).collect_vec();
+                    let turns =
+                        reader.on_planes(&planes, lanes.len())?.into_iter().zip(64 * word..);
+                    turns.for_each(|(turn, lane)| classes.entry(turn).or_default().push(lane));
+                }
+            }
+        }
+        let judged = classes.into_iter().filter(|it| !it.1.is_empty()).flat_map(|(turn, lanes)| {
+            let count = if claim.space.is_solution(&bits(lanes[0])) { lanes.len() } else { 1 };
+            lanes.into_iter().take(count).map(move |lane| (turn, lane))
+        });
+        Ok(judged.map(|(turn, lane)| (bits(lane), turn, batch.weights[lane])).collect())
+    };
+    let (mut weight, mut seen) = (0.0, FxHashSet::default());
+    tree.stream(Level::new(), visit, |judged| {
+        for (bits, turn, own) in judged? {
+            if trial.judge(&bits, turn)? {
+                weight += own;
+                Gap::unless(
+                    seen.len() < MAX_SOLUTIONS && seen.insert(bits),
+                    "the leaves that are solutions are too many",
+                )?;
+            }
+        }
+        Ok::<_, Gap>(claim.watch.checkpoint()?)
+    })?;
+    let (marks, solutions) = trial.conclude(&Rules::new(&claim.space))?;
+
+    let entries = ops
+        .iter()
+        .filter(|op| op.is_branch())
+        .filter_map(|op| Some(op.matrix_on(op.target()?).0[0]));
+    let least_entry = entries.flatten().map(Complex64::norm).fold(1.0, f64::min);
+    let relative_error = (rounding + ROUNDING * solutions as f64) / least_entry;
+    let error = marks.error + mirror.map_or(0.0, |it| it.error);
+    let turned = tree.unsettled().into_iter().positions(|it| it).map(Qubit::new).collect();
+    Ok(Tree {
+        marks: Marks { error, ..marks },
+        solutions,
+        share: Share::of_float(weight),
+        relative_error,
+        turned,
+    })
+}
+
+impl From<Interference> for Gap {
+    fn from(_: Interference) -> Self {
+        Self::stuck("paths through the preparation meet")
+    }
+}

@@ -1,0 +1,25 @@
+//! The search for a proof. None of it is trusted: the kernel checks all that it guesses.
+
+mod checks;
+pub mod cuts;
+mod order;
+mod reasons;
+pub mod schedules;
+
+use super::gap::Outcome;
+use super::kernel::Hints;
+use super::kernel::logic::Marking;
+use crate::analysis::ops::Op;
+
+/// Hints that are guessed from the gates alone.
+pub struct Guesses;
+
+impl Hints for Guesses {
+    fn mirrored_order(&self, ops: &[Op], width: usize) -> Vec<usize> {
+        order::mirrored(ops, width)
+    }
+
+    fn argue(&self, marking: &mut Marking) -> Outcome<()> {
+        checks::argue(marking)
+    }
+}

@@ -1,0 +1,163 @@
+//! Right circuits that are written in other ways, without a change to what they do.
+
+use itertools::Itertools;
+use qcage::circuit::{Angle, Circuit, Gate, Instruction, Qubit, Unitary};
+use qcage::qasm::Style;
+use qcage::synth::{Encoding, Goal, Level, Options};
+use qcage::verify::Verdict;
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+use rayon::prelude::*;
+
+use super::mutation::{any_gate, edited};
+use super::{Subject, through_text};
+use crate::synth::{example, options};
+
+type Respelling = fn(Vec<Gate>, usize, &mut ChaCha8Rng) -> Vec<Gate>;
+
+const RESPELLINGS: [Respelling; 4] = [rename, pad_with_idle_gates, pad_with_pairs, commute];
+
+/// Other gates with the same matrix, up to a global phase.
+fn rename(gates: Vec<Gate>, _: usize, random: &mut ChaCha8Rng) -> Vec<Gate> {
+    use Gate::*;
+    let u = |angles: [(i64, i64); 3], q| U(Box::new(angles.map(|(n, d)| Angle::pi(n, d))), q);
+    let synonym = |gate: Gate| match gate {
+        _ if random.random() => vec![gate],
+        X(q) => vec![u([(1, 1), (0, 1), (1, 1)], q)],
+        H(q) => vec![u([(1, 2), (0, 1), (1, 1)], q)],
+        Z(q) => vec![Rz(Angle::PI, q)],
+        Phase(angle, q) => vec![Rz(Angle::Radians(angle.radians()), q)],
+        Ry(angle, q) => vec![U(Box::new([angle, Angle::ZERO, Angle::ZERO]), q)],
+        Cx(a, b) => vec![H(b), Cz(b, a), H(b)],
+        Cz(a, b) => vec![CPhase(Angle::PI, b, a)],
+        Ccx(a, b, target) => vec![Ccx(b, a, target)],
+        Rccx(a, b, target) => Gate::relative_toffoli_spelling(a, b, target).into(),
+        other => vec![other],
+    };
+    gates.into_iter().flat_map(synonym).collect()
+}
+
+fn pad_with_idle_gates(mut gates: Vec<Gate>, width: usize, random: &mut ChaCha8Rng) -> Vec<Gate> {
+    for turns in [0, 0, 2, -4] {
+        let idle = Gate::Rx(Angle::pi(turns, 1), Qubit::new(random.random_range(0..width)));
+        gates.insert(random.random_range(0..=gates.len()), idle);
+    }
+    gates
+}
+
+fn pad_with_pairs(mut gates: Vec<Gate>, width: usize, random: &mut ChaCha8Rng) -> Vec<Gate> {
+    for _ in 0..4 {
+        let (at, gate) = (random.random_range(0..=gates.len()), any_gate(width, true, random));
+        gates.splice(at..at, [gate.inverse(), gate]);
+    }
+    gates
+}
+
+/// Swaps neighbours that share no qubit, or only as controls.
+fn commute(mut gates: Vec<Gate>, _: usize, random: &mut ChaCha8Rng) -> Vec<Gate> {
+    let changes = |a: &Gate, b: &Gate| b.qubits().contains(a.qubits().last().unwrap());
+    for _ in 0..4 * gates.len() {
+        let at = random.random_range(1..gates.len());
+        if !changes(&gates[at - 1], &gates[at]) && !changes(&gates[at], &gates[at - 1]) {
+            gates.swap(at - 1, at);
+        }
+    }
+    gates
+}
+
+/// Inlines every call, respells the whole, and maybe lets SWAPs move the qubits as a router would.
+fn flattened(circuit: &Circuit, routes: bool, random: &mut ChaCha8Rng) -> Circuit {
+    let (mut flat, width) = (through_text(circuit, Style::Flat), circuit.qubit_count());
+    let is_gate = |it: &mut Instruction| matches!(it, Instruction::Apply(_));
+    let gates = flat.body.extract_if(.., is_gate).map(|instruction| match instruction {
+        Instruction::Apply(Unitary::Gate(gate)) => gate,
+        other => panic!("a flat file has {other:?}"),
+    });
+    let gates = respell(gates.collect(), width, random);
+
+    let (mut homes, mut routed) = ((0..width).map(Qubit::new).collect_vec(), vec![]);
+    for gate in &gates {
+        if routes && random.random_ratio(8, gates.len() as u32) {
+            let (a, b) = (random.random_range(0..width), random.random_range(1..width));
+            let (p, q) = (homes[a], homes[(a + b) % width]);
+            routed.extend([Gate::Cx(p, q), Gate::Cx(q, p), Gate::Cx(p, q)]);
+            homes.swap(a, (a + b) % width);
+        }
+        routed.push(gate.map_qubits(|qubit| homes[qubit.index()]));
+    }
+    for instruction in &mut flat.body {
+        let Instruction::Measure(qubit, _) = instruction else {
+            panic!("only measurements are left")
+        };
+        *qubit = homes[qubit.index()];
+    }
+    flat.body.splice(0..0, routed.into_iter().map(|gate| Instruction::Apply(Unitary::Gate(gate))));
+    flat
+}
+
+fn respell(gates: Vec<Gate>, width: usize, random: &mut ChaCha8Rng) -> Vec<Gate> {
+    RESPELLINGS.iter().fold(gates, |gates, respell| {
+        if random.random() { respell(gates, width, random) } else { gates }
+    })
+}
+
+/// The verdict on one respelling, and whether that was routed.
+fn verdict(subject: &Subject, seed: u64) -> (Verdict, bool) {
+    let (random, circuit) = (&mut ChaCha8Rng::seed_from_u64(seed), &subject.synthesis.circuit);
+    let routes = seed % 3 == 2 && subject.synthesis.schedule.is_some();
+    let respelt = if seed.is_multiple_of(3) {
+        let parts = circuit.blocks.iter().filter(|block| block.name != "g_iteration");
+        parts.fold(circuit.clone(), |circuit, block| {
+            edited(&circuit, &block.name, |gates, width| {
+                *gates = respell(gates.clone(), width, random)
+            })
+        })
+    } else {
+        flattened(circuit, routes, random)
+    };
+    (subject.verdict(&through_text(&respelt, Style::Blocks)), routes)
+}
+
+fn subjects(name: &str, options: Options) -> [Subject; 2] {
+    [Goal::Iterations(2_u8.into()), Goal::Oracle]
+        .map(|goal| Subject::new(&example(name), &options, &goal))
+}
+
+#[test]
+fn respelt_circuits_up_to_the_4x4_are_proved() {
+    let scheduled =
+        Subject::new(&example("3x3"), &Options::default(), &Goal::Solutions(1_u8.into()));
+    let small = [
+        subjects("2x2", options(Encoding::Cells, Level::Textbook)),
+        subjects("3x3-small", Options::default()),
+        subjects("3x3", options(Encoding::Choices, Level::Textbook)),
+        subjects("4x4", Options::default()),
+    ];
+    for (place, subject) in small.iter().flatten().chain([&scheduled]).enumerate() {
+        (0..18).into_par_iter().for_each(|seed| match verdict(subject, seed) {
+            (Verdict::Proved(proof), _) => assert_eq!(
+                proof.facts().schedule.as_ref().map(|it| &it.iterations),
+                subject.question().iterations
+            ),
+            (Verdict::Undecided(_), true) => {}
+            (verdict, _) => panic!("subject {place}, seed {seed}: {verdict:?}"),
+        });
+    }
+}
+
+#[test]
+fn larger_respelt_circuits_are_never_wrong() {
+    let large = [
+        subjects("4x4", options(Encoding::Cells, Level::Optimised)),
+        subjects("6x6", Options::default()),
+    ];
+    for (place, subject) in large.iter().flatten().enumerate() {
+        (0..9).into_par_iter().for_each(|seed| {
+            let (verdict, _) = verdict(subject, seed);
+            assert!(
+                !matches!(verdict, Verdict::Wrong(_)),
+                "subject {place}, seed {seed}: {verdict:?}"
+            );
+        });
+    }
+}
