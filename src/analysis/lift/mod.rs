@@ -38,7 +38,7 @@ pub fn lift(ops: impl IntoIterator<Item = Op>, width: usize) -> Vec<Op> {
     lifter.finish().ops
 }
 
-/// The steps of [`lift`], for ops that [`Op::lower`] made.
+/// The steps of [`lift`], for ops of which no branch has a control.
 pub fn windows(ops: &[Op], width: usize) -> Vec<Window> {
     let mut lifter = Lifter::with(Couplings::new(width, true), Some(Recorder::new(width)));
     ops.iter().for_each(|op| lifter.couplings.push(op));

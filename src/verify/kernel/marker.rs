@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use super::logic::Marking;
 use super::mirror::{self, Mirror};
+use super::rewrite::rewrite;
 use super::rules::Rules;
 use super::space::Space;
 use super::trial::Trial;
@@ -16,6 +17,9 @@ use crate::model::{Constraint, Model, Value, Variable, VariableId};
 
 /// The most work in trying every candidate: some seconds.
 const MAX_WORK: u64 = 1 << 32;
+
+/// The most ops whose rewriting is held in memory.
+const MAX_REWRITTEN: usize = 1 << 19;
 
 /// Ops on `width` qubits, which are at most `error` from the gates that they came from.
 pub struct Marker {
@@ -38,8 +42,19 @@ impl Marker {
         hints: &dyn Hints,
         watch: &dyn Watch,
     ) -> Outcome<Self> {
-        let (ops, error) = lower::lower(&lower::tidy(gates));
-        let _ = (hints, watch);
+        let gates = lower::tidy(gates);
+        let (ops, error) = lower::lower(&gates);
+        let branches = |ops: &[Op]| ops.iter().filter(|op| op.is_branch()).count();
+        if branches(&ops) > 0 && ops.len() <= MAX_REWRITTEN {
+            let singly = gates.chunks(1).flat_map(|gate| lower::lower(gate).0).collect_vec();
+            match rewrite(&singly, hints.windows(&singly, width), width, watch) {
+                Ok((fewer, more)) if branches(&fewer) < branches(&ops) => {
+                    return Ok(Self { ops: fewer, width, error: error + more });
+                }
+                Err(Gap::Stopped) => return Err(Gap::Stopped),
+                Ok(_) | Err(Gap::Stuck(_) | Gap::Broken(_)) => {}
+            }
+        }
         Ok(Self { ops, width, error })
     }
 

@@ -11,6 +11,7 @@ mod marker;
 mod mirror;
 mod outcomes;
 pub mod preparation;
+pub mod rewrite;
 pub mod rules;
 mod solutions;
 pub mod space;
@@ -28,6 +29,7 @@ use self::rules::Rules;
 use self::space::Space;
 use super::gap::{Condition, Counterexample, Flaw, Gap, Method, Outcome};
 use crate::Watch;
+use crate::analysis::Window;
 use crate::analysis::ops::{Op, Turn};
 use crate::circuit::{Angle, Circuit, Gate, Qubit, mirror};
 use crate::grover::{Schedule, Share};
@@ -49,6 +51,8 @@ pub struct Claim<'a> {
 
 /// The guesses that a proof needs on its way.
 pub trait Hints {
+    /// Steps that rewrite the ops with fewer branches.
+    fn windows(&self, ops: &[Op], width: usize) -> Vec<Window>;
     /// The places of the ops, in an order in which their flips read the same from both ends.
     fn mirrored_order(&self, ops: &[Op], width: usize) -> Vec<usize>;
     /// Takes the marking through its steps.

@@ -10,11 +10,16 @@ use super::gap::Outcome;
 use super::kernel::Hints;
 use super::kernel::logic::Marking;
 use crate::analysis::ops::Op;
+use crate::analysis::{Window, windows};
 
 /// Hints that are guessed from the gates alone.
 pub struct Guesses;
 
 impl Hints for Guesses {
+    fn windows(&self, ops: &[Op], width: usize) -> Vec<Window> {
+        windows(ops, width)
+    }
+
     fn mirrored_order(&self, ops: &[Op], width: usize) -> Vec<usize> {
         order::mirrored(ops, width)
     }

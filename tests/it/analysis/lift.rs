@@ -1,10 +1,11 @@
 //! The lifter keeps every unitary, and finds the logic in a Toffoli however it is spelt.
 
 use itertools::Itertools;
+use qcage::Unwatched;
+use qcage::verify::kernel::rewrite::{distance, rewrite};
 use qcage::analysis::ops::{Control, Turn};
 use qcage::analysis::{Lifter, lift, simplify, windows};
 
-use super::replay::{distance, replay};
 use super::*;
 
 fn exact_toffoli(a: Qubit, b: Qubit, c: Qubit) -> Vec<Gate> {
@@ -67,7 +68,7 @@ fn respell(gates: &[Gate], width: usize, random: &mut ChaCha8Rng) -> Vec<Op> {
 
 #[track_caller]
 fn assert_same(ops: &[Op], lifted: &[Op], width: usize) {
-    let error = distance(ops, lifted, &(0..width).map(Qubit::new).collect_vec());
+    let error = distance(ops, lifted, &(0..width).map(Qubit::new).collect_vec()).unwrap();
     assert!(
         error < 1e-12,
         "{error}\n{}\nis not\n{}",
@@ -85,7 +86,7 @@ fn any_circuit_keeps_its_matrix_and_every_window_holds() {
         assert_same(&ops, &simplified, width);
         assert_same(&ops, &simplify(simplified, width), width);
         let steps = windows(&ops, width);
-        assert!(replay(&ops, &steps, width).unwrap() < 1e-12, "seed {seed}");
+        assert!(rewrite(&ops, steps.clone(), width, &Unwatched).unwrap().1 < 1e-10, "seed {seed}");
         assert_eq!(steps.into_iter().flat_map(|step| step.ops).collect_vec(), lift(ops, width));
     }
 }
@@ -95,7 +96,7 @@ fn a_corrupted_window_does_not_replay() {
     let ops = lower(&exact_toffoli(Qubit(0), Qubit(1), Qubit(2)));
     let mut steps = windows(&ops, 3);
     steps.iter_mut().find(|step| !step.ops.is_empty()).unwrap().ops.pop();
-    assert!(replay(&ops, &steps, 3).unwrap() > 0.1);
+    assert!(rewrite(&ops, steps, 3, &Unwatched).is_err());
 }
 
 #[test]
@@ -154,5 +155,5 @@ fn a_long_circuit_is_lifted_in_batches() {
     let ops = lower(&(0..25_000).flat_map(|_| logic(4, random)).collect_vec());
     let lifted = lift(ops.clone(), 4);
     assert!(lifted.iter().filter(|op| op.is_branch()).count() < 100);
-    assert!(distance(&ops, &lifted, &[0, 1, 2, 3].map(Qubit)) < 1e-10);
+    assert!(distance(&ops, &lifted, &[0, 1, 2, 3].map(Qubit)).unwrap() < 1e-10);
 }

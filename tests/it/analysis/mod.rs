@@ -1,9 +1,7 @@
 mod leaves;
 mod lift;
-mod replay;
 
 use qcage::analysis::ops::{Matrix, Op, column};
-use qcage::analysis::{Frame, Window};
 use qcage::circuit::{Angle, Gate, Qubit};
 use rand::prelude::*;
 use rand_chacha::ChaCha8Rng;

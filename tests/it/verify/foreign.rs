@@ -51,6 +51,7 @@ fn each_file_gets_its_verdict() {
         ("idle-gate", "1.0000"),
         ("routed", "0.9084"),
         ("transpiled", "0.2393"),
+        ("transpiled-oracle", "oracle"),
     ];
     for (name, expected) in files {
         assert_eq!(verdict(&fixture(&format!("{name}.qasm")), None), expected, "{name}");

@@ -4,7 +4,8 @@ use std::cell::RefCell;
 
 use itertools::Itertools;
 use qcage::Unwatched;
-use qcage::analysis::ops::Op;
+use qcage::analysis::ops::{Matrix, Op};
+use qcage::analysis::{Frame, Window};
 use qcage::circuit::{Circuit, Qubit};
 use qcage::model::ResourceId;
 use qcage::synth::{Encoding, Goal, Level, Options};
@@ -83,6 +84,20 @@ impl Liar {
 }
 
 impl Hints for Liar {
+    fn windows(&self, ops: &[Op], width: usize) -> Vec<Window> {
+        let (mut windows, random) = (Guesses.windows(ops, width), &mut *self.0.borrow_mut());
+        // The lie that would pay is to leave out what is wrong.
+        for window in &mut windows {
+            match random.random_range(0..64) {
+                0 => window.ops.retain(|op| !op.is_branch()),
+                1 => window.ops.clear(),
+                2 => window.frames[0].1 = Frame::plain(Matrix::IDENTITY),
+                _ => {}
+            }
+        }
+        windows
+    }
+
     fn mirrored_order(&self, ops: &[Op], width: usize) -> Vec<usize> {
         let (mut order, random) = (Guesses.mirrored_order(ops, width), &mut *self.0.borrow_mut());
         let at = random.random_range(..order.len());
