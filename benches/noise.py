@@ -1,6 +1,6 @@
 """Runs small puzzles on Qiskit's models of IBM's processors, and prints a Markdown table.
 
-    scripts/uv run --no-project --with ".[ibm]" benches/noise.py [targets | pairs | largest | planning]
+    scripts/uv run --no-project --with ".[ibm]" benches/noise.py [targets|pairs|largest|planning]
 
 Everything runs on this machine. `targets` is the default, and fails if a solution is not the most
 frequent outcome. `pairs` sets forecasts beside measurements, and fails if one is off.
@@ -55,7 +55,7 @@ def measure(plan: qcage.Plan, shots: int) -> tuple[qcage.Run, Row]:
 
 
 def routed_by_qiskit(puzzle: Any, plan: qcage.Plan) -> float:
-    """The forecast for the compiled circuit at level 3, with the best of 16 seeds and of iterations."""
+    """The best forecast for the compiled circuit at level 3, over 16 seeds and the iterations."""
     device, encoding = Device(plan.backend), plan.compiled.resources["encoding"]
 
     def expected(iterations: int) -> float:
@@ -74,7 +74,9 @@ def routed_by_qiskit(puzzle: Any, plan: qcage.Plan) -> float:
 def targets() -> Iterator[Row]:
     yield ["Puzzle", "Encoding", "Iterations", "CZ", "A guess", "Expected", "Measured"]
     for name, encoding in TARGETS:
-        run, figures = measure(qcage.plan(example(name), backend(BACKENDS[0]), encoding=encoding), 2000)
+        run, figures = measure(
+            qcage.plan(example(name), backend(BACKENDS[0]), encoding=encoding), 2000
+        )
         assert run[0].valid
         assert run.stands_out
         yield [name, f"`{encoding}`", *figures]
@@ -83,8 +85,12 @@ def targets() -> Iterator[Row]:
 def pairs() -> Iterator[Row]:
     heads = ["Iterations", "Two-qubit gates", "A guess", "Expected", "Measured", "Routed by Qiskit"]
     yield ["Puzzle", "Backend", *heads]
-    puzzles: list[tuple[str, Any, str]] = [(it, example(it), encoding) for it, encoding in TARGETS[:2]]
-    puzzles += [(f"3x3, seed {it}", qcage.generate("kenken", 3, seed=it), "choices") for it in (1, 3)]
+    puzzles: list[tuple[str, Any, str]] = [
+        (it, example(it), encoding) for it, encoding in TARGETS[:2]
+    ]
+    puzzles += [
+        (f"3x3, seed {it}", qcage.generate("kenken", 3, seed=it), "choices") for it in (1, 3)
+    ]
     cases = [*product(puzzles, BACKENDS), (("3x3", example("3x3"), "choices"), BACKENDS[1])]
     for (name, puzzle, encoding), where in cases:
         plan = qcage.plan(puzzle, backend(where), encoding=encoding, force=True)

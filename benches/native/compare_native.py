@@ -6,9 +6,9 @@
     scripts/uv run benches/native/compare_native.py [FOLDER ...]
 
 It takes the IQ Digits challenges, the 8×8 and 9×9 KenKens and the Sudokus and Futoshikis among the
-examples, or in the folders: their `.puzzle` files and the first column of their `.tsv` files, or else
-the cages in their `expected.json`. Every solver looks for a second solution, and the run fails if
-their counts differ. It needs cargo and a C compiler.
+examples, or in the folders: their `.puzzle` files and the first column of their `.tsv` files, or
+else the cages in their `expected.json`. Every solver looks for a second solution, and the run fails
+if their counts differ. It needs cargo and a C compiler.
 """
 
 from __future__ import annotations

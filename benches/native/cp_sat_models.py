@@ -1,4 +1,4 @@
-"""CP-SAT models of the grids and of IQ Digits, built from the JSON that `qcage convert --json` writes."""
+"""CP-SAT models of the grids and of IQ Digits, built from the JSON of `qcage convert`."""
 
 from __future__ import annotations
 

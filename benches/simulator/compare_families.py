@@ -24,13 +24,13 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 
 import qblaze
+import timing
+from families import FAMILIES
 from qblaze.qiskit import run_circuit
+from qblaze_calls import calls_for, replay
 from qiskit import QuantumCircuit, qasm2, transpile
 
 import qcage
-import timing
-from families import FAMILIES
-from qblaze_calls import calls_for, replay
 
 #: What qblaze is given before it counts as having failed.
 PEER_SECONDS, PEER_BYTES = 4.0, 4 << 30
@@ -94,8 +94,13 @@ def main() -> None:
             for size in sizes:
                 circuit = family(*size)
                 circuit.measure_all()
-                transpiled = transpile(circuit, basis_gates=["rz", "sx", "cx"], optimization_level=1)
-                rows += [measure(name, circuit, path), measure(f"{name}, transpiled", transpiled, path)]
+                transpiled = transpile(
+                    circuit, basis_gates=["rz", "sx", "cx"], optimization_level=1
+                )
+                rows += [
+                    measure(name, circuit, path),
+                    measure(f"{name}, transpiled", transpiled, path),
+                ]
     timing.table(
         "Circuit", "qblaze, file", "qblaze, bare", "Command", "Python",
         "File ÷ command", "File ÷ Python", "Bare ÷ Python",

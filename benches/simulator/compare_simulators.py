@@ -20,10 +20,9 @@ import subprocess
 import tempfile
 from pathlib import Path
 
+from qblaze_calls import calls_for, replay
 from qiskit import QuantumCircuit, qasm2, transpile
 from qiskit_aer import AerSimulator
-
-from qblaze_calls import calls_for, replay
 from timing import best_time, milliseconds, prepare, row, table, time_qcage
 
 HERE = Path(__file__).resolve().parent

@@ -61,7 +61,9 @@ def plain(puzzle: str) -> trial.Size:
 
 
 def figure(number: float) -> str:
-    return f"{number:,.0f}" if number < 1e9 else f"{number:.1e}".replace("e+0", "e").replace("+", "")
+    return (
+        f"{number:,.0f}" if number < 1e9 else f"{number:.1e}".replace("e+0", "e").replace("+", "")
+    )
 
 
 def shown(size: trial.Size) -> str:

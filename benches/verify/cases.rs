@@ -1,5 +1,8 @@
 //! Random puzzles and flags, which the benchmark and the tests both hold the prover against.
 
+#[path = "problems.rs"]
+mod problems;
+
 use itertools::Itertools;
 use qcage::{CompileOptions, Compiled, Encoding, Error, Level, Puzzle, Style, Toffoli, Unwatched};
 use rand::seq::{IndexedRandom, SliceRandom};
@@ -13,12 +16,23 @@ pub struct Case {
 }
 
 impl Case {
-    /// A KenKen of at most `largest_grid`, under any flags. One in four has the fewest qubits that it
-    /// can have, and one in four a budget between that and what it would take.
+    /// A KenKen of at most `largest_grid`, under any flags.
     pub fn random(seed: u64, largest_grid: usize) -> Self {
         let random = &mut ChaCha8Rng::seed_from_u64(seed);
         let size = random.random_range(1..=largest_grid);
         let text = kenken(size, *[2, 3, 3, 4, 4, 6, 9, 12].choose(random).unwrap(), random);
+        Self::under_any_flags(text, random)
+    }
+
+    /// A problem of any other kind, under any flags.
+    pub fn random_problem(seed: u64) -> Self {
+        let random = &mut ChaCha8Rng::seed_from_u64(seed);
+        Self::under_any_flags(problems::any(random), random)
+    }
+
+    /// One in four has the fewest qubits that it can have, and one in four a budget between that and
+    /// what it would take.
+    fn under_any_flags(text: String, random: &mut ChaCha8Rng) -> Self {
         let form = random.random_range(0..4);
         let mut options = CompileOptions {
             encoding: *[Encoding::Choices, Encoding::Cells].choose(random).unwrap(),
@@ -29,6 +43,9 @@ impl Case {
             oracle_only: form == 3,
             ..CompileOptions::default()
         };
+        if text.starts_with("iq-digits") {
+            options.encoding = Encoding::Choices;
+        }
         let budget = random.random_range(0..4);
         if budget < 2 {
             let puzzle = read(&text);

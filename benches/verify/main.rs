@@ -7,6 +7,7 @@
 mod cases;
 
 use std::error::Error;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -38,15 +39,20 @@ fn prove(case: &Case, name: &str) -> Outcome<(Duration, bool)> {
     Ok((start.elapsed(), verification.is_proved()))
 }
 
-fn random_puzzles(seeds: std::ops::Range<u64>) -> Outcome<usize> {
-    let run = |seed| prove(&Case::random(seed, 9), &format!("seed {seed}")).map(|it| (it, seed));
+fn random_puzzles(seeds: Range<u64>) -> Outcome<usize> {
+    println!("| Puzzles | Proved | Median | Slowest | Its seed |\n|---|--:|--:|--:|--:|");
+    let kenkens = sweep("KenKen", seeds.clone(), |seed| Case::random(seed, 9))?;
+    Ok(kenkens + sweep("Other problems", seeds, Case::random_problem)?)
+}
+
+fn sweep(kind: &str, seeds: Range<u64>, case: impl Fn(u64) -> Case) -> Outcome<usize> {
+    let run = |seed| prove(&case(seed), &format!("{kind}, seed {seed}")).map(|it| (it, seed));
     let runs: Vec<_> = seeds.map(run).try_collect()?;
     let runs = runs.into_iter().sorted().collect_vec();
     let (count, proved) = (runs.len(), runs.iter().filter(|run| run.0.1).count());
     let &((slowest, _), seed) = runs.last().ok_or("there are no seeds")?;
     let (median, slowest) = (millis(runs[count / 2].0.0), millis(slowest));
-    println!("| Proved | Median | Slowest | Its seed |\n|--:|--:|--:|--:|");
-    println!("| {proved} of {count} | {median} | {slowest} | {seed} |");
+    println!("| {kind} | {proved} of {count} | {median} | {slowest} | {seed} |");
     Ok(count - proved)
 }
 

@@ -10,7 +10,7 @@ from .estimating import Resources, resources_of
 from .options import Options, lists_options
 from .outcomes import Outcomes, decode
 from .simulating import Counts, simulate
-from .verifying import Verification, verify
+from .verifying import Verification, verification_of, verify
 
 if TYPE_CHECKING:
     from qiskit import QuantumCircuit
@@ -23,6 +23,8 @@ class Compiled:
     qasm: str
     """OpenQASM 2, whose first comments hold the puzzle and the layout of its bits."""
     resources: Resources
+    verification: Verification | None = field(compare=False)
+    """The proof of `qasm`, or why none was found in a few seconds. `None` with `verify=False`."""
     _puzzle: str = field(compare=False)
     _options: Options = field(compare=False)
 
@@ -57,7 +59,7 @@ class Compiled:
     def __repr__(self) -> str:
         figures = {**self.resources, "cx": self.resources["total"]["cx"]}
         shown = (f"{key}={figures[key]}" for key in ["encoding", "qubits", "iterations", "cx"])
-        return f"<qcage.Compiled {' '.join(shown)}>"
+        return f"<qcage.Compiled {' '.join(shown)} {'proved' if self.verification else 'unproved'}>"
 
 
 @lists_options
@@ -69,15 +71,19 @@ def compile(
 ) -> Compiled:
     """Builds the Grover search for a puzzle: its text, the `Path` of a file, or a list of boxes.
 
+    It proves the text first, for up to 5 s, and keeps the verdict in `.verification`.
+
     Raises:
         InputError: The puzzle or an option has a mistake.
         NoSolutionError: The solutions were counted, and there are none.
         LimitError: They could not be counted in time, or `max_qubits` is too few.
+        MiscompiledError: The circuit was shown to be wrong.
     """
     options.update(encoding=encoding, iterations=iterations)
     return build(puzzles.read(puzzle, options), options)
 
 
 def build(puzzle: str, options: Options) -> Compiled:
-    qasm, estimate = _core.compile(puzzle, options)
-    return Compiled(qasm, resources_of(estimate), puzzle, options)
+    qasm, estimate, report = _core.compile(puzzle, options)
+    verification = verification_of(report) if report else None
+    return Compiled(qasm, resources_of(estimate), verification, puzzle, options)

@@ -45,7 +45,9 @@ def _table(counts: Any) -> Mapping[Any, Any]:
     if hasattr(counts, "keys"):
         # A Sampler has a BitArray for each register, and a compiled search measures into `result`.
         registers = list(counts.keys())
-        return _table(counts["result"] if "result" in registers else [counts[it] for it in registers])
+        return _table(
+            counts["result"] if "result" in registers else [counts[it] for it in registers]
+        )
     if hasattr(counts, "__len__") and hasattr(counts, "__getitem__") and len(counts) == 1:
         only = counts[0]
         if not isinstance(only, str):

@@ -76,7 +76,10 @@ class Device:
 
         fixed = {"target": self.target, "initial_layout": list(qubits), "routing_method": "none"}
         # Resynthesis saves some two-qubit gates, and can spend more than they were worth on pulses.
-        tries = (transpile(circuit, optimization_level=level, seed_transpiler=0, **fixed) for level in (1, 3))
+        tries = (
+            transpile(circuit, optimization_level=level, seed_transpiler=0, **fixed)
+            for level in (1, 3)
+        )
         return min(tries, key=self.gate_errors)
 
     def gate_errors(self, circuit: QuantumCircuit) -> float:
@@ -89,7 +92,9 @@ class Device:
         from qiskit import transpile
 
         if not self.is_ideal:
-            return transpile(circuit, target=self._sound, optimization_level=3, seed_transpiler=seed)
+            return transpile(
+                circuit, target=self._sound, optimization_level=3, seed_transpiler=seed
+            )
         if circuit.num_qubits > self.width:
             return transpile(circuit, basis_gates=["u", "cx", "ccx"], optimization_level=0)
         return transpile(circuit, self.backend, optimization_level=0, seed_transpiler=seed)

@@ -62,7 +62,9 @@ def run(
         seed = whole("seed", seed, bits=63)  # Aer takes no more.
     if isinstance(puzzle, Plan):
         if circuit or (backend is not None and backend is not puzzle.backend):
-            raise OptionError("a plan has its circuit and its backend; make a new plan to change them")
+            raise OptionError(
+                "a plan has its circuit and its backend; make a new plan to change them"
+            )
         chosen = planning.adjusted(puzzle, shots, options, force)
     else:
         shots = DEFAULT_SHOTS if shots is None else shots
@@ -98,7 +100,10 @@ def _through_sampler(chosen: Plan, seed: int | None) -> Run:
     if device.is_remote:
         mode, circuit = device.backend, chosen.circuit.copy()
     else:
-        mode, circuit = device.model_for(chosen.circuit), device.with_idle_time(chosen.circuit).copy()
+        mode, circuit = (
+            device.model_for(chosen.circuit),
+            device.with_idle_time(chosen.circuit).copy(),
+        )
     circuit.metadata = {**chosen.circuit.metadata, _GUESS_KEY: chosen.guess}
     try:
         sampler = Sampler(mode=mode, options=copy.deepcopy(chosen.options))
@@ -121,8 +126,10 @@ def _says_whether_to_decouple(options: Any) -> bool:
         decoupling = options.get("dynamical_decoupling", {})
     else:
         decoupling = getattr(options, "dynamical_decoupling", {})
-    if isinstance(decoupling, Mapping) or hasattr(decoupling, "model_fields_set"):
-        return "enable" in getattr(decoupling, "model_fields_set", decoupling)
+    if isinstance(decoupling, Mapping):
+        return "enable" in decoupling
+    if hasattr(decoupling, "model_fields_set"):
+        return "enable" in decoupling.model_fields_set
     return isinstance(decoupling.enable, bool)  # Before runtime 0.50, it starts as `Unset`.
 
 

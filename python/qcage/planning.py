@@ -184,7 +184,9 @@ def _require_hope(searches: Searches) -> None:
     survival = each_cx**searches.iteration_cx
     count = searches.best_count(survival)
     if count == 0:
-        at_best = searches.floor + each_cx**searches.preparation_cx * (searches.guess - searches.floor)
+        at_best = searches.floor + each_cx**searches.preparation_cx * (
+            searches.guess - searches.floor
+        )
     else:
         at_best = searches.rough(count, survival)
     # Whoever asks for a number of iterations learns from the forecast what is wrong with it.

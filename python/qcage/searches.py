@@ -36,7 +36,7 @@ class Searches:
         if options.get("part") not in (None, "search"):
             raise InputError("only a whole search can be run; leave out `part`")
         self.device, self._puzzle, self._flat = device, puzzle, options.get("flat")
-        self._options = {**options, "flat": None}
+        self._options = {**options, "flat": None, "verify": False}
         self.asked: int | None = None
         if options.get("iterations") is not None:
             asked = build(puzzle, self._options).resources

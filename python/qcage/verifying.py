@@ -44,7 +44,10 @@ def verify(
     text = None if puzzle is None else puzzles.read(puzzle, options)
     with files.noticing_names(circuit):
         report, picture = _core.verify(circuits.read(circuit), text, options)
-    fields = json.loads(report)
-    fields["counterexample"] = board_of(picture) if picture else None
+    return verification_of(report, board_of(picture) if picture else None)
+
+
+def verification_of(report: str, counterexample: Board | None = None) -> Verification:
+    fields = {**json.loads(report), "counterexample": counterexample}
     fields["iterations"] = fields.get("iterations") and int(fields["iterations"])
     return Verification(**fields)

@@ -17,7 +17,7 @@ const EXAMPLES: &str = "\
 Examples:
   qcage verify my.qasm
   qcage verify my.qasm --puzzle my.puzzle --json
-  qcage verify by-hand.qasm --puzzle my.puzzle --search cells
+  qcage verify my.qasm --search search                 Name the register of the search qubits
 
 Exit codes:
   0 proved; 1 wrong; 3 undecided";

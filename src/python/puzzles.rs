@@ -60,12 +60,13 @@ pub fn generate(kind: Vec<String>, options: Keywords) -> PyResult<(u64, Vec<Stri
     })
 }
 
-/// The OpenQASM, and its estimate.
+/// The OpenQASM, its estimate, and its verification unless that is skipped.
 #[pyfunction]
-pub fn compile(puzzle: String, options: Keywords) -> PyResult<(String, String)> {
+pub fn compile(puzzle: String, options: Keywords) -> PyResult<(String, String, Option<String>)> {
     on_puzzle(puzzle, &options, |puzzle, request: CompileRequest, watch| {
         let compiled = crate::compile(&puzzle, &request.circuit, watch)?;
-        Ok((request.write(&compiled, watch)?.0.text, json(&compiled.estimate())))
+        let (file, verification) = request.write(&compiled, watch)?;
+        Ok((file.text, json(&compiled.estimate()), verification.as_ref().map(json)))
     })
 }
 

@@ -35,8 +35,9 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
 }
 
 fn in_order(text: &str, count: usize, row_length: Option<usize>) -> Result<Vec<&str>> {
-    let are_joined =
-        words(text).count() < count && words(text).map(str::len).sum::<usize>() == count;
+    let is_single_digit = row_length.is_some_and(|length| length < 10);
+    let are_joined = words(text).count() < count
+        && (is_single_digit || words(text).map(str::len).sum::<usize>() == count);
     let numbers = |row| match are_joined {
         true => words(row).flat_map(|word| word.split_inclusive(|_| true)).collect_vec(),
         false => words(row).collect_vec(),

@@ -111,7 +111,9 @@ def test_standing_out_is_the_binomial_tail(shots, guess):
 def test_the_shots_that_are_said_to_be_needed_are_about_right(expected, guess):
     shots = shots_needed(expected, guess)
     misses = (hits for hits in range(shots + 1) if not stands_out(hits, shots, guess))
-    chances = (math.comb(shots, it) * expected**it * (1 - expected) ** (shots - it) for it in misses)
+    chances = (
+        math.comb(shots, it) * expected**it * (1 - expected) ** (shots - it) for it in misses
+    )
     assert 0.03 < sum(chances) < 0.2
 
 
@@ -131,7 +133,9 @@ def test_a_seed_repeats_a_noisy_run(capsys):
 def test_the_iterations_are_the_best_under_the_error_rates():
     backend = device("FakeManilaV2")
     chosen = qcage.plan(BOXES, backend, encoding="cells", force=True)
-    others = [qcage.plan(BOXES, backend, encoding="cells", iterations=it, force=True) for it in (1, 2, 3)]
+    others = [
+        qcage.plan(BOXES, backend, encoding="cells", iterations=it, force=True) for it in (1, 2, 3)
+    ]
     assert [it.iterations for it in others] == [1, 2, 3]
     assert chosen.iterations < 3
     assert chosen.expected == max(it.expected for it in others)

@@ -24,7 +24,10 @@ def submissions(monkeypatch):
 
     def spy(sampler, circuits, **options):
         job = submit(sampler, circuits, **options)
-        seen.extend(SimpleNamespace(circuit=circuit, job=job, options=sampler.options) for circuit in circuits)
+        seen.extend(
+            SimpleNamespace(circuit=circuit, job=job, options=sampler.options)
+            for circuit in circuits
+        )
         return job
 
     monkeypatch.setattr(Sampler, "run", spy)

@@ -75,10 +75,12 @@ pub fn comment(text: &str) -> String {
     for line in text.split('\n') {
         comment.push_str(if line.is_empty() { "//" } else { "// " });
         for c in line.chars() {
-            if matches!(c, ' '..='~') {
-                comment.push(c)
-            } else {
-                comment.extend(c.escape_default())
+            match c {
+                ' '..='~' => comment.push(c),
+                '×' => comment.push('*'),
+                '−' => comment.push('-'),
+                '÷' => comment.push('/'),
+                _ => comment.extend(c.escape_default()),
             }
         }
         comment.push('\n');

@@ -117,7 +117,7 @@ impl Agenda {
         use Kind::{Branch, Measurement, Narrow, Reset, Wide};
         let order = match self.is_in_stretch {
             true => [Measurement, Narrow, Wide, Reset, Branch],
-            false => [Measurement, Narrow, Reset, Branch, Wide],
+            false => [Measurement, Reset, Narrow, Branch, Wide],
         };
         for kind in order {
             if let Some(id) = self.ready[kind as usize].pop() {

@@ -28,6 +28,7 @@ pub enum Task {
 /// The kinds of task, which are taken up at different times.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
+    /// The reading of a measurement's witness, or an op on any witness.
     Measurement,
     /// A flip or a phase on qubits that also branch, as in a preparation.
     Narrow,
@@ -120,7 +121,7 @@ impl Draft {
             Task::Read(Qubit::new(witness), bit.filter(|_| last[bit] == witness))
         };
         let reads = self.witnesses.iter().zip(width..).map(read);
-        Batch::link(ops.into_iter().map(Task::Apply).chain(reads).collect(), all)
+        Batch::link(ops.into_iter().map(Task::Apply).chain(reads).collect(), width, all)
     }
 }
 
@@ -139,12 +140,13 @@ impl Task {
 }
 
 impl Batch {
-    fn link(tasks: Vec<Task>, width: usize) -> Self {
+    /// The qubits from `width` up to `all` are witnesses.
+    fn link(tasks: Vec<Task>, width: usize, all: usize) -> Self {
         let (mut blockers, mut ends) = (vec![0; tasks.len()], vec![0; tasks.len() + 1]);
         let (mut successors, mut last) =
             (Vec::with_capacity(2 * tasks.len()), FxHashMap::default());
         // Zeros cost nothing until they are touched. A task is entered as its place plus 1.
-        let (mut next, mut branches) = (vec![0_u32; width], vec![false; width]);
+        let (mut next, mut branches) = (vec![0_u32; all], vec![false; all]);
         for (place, task) in tasks.iter().enumerate().rev() {
             task.qubits().for_each(|qubit| {
                 let later = std::mem::replace(&mut next[qubit.index()], place as u32 + 1);
@@ -164,6 +166,7 @@ impl Batch {
             Task::Read(_, Some(_)) => Kind::Measurement,
             Task::Read(_, None) => Kind::Reset,
             Task::Apply(Op::Branch { .. }) => Kind::Branch,
+            Task::Apply(op) if op.qubits().any(|qubit| qubit.index() >= width) => Kind::Measurement,
             Task::Apply(op) if op.qubits().all(|qubit| branches[qubit.index()]) => Kind::Narrow,
             Task::Apply(_) => Kind::Wide,
         };

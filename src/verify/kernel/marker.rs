@@ -1,22 +1,12 @@
-//! Proves that gates apply one phase to exactly the solutions, and do nothing else.
+//! Gates that should apply one phase to some basis states, as flips and phases where that can be.
 
 use itertools::Itertools;
 
-use super::logic::Marking;
-use super::mirror::{self, Mirror};
 use super::rewrite::rewrite;
-use super::rules::Rules;
-use super::space::Space;
-use super::trial::Trial;
-use super::{Claim, Gap, Hints, Method, Outcome, lower};
+use super::{Gap, Hints, Method, Outcome, lower};
 use crate::Watch;
 use crate::analysis::ops::{Op, Turn};
-use crate::circuit::{Gate, Qubit};
-use crate::layout::{Field, Layout};
-use crate::model::{Constraint, Model, Value, Variable, VariableId};
-
-/// The most work in trying every candidate: some seconds.
-const MAX_WORK: u64 = 1 << 32;
+use crate::circuit::Gate;
 
 /// The most ops whose rewriting is held in memory.
 const MAX_REWRITTEN: usize = 1 << 19;
@@ -56,71 +46,5 @@ impl Marker {
             }
         }
         Ok(Self { ops, width, error })
-    }
-
-    pub fn prove(&self, claim: &Claim, hints: &dyn Hints) -> Outcome<Marks> {
-        let rules = Rules::new(&claim.space);
-        match self.by_logic(claim, &rules, hints) {
-            Err(Gap::Stuck(_))
-                if claim.space.size() * Trial::cost(self, &claim.space) <= MAX_WORK.into() =>
-            {
-                Trial::new(self, claim).exhaust(&rules)
-            }
-            result => result,
-        }
-    }
-
-    fn by_logic(&self, claim: &Claim, rules: &Rules, hints: &dyn Hints) -> Outcome<Marks> {
-        let ops = mirror::without_nots(&self.ops, self.width)?;
-        let Mirror { flips, readings, error } = match mirror::mirror(&ops, claim.watch) {
-            Err(Gap::Stuck(_)) => {
-                let order = hints.mirrored_order(&ops, self.width);
-                mirror::mirror(&mirror::reordered(&ops, &order, self.width)?, claim.watch)?
-            }
-            result => result?,
-        };
-        drop(ops);
-        let attempts = readings.iter().map(|(roots, phase)| {
-            let mut marking = Marking::new(
-                (&claim.space, rules),
-                (&flips, roots),
-                &claim.search,
-                self.width,
-                claim.watch,
-            );
-            hints.argue(&mut marking)?;
-            let phase = marking.conclude()?.then_some(*phase).flatten();
-            Ok(Marks { method: Method::Symbolic, phase, error: self.error + error })
-        });
-        attempts.find_or_first(Result::is_ok).expect("a mirror has a reading")
-    }
-
-    /// Proves that among the states in which only `qubits` can be 1, the phase goes to the zero state
-    /// alone. That is the oracle of a problem that fixes each to 0.
-    pub fn prove_zero_test(
-        &self,
-        qubits: &[Qubit],
-        claim: &Claim,
-        hints: &dyn Hints,
-    ) -> Outcome<Marks> {
-        let ids = || (0..qubits.len()).map(VariableId::new);
-        let variables = ids().map(|id| Variable { name: format!("q{}", id.0), lowest: 0, size: 2 });
-        let model = Model::new(
-            variables.collect(),
-            ids().map(|id| Constraint::Fixed(id, Value(0))).collect(),
-        );
-        let model = model.map_err(|_| Gap::stuck("there are too many search qubits"))?;
-        let layout =
-            Layout { fields: ids().map(|variable| Field::Binary { variable, width: 1 }).collect() };
-        let space = Space::new(&model, &layout).expect("the layout places each bit once");
-        // With no qubit to test, the layout has an idle bit, which any qubit can stand for.
-        let search = if qubits.is_empty() { vec![Qubit(0)] } else { qubits.to_vec() };
-        self.prove(&Claim { space, search, ..*claim }, hints).map_err(|gap| match gap {
-            // The search may never reach the state that goes wrong.
-            Gap::Broken(_) | Gap::Stuck(_) => {
-                Gap::stuck("the diffuser was not shown to reflect about the prepared state")
-            }
-            stopped => stopped,
-        })
     }
 }

@@ -7,7 +7,8 @@
 mod cut;
 pub mod logic;
 pub mod lower;
-mod marker;
+pub mod marker;
+mod marks;
 mod mirror;
 mod outcomes;
 pub mod preparation;

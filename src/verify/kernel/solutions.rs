@@ -18,6 +18,8 @@ use crate::model::{ResourceId, Value, VariableId};
 const MAX_OPTIONS: usize = 1 << 21;
 const MAX_HELD: usize = 1 << 25;
 
+const MAX_KEPT: usize = 1 << 12;
+
 /// Values for a register's variables, and the resources that they claim.
 struct Filling(Vec<Value>, Vec<ResourceId>);
 
@@ -32,6 +34,8 @@ struct Backtracker<'a> {
     /// For each rule, how far it has come, and how many of its registers are unread.
     progress: Vec<(Progress, usize)>,
     values: Vec<Value>,
+    /// The first solutions.
+    kept: Vec<Vec<Value>>,
     held: usize,
 }
 
@@ -40,6 +44,14 @@ pub fn count(space: &Space, rules: &Rules, limit: u64, watch: &dyn Watch) -> Out
     let mut search = Backtracker::new(space, rules, watch);
     let options = search.list()?;
     search.count(open(&options), limit)
+}
+
+/// Every solution, unless they are many.
+pub fn all(space: &Space, rules: &Rules, watch: &dyn Watch) -> Outcome<Option<Vec<Vec<Value>>>> {
+    let mut search = Backtracker::new(space, rules, watch);
+    let options = search.list()?;
+    let count = search.count(open(&options), MAX_KEPT as u64)?;
+    Ok((count < MAX_KEPT as u64).then_some(search.kept))
 }
 
 /// Rule *Candidates*: the layout lists every option that a solution takes.
@@ -54,7 +66,7 @@ pub fn check_candidates(space: &Space, rules: &Rules, watch: &dyn Watch) -> Outc
             open[place].1 = missing;
             open.swap(0, place);
             if search.count(open, 1)? > 0 {
-                let solution = Counterexample { bits: None, values: Some(search.values) };
+                let solution = Counterexample { bits: None, values: search.kept.pop() };
                 let flaw = Flaw::new(Condition::Candidates, "the candidates leave a solution out");
                 return Err(Gap::Broken(Flaw { counterexample: Some(solution), ..flaw }));
             }
@@ -72,21 +84,27 @@ impl<'a> Backtracker<'a> {
         let progress = rules.rules.iter().map(|it| (it.start(), it.registers.len())).collect();
         let values = vec![Value(0); space.model.variables().len()];
         let is_taken = vec![false; rules.is_needed.len()];
-        Self { space, rules, watch, is_taken, progress, values, held: 0 }
+        Self { space, rules, watch, is_taken, progress, values, kept: vec![], held: 0 }
     }
 
-    /// Each register's options. A register of one row goes first: if that is its only option, what
-    /// it claims is closed to the others.
+    /// Each register's options. What all the options of one claim is closed to the others.
     fn list(&mut self) -> Outcome<Vec<Vec<Filling>>> {
         let mut options = self.space.register_ids().map(|_| vec![]).collect_vec();
         let ids = self.space.register_ids();
+        let mut reserved = vec![];
         for id in ids.sorted_by_key(|&id| self.space.register(id).rows.len()) {
             let rules = self.rules.within(id).into_iter().map(|it| (it, it.start())).collect_vec();
             let (variables, found) = (&self.space.register(id).variables, &mut options[id.index()]);
             self.extend(variables, &mut vec![], &rules, found)?;
-            if let [only] = &found[..] {
-                self.set_taken(&only.1, true);
-            }
+            let mut common = found.first().map_or(vec![], |first| first.1.clone());
+            common.retain(|resource| found.iter().all(|it| it.1.contains(resource)));
+            self.set_taken(&common, true);
+            reserved.push((id, common));
+        }
+        for (id, own) in reserved {
+            self.set_taken(&own, false);
+            options[id.index()].retain(|it| self.are_free(&it.1));
+            self.set_taken(&own, true);
         }
         self.is_taken.fill(false);
         self.held = 0;
@@ -134,11 +152,13 @@ impl<'a> Backtracker<'a> {
         claims.iter().for_each(|resource| self.is_taken[resource.index()] = is_taken);
     }
 
-    /// If it reaches the limit, [`Self::values`] are left on the last solution.
     fn count(&mut self, mut open: Open, limit: u64) -> Outcome<u64> {
         self.watch.checkpoint()?;
         let Some(fewest) = open.iter().position_min_by_key(|(_, options)| options.len()) else {
-            return Ok(self.space.model.accepts(&self.values).into());
+            let is_solution = self.space.model.accepts(&self.values);
+            self.kept
+                .extend((is_solution && self.kept.len() < MAX_KEPT).then(|| self.values.clone()));
+            return Ok(is_solution.into());
         };
         let held = open.iter().map(|(_, options)| options.len() + 4).sum::<usize>();
         Gap::unless(self.held + held <= MAX_HELD, "the search for solutions goes too deep")?;

@@ -103,6 +103,15 @@ impl<'a> Space<'a> {
         self.registers.iter().zip(codes).flat_map(own).collect()
     }
 
+    /// Each register's code for these values, if each has one.
+    pub fn codes(&self, values: &[Value]) -> Option<Vec<usize>> {
+        let code = |register: &Register| {
+            let own = Some(register.variables.iter().map(|id| values[id.index()]).collect());
+            register.rows.iter().position(|row| *row == own)
+        };
+        self.registers.iter().map(code).collect()
+    }
+
     /// Each register's row, unless the bits are no candidate.
     pub fn rows(&self, bits: &[bool]) -> Option<Vec<&Option<Vec<Value>>>> {
         let code = |own: &[bool]| own.iter().rfold(0, |code, &bit| code << 1 | usize::from(bit));

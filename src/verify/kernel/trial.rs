@@ -7,8 +7,7 @@ use itertools::Itertools;
 use num_complex::Complex64;
 
 use super::lower::ROUNDING;
-pub use super::marker::Marker;
-use super::marker::Marks;
+use super::marker::{Marker, Marks};
 use super::rules::Rules;
 use super::space::Space;
 use super::{Claim, Condition, Flaw, Gap, Method, Outcome, solutions};
@@ -139,7 +138,7 @@ impl<'a> Trial<'a> {
         let factor = state.extract_if(.., |it| it.0 == start[0].0).map(|it| it.1).sum();
         let astray = state.iter().map(|it| it.1.norm_sqr()).sum::<f64>().sqrt();
         let likeliest = state.iter().max_by(|a, b| a.1.norm().total_cmp(&b.1.norm()));
-        if astray > self.tolerance() + dropped
+        if astray > self.claim.tolerance + self.marker.error + dropped
             && let Some(changed) =
                 likeliest.and_then(|it| it.0.symmetric_difference(&start[0].0).next())
         {
@@ -152,7 +151,7 @@ impl<'a> Trial<'a> {
     }
 
     pub fn tolerance(&self) -> f64 {
-        self.claim.tolerance + 4.0 * self.marker.error
+        self.claim.tolerance + 2.0 * self.marker.error
     }
 
     /// Takes in a candidate's phase, and returns whether it is a solution.

@@ -1,5 +1,7 @@
 //! Picks the premises from which a check follows, or a constraint.
 
+use std::cmp::Reverse;
+
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
@@ -12,9 +14,13 @@ use crate::verify::kernel::logic::{Flip, Marking, Need};
 use crate::verify::kernel::rules::{PackingId, RuleId};
 use crate::verify::kernel::space::RegisterId;
 
-/// Up to this many registers, and this many candidates on them, diagrams are cheap in any case.
+/// Up to this many registers, and this many bits in them, diagrams are cheap in any case.
 const FEW_REGISTERS: usize = 12;
-const FEW_CANDIDATES: f64 = 65_536.0;
+const VERY_FEW_BITS: f64 = 16.0;
+
+/// A scope is widened in at most so many ways, and to at most so many bits.
+const MAX_WIDENINGS: usize = 32;
+const FEW_BITS: f64 = 40.0;
 
 /// Registers, in order.
 type Scope = Vec<RegisterId>;
@@ -23,6 +29,8 @@ pub struct Reasoner {
     /// The checks that were required, and for each register those that read it.
     checks: Vec<(Function, Scope)>,
     checks_on: Vec<Vec<usize>>,
+    /// The checks that count a packing's parities. Their diagrams over the search bits would be vast.
+    counts: FxHashMap<Function, PackingId>,
     packings_on: Vec<Vec<PackingId>>,
     /// Whether any rule reads several registers.
     has_wide_rules: bool,
@@ -41,6 +49,7 @@ impl Reasoner {
         Self {
             checks: vec![],
             checks_on,
+            counts: FxHashMap::default(),
             packings_on,
             has_wide_rules,
             scopes: FxHashMap::default(),
@@ -49,30 +58,98 @@ impl Reasoner {
 
     /// Requires the need, whose wire holds `check`, for the first reason that works.
     pub fn require(&mut self, marking: &mut Marking, need: Need, check: Function) -> Outcome<bool> {
+        if marking.knowledge().is_known(Statement::Holds(check)) {
+            return Ok(true);
+        }
+        if let Some(operands) = marking.knowledge().functions.operands(check)
+            && !self.is_local(marking.knowledge(), check)
+            && self.require_both(marking, need, operands)?
+        {
+            return marking.deduce(Statement::Holds(check), &Reason::Product);
+        }
         let scope = scope(&marking.knowledge().functions, check);
         let is_parity = marking.knowledge().functions.is_parity(check);
-        let mut is_required = is_parity && marking.require(need, &Reason::Parity)?;
+        let mut is_required = is_parity && marking.require(need, check, &Reason::Parity)?;
         if check == Function::FALSE {
-            return Ok(is_required || require_false(marking, need)?);
+            return Ok(is_required || self.require_false(marking, need)?);
         }
         for &packing in &self.packings_on[scope[0].index()] {
             let members = &marking.knowledge().rules.packings[packing.index()].registers;
             let is_count = !is_required && !is_parity && is_within(&scope, members);
             if is_count && marking.knowledge().slack(packing).1.is_some_and(|slack| slack > 0) {
-                is_required = marking.require(need, &Reason::Counting(packing, vec![]))?;
+                is_required = marking.require(need, check, &Reason::Counting(packing, vec![]))?;
+                self.counts.extend(is_required.then_some((check, packing)));
             }
         }
         if !is_required {
             let earlier = self.checks_near(&scope, |own| is_within(own, &scope));
             tabulate_multipliers(marking, check, &earlier, 0)?;
-            let premises = self.model_around(marking.knowledge(), &scope);
-            is_required = marking.require(need, &Reason::Diagram(premises))?;
+            let attempt =
+                |marking: &mut Marking, reason: &Reason| marking.require(need, check, reason);
+            let singles = self.single_constraints(marking.knowledge(), &scope);
+            is_required =
+                any_of(marking, singles, attempt)? || self.widen(marking, &scope, attempt)?;
         }
         if is_required {
-            scope.iter().for_each(|id| self.checks_on[id.index()].push(self.checks.len()));
-            self.checks.push((check, scope));
+            self.record(check, scope);
+            return Ok(true);
+        }
+        // Where a clue cannot be met, the needs contradict each other, and follow from that alone.
+        for rule in (0..marking.knowledge().rules.rules.len()).map(RuleId::new).map(Statement::Rule)
+        {
+            if marking.is_impossible(rule)? {
+                return marking.require(need, check, &Reason::Diagram(vec![rule]));
+            }
+        }
+        Ok(false)
+    }
+
+    /// A check that never passes is right only if there is no solution. One rule may show that alone.
+    fn require_false(&self, marking: &mut Marking, need: Need) -> Outcome<bool> {
+        let knowledge = marking.knowledge();
+        let valid = knowledge.space.register_ids().map(|id| vec![Statement::Valid(id)]);
+        let rules = (0..knowledge.rules.rules.len()).map(RuleId::new);
+        let premises =
+            valid.chain(rules.map(|id| self.rule_and_its_lines(knowledge, id))).collect();
+        let attempt =
+            |marking: &mut Marking, reason: &Reason| marking.require(need, Function::FALSE, reason);
+        Ok(any_of(marking, premises, attempt)? || attempt(marking, &Reason::Solutions)?)
+    }
+
+    /// A table for a rule presumes that its cells differ along their lines.
+    fn rule_and_its_lines(&self, knowledge: &Knowledge, id: RuleId) -> Vec<Statement> {
+        let registers = &knowledge.rules.rule(id).registers;
+        let pairs = if registers.len() <= 6 { self.pairs_within(registers) } else { vec![] };
+        let valid = registers.iter().copied().map(Statement::Valid);
+        valid.chain([Statement::Rule(id)]).chain(pairs).collect()
+    }
+
+    fn require_both(
+        &mut self,
+        marking: &mut Marking,
+        need: Need,
+        [a, b]: [Function; 2],
+    ) -> Outcome<bool> {
+        Ok(self.require(marking, need, a)? && self.require(marking, need, b)?)
+    }
+
+    /// The last resort, since it has the kernel solve the problem.
+    pub fn require_by_solutions(
+        &mut self,
+        marking: &mut Marking,
+        need: Need,
+        check: Function,
+    ) -> Outcome<bool> {
+        let is_required = marking.require(need, check, &Reason::Solutions)?;
+        if is_required {
+            self.record(check, scope(&marking.knowledge().functions, check));
         }
         Ok(is_required)
+    }
+
+    fn record(&mut self, check: Function, scope: Scope) {
+        scope.iter().for_each(|id| self.checks_on[id.index()].push(self.checks.len()));
+        self.checks.push((check, scope));
     }
 
     /// Whether the function reads one register, or those of one rule.
@@ -83,13 +160,10 @@ impl Reasoner {
 
     /// Whether the function reads several registers within one rule, and cheap to decide.
     pub fn is_small_and_local(&mut self, knowledge: &Knowledge, f: Function) -> bool {
-        let candidates = |scope: &Scope| {
-            scope.iter().map(|&id| ones_in(knowledge.live(id)).count() as f64).product::<f64>()
-        };
         self.has_wide_rules
             && matches!(knowledge.functions.form(f), Form::Sum(..) | Form::Product(..))
             && self.small_scope(&knowledge.functions, f).is_some_and(|it| {
-                candidates(&it) <= FEW_CANDIDATES && !covering(knowledge, &it).is_empty()
+                bits(knowledge, &it) <= VERY_FEW_BITS && !covering(knowledge, &it).is_empty()
             })
     }
 
@@ -129,22 +203,24 @@ impl Reasoner {
     /// Deduces all that it can of the model, from the checks.
     pub fn deduce_model(&mut self, marking: &mut Marking) -> Outcome<()> {
         let (space, rules) = (marking.knowledge().space, marking.knowledge().rules);
-        // The second round has the first one's constraints for premises.
-        for _ in 0..2 {
+        // Each round has the earlier ones' constraints for premises.
+        let mut left = usize::MAX;
+        loop {
+            let mut missed = 0;
             for id in space.register_ids() {
-                self.deduce_valid(marking, id)?;
+                missed += usize::from(!self.deduce_valid(marking, id)?);
             }
             for id in (0..rules.packings.len()).map(PackingId::new) {
-                self.deduce_packing(marking, id)?;
+                missed += usize::from(!self.deduce_packing(marking, id)?);
             }
             for (id, rule) in (0..).map(RuleId).zip(&rules.rules) {
-                self.deduce_from_checks(marking, Statement::Rule(id), &rule.registers)?;
+                let goal = Statement::Rule(id);
+                missed += usize::from(!self.deduce_from_checks(marking, goal, &rule.registers)?);
             }
-            if marking.knowledge().unknown().is_none() {
-                break;
+            if missed == 0 || std::mem::replace(&mut left, missed) == missed {
+                return Ok(());
             }
         }
-        Ok(())
     }
 
     /// A check of one bit may have been dropped as an XOR of other parities.
@@ -170,13 +246,9 @@ impl Reasoner {
         for &member in members {
             self.deduce_valid(marking, member)?;
         }
-        let functions = &marking.knowledge().functions;
-        let mut counts = self.checks_near(members, |own| is_within(own, members));
-        counts.retain(|&f| !functions.is_parity(f));
+        let counts = self.counts.iter().filter(|(_, packing)| **packing == id);
+        let counts = counts.map(|(&check, _)| check).sorted().collect();
         let slack = marking.knowledge().slack(id).1;
-        if slack == Some(0) {
-            counts.clear();
-        }
         Ok(slack.is_some() && marking.deduce(goal, &Reason::Counting(id, counts))?)
     }
 
@@ -185,6 +257,16 @@ impl Reasoner {
             return Ok(true);
         }
         let packing = &marking.knowledge().rules.packings[id.index()];
+        for [&a, &b] in packing.registers.iter().array_combinations() {
+            let checks = self.checks_near(&[a], |own| *own == [a, b]);
+            let premises = checks.into_iter().map(Statement::Holds).collect();
+            if !marking.deduce(Statement::Apart(id, a, b), &Reason::Diagram(premises))? {
+                break;
+            }
+        }
+        if marking.deduce(Statement::Packing(id), &Reason::Cases)? {
+            return Ok(true);
+        }
         let is_pairwise = |own: &Scope| own.len() <= 2 || !is_within(own, &packing.registers);
         let mut checks = packing.registers.iter().flat_map(|id| &self.checks_on[id.index()]);
         if checks.all(|&check| is_pairwise(&self.checks[check].1)) || packing.registers.len() <= 4 {
@@ -208,7 +290,6 @@ impl Reasoner {
         marking.deduce(Statement::Packing(id), &Reason::Cases)
     }
 
-    /// The premises are the checks within the scope, then those around it, then any that are near.
     fn deduce_from_checks(
         &self,
         marking: &mut Marking,
@@ -219,22 +300,60 @@ impl Reasoner {
         if knowledge.is_known(goal) || knowledge.is_vacuous() {
             return Ok(true);
         }
-        let open = scope
-            .iter()
-            .copied()
-            .filter(|&id| ones_in(knowledge.live(id)).count() > 1)
-            .collect_vec();
-        let mut premises = self.checks_near(&open, |own| own.len() > 1 && is_within(own, scope));
-        let holds = |checks: Vec<Function>| checks.into_iter().map(Statement::Holds);
-        if marking.deduce(goal, &Reason::Diagram(holds(premises.clone()).collect()))? {
-            return Ok(true);
-        }
-        let is_few = |own: &Scope| own.len() <= FEW_REGISTERS;
-        premises.extend(self.checks_near(&open, |own| is_few(own) && is_within(&open, own)));
+        let checks =
+            self.checks_near(&open(knowledge, scope), |own| own.len() > 1 && is_within(own, scope));
+        let premises = checks.into_iter().map(Statement::Holds).collect();
+        Ok(any_of(marking, vec![premises], |marking, reason| marking.deduce(goal, reason))?
+            || self.widen(marking, scope, |marking, reason| marking.deduce(goal, reason))?)
+    }
+
+    /// Attempts a step from all that concerns the scope and one check or rule that overlaps it, for
+    /// each of those in turn, and then for as many as fit together.
+    fn widen(
+        &self,
+        marking: &mut Marking,
+        scope: &[RegisterId],
+        attempt: impl Fn(&mut Marking, &Reason) -> Outcome<bool>,
+    ) -> Outcome<bool> {
+        let knowledge = marking.knowledge();
+        let scope =
+            Some(open(knowledge, scope)).filter(|it| !it.is_empty()).unwrap_or(scope.to_vec());
+        let rules = scope.iter().flat_map(|id| &knowledge.rules.readers[id.index()]);
+        let rules = rules.map(|&id| &knowledge.rules.rule(id).registers);
+        let checks = scope.iter().flat_map(|id| &self.checks_on[id.index()]);
+        let packings = scope.iter().flat_map(|id| &self.packings_on[id.index()]);
+        let packings = packings.map(|id| &knowledge.rules.packings[id.index()].registers);
+        let others =
+            checks.map(|&check| &self.checks[check].1).chain(rules).chain(packings).unique();
+        let fit = |other: &Scope| {
+            let shared = other.iter().filter(|id| scope.binary_search(id).is_ok()).count();
+            (Reverse(shared), other.len())
+        };
+        let others = others.map(|other| open(knowledge, other)).sorted_by_cached_key(fit);
+        let wider = others.map(|other| union(&scope, &other)).unique();
+        let wider = wider.filter(|it| it.len() == scope.len() || bits(knowledge, it) <= FEW_BITS);
+        let mut scopes = wider.take(MAX_WIDENINGS).collect_vec();
+        scopes.push(scopes.iter().fold(scope, |all, next| {
+            Some(union(&all, next))
+                .filter(|it| bits(knowledge, it) <= FEW_BITS / 2.0)
+                .unwrap_or(all)
+        }));
+        let premises = scopes.iter().unique().map(|it| self.all_within(knowledge, it)).collect();
+        any_of(marking, premises, attempt)
+    }
+
+    /// The checks and the constraints that read these registers and settled ones only.
+    fn all_within(&self, knowledge: &Knowledge, scope: &[RegisterId]) -> Vec<Statement> {
+        let is_inside = |own: &Scope| is_within(&open(knowledge, own), scope);
+        let rules = scope.iter().flat_map(|id| &knowledge.rules.readers[id.index()]).unique();
+        let rules = rules.filter(|&&id| is_inside(&knowledge.rules.rule(id).registers));
+        let valid = scope.iter().copied().map(Statement::Valid);
+        let checks = self.checks_near(scope, |own| own.len() > 1 && is_inside(own));
+        let checks = checks.into_iter().map(Statement::Holds);
         let pairs = if scope.len() <= FEW_REGISTERS { self.pairs_within(scope) } else { vec![] };
-        let near = holds(self.checks_near(&open, |own| (2..=4).contains(&own.len()))).take(32);
-        let premises = holds(premises).take(64).chain(pairs).chain(near).unique().collect();
-        marking.deduce(goal, &Reason::Diagram(premises))
+        let rules = rules.copied().map(Statement::Rule);
+        itertools::chain!(valid, self.givens_around(knowledge, scope), checks, pairs, rules)
+            .collect()
     }
 
     /// The checks that read some of the registers, if their own scopes pass the test.
@@ -245,7 +364,7 @@ impl Reasoner {
     ) -> Vec<Function> {
         let near = registers.iter().flat_map(|id| &self.checks_on[id.index()]);
         let near = near.filter(|&&check| test(&self.checks[check].1)).sorted().dedup();
-        near.map(|&check| self.checks[check].0).collect()
+        near.map(|&check| self.checks[check].0).filter(|it| !self.counts.contains_key(it)).collect()
     }
 
     fn pairs_within(&self, scope: &[RegisterId]) -> Vec<Statement> {
@@ -258,55 +377,45 @@ impl Reasoner {
         pairs.collect()
     }
 
-    /// The statements of the model that a check on this scope is likely to stand for, cheapest first.
-    fn model_around(&self, knowledge: &Knowledge, scope: &[RegisterId]) -> Vec<Statement> {
-        let rules = knowledge.rules;
-        let is_given = |id: &RegisterId| {
-            [knowledge.valid(*id), knowledge.live(*id)]
-                .iter()
-                .any(|codes| ones_in(codes).count() == 1)
+    /// That no register of the scope clashes with one whose code is given.
+    fn givens_around(&self, knowledge: &Knowledge, scope: &[RegisterId]) -> Vec<Statement> {
+        let is_given = |id: &&RegisterId| {
+            [knowledge.valid(**id), knowledge.live(**id)].iter().any(|it| ones_in(it).count() == 1)
         };
-        let valid = |registers: &[RegisterId]| {
-            registers.iter().copied().map(Statement::Valid).collect_vec()
-        };
-        let mut premises = valid(scope);
-        let touching = scope.iter().flat_map(|id| &rules.readers[id.index()]).copied().unique();
-        let is_inside = |&id: &RuleId| {
-            rules.rule(id).registers.iter().all(|it| scope.contains(it) || is_given(it))
-        };
-        let covering = covering(knowledge, scope);
-        for id in touching.filter(is_inside).chain(covering.iter().copied().take(16)).unique() {
-            premises.push(Statement::Rule(id));
-            premises.extend(valid(&rules.rule(id).registers));
-        }
-
-        if let [only] = *scope {
-            for &packing in &self.packings_on[only.index()] {
-                for &given in
-                    rules.packings[packing.index()].registers.iter().filter(|it| is_given(it))
-                {
-                    premises.push(Statement::Valid(given));
-                    premises.extend(
-                        (given != only)
-                            .then(|| Statement::Apart(packing, only.min(given), only.max(given))),
-                    );
+        let mut premises = vec![];
+        for &own in scope {
+            for &packing in &self.packings_on[own.index()] {
+                let members = &knowledge.rules.packings[packing.index()].registers;
+                for &given in members.iter().filter(is_given).filter(|&&it| it != own) {
+                    let apart = Statement::Apart(packing, own.min(given), own.max(given));
+                    premises.extend([Statement::Valid(given), apart]);
                 }
             }
         }
-        let widest =
-            covering.iter().map(|&id| &rules.rule(id).registers[..]).find(|it| it.len() <= 6);
-        let around = widest.unwrap_or(scope);
-        if around.len() <= 6 {
-            premises.extend(self.pairs_within(around));
-        } else {
-            let packings =
-                self.packings_on[scope[0].index()].iter().map(|id| &rules.packings[id.index()]);
-            let resources = packings
-                .filter(|it| is_within(scope, &it.registers))
-                .flat_map(|it| it.resources.clone());
-            premises.extend(resources.map(ResourceId::new).map(Statement::Once));
-        }
-        premises.into_iter().unique().collect()
+        premises
+    }
+
+    /// The premises for each constraint that a check on this scope may stand for, or be a part of.
+    fn single_constraints(
+        &self,
+        knowledge: &Knowledge,
+        scope: &[RegisterId],
+    ) -> Vec<Vec<Statement>> {
+        let valid = || scope.iter().copied().map(Statement::Valid);
+        let rules = covering(knowledge, scope).into_iter();
+        let rules = rules.sorted_by_key(|&id| knowledge.rules.rule(id).registers.len());
+        let rules = rules.map(|id| self.rule_and_its_lines(knowledge, id));
+        let packings = self.packings_on[scope[0].index()].iter();
+        let resources =
+            packings.flat_map(|id| knowledge.rules.packings[id.index()].resources.clone());
+        let resources =
+            resources.map(ResourceId::new).filter(|&it| is_within(scope, knowledge.claimants(it)));
+        let resources = resources.sorted_by_key(|&it| knowledge.claimants(it).len());
+        let resources = resources.map(|it| valid().chain([Statement::Once(it)]).collect());
+        let own = valid()
+            .chain(if scope.len() <= 2 { self.pairs_within(scope) } else { vec![] })
+            .collect();
+        itertools::chain!([own], rules.take(MAX_WIDENINGS), resources.take(MAX_WIDENINGS)).collect()
     }
 
     fn small_scope(&mut self, functions: &Functions, f: Function) -> Option<Scope> {
@@ -326,25 +435,31 @@ impl Reasoner {
     }
 }
 
+/// Attempts a step by a diagram, from each list of premises in turn.
+fn any_of(
+    marking: &mut Marking,
+    premises: Vec<Vec<Statement>>,
+    attempt: impl Fn(&mut Marking, &Reason) -> Outcome<bool>,
+) -> Outcome<bool> {
+    let mut outcomes = premises.into_iter().map(|it| attempt(marking, &Reason::Diagram(it)));
+    outcomes.find(|outcome| *outcome != Ok(false)).unwrap_or(Ok(false))
+}
+
 fn deduce_either(marking: &mut Marking, f: Function, reason: &Reason) -> Outcome<bool> {
     Ok(marking.deduce(Statement::Holds(!f), reason)?
         || marking.deduce(Statement::Holds(f), reason)?)
 }
 
-/// A check that never passes is right only if there is no solution. One rule may show that alone.
-fn require_false(marking: &mut Marking, need: Need) -> Outcome<bool> {
-    let (space, rules) = (marking.knowledge().space, marking.knowledge().rules);
-    let valid = space.register_ids().map(Statement::Valid);
-    for premise in valid.chain((0..rules.rules.len()).map(RuleId::new).map(Statement::Rule)) {
-        if marking.require(need, &Reason::Diagram(vec![premise]))? {
-            return Ok(true);
-        }
-    }
-    marking.require(need, &Reason::NoSolution)
+/// An adder has a few ANDs for each register, and a multiplier has dozens.
+pub fn is_multiplier(functions: &Functions, f: Function) -> bool {
+    let cone = functions.cone(&[f], |g| functions.is_parity(g));
+    let products = cone.iter().filter(|&&g| matches!(functions.form(g), Form::Product(..))).count();
+    let registers = scope(functions, f).len();
+    registers >= 4 && products >= 16 * registers
 }
 
-/// Has the diagrams of a check's multipliers made the way that suits them. An adder has a few ANDs
-/// for each register, and a multiplier has dozens. One may be an operand of an OR of a few cases.
+/// Has the diagrams of a check's multipliers made the way that suits them. One may be an operand of an
+/// OR of a few cases.
 fn tabulate_multipliers(
     marking: &mut Marking,
     f: Function,
@@ -352,13 +467,10 @@ fn tabulate_multipliers(
     depth: usize,
 ) -> Outcome<()> {
     let functions = &marking.knowledge().functions;
-    let cone = functions.cone(&[f], |g| functions.is_parity(g));
-    let products = cone.iter().filter(|&&g| matches!(functions.form(g), Form::Product(..))).count();
-    let registers = scope(functions, f).len();
-    if registers < 4 || products < 16 * registers {
+    if !is_multiplier(functions, f) {
         return Ok(());
     }
-    let factors = functions.factors(f.plain());
+    let factors = functions.prime_factors(f.plain());
     if (2..=4).contains(&factors.len()) && depth < 2 && factors.iter().all(|it| it.is_negated()) {
         return factors
             .into_iter()
@@ -376,6 +488,20 @@ fn scope(functions: &Functions, f: Function) -> Scope {
         .into_iter()
         .filter(|&g| functions.is_parity(g));
     parities.flat_map(|g| functions.registers(g)).sorted().dedup().collect()
+}
+
+/// The registers that are not known to have one code.
+fn open(knowledge: &Knowledge, scope: &[RegisterId]) -> Scope {
+    scope.iter().copied().filter(|&id| ones_in(knowledge.live(id)).nth(1).is_some()).collect()
+}
+
+/// The logarithm of the number of candidates on these registers.
+fn bits(knowledge: &Knowledge, scope: &[RegisterId]) -> f64 {
+    scope.iter().map(|&id| (ones_in(knowledge.live(id)).count() as f64).log2()).sum()
+}
+
+fn union(a: &[RegisterId], b: &[RegisterId]) -> Scope {
+    a.iter().merge(b).dedup().copied().collect()
 }
 
 fn is_within(scope: &[RegisterId], wider: &[RegisterId]) -> bool {

@@ -14,8 +14,9 @@ use rustc_hash::FxHashMap;
 use crate::analysis::ops::Op;
 use crate::circuit::{Gate, Qubit, mirror};
 use crate::verify::gap::{Condition, Gap, Outcome};
+use crate::verify::kernel::marker::Marker;
 use crate::verify::kernel::preparation::{Cluster, clusters};
-use crate::verify::kernel::trial::{Marker, basis_state, evolve};
+use crate::verify::kernel::trial::{basis_state, evolve};
 use crate::verify::kernel::{Claim, lower};
 
 /// Up to this many candidates, all are tried.

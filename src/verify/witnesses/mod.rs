@@ -6,7 +6,8 @@ mod probes;
 use itertools::Itertools;
 
 use super::gap::{Gap, Outcome};
-use super::kernel::trial::{Marker, Trial, basis_state, evolve};
+use super::kernel::marker::Marker;
+use super::kernel::trial::{Trial, basis_state, evolve};
 use super::kernel::{self, Claim, Cut, Hints, lower, preparation};
 use crate::Watch;
 use crate::circuit::{Circuit, Gate, Qubit, mirror};

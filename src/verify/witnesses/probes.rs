@@ -4,7 +4,7 @@ use itertools::Itertools;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use crate::model::{Constraint, ConstraintId, Value};
+use crate::model::{Constraint, ConstraintId};
 use crate::native;
 use crate::verify::gap::Outcome;
 use crate::verify::kernel::Claim;
@@ -74,13 +74,5 @@ pub fn solutions(claim: &Claim, dropped: Option<&[ConstraintId]>) -> Outcome<Vec
     let steps = Some(if dropped.is_some() { 1 << 23 } else { 1 << 28 });
     let limits = native::Limits { keep: 256, stop_after: Some(256), time: None, steps };
     let found = native::solve(&model, &limits, claim.watch)?.found;
-    Ok(found.iter().filter_map(|values| encode(space, values)).collect())
-}
-
-fn encode(space: &Space, values: &[Value]) -> Option<Vec<bool>> {
-    let codes = space.registers.iter().map(|register| {
-        let own = Some(register.variables.iter().map(|id| values[id.index()]).collect());
-        register.rows.iter().position(|row| *row == own)
-    });
-    Some(space.bits(&codes.collect::<Option<Vec<_>>>()?))
+    Ok(found.iter().filter_map(|values| Some(space.bits(&space.codes(values)?))).collect())
 }

@@ -2,9 +2,9 @@
 
 use itertools::Itertools;
 use qcage::Unwatched;
-use qcage::verify::kernel::rewrite::{distance, rewrite};
 use qcage::analysis::ops::{Control, Turn};
 use qcage::analysis::{Lifter, lift, simplify, windows};
+use qcage::verify::kernel::rewrite::{distance, rewrite};
 
 use super::*;
 

@@ -77,7 +77,8 @@ fn the_textbook_file_and_picture_name_every_check() {
         let picture = run(&format!("draw {flags} --circuit"), "").text();
         let checks = report(&format!("explain {flags}"), "")["checks"].take();
         for name in checks.as_array().unwrap().iter().map(|it| it["name"].as_str().unwrap()) {
-            assert!(file.contains(&format!("// {name}")) && picture.contains(name), "{name}");
+            let in_ascii = name.replace('×', "*").replace('−', "-");
+            assert!(file.contains(&format!("// {in_ascii}")) && picture.contains(name), "{name}");
         }
         assert!(picture.contains("\nr1c1") && !picture.contains("search["));
         if size == "2x2" {

@@ -64,8 +64,8 @@ fn the_start_probability_is_what_the_preparation_measures() {
 #[test]
 fn a_tree_of_nothing_but_solutions_needs_no_search() {
     let line = "estimate - --encoding tree";
-    assert!(run(line, empty_grid(3)).text().contains("No search is needed"));
-    assert_eq!(report(line, &empty_grid(3))["iterations"], "0");
+    assert!(run(line, empty_grid(2)).text().contains("No search is needed"));
+    assert_eq!(report(line, &empty_grid(2))["iterations"], "0");
 }
 
 #[test]

@@ -65,7 +65,12 @@ proptest! {
         let circuit = repeated(&gates, times);
         let flat = round_trip(&circuit, Style::Flat);
         prop_assert!(flat.blocks.is_empty());
-        prop_assert_eq!(resources::of_circuit(&flat), resources::of_circuit(&circuit));
+        // A flat file spells its relative Toffolis out, so it does not say which gates were one.
+        let [flat, whole] = [&flat, &circuit].map(resources::of_circuit).map(|mut cost| {
+            (cost.toffoli, cost.t_in_toffolis) = Default::default();
+            cost
+        });
+        prop_assert_eq!(flat, whole);
     }
 }
 

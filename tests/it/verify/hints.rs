@@ -58,10 +58,11 @@ impl Liar {
         let facts = if random.random() { vec![Function::FALSE] } else { vec![] };
         let reasons = [
             Reason::Parity,
+            Reason::Product,
             Reason::Diagram(vec![goal, other]),
             Reason::Counting(packing, facts),
             Reason::Cases,
-            Reason::NoSolution,
+            Reason::Solutions,
         ];
         reasons.choose(random).unwrap().clone()
     }
@@ -76,7 +77,7 @@ impl Liar {
             .collect_vec()
         {
             let check = marking.wires()[need.control().qubit().index()] ^ !need.control().value();
-            _ = marking.require(need, &self.reason(marking, Statement::Holds(check)));
+            _ = marking.require(need, check, &self.reason(marking, Statement::Holds(check)));
             _ = marking.tabulate(check, &[Function::FALSE]);
         }
         (0..marking.wires().len()).for_each(|wire| marking.substitute(Qubit::new(wire)));

@@ -25,21 +25,36 @@ pub struct Diagrams<'a> {
     watch: &'a dyn Watch,
     pub bdds: Bdds<'a>,
     /// For each register, the codes that a solution or a marked candidate can still have.
-    pub live: Vec<Codes>,
+    live: Vec<Codes>,
+    /// The registers that some diagram reads, and those that have lost a code since.
+    read: FxHashSet<RegisterId>,
+    narrowed: FxHashSet<RegisterId>,
     known: FxHashMap<Function, Bdd>,
 }
 
 impl<'a> Diagrams<'a> {
     pub fn new(space: &'a Space, live: Vec<Codes>, watch: &'a dyn Watch) -> Self {
-        Self { space, watch, bdds: Bdds::new(BUDGET, watch), live, known: FxHashMap::default() }
+        let (read, narrowed, known) = Default::default();
+        Self { space, watch, bdds: Bdds::new(BUDGET, watch), live, read, narrowed, known }
+    }
+
+    pub fn live(&self, id: RegisterId) -> &[u64] {
+        &self.live[id.index()]
+    }
+
+    pub fn rule_out(&mut self, id: RegisterId, code: usize) {
+        self.live[id.index()][code / 64] &= !(1 << (code % 64));
+        self.narrowed.extend(self.read.get(&id));
     }
 
     /// Whether `cases` has no candidate of live codes. Once the budget is spent, it never says so.
     pub fn is_empty(&mut self, mut cases: Bdd) -> bool {
         let mut support = FxHashSet::default();
-        self.bdds
-            .for_each_variable(cases, |bit| _ = support.insert(self.space.owner(bit as usize)));
-        for id in support.into_iter().sorted().rev() {
+        if !self.narrowed.is_empty() {
+            self.bdds
+                .for_each_variable(cases, |bit| _ = support.insert(self.space.owner(bit as usize)));
+        }
+        for id in support.intersection(&self.narrowed).copied().sorted().rev() {
             let live = self.live[id.index()].clone();
             let is_live =
                 self.branch_on(id, |code| (code < 64 * live.len() && has(&live, code)).into());
@@ -62,6 +77,7 @@ impl<'a> Diagrams<'a> {
     fn select(&mut self, id: RegisterId, entry: impl Fn(usize) -> Bdd) -> Bdd {
         let live = self.live[id.index()].clone();
         let first = ones_in(&live).next().unwrap_or(0);
+        self.read.insert(id);
         self.branch_on(id, |code| {
             entry(if code < 64 * live.len() && has(&live, code) { code } else { first })
         })
@@ -131,7 +147,7 @@ impl<'a> Diagrams<'a> {
         f: Function,
         known: &[Function],
     ) -> Outcome<()> {
-        let factors = [functions.factors(f.plain()), known.to_vec()].concat();
+        let factors = [functions.prime_factors(f.plain()), known.to_vec()].concat();
         let cone = functions.cone(&factors, |_| false).into_iter().collect_vec();
         let place = |g: Function| cone.partition_point(|&other| other < g.plain());
         // For each function, the register after which it is known, and the last at which it is read.

@@ -204,16 +204,44 @@ impl Functions {
         })
     }
 
-    /// Functions whose AND is `f`, and of which none is a product.
+    /// The function's value where each register has its code.
+    pub fn value(&self, f: Function, codes: &[usize]) -> bool {
+        let mut values = FxHashMap::<Function, bool>::default();
+        for g in self.cone(&[f], |_| false) {
+            let of = |operand: Function| values[&operand.plain()] != operand.is_negated();
+            let value = match self.form(g) {
+                Form::Zero => false,
+                Form::Table(id) => has(&self.codes(g, id), codes[id.index()]),
+                Form::Sum(a, b) => of(a) != of(b),
+                Form::Product(a, b) => of(a) && of(b),
+            };
+            values.insert(g, value);
+        }
+        values[&f.plain()] != f.is_negated()
+    }
+
+    /// The operands, if the function is a product and not its negation.
+    pub fn operands(&self, f: Function) -> Option<[Function; 2]> {
+        if let Form::Product(a, b) = self.form(f) {
+            (!f.is_negated()).then_some([a, b])
+        } else {
+            None
+        }
+    }
+
+    /// The function, its operands, theirs and so on. Each is 1 wherever it is.
     pub fn factors(&self, f: Function) -> Vec<Function> {
         let (mut factors, mut open) = (vec![], BTreeSet::from([f]));
         while let Some(factor) = open.pop_last() {
-            match self.form(factor) {
-                Form::Product(a, b) if !factor.is_negated() => open.extend([a, b]),
-                _ => factors.push(factor),
-            }
+            open.extend(self.operands(factor).into_iter().flatten());
+            factors.push(factor);
         }
         factors
+    }
+
+    /// Functions whose AND is `f`, and of which none is a product.
+    pub fn prime_factors(&self, f: Function) -> Vec<Function> {
+        self.factors(f).into_iter().filter(|&it| self.operands(it).is_none()).collect()
     }
 
     /// The plain functions from which the roots were formed, operands first. It goes below no

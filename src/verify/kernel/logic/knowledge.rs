@@ -38,6 +38,8 @@ pub enum Statement {
 pub enum Reason {
     /// Rule *Parity*: it is an XOR of parities that hold.
     Parity,
+    /// Rule *Product*: it is the AND of two functions that hold.
+    Product,
     /// Rule *Diagram*: no candidate keeps these premises and breaks it.
     Diagram(Vec<Statement>),
     /// Rule *Counting*: two claims on one resource cancel. So a packing that always gets T claims
@@ -46,8 +48,8 @@ pub enum Reason {
     Counting(PackingId, Vec<Function>),
     /// Rule *Cases*: each of a packing's resources is `Once`, or its claimants are all `Apart`.
     Cases,
-    /// Rule *Count*: there is no solution, so anything holds on all of them.
-    NoSolution,
+    /// Rule *Solutions*: they are few enough to list, and it holds on each.
+    Solutions,
 }
 
 /// Where a statement is to be shown.
@@ -65,6 +67,8 @@ pub struct Knowledge<'a> {
     pub watch: &'a dyn Watch,
     pub functions: Functions,
     diagrams: Diagrams<'a>,
+    /// The diagrams of the model's statements.
+    automata: FxHashMap<Statement, Bdd>,
     known: FxHashSet<Statement>,
     /// The parities that are 0 on each [`Ground`].
     spans: [Span; 2],
@@ -74,6 +78,8 @@ pub struct Knowledge<'a> {
     /// For each resource, the registers that can claim it, and whether an odd number of them do.
     claimants: Vec<Vec<RegisterId>>,
     parities: Vec<Function>,
+    /// Once they were asked for: the codes of each solution, unless those are many.
+    solutions: Option<Option<Vec<Vec<usize>>>>,
 }
 
 impl<'a> Knowledge<'a> {
@@ -85,12 +91,14 @@ impl<'a> Knowledge<'a> {
             watch,
             functions: Functions::new(space),
             diagrams: Diagrams::new(space, all.collect(), watch),
+            automata: FxHashMap::default(),
             known: FxHashSet::from_iter([Statement::Holds(Function::TRUE)]),
             spans: Default::default(),
             valid: vec![],
             claims: vec![],
             claimants: vec![vec![]; rules.is_needed.len()],
             parities: vec![Function::FALSE; rules.is_needed.len()],
+            solutions: None,
         };
         space.register_ids().for_each(|id| knowledge.read_register(id));
         for id in (0..rules.packings.len()).map(PackingId::new) {
@@ -162,7 +170,7 @@ impl<'a> Knowledge<'a> {
     }
 
     pub fn live(&self, id: RegisterId) -> &[u64] {
-        &self.diagrams.live[id.index()]
+        self.diagrams.live(id)
     }
 
     /// Whether both sets are known to be empty.
@@ -226,10 +234,9 @@ impl<'a> Knowledge<'a> {
         {
             let mut zeros = vec![!f];
             if let Form::Table(id) = self.functions.form(f) {
-                let (kept, live) =
-                    (self.functions.codes(f, id), &mut self.diagrams.live[id.index()]);
-                for code in ones_in(&live.clone()).filter(|&code| !has(&kept, code)) {
-                    live[code / 64] ^= 1 << (code % 64);
+                let (kept, live) = (self.functions.codes(f, id), self.live(id).to_vec());
+                for code in ones_in(&live).filter(|&code| !has(&kept, code)) {
+                    self.diagrams.rule_out(id, code);
                     let mut only = vec![0; live.len()];
                     only[code / 64] = 1 << (code % 64);
                     zeros.push(self.functions.table(id, &only));
@@ -250,16 +257,28 @@ impl<'a> Knowledge<'a> {
                 || ground == Ground::Solutions && !matches!(premise, Statement::Holds(_))
         };
         Ok(match (reason, statement) {
-            (Reason::NoSolution, _) if ground == Ground::Solutions => {
-                solutions::count(self.space, self.rules, 1, self.watch)? == 0
+            (Reason::Solutions, Statement::Holds(f)) if ground == Ground::Solutions => {
+                if self.solutions.is_none() {
+                    let all = solutions::all(self.space, self.rules, self.watch)?;
+                    let codes = |values: Vec<_>| self.space.codes(&values);
+                    self.solutions = Some(all.and_then(|all| all.into_iter().map(codes).collect()));
+                }
+                let listed = self.solutions.iter().flatten().next();
+                listed.is_some_and(|all| all.iter().all(|codes| self.functions.value(f, codes)))
             }
             (Reason::Parity, Statement::Holds(f)) => {
                 self.spans[ground as usize].implies(span::vector(&self.functions, !f))
             }
+            (Reason::Product, Statement::Holds(f)) => {
+                let is_known = |operand| self.is_known(Statement::Holds(operand));
+                self.functions.operands(f).is_some_and(|both| both.into_iter().all(is_known))
+            }
             (Reason::Diagram(premises), _) => {
                 let (mut cases, mut premises) = (!self.diagram(statement)?, premises.iter());
                 while !self.diagrams.is_empty(cases) {
-                    let Some(&premise) = premises.find(|&&it| is_given(self, it)) else {
+                    let is_news = |it| !(matches!(it, Statement::Valid(_)) && self.is_known(it));
+                    let Some(&premise) = premises.find(|&&it| is_given(self, it) && is_news(it))
+                    else {
                         return Ok(false);
                     };
                     let premise = self.diagram(premise)?;
@@ -299,7 +318,22 @@ impl<'a> Knowledge<'a> {
         })
     }
 
+    /// Whether no candidate keeps the statement, which changes nothing that is known.
+    pub fn is_impossible(&mut self, statement: Statement) -> Outcome<bool> {
+        Ok(self.diagram(statement)? == Bdd::FALSE)
+    }
+
     fn diagram(&mut self, statement: Statement) -> Outcome<Bdd> {
+        if let Some(&diagram) = self.automata.get(&statement) {
+            return Ok(diagram);
+        }
+        let diagram = self.new_diagram(statement)?;
+        self.automata
+            .extend((!matches!(statement, Statement::Holds(_))).then_some((statement, diagram)));
+        Ok(diagram)
+    }
+
+    fn new_diagram(&mut self, statement: Statement) -> Outcome<Bdd> {
         let Self { space, rules, functions, diagrams, claims, .. } = self;
         match statement {
             Statement::Holds(f) => Ok(diagrams.of_function(functions, f)),

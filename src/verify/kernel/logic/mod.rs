@@ -9,26 +9,22 @@ mod diagram;
 pub mod function;
 pub mod knowledge;
 mod span;
+mod wires;
 
-use self::function::{Function, Functions, codes_where, has};
+use self::function::{Function, codes_where, has};
 use self::knowledge::{Ground, Knowledge, Reason, Statement};
+pub use self::wires::Flip;
+use self::wires::Wires;
 use super::rules::Rules;
 use super::space::{RegisterId, Space};
 use super::{Gap, Outcome};
 use crate::Watch;
-use crate::analysis::ops::{Control, Controls};
+use crate::analysis::ops::Control;
 use crate::bits::ones_in;
 use crate::circuit::Qubit;
 
 /// The most words that the functions may take.
 const MAX_SIZE: usize = 1 << 25;
-
-/// Flips its target where all its controls hold.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Flip {
-    pub controls: Controls,
-    pub target: Qubit,
-}
 
 /// On every marked candidate, the control holds after so many flips of its wire.
 #[derive(Clone, Copy, Debug)]
@@ -47,7 +43,7 @@ pub struct Marking<'a> {
     /// How many flips have run.
     place: usize,
     /// Each wire's value, on the solutions and on the marked candidates.
-    wires: Vec<Function>,
+    wires: Wires,
 }
 
 impl Need {
@@ -57,16 +53,6 @@ impl Need {
 
     pub fn flips(self) -> usize {
         self.flips
-    }
-}
-
-impl Flip {
-    /// Runs the flip on functions.
-    pub fn apply(&self, functions: &mut Functions, wires: &mut [Function]) {
-        let fires = self.controls.iter().fold(Function::TRUE, |all, control| {
-            functions.and(all, wires[control.qubit().index()] ^ !control.value())
-        });
-        wires[self.target.index()] = functions.xor(wires[self.target.index()], fires);
     }
 }
 
@@ -88,7 +74,7 @@ impl<'a> Marking<'a> {
             }
         }
         flips.iter().enumerate().for_each(|(place, flip)| writes[flip.target.index()].push(place));
-        Self { knowledge, flips, roots, writes, place: 0, wires }
+        Self { knowledge, flips, roots, writes, place: 0, wires: Wires::new(wires) }
     }
 
     pub fn knowledge(&self) -> &Knowledge<'a> {
@@ -108,7 +94,7 @@ impl<'a> Marking<'a> {
     }
 
     pub fn wires(&self) -> &[Function] {
-        &self.wires
+        &self.wires.values
     }
 
     /// How many flips of the wire have run.
@@ -116,15 +102,16 @@ impl<'a> Marking<'a> {
         self.writes(wire).partition_point(|&place| place < self.place)
     }
 
-    /// Runs the next flip.
-    pub fn advance(&mut self) -> Outcome<()> {
-        self.flips[self.place].apply(&mut self.knowledge.functions, &mut self.wires);
+    /// Runs the next flip, and returns whether it undid one.
+    pub fn advance(&mut self) -> Outcome<bool> {
+        let has_undone = self.wires.run(&self.flips[self.place], &mut self.knowledge.functions);
         self.place += 1;
         Gap::unless(
             self.knowledge.functions.size <= MAX_SIZE,
             "the wires' functions are too large",
         )?;
-        Ok(self.knowledge.watch.checkpoint()?)
+        self.knowledge.watch.checkpoint()?;
+        Ok(has_undone)
     }
 
     /// Rule *Roots*: a candidate is marked only if each root holds in the end.
@@ -141,49 +128,41 @@ impl<'a> Marking<'a> {
     /// then each control of that flip must hold.
     pub fn split(&self, Need { control, flips }: Need) -> Option<Vec<Need>> {
         let (wire, run) = (control.qubit(), self.flips_run(control.qubit()));
-        let must_fire = self.wires[wire.index()].as_constant() == Some(!control.value());
+        let must_fire = self.wires.values[wire.index()].as_constant() == Some(!control.value());
         let place = *self.writes(wire).get(run).filter(|_| must_fire && flips == run + 1)?;
         Some(self.flips[place].controls.iter().map(|&control| self.need(control, place)).collect())
     }
 
-    /// Rule *Require*: a need whose time has come is known, if it holds on the solutions too.
-    pub fn require(&mut self, Need { control, flips }: Need, reason: &Reason) -> Outcome<bool> {
-        let check = Statement::Holds(self.wires[control.qubit().index()] ^ !control.value());
+    /// Rule *Require*: a need whose time has come is known, if it holds on the solutions too. So is
+    /// any `factor` of it.
+    pub fn require(&mut self, need: Need, factor: Function, reason: &Reason) -> Outcome<bool> {
+        let Need { control, flips } = need;
+        let check = self.wires.values[control.qubit().index()] ^ !control.value();
         Ok(flips == self.flips_run(control.qubit())
-            && self.knowledge.learn(check, reason, Ground::Solutions)?)
+            && self.knowledge.functions.factors(check).contains(&factor)
+            && self.knowledge.learn(Statement::Holds(factor), reason, Ground::Solutions)?)
     }
 
     /// Rule *Substitute*: a wire whose value is known holds that constant.
     pub fn substitute(&mut self, wire: Qubit) {
-        let own = self.wires[wire.index()];
+        let own = self.wires.values[wire.index()];
         let is_known = |&value: &bool| self.knowledge.is_known(Statement::Holds(own ^ !value));
         if let Some(value) = [false, true].into_iter().find(is_known) {
-            self.wires[wire.index()] = Function::FALSE ^ value;
+            self.wires.values[wire.index()] = Function::FALSE ^ value;
         }
     }
 
-    /// Rule *Substitute*, for a register: on codes that are not live, its tables may be anything.
-    /// They all copy the first live code, so that those that agree on the live ones are equal. The
-    /// caller's `others` are treated as the wires are.
-    pub fn simplify<'f>(
-        &'f mut self,
-        id: RegisterId,
-        others: impl Iterator<Item = &'f mut Function>,
-    ) {
-        let live = self.knowledge.live(id).to_vec();
-        let (functions, first) =
-            (&mut self.knowledge.functions, ones_in(&live).next().unwrap_or(0));
-        for f in self.wires.iter_mut().chain(others) {
-            if functions.has_table(*f, id) {
-                let mut change = functions.codes(*f, id);
-                let copied = u64::from(has(&change, first)).wrapping_neg();
-                change
-                    .iter_mut()
-                    .zip(&live)
-                    .for_each(|(word, live)| *word = (*word ^ copied) & !live);
-                let change = functions.table(id, &change);
-                *f = functions.xor(*f, change);
-            }
+    /// Rule *Substitute*, for a register: on codes that are not live, its table may be anything. It
+    /// copies the first live code, so that tables that agree on the live ones are equal.
+    pub fn simplify(&mut self, wire: Qubit, id: RegisterId) {
+        let own = self.wires.values[wire.index()];
+        if self.knowledge.functions.has_table(own, id) {
+            let (live, mut change) =
+                (self.knowledge.live(id), self.knowledge.functions.codes(own, id));
+            let copied = u64::from(has(&change, ones_in(live).next().unwrap_or(0))).wrapping_neg();
+            change.iter_mut().zip(live).for_each(|(word, live)| *word = (*word ^ copied) & !live);
+            let change = self.knowledge.functions.table(id, &change);
+            self.wires.values[wire.index()] = self.knowledge.functions.xor(own, change);
         }
     }
 
@@ -192,14 +171,21 @@ impl<'a> Marking<'a> {
         self.knowledge.deduce(statement, reason)
     }
 
+    /// See [`Knowledge::is_impossible`].
+    pub fn is_impossible(&mut self, statement: Statement) -> Outcome<bool> {
+        self.knowledge.is_impossible(statement)
+    }
+
     /// See [`Knowledge::tabulate`].
     pub fn tabulate(&mut self, f: Function, known: &[Function]) -> Outcome<()> {
         self.knowledge.tabulate(f, known)
     }
 
-    /// Runs a flip on wires of the caller's, which changes nothing that is known.
-    pub fn try_out(&mut self, flip: &Flip, wires: &mut [Function]) {
-        flip.apply(&mut self.knowledge.functions, wires);
+    /// Runs a flip on values of the caller's, which changes nothing that is known.
+    pub fn try_out(&mut self, flip: &Flip, values: &mut [Function]) {
+        let (wire, fires) =
+            (flip.target.index(), flip.fires(&mut self.knowledge.functions, values));
+        values[wire] = self.knowledge.functions.xor(values[wire], fires);
     }
 
     /// Forms a function of one register, which changes nothing that is known.
@@ -211,8 +197,9 @@ impl<'a> Marking<'a> {
     /// Rule *Marking*: every solution is marked if the roots end up true, and every marked candidate
     /// is a solution if the whole model is known. Returns whether there may be any.
     pub(super) fn conclude(self) -> Outcome<bool> {
-        let holds =
-            |root: &Control| self.wires[root.qubit().index()].as_constant() == Some(root.value());
+        let holds = |root: &Control| {
+            self.wires.values[root.qubit().index()].as_constant() == Some(root.value())
+        };
         let is_marked = self.place == self.flips.len() && self.roots.iter().all(holds);
         let is_vacuous = self.knowledge.is_vacuous();
         Gap::unless(is_marked || is_vacuous, "a check was not shown to follow from the rules")?;

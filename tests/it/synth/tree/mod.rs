@@ -82,8 +82,8 @@ fn success(model: &Model, TreeSearch { search, paths, .. }: &TreeSearch) -> f64 
 #[test]
 fn the_prepared_state_is_the_tree_leaf_by_leaf() {
     let (mut by_solutions, mut splits) = ([0; 3], 0);
-    for (seed, style) in (0..90).zip(STYLES.iter().cycle()) {
-        let size = if seed % 4 == 0 { 3 } else { 4 };
+    for (seed, style) in (0..200).zip(STYLES.iter().cycle()) {
+        let size = [3, 4, 4, 5][seed as usize % 4];
         let model = random_puzzle(size, 3, seed).model();
         let (tree, solutions) = (build(&model, style), solutions(&model));
         check_marks(&model, &tree, &solutions);
