@@ -9,7 +9,7 @@ from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any
 
 from .calibration import Calibration, ModelCalibration
-from .targets import Qubits, places, restricted, target_of
+from .targets import Qubits, places, restricted, spelt_out, target_of
 
 if TYPE_CHECKING:
     from qiskit import QuantumCircuit
@@ -34,7 +34,7 @@ class Device:
             )
         self.backend = backend
         self.name: str = backend.name if backend.version >= 2 else backend.name()
-        self.target = target_of(backend)
+        self.target = spelt_out(target_of(backend))
         self.width: int = self.target.num_qubits or DENSE_QUBITS
         self.is_aer = _comes_from(backend, "qiskit_aer.")
         # Given any other backend, the runtime's Sampler would run a model of it in Aer.

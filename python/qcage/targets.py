@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from itertools import permutations
 from typing import TYPE_CHECKING, Any, Optional
 
 if TYPE_CHECKING:
@@ -30,6 +31,26 @@ def target_of(backend: Any) -> Target:
         backend_properties=backend.properties(),
         dt=getattr(configuration, "dt", None),
     )
+
+
+def spelt_out(target: Target) -> Target:
+    """A target that names its qubits, since Qiskit fails on a duration under the key `None`."""
+    from qiskit.transpiler import Target
+
+    timed = (place for place, it in places(target) if it and it.duration is not None)
+    everywhere = {name for name, on in timed if on is None}
+    if not everywhere:
+        return target
+    copy = Target(
+        num_qubits=target.num_qubits, dt=target.dt, qubit_properties=target.qubit_properties
+    )
+    for name in dict.fromkeys(name for (name, _), _ in places(target)):
+        operation, where = target.operation_from_name(name), dict(target[name])
+        if name in everywhere:
+            all_qubits = permutations(range(target.num_qubits), operation.num_qubits)
+            where = {**dict.fromkeys(all_qubits, where.pop(None)), **where}
+        copy.add_instruction(operation, where, name=name)
+    return copy
 
 
 def places(target: Target) -> Iterator[tuple[Place, Any]]:

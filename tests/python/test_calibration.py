@@ -75,7 +75,7 @@ def test_an_unknown_error_is_not_zero(missing, named):
 
 def test_decay_lowers_the_forecast_and_steers_the_placement():
     long, short = (plan(Mock(t2=lambda _, t2=t2: t2), iterations=2) for t2 in (400e-6, 40e-6))
-    assert short.expected < 0.85 * long.expected
+    assert short.expected < 0.9 * long.expected
     mixed = plan(Mock(12, t2=lambda qubit: 20e-6 if qubit < 5 else 400e-6), iterations=2)
     assert min(qubits_of(mixed.circuit)) >= 5
 

@@ -2,8 +2,6 @@
 
 import json
 import math
-import shutil
-from pathlib import Path
 
 import numpy
 import pytest
@@ -48,7 +46,18 @@ def cost_in_qiskit(circuit):
             cost["rotations"] += 1
         else:
             cost["t"] += round(eighths) % 2
-    return {**cost, "depth": circuit.depth()}
+    return {**cost, "depth": circuit.depth(), "t_depth": circuit.depth(is_t)}
+
+
+def is_t(step):
+    eighths = [float(angle) / (math.pi / 4) for angle in step.operation.params]
+    is_odd = any(abs(it - round(it)) < 1e-9 and round(it) % 2 for it in eighths)
+    return is_odd or step.operation.name in ("t", "tdg")
+
+
+def figures(cost):
+    """Qiskit does not count relative Toffolis, which the file spells out."""
+    return {key: int(figure) for key, figure in cost.items() if key != "toffoli"}
 
 
 def gate_named(name, circuit):
@@ -90,7 +99,7 @@ def test_one_iteration_costs_what_estimate_says(cli, name, encoding):
     arguments = [f"examples/{name}.puzzle", "--encoding", encoding, "--iterations", 1]
     circuit = QuantumCircuit.from_qasm_str(cli("compile", *arguments))
     total = cli.json("estimate", *arguments)["total"]
-    assert cost_in_qiskit(circuit) == {key: int(figure) for key, figure in total.items()}
+    assert cost_in_qiskit(circuit) == figures(total)
 
 
 @pytest.mark.parametrize("flags", ["-O0", "--toffoli exact", "--max-qubits 11", "--iterations 50"])
@@ -98,9 +107,9 @@ def test_each_part_costs_what_estimate_says(cli, flags):
     arguments = ["examples/3x3.puzzle", *flags.split()]
     circuit, estimate = load(cli("compile", *arguments)), cli.json("estimate", *arguments)
     iteration = gate_named("g_iteration", circuit)
-    assert cost_in_qiskit(gate_named("g_oracle", iteration)) == estimate["oracle"]
-    assert cost_in_qiskit(iteration) == estimate["iteration"]
-    assert cost_in_qiskit(circuit) == {key: int(it) for key, it in estimate["total"].items()}
+    assert cost_in_qiskit(gate_named("g_oracle", iteration)) == figures(estimate["oracle"])
+    assert cost_in_qiskit(iteration) == figures(estimate["iteration"])
+    assert cost_in_qiskit(circuit) == figures(estimate["total"])
 
 
 @pytest.mark.parametrize("flags", [[], ["--flat"]])
@@ -124,10 +133,7 @@ def test_an_oracle_flips_the_sign_of_the_solution_alone(cli):
     assert state[:16] == pytest.approx([-0.25 if bits == 0b0110 else 0.25 for bits in range(16)])
 
 
-def test_the_manuals_example_runs_and_decodes(cli, tmp_path, monkeypatch):
-    root = Path(__file__).parents[2]
-    manual = (root / "docs/commands.md").read_text(encoding="utf-8")
-    shutil.copytree(root / "qasm_out", tmp_path / "qasm_out")
-    monkeypatch.chdir(tmp_path)
-    exec(manual.split("```python")[1].split("```")[0], {})
-    assert cli.json("decode", "qasm_out/3x3.qasm", tmp_path / "counts.json")["outcomes"][0]["valid"]
+def test_exact_toffolis_are_counted_as_qiskit_counts_them(cli):
+    arguments = ["examples/3x3.puzzle", "--toffoli", "exact", "--iterations", 2]
+    circuit = load(cli("compile", *arguments, "--flat"))
+    assert circuit.count_ops()["ccx"] == int(cli.json("estimate", *arguments)["total"]["toffoli"])

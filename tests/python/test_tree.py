@@ -44,7 +44,8 @@ def test_qblaze_finds_the_solution_of_the_7x7(cli, tmp_path):
     basis = ["x", "h", "ry", "p", "cx", "cp", "ccx"]
     circuit = transpile(qasm2.load(file), basis_gates=basis, optimization_level=0)
     counts = qblaze.qiskit.Backend().run(circuit, shots=5).result().get_counts()
-    best = best_outcome(cli, file, counts)
+    # qblaze leaves out leading zeros.
+    best = best_outcome(cli, file, {int(bits, 2): count for bits, count in counts.items()})
     assert (best["board"], best["valid"]) == (native_board(cli, "7x7"), True)
     assert best["count"] >= 4
 

@@ -26,6 +26,12 @@ pub struct Marks {
 }
 
 impl Marker {
+    /// The gates as they stand, without a rewriting that would add to their rounding.
+    pub fn plain(gates: Vec<Gate>, width: usize) -> Self {
+        let (ops, error) = lower::lower(&lower::tidy(gates));
+        Self { ops, width, error }
+    }
+
     pub fn new(
         gates: Vec<Gate>,
         width: usize,

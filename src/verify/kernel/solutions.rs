@@ -18,7 +18,9 @@ use crate::model::{ResourceId, Value, VariableId};
 const MAX_OPTIONS: usize = 1 << 21;
 const MAX_HELD: usize = 1 << 25;
 
+/// The most solutions that are listed, and the options that may be looked at for that.
 const MAX_KEPT: usize = 1 << 12;
+const MAX_LISTING_WORK: usize = 1 << 24;
 
 /// Values for a register's variables, and the resources that they claim.
 struct Filling(Vec<Value>, Vec<ResourceId>);
@@ -37,6 +39,7 @@ struct Backtracker<'a> {
     /// The first solutions.
     kept: Vec<Vec<Value>>,
     held: usize,
+    work_left: usize,
 }
 
 /// Rule *Count*: how many solutions there are, up to `limit`.
@@ -46,10 +49,11 @@ pub fn count(space: &Space, rules: &Rules, limit: u64, watch: &dyn Watch) -> Out
     search.count(open(&options), limit)
 }
 
-/// Every solution, unless they are many.
+/// Every solution, unless they are many. Fails if they are hard to find.
 pub fn all(space: &Space, rules: &Rules, watch: &dyn Watch) -> Outcome<Option<Vec<Vec<Value>>>> {
     let mut search = Backtracker::new(space, rules, watch);
     let options = search.list()?;
+    search.work_left = MAX_LISTING_WORK;
     let count = search.count(open(&options), MAX_KEPT as u64)?;
     Ok((count < MAX_KEPT as u64).then_some(search.kept))
 }
@@ -84,7 +88,17 @@ impl<'a> Backtracker<'a> {
         let progress = rules.rules.iter().map(|it| (it.start(), it.registers.len())).collect();
         let values = vec![Value(0); space.model.variables().len()];
         let is_taken = vec![false; rules.is_needed.len()];
-        Self { space, rules, watch, is_taken, progress, values, kept: vec![], held: 0 }
+        Self {
+            space,
+            rules,
+            watch,
+            is_taken,
+            progress,
+            values,
+            kept: vec![],
+            held: 0,
+            work_left: usize::MAX,
+        }
     }
 
     /// Each register's options. What all the options of one claim is closed to the others.
@@ -162,7 +176,8 @@ impl<'a> Backtracker<'a> {
         };
         let held = open.iter().map(|(_, options)| options.len() + 4).sum::<usize>();
         Gap::unless(self.held + held <= MAX_HELD, "the search for solutions goes too deep")?;
-        self.held += held;
+        Gap::unless(held <= self.work_left, "a check was not shown to follow from the rules")?;
+        (self.held, self.work_left) = (self.held + held, self.work_left - held);
         let ((id, options), mut total) = (open.swap_remove(fewest), 0);
         let (variables, readers) =
             (&self.space.register(id).variables, &self.rules.readers[id.index()]);

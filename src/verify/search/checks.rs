@@ -75,9 +75,7 @@ impl Walk<'_, '_> {
             let run = self.marking.flips_run(wire);
             let due = self.pending[wire.index()].extract_if(.., |it| it.need.flips() == run);
             for due in due.collect_vec() {
-                if !self.is_part_of_a_flag(wire) {
-                    self.require(due.need)?;
-                }
+                self.require(due.need)?;
             }
 
             let is_next = |it: &Pending| it.need.flips() == run + 1 && !it.is_split;
@@ -98,31 +96,31 @@ impl Walk<'_, '_> {
         Ok(())
     }
 
-    /// A multiplier's diagram is quicker to make for its whole flag than for each of the flag's parts.
-    fn is_part_of_a_flag(&mut self, wire: Qubit) -> bool {
+    /// Whether the wire holds part of a flag: its next flip ends a mirror image, and takes it back.
+    fn is_uncomputed(&mut self, wire: Qubit) -> bool {
         let (done, ahead) = self.marking.writes(wire).split_at(self.marking.flips_run(wire));
         let (Some(&last), Some(&next)) = (done.last(), ahead.first()) else { return false };
         let (flips, place) = (self.marking.flips(), self.marking.place());
         // Running ahead forms functions, whose first forms would be roundabout without a mirror image.
         let sizes = || flips[last..=next].iter().map(|flip| flip.controls.len());
-        sizes().eq(sizes().rev())
-            && is_multiplier(&self.marking.knowledge().functions, self.value(wire))
-            && {
-                let mut values = self.marking.wires().to_vec();
-                flips[place..=next].iter().for_each(|flip| self.marking.try_out(flip, &mut values));
-                values[wire.index()] == self.earlier[wire.index()]
-            }
+        sizes().eq(sizes().rev()) && {
+            let mut values = self.marking.wires().to_vec();
+            flips[place..=next].iter().for_each(|flip| self.marking.try_out(flip, &mut values));
+            values[wire.index()] == self.earlier[wire.index()]
+        }
     }
 
-    /// A need without a reason is passed over if it may be half of a check, whose turn comes later.
     fn require(&mut self, need: Need) -> Outcome<()> {
         let wire = need.control().qubit();
         let check = self.value(wire) ^ !need.control().value();
-        if check == Function::TRUE {
+        // A multiplier's diagram is quicker to make for its whole flag than for each of the parts.
+        if check == Function::TRUE
+            || is_multiplier(&self.marking.knowledge().functions, check) && self.is_uncomputed(wire)
+        {
             return Ok(());
         }
         if !self.reasoner.require(self.marking, need, check)? {
-            if self.reasoner.is_local(self.marking.knowledge(), check) {
+            if self.is_uncomputed(wire) {
                 return Ok(());
             }
             let holds = self.reasoner.require_by_solutions(self.marking, need, check)?;

@@ -81,7 +81,12 @@ impl Reasoner {
                 self.counts.extend(is_required.then_some((check, packing)));
             }
         }
-        if !is_required {
+        // A wider check is likely to be garbage, whose diagram would be vast.
+        let knowledge = marking.knowledge();
+        let is_likely = self.is_local(knowledge, check)
+            || bits(knowledge, &scope) <= FEW_BITS
+            || self.resources_around(knowledge, &scope).next().is_some();
+        if !is_required && is_likely {
             let earlier = self.checks_near(&scope, |own| is_within(own, &scope));
             tabulate_multipliers(marking, check, &earlier, 0)?;
             let attempt =
@@ -405,17 +410,25 @@ impl Reasoner {
         let rules = covering(knowledge, scope).into_iter();
         let rules = rules.sorted_by_key(|&id| knowledge.rules.rule(id).registers.len());
         let rules = rules.map(|id| self.rule_and_its_lines(knowledge, id));
-        let packings = self.packings_on[scope[0].index()].iter();
-        let resources =
-            packings.flat_map(|id| knowledge.rules.packings[id.index()].resources.clone());
-        let resources =
-            resources.map(ResourceId::new).filter(|&it| is_within(scope, knowledge.claimants(it)));
+        let resources = self.resources_around(knowledge, scope);
         let resources = resources.sorted_by_key(|&it| knowledge.claimants(it).len());
         let resources = resources.map(|it| valid().chain([Statement::Once(it)]).collect());
         let own = valid()
             .chain(if scope.len() <= 2 { self.pairs_within(scope) } else { vec![] })
             .collect();
         itertools::chain!([own], rules.take(MAX_WIDENINGS), resources.take(MAX_WIDENINGS)).collect()
+    }
+
+    /// The resources that every register of the scope can claim.
+    fn resources_around(
+        &self,
+        knowledge: &Knowledge,
+        scope: &[RegisterId],
+    ) -> impl Iterator<Item = ResourceId> {
+        let packings = self.packings_on[scope[0].index()].iter();
+        let resources =
+            packings.flat_map(|id| knowledge.rules.packings[id.index()].resources.clone());
+        resources.map(ResourceId::new).filter(|&it| is_within(scope, knowledge.claimants(it)))
     }
 
     fn small_scope(&mut self, functions: &Functions, f: Function) -> Option<Scope> {

@@ -42,9 +42,7 @@ pub fn against_search(
         let prepared = lower::tidy(parts.preparation);
         let core = itertools::chain!(prepared.iter().cloned(), parts.diffuser, mirror(&prepared))
             .collect();
-        only_flaws(|| {
-            diffuser::try_out(&Marker::new(core, width, hints, claim.watch)?, &prepared, claim)
-        })?;
+        only_flaws(|| diffuser::try_out(&Marker::plain(core, width), &prepared, claim))?;
         // A tree's oracle reads what the preparation leaves behind, and has been run on every leaf.
         let clusters = preparation::clusters(&prepared, claim, width);
         let is_plain = claim.is_uniform

@@ -30,6 +30,16 @@ const STYLES: [Options; 3] = [
     Options { level: Level::Textbook, ..TREE },
 ];
 
+/// Puzzles without a solution whose trees branch all the same.
+const DEAD_ENDS: [&str; 3] = [
+    "kenken 4\n2 r1c1\n10+ r1c2 r2c1 r2c2 r3c1\n9+ r1c3 r1c4 r2c3\n1- r2c4 r3c4\n\
+     12+ r3c2 r3c3 r4c1 r4c2\n1- r4c3 r4c4",
+    "kenken 4\n12* r1c1 r2c1 r3c1\n10+ r1c2 r1c3 r2c2\n9+ r1c4 r2c3 r2c4 r3c4\n\
+     6+ r3c2 r4c1 r4c2\n8+ r3c3 r4c3 r4c4",
+    "kenken 4\n8+ r1c1 r1c2 r2c1\n3/ r1c3 r2c3\n1- r1c4 r2c4\n1- r2c2 r3c2\n\
+     8+ r3c1 r4c1 r4c2 r4c3\n16* r3c3 r3c4 r4c4",
+];
+
 fn build(model: &Model, options: &Options) -> TreeSearch {
     tree::build(model, options, &Unwatched).unwrap()
 }
@@ -82,9 +92,11 @@ fn success(model: &Model, TreeSearch { search, paths, .. }: &TreeSearch) -> f64 
 #[test]
 fn the_prepared_state_is_the_tree_leaf_by_leaf() {
     let (mut by_solutions, mut splits) = ([0; 3], 0);
-    for (seed, style) in (0..200).zip(STYLES.iter().cycle()) {
-        let size = [3, 4, 4, 5][seed as usize % 4];
-        let model = random_puzzle(size, 3, seed).model();
+    let random = (0..90).map(|seed| random_puzzle(if seed % 4 == 0 { 3 } else { 4 }, 3, seed));
+    let puzzles = random.chain(DEAD_ENDS.map(read)).enumerate();
+    for ((seed, puzzle), style) in puzzles.zip(STYLES.iter().cycle()) {
+        let model = puzzle.model();
+        let size = model.variables().len().isqrt();
         let (tree, solutions) = (build(&model, style), solutions(&model));
         check_marks(&model, &tree, &solutions);
         let state = prepared(&tree.search);
