@@ -38,6 +38,8 @@ use crate::grover::{Schedule, Share};
 /// The most by which all rounding together may move the final state.
 pub const MAX_ERROR: f64 = 1e-6;
 
+const TOO_ROUNDED: &str = "so many iterations could amplify the rounding of its gates";
+
 /// What a circuit is held against.
 pub struct Claim<'a> {
     pub space: Space<'a>,
@@ -84,9 +86,7 @@ impl Proof {
     }
 
     fn new(facts: Facts) -> Outcome<Self> {
-        let reason =
-            "the gates are right up to rounding, but so many iterations could amplify that";
-        Gap::unless(facts.error <= MAX_ERROR, reason).map(|()| Self(facts))
+        Gap::unless(facts.error <= MAX_ERROR, TOO_ROUNDED).map(|()| Self(facts))
     }
 }
 
@@ -120,10 +120,11 @@ pub fn prove_oracle(
         claim.search.push(output);
     }
     let oracle = Marker::new(gates, circuit.qubit_count(), hints, claim.watch)?;
-    let marks = oracle.prove(claim, hints)?;
-    let error = marks.error + agreement(marks.phase, Some(Turn::HALF), claim, Condition::Oracle)?;
     // A search would call it about this often.
     let calls = (claim.space.width() as f64 / 2.0).exp2();
+    Gap::unless(repeated(oracle.error, calls) <= MAX_ERROR, TOO_ROUNDED)?;
+    let marks = oracle.prove(claim, hints)?;
+    let error = marks.error + agreement(marks.phase, Some(Turn::HALF), claim, Condition::Oracle)?;
     Proof::new(Facts { error: repeated(error, calls), ..Facts::exact(marks.method, None) })
 }
 

@@ -1,10 +1,13 @@
 //! Right circuits that are written in other ways, without a change to what they do.
 
+use std::time::Duration;
+
 use itertools::Itertools;
 use qcage::circuit::{Angle, Circuit, Gate, Instruction, Qubit, Unitary};
 use qcage::qasm::Style;
 use qcage::synth::{Encoding, Goal, Level, Options};
-use qcage::verify::Verdict;
+use qcage::verify::{Question, Verdict, verify};
+use qcage::Unwatched;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
@@ -102,7 +105,7 @@ fn respell(gates: Vec<Gate>, width: usize, random: &mut ChaCha8Rng) -> Vec<Gate>
 }
 
 /// The verdict on one respelling, and whether that was routed.
-fn verdict(subject: &Subject, seed: u64) -> (Verdict, bool) {
+fn verdict(subject: &Subject, seed: u64, time: Duration) -> (Verdict, bool) {
     let (random, circuit) = (&mut ChaCha8Rng::seed_from_u64(seed), &subject.synthesis.circuit);
     let routes = seed % 3 == 2 && subject.synthesis.schedule.is_some();
     let respelt = if seed.is_multiple_of(3) {
@@ -115,7 +118,8 @@ fn verdict(subject: &Subject, seed: u64) -> (Verdict, bool) {
     } else {
         flattened(circuit, routes, random)
     };
-    (subject.verdict(&through_text(&respelt, Style::Blocks)), routes)
+    let question = Question { time, ..subject.question() };
+    (verify(&through_text(&respelt, Style::Blocks), &question, &Unwatched).unwrap(), routes)
 }
 
 fn subjects(name: &str, options: Options) -> [Subject; 2] {
@@ -134,7 +138,7 @@ fn respelt_circuits_up_to_the_4x4_are_proved() {
         subjects("4x4", Options::default()),
     ];
     for (place, subject) in small.iter().flatten().chain([&scheduled]).enumerate() {
-        (0..18).into_par_iter().for_each(|seed| match verdict(subject, seed) {
+        (0..18).into_par_iter().for_each(|seed| match verdict(subject, seed, subject.question().time) {
             (Verdict::Proved(proof), _) => assert_eq!(
                 proof.facts().schedule.as_ref().map(|it| &it.iterations),
                 subject.question().iterations
@@ -153,7 +157,7 @@ fn larger_respelt_circuits_are_never_wrong() {
     ];
     for (place, subject) in large.iter().flatten().enumerate() {
         (0..9).into_par_iter().for_each(|seed| {
-            let (verdict, _) = verdict(subject, seed);
+            let (verdict, _) = verdict(subject, seed, Duration::from_millis(500));
             assert!(
                 !matches!(verdict, Verdict::Wrong(_)),
                 "subject {place}, seed {seed}: {verdict:?}"
