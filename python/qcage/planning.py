@@ -124,7 +124,7 @@ def plan(
     searches = Searches(puzzles.read(puzzle, circuit), circuit, device)
     if not force:
         refusals.require_job_size(shots, None, device)
-        _require_hope(searches)
+        _require_reach(searches)
 
     trial = _best_trial(searches, force)
     chosen = Plan(
@@ -176,7 +176,7 @@ def _require_sampler(options: Any, device: Device) -> None:
         )
 
 
-def _require_hope(searches: Searches) -> None:
+def _require_reach(searches: Searches) -> None:
     device = searches.device
     if not device.is_noisy:
         return
@@ -191,7 +191,7 @@ def _require_hope(searches: Searches) -> None:
         at_best = searches.rough(count, survival)
     # Whoever asks for a number of iterations learns from the forecast what is wrong with it.
     if searches.asked is None or survival ** min(count, 2**1000) < _NEGLIGIBLE:
-        refusals.require_hope(at_best, _shares(searches, count), device)
+        refusals.require_reach(at_best, _shares(searches, count), device)
 
 
 def _best_trial(searches: Searches, force: bool) -> Trial:

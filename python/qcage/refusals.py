@@ -96,7 +96,7 @@ def require_signal(expected: float, shares: Shares, shots: int, device: Device) 
     )
 
 
-def require_hope(at_best: float, shares: Shares, device: Device) -> None:
+def require_reach(at_best: float, shares: Shares, device: Device) -> None:
     """Refuses what no job could show, by a bound that needs no routing."""
     needed = shots_needed(at_best, shares.baseline)
     if (needed is not None and needed <= MAX_EXECUTIONS) or shares.is_level:

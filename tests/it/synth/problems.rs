@@ -142,8 +142,8 @@ fn check(model: &Model, synthesis: &Synthesis, solutions: usize) {
 /// Each style at its widest, and at its narrowest or half way there.
 fn check_every_style(model: &Model, seed: u64) {
     let solutions = solution_count(model);
-    let goal = if seed % 3 == 0 { Goal::Oracle } else { one_iteration() };
-    let toffoli = (seed % 5 == 0).then_some(Toffoli::Exact);
+    let goal = if seed.is_multiple_of(3) { Goal::Oracle } else { one_iteration() };
+    let toffoli = (seed.is_multiple_of(5)).then_some(Toffoli::Exact);
     for style in every_style() {
         let build = |max_qubits| {
             synthesize(model, &Options { max_qubits, toffoli, ..style }, &goal, &Unwatched)

@@ -3,11 +3,11 @@
 use std::time::Duration;
 
 use itertools::Itertools;
+use qcage::Unwatched;
 use qcage::circuit::{Angle, Circuit, Gate, Instruction, Qubit, Unitary};
 use qcage::qasm::Style;
 use qcage::synth::{Encoding, Goal, Level, Options};
 use qcage::verify::{Question, Verdict, verify};
-use qcage::Unwatched;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
@@ -138,13 +138,15 @@ fn respelt_circuits_up_to_the_4x4_are_proved() {
         subjects("4x4", Options::default()),
     ];
     for (place, subject) in small.iter().flatten().chain([&scheduled]).enumerate() {
-        (0..18).into_par_iter().for_each(|seed| match verdict(subject, seed, subject.question().time) {
-            (Verdict::Proved(proof), _) => assert_eq!(
-                proof.facts().schedule.as_ref().map(|it| &it.iterations),
-                subject.question().iterations
-            ),
-            (Verdict::Undecided(_), true) => {}
-            (verdict, _) => panic!("subject {place}, seed {seed}: {verdict:?}"),
+        (0..18).into_par_iter().for_each(|seed| {
+            match verdict(subject, seed, subject.question().time) {
+                (Verdict::Proved(proof), _) => assert_eq!(
+                    proof.facts().schedule.as_ref().map(|it| &it.iterations),
+                    subject.question().iterations
+                ),
+                (Verdict::Undecided(_), true) => {}
+                (verdict, _) => panic!("subject {place}, seed {seed}: {verdict:?}"),
+            }
         });
     }
 }
