@@ -76,6 +76,19 @@ class Calibration:
         errors = sorted({frozenset(on): error for error, on in worst_first}.values())
         return fmean(errors[: max(width - 1, 1)] or [0.0])
 
+    def widest_part(self) -> int:
+        """The most qubits that work, and that working couplers join."""
+        import rustworkx
+
+        qubits = range(self.target.num_qubits or 0)
+        gates = [(name, on) for name, on in self._reported if self._width(name) == 2]
+        if not gates or any(on is None for _, on in gates):
+            return sum(self._is_usable(qubit, "sx") for qubit in qubits)
+        graph = rustworkx.PyGraph()
+        graph.add_nodes_from(qubits)
+        graph.add_edges_from_no_data([on for name, on in gates if on and self.is_sound(name, on)])
+        return max(map(len, rustworkx.connected_components(graph)))
+
     def works(self, name: str, qubits: Qubits) -> bool:
         if self._faulty_qubits.intersection(qubits) or (name, qubits) in self._faulty_gates:
             return False

@@ -41,6 +41,8 @@ class Compiled:
         """One unmeasured call that flips the sign of the solutions, for use in other algorithms.
 
         It is right on every state of the register `search`, if the register `ancilla` is zero.
+        A tree has no oracle apart from its preparation, so it gives that of `choices`, whose bits
+        have another layout. `qcage.decode(oracle, counts)` reads those.
         """
         return circuits.to_qiskit(build(self._puzzle, {**self._options, "part": "oracle"}).qasm)
 
@@ -59,7 +61,7 @@ class Compiled:
     def __repr__(self) -> str:
         figures = {**self.resources, "cx": self.resources["total"]["cx"]}
         shown = (f"{key}={figures[key]}" for key in ["encoding", "qubits", "iterations", "cx"])
-        return f"<qcage.Compiled {' '.join(shown)} {'proved' if self.verification else 'unproved'}>"
+        return f"<qcage.Compiled {' '.join(shown)}{'' if self.verification else ' unproved'}>"
 
 
 @lists_options

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -9,6 +10,7 @@ from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any
 
 from .calibration import Calibration, ModelCalibration
+from .errors import OptionError
 from .targets import Qubits, places, restricted, spelt_out, target_of
 
 if TYPE_CHECKING:
@@ -17,6 +19,9 @@ if TYPE_CHECKING:
 
 # The most amplitudes that Qiskit's `BasicSimulator` holds, and that Aer is quick on.
 DENSE_QUBITS = 24
+
+# On a wider circuit, level 3 spends a minute looking for a perfect layout.
+THOROUGH_QUBITS = 32
 
 MATRIX_PRODUCT_STATE = "matrix_product_state"
 
@@ -35,7 +40,6 @@ class Device:
         self.backend = backend
         self.name: str = backend.name if backend.version >= 2 else backend.name()
         self.target = spelt_out(target_of(backend))
-        self.width: int = self.target.num_qubits or DENSE_QUBITS
         self.is_aer = _comes_from(backend, "qiskit_aer.")
         # Given any other backend, the runtime's Sampler would run a model of it in Aer.
         self.uses_sampler = _comes_from(backend, "qiskit_ibm_runtime.")
@@ -49,6 +53,8 @@ class Device:
             properties = backend.properties() if hasattr(backend, "properties") else None
             self.calibration = Calibration(self.target, properties)
         self.is_noisy = not self.is_ideal and self.calibration.is_noisy
+        self.width: int = self.calibration.widest_part() or DENSE_QUBITS
+        self.is_whole = self.width == (self.target.num_qubits or DENSE_QUBITS)
 
     @property
     def is_remote(self) -> bool:
@@ -92,8 +98,9 @@ class Device:
         from qiskit import transpile
 
         if not self.is_ideal:
+            level = 3 if circuit.num_qubits <= THOROUGH_QUBITS else 1
             return transpile(
-                circuit, target=self._sound, optimization_level=3, seed_transpiler=seed
+                circuit, target=self._sound, optimization_level=level, seed_transpiler=seed
             )
         if circuit.num_qubits > self.width:
             return transpile(circuit, basis_gates=["u", "cx", "ccx"], optimization_level=0)
@@ -118,6 +125,16 @@ class Device:
                 started.update(on)
                 result.append(instruction.operation, on, instruction.clbits)
         return result
+
+    @staticmethod
+    def sampler(mode: Any, options: Any) -> Any:
+        """The runtime's Sampler, on a copy of the options."""
+        from qiskit_ibm_runtime import Sampler
+
+        try:
+            return Sampler(mode=mode, options=copy.deepcopy(options))
+        except (TypeError, ValueError) as error:
+            raise OptionError(f"the Sampler does not take these `options`: {error}") from error
 
     def model_for(self, circuit: QuantumCircuit) -> Any:
         """Aer with a fake backend's noise, which takes seconds to build for all of its qubits."""

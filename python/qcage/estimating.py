@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import json
-from typing import Any, TypedDict
+import os
+from collections.abc import Sequence
+from typing import Any, TypedDict, overload
 
 from . import _core, puzzles
 from .options import lists_options
@@ -47,9 +49,20 @@ class Resources(TypedDict):
     logical_counts: dict[str, int]
 
 
+@overload
+def estimate(puzzle: str | os.PathLike[str], **options: Any) -> Resources: ...
+@overload
+def estimate(puzzle: Sequence[str | os.PathLike[str]], **options: Any) -> list[Resources]: ...  # type: ignore[overload-overlap]
+@overload
+def estimate(puzzle: Sequence[Sequence[Any]], **options: Any) -> Resources: ...
 @lists_options
-def estimate(puzzle: puzzles.Puzzle, **options: Any) -> Resources:
-    """Counts the qubits and gates of the circuit that `compile` would build, stage by stage."""
+def estimate(puzzle: Any, **options: Any) -> Resources | list[Resources]:
+    """Counts the qubits and gates of the circuit that `compile` would build, stage by stage.
+
+    A list of texts or paths gives a list.
+    """
+    if isinstance(puzzle, (list, tuple)) and puzzle and isinstance(puzzle[0], (str, os.PathLike)):
+        return [estimate(one, **options) for one in puzzle]
     return resources_of(_core.estimate(puzzles.read(puzzle, options), options))
 
 

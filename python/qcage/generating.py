@@ -19,6 +19,13 @@ class PuzzleText(str):
         return str(draw(self))
 
 
+class Puzzles(list[PuzzleText]):
+    """A notebook draws them side by side."""
+
+    def _repr_html_(self) -> str:
+        return "".join(puzzle._repr_svg_() for puzzle in self)
+
+
 @lists_options
 def convert(puzzle: puzzles.Puzzle, **options: Any) -> PuzzleText:
     """Rewrites any readable puzzle in qcage's language, or as JSON."""
@@ -45,12 +52,12 @@ def generate(
     """
     if isinstance(span := options.get("candidates"), (tuple, list, range)) and span:
         ends = (span[0], span[-1]) if isinstance(span, range) else span
-        options["candidates"] = "..".join(map(str, ends))
+        options["candidates"] = "..".join("" if it is None else str(round(it)) for it in ends)
     if count is not None:
         options["count"] = count
     words = [kind] if size is None else [kind, str(size)]
     seed, texts = _core.generate(words, options)
-    made = [PuzzleText(text) for text in texts]
+    made = Puzzles(map(PuzzleText, texts))
     for puzzle in made:
         puzzle.seed = seed
     return made[0] if count is None else made

@@ -5,7 +5,6 @@ Credentials stay with Qiskit: a backend or a service arrives here already logged
 
 from __future__ import annotations
 
-import copy
 import sys
 import time
 from collections.abc import Mapping
@@ -15,18 +14,22 @@ from . import planning, puzzles
 from .circuits import HEADER_KEY
 from .devices import DENSE_QUBITS, MATRIX_PRODUCT_STATE
 from .errors import InputError, JobError, OptionError
-from .options import DEFAULT_SHOTS, whole
+from .options import whole
 from .outcomes import decode
 from .planning import Plan
 from .runs import Run
 
-# A job carries this and its header in the circuit's metadata, so that its ID is enough to read it.
+# A job carries these and its header in the circuit's metadata, so that its ID is enough to read it.
 _GUESS_KEY = "qcage_guess"
+_FLOOR_KEY = "qcage_floor"
 
 # Seconds until the first word on a job's progress, between later ones, and between looks at it.
 _QUIET = 10.0
 _REMINDER = 60.0
 _LONGEST_PAUSE = 5.0
+
+# Seconds before each attempt to read a status.
+_RETRY_PAUSES = (0.0, 1.0, 4.0)
 
 
 def run(
@@ -47,7 +50,7 @@ def run(
         puzzle: A puzzle, or a `Plan`, which is submitted as it is.
         backend: IBM's backends and their fakes go through the runtime's Sampler, and any other
             through its own `run`.
-        shots: By default 1,024, or the plan's.
+        shots: By default the `default_shots` of the options, the plan's, or 1,024.
         seed: For a simulated backend.
         force: Go ahead with a job that is too large, or whose result is expected to be noise.
         options: For the Sampler, as a dictionary or `SamplerOptions`. On hardware, dynamical
@@ -63,11 +66,10 @@ def run(
     if isinstance(puzzle, Plan):
         if circuit or (backend is not None and backend is not puzzle.backend):
             raise OptionError(
-                "a plan has its circuit and its backend; make a new plan to change them"
+                "a plan has its circuit and its backend; name `shots=`, or make a new plan"
             )
         chosen = planning.adjusted(puzzle, shots, options, force)
     else:
-        shots = DEFAULT_SHOTS if shots is None else shots
         chosen = planning.plan(puzzle, backend, shots, force=force, options=options, **circuit)
     outcomes = (_through_sampler if chosen._device.uses_sampler else _directly)(chosen, seed)
     outcomes.plan = puzzle if isinstance(puzzle, Plan) and puzzle == chosen else chosen
@@ -94,8 +96,6 @@ def fetch(job_id: str, service: Any = None) -> Run:
 
 
 def _through_sampler(chosen: Plan, seed: int | None) -> Run:
-    from qiskit_ibm_runtime import Sampler
-
     device = chosen._device
     if device.is_remote:
         mode, circuit = device.backend, chosen.circuit.copy()
@@ -104,11 +104,8 @@ def _through_sampler(chosen: Plan, seed: int | None) -> Run:
             device.model_for(chosen.circuit),
             device.with_idle_time(chosen.circuit).copy(),
         )
-    circuit.metadata = {**chosen.circuit.metadata, _GUESS_KEY: chosen.guess}
-    try:
-        sampler = Sampler(mode=mode, options=copy.deepcopy(chosen.options))
-    except (TypeError, ValueError) as error:
-        raise OptionError(f"the Sampler does not take these `options`: {error}") from error
+    circuit.metadata = _metadata(chosen)
+    sampler = device.sampler(mode, chosen.options)
     if device.is_remote and not _says_whether_to_decouple(chosen.options):
         sampler.options.dynamical_decoupling.enable = True
     if seed is not None and not device.is_remote:
@@ -119,6 +116,29 @@ def _through_sampler(chosen: Plan, seed: int | None) -> Run:
         later = f"qcage.fetch({job.job_id()!r})"
         print(f"Submitted to {device.name}. To pick the job up later: {later}", flush=True)
     return _read(job)
+
+
+def _status(job: Any) -> str:
+    """A wait can last hours, so one request that fails does not end it."""
+    from qiskit.exceptions import QiskitError
+
+    for pause in _RETRY_PAUSES:
+        time.sleep(pause)
+        try:
+            status = job.status()
+        except (QiskitError, OSError) as error:
+            failure = error
+        else:
+            return str(getattr(status, "name", status))
+    raise JobError(
+        f"the status of the job cannot be read: {failure}. It may still run, and "
+        f"`qcage.fetch({job.job_id()!r})` picks it up"
+    ) from failure
+
+
+def _metadata(chosen: Plan) -> dict[str, Any]:
+    floor = {_FLOOR_KEY: chosen._shares.baseline} if chosen.iterations == 0 else {}
+    return {**chosen.circuit.metadata, _GUESS_KEY: chosen.guess, **floor}
 
 
 def _says_whether_to_decouple(options: Any) -> bool:
@@ -143,7 +163,7 @@ def _directly(chosen: Plan, seed: int | None) -> Run:
     result = _result(job)
     if not result.success:
         raise JobError(f"the job {job.job_id()} failed: {result.status}")
-    return _run_of(job, circuit.metadata[HEADER_KEY], result.get_counts(), chosen.guess)
+    return _run_of(job, _metadata(chosen), result.get_counts())
 
 
 def _read(job: Any) -> Run:
@@ -152,12 +172,12 @@ def _read(job: Any) -> Run:
         raise JobError(f"the job {job.job_id()} has no result, or IBM no longer keeps it")
     try:
         metadata = result[0].metadata["circuit_metadata"]
-        header, bits = metadata[HEADER_KEY], result[0].data.result
+        _, bits = metadata[HEADER_KEY], result[0].data.result
     except (AttributeError, LookupError, TypeError):
         raise InputError(f"the job {job.job_id()} was not submitted by `qcage.run`") from None
     if not hasattr(bits, "get_counts"):
         raise JobError(f"the job {job.job_id()} has measured signals, and not bits")
-    return _run_of(job, header, bits.get_counts(), metadata.get(_GUESS_KEY))
+    return _run_of(job, metadata, bits.get_counts())
 
 
 def _result(job: Any) -> Any:
@@ -178,8 +198,7 @@ def _wait(job: Any) -> str:
     start, pause = time.monotonic(), 0.01
     told, next_word = None, 0.0
     while True:
-        status = job.status()
-        status = str(getattr(status, "name", status))
+        status = _status(job)
         if status in ("DONE", "CANCELLED", "ERROR"):
             return status
         waited = time.monotonic() - start
@@ -192,9 +211,10 @@ def _wait(job: Any) -> str:
         pause = min(max(pause, waited / 20), _LONGEST_PAUSE)
 
 
-def _run_of(job: Any, header: str, counts: Mapping[str, int], guess: float | None) -> Run:
+def _run_of(job: Any, metadata: Mapping[str, Any], counts: Mapping[str, int]) -> Run:
     if not counts:
         raise JobError(f"the job {job.job_id()} has no shots")
-    finished = Run(decode(header, counts))
-    finished.job_id, finished.guess = job.job_id(), guess
+    finished = Run(decode(metadata[HEADER_KEY], counts))
+    finished.job_id, finished.guess = job.job_id(), metadata.get(_GUESS_KEY)
+    finished._floor = metadata.get(_FLOOR_KEY)
     return finished

@@ -78,8 +78,11 @@ class Plan:
 
     @property
     def shots_needed(self) -> int | None:
-        """About how many shots make the result stand out. `None` also if none would."""
-        return None if self.expected is None else shots_needed(self.expected, self.guess)
+        """About how many shots make the result stand out: without an iteration, from random bits.
+
+        It is `None` also if no number would.
+        """
+        return None if self.expected is None else shots_needed(self.expected, self._shares.baseline)
 
     @property
     def seconds(self) -> float | None:
@@ -92,14 +95,15 @@ class Plan:
 
     def __repr__(self) -> str:
         lines = [
-            f"Plan for {self._device.name}: {self.iterations} iteration(s) of `"
-            f"{self.compiled.resources['encoding']}`, {self.circuit.num_nonlocal_gates():,} gates "
-            f"on two or more qubits, {self.verification.verdict}."
+            f"Plan for {self._device.name}: {self.iterations} iteration"
+            f"{'' if self.iterations == 1 else 's'} of `{self.compiled.resources['encoding']}`, "
+            f"{self.circuit.num_nonlocal_gates():,} gates on two or more qubits, "
+            f"{self.verification.verdict}."
         ]
         if self.expected is not None:
             lines.append(
-                f"Forecast ({self.method}): {self.expected:.2g} of the shots are solutions. "
-                f"The preparation alone gives {self.guess:.2g}."
+                f"Forecast ({self.method}): a shot is a solution with probability "
+                f"{self.expected:.2g}. The preparation alone gives {self.guess:.2g}."
             )
         if self.unknown:
             effect = "There is no forecast" if self.expected is None else "It leaves out decay"
@@ -112,15 +116,16 @@ class Plan:
 def plan(
     puzzle: puzzles.Puzzle,
     backend: Any,
-    shots: int = DEFAULT_SHOTS,
+    shots: int | None = None,
     *,
     force: bool = False,
     options: Any = None,
     **circuit: Any,
 ) -> Plan:
     """Does all that `run` does before it submits, and takes the same arguments but for `seed`."""
-    device, shots = Device(backend), whole("shots", shots, least=1)
+    device = Device(backend)
     _require_sampler(options, device)
+    shots = _shots(shots, options, DEFAULT_SHOTS)
     searches = Searches(puzzles.read(puzzle, circuit), circuit, device)
     if not force:
         refusals.require_job_size(shots, None, device)
@@ -148,7 +153,7 @@ def adjusted(chosen: Plan, shots: int | None, options: Any, force: bool) -> Plan
     _require_sampler(options, device)
     chosen = replace(
         chosen,
-        shots=chosen.shots if shots is None else whole("shots", shots, least=1),
+        shots=_shots(shots, options, chosen.shots),
         options=chosen.options if options is None else options,
         _is_forced=force or chosen._is_forced,
     )
@@ -159,6 +164,13 @@ def adjusted(chosen: Plan, shots: int | None, options: Any, force: bool) -> Plan
     if device.is_noisy and chosen.expected is not None:
         refusals.require_signal(chosen.expected, chosen._shares, chosen.shots, device)
     return chosen
+
+
+def _shots(given: int | None, options: Any, otherwise: int) -> int:
+    if given is None:
+        given = _option(options, "default_shots")
+        given = given if isinstance(given, int) else otherwise
+    return whole("shots", given, least=1)
 
 
 def _shares(searches: Searches, iterations: int) -> refusals.Shares:
@@ -174,6 +186,8 @@ def _require_sampler(options: Any, device: Device) -> None:
             f"`options` are for IBM's Sampler, which does not run {device.name}; set that "
             "backend's own options with its `set_options`"
         )
+    if options is not None:
+        device.sampler(device.backend, options)
 
 
 def _require_reach(searches: Searches) -> None:
@@ -191,7 +205,8 @@ def _require_reach(searches: Searches) -> None:
         at_best = searches.rough(count, survival)
     # Whoever asks for a number of iterations learns from the forecast what is wrong with it.
     if searches.asked is None or survival ** min(count, 2**1000) < _NEGLIGIBLE:
-        refusals.require_reach(at_best, _shares(searches, count), device)
+        cx = searches.preparation_cx + count * searches.iteration_cx
+        refusals.require_reach(at_best, cx, _shares(searches, count), device)
 
 
 def _best_trial(searches: Searches, force: bool) -> Trial:

@@ -52,9 +52,8 @@ def require_length(gates: int, device: Device) -> None:
         limit = f"the {MAX_LOCAL_CX:,} that Qiskit can be asked to hold in memory"
     else:
         return
-    count = f"{gates:,}" if gates < 10**15 else "more than 10^15"
     raise LimitError(
-        f"the circuit has {count} two-qubit gates, which is over {limit}; give fewer "
+        f"the circuit has {_count(gates)} two-qubit gates, which is over {limit}; give fewer "
         f"`iterations`, use `qcage.solve`, {_OR_FORCE}"
     )
 
@@ -96,18 +95,21 @@ def require_signal(expected: float, shares: Shares, shots: int, device: Device) 
     )
 
 
-def require_reach(at_best: float, shares: Shares, device: Device) -> None:
+def require_reach(at_best: float, cx: int, shares: Shares, device: Device) -> None:
     """Refuses what no job could show, by a bound that needs no routing."""
     needed = shots_needed(at_best, shares.baseline)
     if (needed is not None and needed <= MAX_EXECUTIONS) or shares.is_level:
         return
-    shots = f"At least {_rounded(needed)} shots would" if needed else "No number of shots would"
     raise LimitError(
-        f"on {device.name} the result would be noise, since the circuit is too long: even on the "
-        f"best couplers and without routing, {at_best:.2g} of the shots would be solutions, and "
-        f"{shares}. {shots} {'be needed to ' if needed else ''}tell those apart. Take a smaller "
-        f"puzzle{shares.other_encoding}, {_OR_FORCE}"
+        f"on {device.name} the result would be noise, since the circuit is too long: it has "
+        f"{_count(cx)} CX before routing. Even on the best couplers, more than the "
+        f"{MAX_EXECUTIONS:,} shots of a job would be needed to beat the {shares.baseline:.2g} that "
+        f"{shares.source}. Take a smaller puzzle{shares.other_encoding}, {_OR_FORCE}"
     )
+
+
+def _count(gates: int) -> str:
+    return f"{gates:,}" if gates < 10**15 else "more than 10^15"
 
 
 def _rounded(count: int) -> str:

@@ -17,6 +17,8 @@ class Run(Outcomes):
     """What was submitted. `None` for a job that was fetched."""
     guess: float | None = None
     """The share of solutions that the preparation alone gives. qcage 0.1's jobs do not say."""
+    _floor: float | None = None
+    """The share of solutions among random bits, if the circuit has no iteration."""
 
     @property
     def shots(self) -> int:
@@ -49,6 +51,12 @@ class Run(Outcomes):
     def _verdict(self) -> str:
         if self.guess is None:
             return "The job does not say what the preparation alone would give."
+        if self._floor is not None and self._floor < self.guess:
+            is_clear = significance.stands_out(self.hits, self.shots, self._floor)
+            return (
+                f"The circuit is the preparation alone, which gives {self.guess:.2g} without noise. "
+                f"This run {'beats' if is_clear else 'does not beat'} the {self._floor:.2g} of random bits."
+            )
         if self.guess >= 1:
             return "No search was needed: the preparation alone gives a solution."
         verdict = "That stands out" if self.stands_out else "Nothing stands out"

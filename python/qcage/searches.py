@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from . import _core, circuits
 from .compiled import Compiled, build
-from .devices import Device
+from .devices import THOROUGH_QUBITS, Device
 from .errors import InputError, LimitError
 from .forecasts import Forecast, forecast
 from .options import Options
@@ -52,18 +52,24 @@ class Searches:
         resources = self._full.resources
         self.encoding, self.most = encoding, resources["iterations"]
         self.iteration_cx = resources["iteration"]["cx"]
-        self.guess: float = resources["start_probability"] or 0.0
-        """The share of solutions in the prepared state."""
         self.preparation_cx = resources["total"]["cx"] - self.most * self.iteration_cx
         self.width = resources["qubits"]
-        self.floor = (resources["solution_count"] or 0) / 2 ** resources["search_qubits"]
+        count, self._success = resources["solution_count"], resources["success_probability"]
+        self.guess: float = resources["start_probability"] or 0.0
+        """The share of solutions in the prepared state."""
+        # A number of solutions that was only given sets the schedule, and need not be true.
+        proof = self._full.verify() if options.get("solutions") is not None else None
+        if proof and proof.solution_count is not None:
+            count, self._success = proof.solution_count, proof.success_probability
+            self.guess = count / resources["search_space"]
+        self.floor = (count or 0) / 2 ** resources["search_qubits"]
         """The share of solutions among random bits."""
         self._angle = math.asin(math.sqrt(self.guess))
 
     def ideal(self, iterations: int) -> float:
         """The share of solutions without noise."""
         if self._is_full(iterations):
-            return self._full.resources["success_probability"] or 0.0
+            return self._success or 0.0
         return math.sin((2 * min(iterations, 2**1000) + 1) * self._angle) ** 2
 
     def rough(self, iterations: int, survival: float) -> float:
@@ -98,7 +104,8 @@ class Searches:
             circuit = device.translate(source, qubits)
         else:
             source, cx = compiled.to_qiskit(), compiled.resources["total"]["cx"]
-            seeds = min(_TRANSPILED_CX // (cx + 1) + 1, _MOST_SEEDS) if device.is_noisy else 1
+            is_worthwhile = device.is_noisy and source.num_qubits <= THOROUGH_QUBITS
+            seeds = min(_TRANSPILED_CX // (cx + 1) + 1, _MOST_SEEDS) if is_worthwhile else 1
             tries = [device.transpile(source, seed) for seed in range(seeds)]
             circuit = min(tries, key=device.gate_errors) if seeds > 1 else tries[0]
         circuit.metadata = source.metadata
@@ -122,7 +129,9 @@ class Searches:
         try:
             self._full = build(self._puzzle, self._options)
         except LimitError:
+            which = "" if device.is_whole else " in the largest working part"
+            other = "" if self._options["encoding"] == "tree" else ', try `encoding="tree"`'
             raise LimitError(
-                f"the circuit has {width} qubits, and cannot be narrowed to the {device.width} of "
-                f"{device.name}; take a smaller puzzle, or use `qcage.solve`"
+                f"the circuit has {width} qubits, and cannot be narrowed to the {device.width}"
+                f"{which} of {device.name}; take a smaller puzzle{other}, or use `qcage.solve`"
             ) from None

@@ -18,19 +18,25 @@ def target_of(backend: Any) -> Target:
     if backend.version >= 2:
         return backend.target
     from qiskit.circuit.library.standard_gates import get_standard_gate_name_mapping
-    from qiskit.transpiler import CouplingMap, Target
+    from qiskit.transpiler import CouplingMap, InstructionProperties, Target
 
     configuration, standard = backend.configuration(), get_standard_gate_name_mapping()
-    couplings = configuration.coupling_map
+    couplings, properties = configuration.coupling_map, backend.properties()
     names = dict.fromkeys([*configuration.basis_gates, "measure", "delay"])
     most = 2 if couplings else 3
-    return Target.from_configuration(
+    target = Target.from_configuration(
         [name for name in names if name in standard and 0 < standard[name].num_qubits <= most],
         configuration.n_qubits,
         CouplingMap(couplings) if couplings else None,
-        backend_properties=backend.properties(),
+        backend_properties=properties,
         dt=getattr(configuration, "dt", None),
     )
+    # That leaves out what is known of measurements.
+    for on in target["measure"] if properties else []:
+        known = properties.qubit_property(on[0]) if on else {}
+        figures = (known.get(name, [None])[0] for name in ("readout_length", "readout_error"))
+        target.update_instruction_properties("measure", on, InstructionProperties(*figures))
+    return target
 
 
 def spelt_out(target: Target) -> Target:

@@ -12,7 +12,7 @@ pub struct Inliner<'a, Unitaries> {
     unitaries: Unitaries,
     /// For each block, how many gates it applies.
     sizes: Vec<BigUint>,
-    stack: Vec<Frame<'a>>,
+    stack: Vec<OpenCall<'a>>,
 }
 
 pub enum Inlined<'a> {
@@ -22,7 +22,7 @@ pub enum Inlined<'a> {
 }
 
 /// A block that is being inlined.
-struct Frame<'a> {
+struct OpenCall<'a> {
     body: &'a [Unitary],
     next: usize,
     qubits: Vec<Qubit>,
@@ -52,7 +52,7 @@ impl<'a, Unitaries: Iterator<Item = &'a Unitary> + Clone> Inliner<'a, Unitaries>
         if !self.size_of(call.block).is_zero() {
             let qubits = call.qubits.iter().map(|&own| self.place(own)).collect();
             let body = &self.circuit.block(call.block).body;
-            self.stack.push(Frame { body, next: body.len(), qubits, rounds_left: rounds });
+            self.stack.push(OpenCall { body, next: body.len(), qubits, rounds_left: rounds });
         }
     }
 

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use num_traits::Zero;
 
 use super::arguments;
 use super::console::Console;
@@ -26,11 +27,14 @@ const SEARCH_IS_RIGHT: &str = "\
 the file is a correct search for the puzzle.
   The preparation leaves no solution out.
   The oracle applies its phase to exactly the solutions, and leaves every qubit as it found it.
-  The diffuser reflects about the prepared state, and the measurements match the layout.";
+  The diffuser reflects about the prepared state.";
 
 const ORACLE_IS_RIGHT: &str = "\
 the file is a correct oracle for the puzzle.
   It marks exactly the solutions, by their sign or on an output qubit, and restores every ancilla.";
+
+const PREPARATION_IS_RIGHT: &str = "\
+the file is a preparation that leaves no solution out. It has no oracle and no diffuser.";
 
 const OUTCOMES_ARE_RIGHT: &str = "\
 the file measures what an ideal search for the puzzle would.
@@ -92,11 +96,16 @@ fn lines(Verification { puzzle, finding }: &Verification) -> Vec<String> {
             solution_count,
             success_probability,
         } => {
+            let is_simulated = *method == Method::Simulated.to_string();
             let iterations = counted(count.clone(), "iteration");
             let odds = match (
                 solution_count.map(|count| counted(count, "solution")),
                 success_probability,
             ) {
+                (Some(solutions), &Some(chance)) if is_simulated => format!(
+                    "It succeeds with probability {}, as {iterations} for {solutions} would.",
+                    probability(chance)
+                ),
                 (Some(solutions), &Some(chance)) => {
                     format!(
                         "With {iterations} and {solutions}, it succeeds with probability {}.",
@@ -111,8 +120,11 @@ fn lines(Verification { puzzle, finding }: &Verification) -> Vec<String> {
                     format!("It makes {iterations}. The solutions could not be counted in time.")
                 }
             };
-            let is_simulated = *method == Method::Simulated.to_string();
-            let claim = if is_simulated { OUTCOMES_ARE_RIGHT } else { SEARCH_IS_RIGHT };
+            let claim = match (is_simulated, count.is_zero()) {
+                (true, _) => OUTCOMES_ARE_RIGHT,
+                (false, true) => PREPARATION_IS_RIGHT,
+                (false, false) => SEARCH_IS_RIGHT,
+            };
             vec![format!("Proved ({method}): {claim}"), odds]
         }
         Finding::Wrong { condition, reason, counterexample, bits } => {

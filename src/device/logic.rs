@@ -60,7 +60,7 @@ impl Logic {
     /// or gates that the router does not know.
     pub fn of(search: &Search) -> Vec<Self> {
         let lift = |conditions: Option<&Script>| {
-            let mut lifter = Lifter::default();
+            let mut lifter = LogicReader::default();
             lifter.logic.search_wires = search.layout.width();
             lifter.preparation(&search.preparation.iter().map(|it| it.0.clone()).collect_vec())?;
             match conditions {
@@ -108,13 +108,13 @@ impl Operation {
 }
 
 #[derive(Default)]
-struct Lifter {
+struct LogicReader {
     logic: Logic,
     /// The wires that are owed a NOT.
     negated: u64,
 }
 
-impl Lifter {
+impl LogicReader {
     fn preparation(&mut self, mut gates: &[Gate]) -> Option<()> {
         let mut turned = vec![];
         while let [gate, rest @ ..] = gates {

@@ -7,6 +7,7 @@ use num_traits::ToPrimitive;
 
 use super::annotations::annotations;
 use super::outcomes;
+use crate::circuit::Angle;
 use crate::diagnostic::printable;
 use crate::message::{message, option};
 use crate::pipeline::Amplitudes;
@@ -125,5 +126,10 @@ fn amplitudes(compiled: &Compiled, shows_all: bool, watch: &dyn Watch) -> Result
         )));
     }
     let Amplitudes { candidates, prepared, iterations } = Amplitudes::of(compiled, shown, watch)?;
-    Ok(svg::amplitudes(&outcomes::drawable(&candidates), &prepared, &iterations))
+    Ok(svg::amplitudes(
+        &outcomes::drawable(&candidates),
+        &prepared,
+        &iterations,
+        schedule.phase != Angle::PI,
+    ))
 }

@@ -13,6 +13,10 @@ use crate::{
 const MAX_STRETCHES: usize = 5;
 const LINE_WIDTH: usize = 96;
 
+const PARITIES: &str = " N cells hold each of N digits once exactly if they hold each an odd number \
+of times, which takes only CX to check. The optimised oracle leaves out a parity that follows from \
+the others, so one failed check can stand for several broken lines.";
+
 #[derive(Args)]
 pub struct ExplainRequest {
     /// Run this board through the gates: rows as in "2 1/1 2", or values as in "a=1 b=2"
@@ -80,8 +84,9 @@ fn oracle(estimate: &Estimate, checks: &[&ExplainedCheck]) -> String {
     format!(
         "Oracle ({cx} CX). It computes {} with {ancillas}, turns the phase where all have passed, \
          and undoes the checks. Their own gates take {own} CX, and the rest is their AND and any \
-         lookups that they share.",
-        counted(checks.len(), "check")
+         lookups that they share.{}",
+        counted(checks.len(), "check"),
+        if checks.iter().any(|check| check.name.contains(" number of ")) { PARITIES } else { "" }
     )
 }
 

@@ -12,7 +12,7 @@ pub struct Measurements {
     /// The deferred measurements whose results are not overwritten.
     last: Vec<(Qubit, Bit)>,
     /// The same, in runs.
-    spans: Vec<Span>,
+    spans: Vec<MeasuredRun>,
     /// The qubits of those.
     pub measured: Bits,
     /// The bits of each classical register.
@@ -22,7 +22,7 @@ pub struct Measurements {
 }
 
 /// Neighbouring qubits that are measured into neighbouring bits, each within one word.
-struct Span {
+struct MeasuredRun {
     qubit: usize,
     bit: usize,
     length: usize,
@@ -64,7 +64,7 @@ impl Measurements {
         let follows = |a: u32, b: u32| b == a + 1 && !b.is_multiple_of(64);
         let runs =
             measurements.last.chunk_by(|a, b| follows(a.0.0, b.0.0) && follows(a.1.0, b.1.0));
-        let span = |run: &[(Qubit, Bit)]| Span {
+        let span = |run: &[(Qubit, Bit)]| MeasuredRun {
             qubit: run[0].0.index(),
             bit: run[0].1.index(),
             length: run.len(),
@@ -113,7 +113,7 @@ impl Measurements {
     /// The classical bits once the qubits are found in `state`.
     pub fn outcome(&self, state: &Bits, earlier: &Bits) -> Bits {
         let mut bits = earlier.clone();
-        for &Span { qubit, bit, length } in &self.spans {
+        for &MeasuredRun { qubit, bit, length } in &self.spans {
             let mask = lowest(length);
             let (values, word) =
                 (state.0[qubit / 64] >> (qubit % 64) & mask, &mut bits.0[bit / 64]);

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
 use super::marker::Marker;
 use super::{CheckId, Label, Stage, Subject};
@@ -96,14 +97,15 @@ impl CheckList {
             (None, Stage::Conjunction) => "the AND of the checks".into(),
             (None, _) => "a lookup that several checks share".into(),
         };
+        // A check may need no gate of its own, and then interrupts whatever is going on.
+        let gateless = self.0.iter().filter(|check| check.spans.is_empty());
+        let gateless =
+            gateless.filter_map(|it| Some((it.readings.first()?.place, it.subject.name(names))));
+        let mut comments = gateless.collect_vec();
+        let breaks: FxHashSet<usize> = comments.iter().map(|(place, _)| *place).collect();
         let runs = oracle.compute.iter().map(|(_, label)| *label).enumerate();
-        let runs = runs.dedup_by(|a, b| a.1 == b.1).map(|(place, label)| (place, say(label)));
-        let mut comments = runs.collect_vec();
-        // A check may need no gate but those of the AND.
-        for check in self.0.iter().filter(|check| check.spans.is_empty()) {
-            let place = check.readings.first().map(|reading| reading.place);
-            comments.extend(place.map(|place| (place, check.subject.name(names))));
-        }
+        let runs = runs.dedup_by(|a, b| a.1 == b.1 && !breaks.contains(&b.0));
+        comments.extend(runs.map(|(place, label)| (place, say(label))));
         let computed = oracle.compute.len();
         comments.push((computed, "the phase, where every check has passed".into()));
         comments.push((gates - computed, "the mirror image, which clears the ancillas".into()));

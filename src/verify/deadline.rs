@@ -7,12 +7,12 @@ use std::time::Duration;
 
 use crate::Watch;
 
-struct Deadline<'a> {
+struct TimedWatch<'a> {
     has_passed: &'a AtomicBool,
     watch: &'a dyn Watch,
 }
 
-impl Watch for Deadline<'_> {
+impl Watch for TimedWatch<'_> {
     fn interrupted(&self) -> bool {
         self.has_passed.load(Ordering::Relaxed) || self.watch.interrupted()
     }
@@ -31,7 +31,7 @@ pub fn within<T>(
             let is_late = done.recv_timeout(time) == Err(mpsc::RecvTimeoutError::Timeout);
             has_passed.store(is_late, Ordering::Relaxed);
         });
-        let result = work(&Deadline { has_passed, watch });
+        let result = work(&TimedWatch { has_passed, watch });
         let is_late = has_passed.load(Ordering::Relaxed);
         drop(working);
         (result, is_late)

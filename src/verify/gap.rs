@@ -5,7 +5,7 @@ use std::fmt;
 use crate::Error;
 use crate::model::Value;
 
-pub type Outcome<T> = Result<T, Gap>;
+pub type Attempt<T> = Result<T, Gap>;
 
 /// Why a proof did not reach its end.
 #[derive(Clone, Debug, PartialEq)]
@@ -70,7 +70,7 @@ impl Gap {
     }
 
     /// Is stuck for this reason, unless the condition holds.
-    pub fn unless(holds: bool, reason: &str) -> Outcome<()> {
+    pub fn unless(holds: bool, reason: &str) -> Attempt<()> {
         if holds { Ok(()) } else { Err(Self::stuck(reason)) }
     }
 

@@ -14,8 +14,8 @@ use std::time::Duration;
 
 use num_bigint::BigUint;
 
+use self::gap::{Attempt, Gap};
 pub use self::gap::{Condition, Counterexample, Flaw, Method};
-use self::gap::{Gap, Outcome};
 use self::kernel::space::Space;
 use self::kernel::{Claim, Hints, Outcomes};
 pub use self::kernel::{Facts, Proof};
@@ -48,7 +48,7 @@ pub enum Part {
 pub struct Question<'a> {
     pub model: &'a Model,
     pub layout: &'a Layout,
-    /// With none, the gates tell.
+    /// With none, the file has no header, and the gates tell.
     pub part: Option<Part>,
     pub start: Start,
     /// What the file claims, which helps to tell one ideal search from another.
@@ -77,11 +77,23 @@ pub fn verify_with_hints(
     hints: &dyn Hints,
     watch: &dyn Watch,
 ) -> Result<Verdict> {
-    let readout = match Readout::of(circuit, question.layout.width(), question.search_register)? {
+    let (width, has_header) = (question.layout.width(), question.part.is_some());
+    let readout = match Readout::of(circuit, width, question.search_register)? {
+        Ok(readout) if has_header && !readout.bits.is_sorted() => {
+            let message = "the search qubits are not measured in the layout's order";
+            return Ok(Verdict::Wrong(Flaw::new(Condition::Measurement, message)));
+        }
         Ok(readout) => readout,
         Err(flaw) => return Ok(Verdict::Wrong(flaw)),
     };
-    let decide = |watch: &dyn Watch| Case { circuit, question, hints, watch }.decide(&readout);
+    let decide = |watch: &dyn Watch| {
+        let inquiry = Inquiry { circuit, question, hints, watch };
+        inquiry.decide(&readout).or_else(|gap| {
+            let routed = Readout::of_first_bits(circuit, width);
+            let routed = routed.filter(|it| *it != readout && question.search_register.is_none());
+            routed.and_then(|readout| inquiry.decide(&readout).ok()).ok_or(gap)
+        })
+    };
     let (outcome, is_late) = deadline::within(question.time, watch, decide);
     watch.checkpoint()?;
     Ok(match outcome {
@@ -94,15 +106,15 @@ pub fn verify_with_hints(
     })
 }
 
-struct Case<'a> {
+struct Inquiry<'a> {
     circuit: &'a Circuit,
     question: &'a Question<'a>,
     hints: &'a dyn Hints,
     watch: &'a dyn Watch,
 }
 
-impl Case<'_> {
-    fn claim(&self, search: &[Qubit], is_declared: bool) -> Outcome<Claim<'_>> {
+impl Inquiry<'_> {
+    fn claim(&self, search: &[Qubit], is_declared: bool) -> Attempt<Claim<'_>> {
         let space = Space::new(self.question.model, self.question.layout);
         let message = "the layout does not place each variable once, or lists an option twice";
         Ok(Claim {
@@ -114,7 +126,7 @@ impl Case<'_> {
         })
     }
 
-    fn decide(&self, readout: &Readout) -> Outcome<Proof> {
+    fn decide(&self, readout: &Readout) -> Attempt<Proof> {
         let is_search = match self.question.part {
             Some(part) => part == Part::Search,
             None => {
@@ -131,8 +143,8 @@ impl Case<'_> {
         }
     }
 
-    fn oracle(&self, search: &[Qubit]) -> Outcome<Proof> {
-        let is_declared = cuts::is_declared_oracle(self.circuit);
+    fn oracle(&self, search: &[Qubit]) -> Attempt<Proof> {
+        let is_declared = self.question.part.is_some() && cuts::is_declared_oracle(self.circuit);
         let mut claim = self.claim(search, is_declared)?;
         claim.space = claim.space.with_every_code();
         // A compiled oracle applies a phase, so an ancilla that it flips is a flaw.
@@ -144,8 +156,9 @@ impl Case<'_> {
         outcome
     }
 
-    fn search(&self, readout: &Readout) -> Outcome<Proof> {
-        let declared = cuts::declared(self.circuit);
+    fn search(&self, readout: &Readout) -> Attempt<Proof> {
+        let named = cuts::declared(self.circuit);
+        let declared = named.filter(|_| self.question.part.is_some());
         let claim = &self.claim(&readout.qubits, declared.is_some())?;
         let mut reason = None;
         if let Some(cut) = declared {
@@ -155,12 +168,20 @@ impl Case<'_> {
             }
         }
         let mut miscounted = None;
-        let guessed = cuts::guessed(self.circuit, claim).unwrap_or_default();
-        for cut in guessed.into_iter().filter(|&cut| Some(cut) != declared) {
-            // A part that goes wrong may only show that the guess was bad. So may another number of
-            // iterations than is claimed, since an iteration that does nothing passes for none.
+        let guessed = cuts::guessed(self.circuit, claim, self.question.iterations.is_some());
+        for cut in named
+            .into_iter()
+            .chain(guessed.unwrap_or_default())
+            .filter(|&cut| Some(cut) != declared)
+        {
+            // A part that goes wrong may only show that the guess was bad. So may a lack of the
+            // iterations that are claimed, since an iteration that does nothing passes for none.
             match kernel::prove_search(claim, self.circuit, &cut, self.hints) {
-                Ok(proof) if self.has_claimed_iterations(&proof) => return Ok(proof),
+                Ok(proof)
+                    if cut.oracle + cut.diffuser > 0 || self.has_claimed_iterations(&proof) =>
+                {
+                    return Ok(proof);
+                }
                 Ok(proof) => miscounted = miscounted.or(Some(proof)),
                 Err(Gap::Stopped) => return Err(Gap::Stopped),
                 Err(Gap::Stuck(_) | Gap::Broken(_)) => {}
@@ -183,7 +204,7 @@ impl Case<'_> {
         self.question.iterations.is_none_or(|claimed| made == Some(claimed))
     }
 
-    fn declared_search(&self, claim: &Claim, cut: kernel::Cut) -> Outcome<Proof> {
+    fn declared_search(&self, claim: &Claim, cut: kernel::Cut) -> Attempt<Proof> {
         let outcome = match kernel::prove_search(claim, self.circuit, &cut, self.hints) {
             Err(Gap::Stuck(why)) => {
                 witnesses::against_search(self.circuit, &cut, claim, self.hints)
@@ -204,7 +225,7 @@ impl Case<'_> {
         outcome
     }
 
-    fn by_outcomes(&self, claim: &Claim, readout: &Readout) -> Outcome<Proof> {
+    fn by_outcomes(&self, claim: &Claim, readout: &Readout) -> Attempt<Proof> {
         let is_small = !claim.is_uniform || claim.space.size() <= MAX_SIMULATED.into();
         Gap::unless(is_small, "it has too many candidates to be simulated")?;
         let outcomes = Outcomes::of(claim, self.circuit, &readout.bits, SIMULATION_MEMORY)?;

@@ -7,6 +7,7 @@ use crate::circuit::{Bit, Circuit, Instruction, Qubit};
 use crate::message::{message, option};
 use crate::{Error, Result};
 
+#[derive(PartialEq, Eq)]
 pub struct Readout {
     pub qubits: Vec<Qubit>,
     /// Where each is measured into. Without measurements, a simulation puts qubit i in bit i.
@@ -22,17 +23,7 @@ impl Readout {
         width: usize,
         register: Option<&str>,
     ) -> Result<Result<Self, Flaw>> {
-        let mut sources = vec![None; circuit.bit_count()];
-        for instruction in &circuit.body {
-            if let Instruction::Measure(qubit, bit) = instruction {
-                sources[bit.index()] = Some(*qubit);
-            }
-        }
-        let measured = (0..)
-            .map(Bit)
-            .zip(sources)
-            .filter_map(|(bit, qubit)| Some((qubit?, bit)))
-            .collect_vec();
+        let measured = measured(circuit);
         let qubits = match register {
             Some(name) => named(circuit, name, width)?,
             None if measured.len() == width => measured.iter().map(|&(qubit, _)| qubit).collect(),
@@ -59,6 +50,23 @@ impl Readout {
             }
         })
     }
+
+    /// The qubits behind the first classical bits, wherever a router has left them.
+    pub fn of_first_bits(circuit: &Circuit, width: usize) -> Option<Self> {
+        let (qubits, bits): (Vec<_>, _) = measured(circuit).get(..width)?.iter().copied().unzip();
+        qubits.iter().all_unique().then_some(Self { qubits, bits, is_measured: true })
+    }
+}
+
+/// The last measurement into each classical bit that has one.
+fn measured(circuit: &Circuit) -> Vec<(Qubit, Bit)> {
+    let mut sources = vec![None; circuit.bit_count()];
+    for instruction in &circuit.body {
+        if let Instruction::Measure(qubit, bit) = instruction {
+            sources[bit.index()] = Some(*qubit);
+        }
+    }
+    (0..).map(Bit).zip(sources).filter_map(|(bit, qubit)| Some((qubit?, bit))).collect()
 }
 
 fn named(circuit: &Circuit, name: &str, width: usize) -> Result<Vec<Qubit>> {

@@ -96,3 +96,14 @@ def test_a_refusal_names_the_shots_that_would_do():
 def test_a_search_that_overshoots_is_refused_for_that():
     with pytest.raises(qcage.LimitError, match="iterations overshoot"):
         plan(Mock(errors=dict.fromkeys(ERRORS, 1e-6)), iterations=6)
+
+
+def test_a_device_is_as_wide_as_its_largest_working_part():
+    with pytest.raises(qcage.LimitError, match="3 in the largest working part"):
+        plan(Mock(7, faulty=[3]))
+
+
+def test_a_given_number_of_solutions_does_not_set_the_guess():
+    two = "kenken 2\nfree r1c1 r1c2 r2c1 r2c2"
+    chosen = qcage.plan(two, Mock(), encoding="cells", solutions=1, iterations=0, force=True)
+    assert chosen.guess == 2 / 16

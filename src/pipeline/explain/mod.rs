@@ -146,7 +146,17 @@ impl<'a> Registers<'a> {
                 passed,
             })
         };
-        self.compiled.search().layout.placed_fields().filter_map(check).collect()
+        let search = self.compiled.search();
+        let mut fields = search.layout.placed_fields().collect_vec();
+        if self.compiled.encoding == Encoding::Tree {
+            // In the order of the picks.
+            let sets = search.preparation.iter().enumerate().rev();
+            let sets = sets.filter(|(_, (gate, _))| !matches!(gate, Gate::X(_)));
+            let first: FxHashMap<_, _> =
+                sets.map(|(at, (gate, _))| (target(gate).index(), at)).collect();
+            fields.sort_by_key(|(_, bits)| bits.clone().filter_map(|bit| first.get(&bit)).min());
+        }
+        fields.into_iter().filter_map(check).collect()
     }
 
     fn name(&self, field: &Field) -> String {

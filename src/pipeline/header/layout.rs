@@ -13,7 +13,7 @@ use std::ops::Range;
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::lines::{Section, Span};
+use super::lines::{Excerpt, Section};
 use crate::Diagnostic;
 use crate::layout::{Field, Layout, bits_for};
 use crate::model::{Model, Value, VariableId};
@@ -44,7 +44,7 @@ pub(super) fn read(section: Section, model: &Model) -> Result<Layout, Diagnostic
         let malformed = || line.needed("a field, such as `bit 0: r1c1 r1c2 = 1,2 2,1`");
         let (bits, rest) = line.split_once(':').ok_or_else(malformed)?;
         let (names, meaning) = rest.split_once('=').ok_or_else(malformed)?;
-        let mut place = |name: Span| {
+        let mut place = |name: Excerpt| {
             name.convert("a cell or piece that is in no earlier field", |n| unplaced.remove(n))
         };
         let variables: Vec<_> = names.words().map(&mut place).try_collect()?;
@@ -69,14 +69,14 @@ pub(super) fn read(section: Section, model: &Model) -> Result<Layout, Diagnostic
 }
 
 fn read_rows(
-    table: Span,
+    table: Excerpt,
     variables: &[VariableId],
     model: &Model,
 ) -> Result<Vec<Vec<Value>>, Diagnostic> {
     let value =
         |(number, &variable): (&str, _)| model.variable(variable).value(number.parse().ok()?);
     let mut seen = FxHashSet::default();
-    let row = |row: Span| {
+    let row = |row: Excerpt| {
         let values: Vec<_> = row.convert("a value in range for each name on the left", |row| {
             let is_complete = row.split(',').count() == variables.len();
             row.split(',').zip(variables).map(value).collect::<Option<_>>().filter(|_| is_complete)

@@ -8,12 +8,12 @@ use crate::{Diagnostic, qasm};
 
 /// A piece of the file, without space at either end.
 #[derive(Clone, Copy)]
-pub(super) struct Span<'a> {
+pub(super) struct Excerpt<'a> {
     pub text: &'a str,
     pub start: usize,
 }
 
-impl<'a> Span<'a> {
+impl<'a> Excerpt<'a> {
     /// The span of `piece`, which is a slice of this one's text.
     pub fn slice(self, piece: &'a str) -> Self {
         let text = piece.trim();
@@ -60,32 +60,32 @@ impl<'a> Span<'a> {
 
 /// The leading comments that are still to be read, without the blank ones.
 pub(super) struct Lines<'a> {
-    rest: Peekable<vec::IntoIter<Span<'a>>>,
+    rest: Peekable<vec::IntoIter<Excerpt<'a>>>,
     /// The empty span after the last comment.
-    end: Span<'a>,
+    end: Excerpt<'a>,
 }
 
 impl<'a> Lines<'a> {
     /// Skips any comments, such as a licence, above the one that starts with `key`.
     pub fn starting_at(key: &str, text: &'a str) -> Option<Self> {
-        let file = Span { text, start: 0 };
+        let file = Excerpt { text, start: 0 };
         let comments = qasm::header(text).into_iter().map(|comment| file.slice(comment));
         let lines: Vec<_> = comments
             .filter(|line| !line.text.is_empty())
             .skip_while(|line| line.after(key).is_none())
             .collect();
-        let end = Span { text: "", start: lines.last()?.range().end };
+        let end = Excerpt { text: "", start: lines.last()?.range().end };
         Some(Self { rest: lines.into_iter().peekable(), end })
     }
 
     /// Takes the next line if it starts with `key`, and gives the rest of it.
-    pub fn take(&mut self, key: &str) -> Option<Span<'a>> {
+    pub fn take(&mut self, key: &str) -> Option<Excerpt<'a>> {
         let value = self.rest.peek()?.after(key)?;
         self.rest.next();
         Some(value)
     }
 
-    pub fn require(&mut self, key: &str) -> Result<Span<'a>, Diagnostic> {
+    pub fn require(&mut self, key: &str) -> Result<Excerpt<'a>, Diagnostic> {
         self.take(key).ok_or_else(|| self.needed(key))
     }
 
@@ -106,6 +106,6 @@ impl<'a> Lines<'a> {
 }
 
 pub(super) struct Section<'a> {
-    pub title: Span<'a>,
-    pub lines: Vec<Span<'a>>,
+    pub title: Excerpt<'a>,
+    pub lines: Vec<Excerpt<'a>>,
 }

@@ -15,7 +15,7 @@ use crate::index::index_type;
 use crate::qasm::standard::Build;
 
 index_type! {
-    /// A place in [`Expander::definitions`].
+    /// A place in [`Instantiator::definitions`].
     GateId
 }
 
@@ -48,7 +48,7 @@ pub struct Step {
 /// A gate and the values of its parameters.
 pub type Instance = (GateId, Vec<Number>);
 
-pub struct Expander<'w> {
+pub struct Instantiator<'w> {
     pub definitions: Vec<Definition>,
     pub blocks: Vec<Block>,
     pub allowance: Allowance<'w>,
@@ -57,13 +57,13 @@ pub struct Expander<'w> {
 }
 
 /// A template that is partly expanded.
-struct Frame {
+struct Expansion {
     instance: Instance,
     steps_done: usize,
     body: Vec<Unitary>,
 }
 
-impl<'w> Expander<'w> {
+impl<'w> Instantiator<'w> {
     /// Roughly what a block or a definition takes besides its gates, with its table entries.
     const OVERHEAD: usize = 512;
 
@@ -130,7 +130,7 @@ impl<'w> Expander<'w> {
 
     /// Expands a template and all that it calls, on a stack of its own.
     fn expand(&mut self, instance: Instance) -> Result<(), Cause> {
-        let start = |instance| Frame { instance, steps_done: 0, body: Vec::new() };
+        let start = |instance| Expansion { instance, steps_done: 0, body: Vec::new() };
         let mut stack = vec![start(instance)];
         while let Some(mut frame) = stack.pop() {
             if let Some(missing) = self.advance(&mut frame)? {
@@ -145,7 +145,7 @@ impl<'w> Expander<'w> {
     }
 
     /// Takes the frame's steps up to one that needs another template expanded first.
-    fn advance(&mut self, frame: &mut Frame) -> Result<Option<Instance>, Cause> {
+    fn advance(&mut self, frame: &mut Expansion) -> Result<Option<Instance>, Cause> {
         let (gate, parameters) = &frame.instance;
         let Meaning::Template(steps) = &self.definitions[gate.index()].meaning else {
             unreachable!("only templates await expansion")

@@ -1,6 +1,6 @@
 //! Defining gates, and checking that a call fits its gate.
 
-use super::expand::{Definition, Expander, GateId, Meaning, Step};
+use super::expand::{Definition, GateId, Instantiator, Meaning, Step};
 use super::expression::Names;
 use super::fault::{Cause, Fault, count, quote};
 use super::grammar::{self, Application, BodyStatement, Operand, Signature, Statement};
@@ -13,7 +13,7 @@ use crate::qasm::MAX_NESTING;
 use crate::qasm::standard::{self, Primitive};
 
 pub struct Gates<'w> {
-    pub expander: Expander<'w>,
+    pub expander: Instantiator<'w>,
     pub scope: Scope,
     /// Whether the file that is being read must not be quoted, even by a later message.
     pub is_private: bool,
@@ -32,7 +32,7 @@ pub enum Expansion {
 
 impl<'w> Gates<'w> {
     pub fn new(watch: &'w dyn Watch) -> Self {
-        let (expander, scope) = (Expander::new(watch), Scope::default());
+        let (expander, scope) = (Instantiator::new(watch), Scope::default());
         let mut gates = Self { expander, scope, is_private: false, in_use: Vec::new() };
         gates.add_primitives(&standard::BUILT_IN);
         gates

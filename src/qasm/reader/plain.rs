@@ -7,7 +7,7 @@
 use arrayvec::ArrayVec;
 use rustc_hash::FxHashMap;
 
-use super::expand::{Expander, place};
+use super::expand::{Instantiator, place};
 use super::grammar;
 use super::scope::Scope;
 use crate::circuit::{Qubit, Unitary};
@@ -34,7 +34,7 @@ impl<'a> Heads<'a> {
         &mut self,
         input: &'a str,
         scope: &Scope,
-        expander: &mut Expander,
+        expander: &mut Instantiator,
         mut qubit_of: impl FnMut(&'a str) -> Option<Qubit>,
     ) -> Option<(Unitary, &'a str)> {
         let bytes = input.as_bytes();
@@ -64,7 +64,7 @@ impl<'a> Heads<'a> {
         &mut self,
         head: &'a str,
         scope: &Scope,
-        expander: &mut Expander,
+        expander: &mut Instantiator,
     ) -> Option<&(Unitary, usize)> {
         let ("", (name, arguments)) = grammar::head(head).ok()? else { return None };
         let gate = scope.find(name)?;

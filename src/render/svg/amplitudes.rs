@@ -22,10 +22,12 @@ const MAX_BARS: usize = 128;
 const MAX_LABELS: usize = 32;
 
 /// The preparation, and under it a row for each iteration: after its oracle, and its diffuser.
+/// `has_smaller_phase` says that the compiled search is not the plain one that is drawn.
 pub fn amplitudes(
     candidates: &[Outcome],
     prepared: &[f64],
     iterations: &[[Vec<f64>; 2]],
+    has_smaller_phase: bool,
 ) -> String {
     let all = iterations.iter().flatten().flatten().chain(prepared);
     let labels = candidates.iter().map(|it| one_line(it.board)).take(MAX_LABELS + 1);
@@ -45,7 +47,7 @@ pub fn amplitudes(
     let mut page = canvas::page("The amplitudes after each stage of the search", size);
     let opening = chart.panel("After the preparation", prepared).add(chart.names());
     page.append(opening.set("transform", place(0, 0)));
-    page.append(chart.legend().set("transform", place(1, 0)));
+    page.append(chart.legend(has_smaller_phase).set("transform", place(1, 0)));
     for (row, stages) in iterations.iter().enumerate() {
         for (column, (stage, amplitudes)) in ["oracle", "diffuser"].iter().zip(stages).enumerate() {
             let panel = chart.panel(&format!("After {stage} {}", row + 1), amplitudes);
@@ -130,7 +132,7 @@ impl Chart<'_> {
         })
     }
 
-    fn legend(&self) -> Group {
+    fn legend(&self, has_smaller_phase: bool) -> Group {
         let solutions = self.candidates.iter().filter(|it| it.valid).count();
         let others = counted(&(self.candidates.len() - solutions).into(), "other candidate");
         let line = |row: usize, content: &str| {
@@ -150,6 +152,8 @@ impl Chart<'_> {
             "The oracle flips the sign of each solution.".to_owned(),
             format!("The diffuser reflects the amplitudes about {about}."),
         ];
+        let caveat = "The compiled search turns them less far, so as not to overshoot.";
+        let notes = notes.into_iter().chain(has_smaller_phase.then(|| caveat.into()));
         let notes = (4..).zip(notes).map(|(row, note)| line(row, &note).set("x", 0));
         notes.fold(legend, |legend, note| legend.add(note.set("fill", MUTED)))
     }

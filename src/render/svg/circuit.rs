@@ -11,7 +11,7 @@ use super::canvas::{
     text_width,
 };
 use super::glyph::{Glyph, Symbol, extent};
-use super::score::{Annotations, Detail, Score, Span};
+use super::score::{Annotations, Bracket, Detail, Score};
 use crate::circuit::{Circuit, Register};
 use crate::render::numerals::counted;
 
@@ -146,7 +146,7 @@ impl<'c> Diagram<'c> {
     }
 
     /// The part of a span that lies in a row: a titled bar, and a line down from each true end.
-    fn span(&self, group: &mut Group, row: &Range<usize>, span: &Span) {
+    fn span(&self, group: &mut Group, row: &Range<usize>, span: &Bracket) {
         let Range { start, end } = span.columns;
         if end <= row.start || row.end <= start {
             return;

@@ -51,7 +51,7 @@ pub struct Score<'c> {
     pub wires: Vec<Register>,
     pub columns: Vec<Vec<Symbol>>,
     /// An inner span comes before the one around it.
-    pub spans: Vec<Span>,
+    pub spans: Vec<Bracket>,
     wire_of_qubit: Vec<usize>,
     /// The first column that is free on each wire.
     free_from: Vec<usize>,
@@ -59,7 +59,7 @@ pub struct Score<'c> {
 }
 
 /// The columns that belong to one call or condition.
-pub struct Span {
+pub struct Bracket {
     pub title: String,
     pub columns: Range<usize>,
     pub depth: usize,
@@ -202,7 +202,7 @@ impl<'c> Score<'c> {
         let columns = start..self.columns.len();
         self.free_from.fill(columns.end);
         if !columns.is_empty() {
-            self.spans.push(Span { title, columns, depth: self.depth });
+            self.spans.push(Bracket { title, columns, depth: self.depth });
         }
     }
 

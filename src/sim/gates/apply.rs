@@ -41,7 +41,7 @@ pub enum Effect {
 const TRIVIAL: Effect = Effect::Applied(1.0);
 
 /// The factors that an op's qubits are in, and how many of them are alone.
-struct Span {
+struct Footprint {
     factors: SmallVec<[FactorId; 4]>,
     alone: usize,
     /// The amplitudes in the product of them all.
@@ -101,7 +101,7 @@ fn apply_in_general(
     let mut is_tidy = false;
     loop {
         let Some(op) = reduce(state, op) else { return Ok(TRIVIAL) };
-        let span = Span::of(state, &op);
+        let span = Footprint::of(state, &op);
         let joins = span.factors.len() + span.alone > 1;
         let is_avoided = growth == Growth::Avoided;
         if is_avoided && joins && span.size > SMALL {
@@ -201,7 +201,7 @@ fn own_state(state: &State, qubit: Qubit) -> Option<Pair> {
     }
 }
 
-impl Span {
+impl Footprint {
     #[inline]
     fn of(state: &State, op: &Op) -> Self {
         let mut span = Self { factors: SmallVec::new(), alone: 0, size: 1.0 };
@@ -238,7 +238,7 @@ fn tidy(
 }
 
 /// Whether a branch within one settled factor would add to its amplitudes.
-fn would_grow(state: &State, op: &Op, span: &Span) -> bool {
+fn would_grow(state: &State, op: &Op, span: &Footprint) -> bool {
     let target = op.target().expect("a branch has a target");
     let amplitudes = state.factor_of(target).and_then(|id| state.factor(id).formed());
     match amplitudes {
@@ -254,7 +254,7 @@ fn would_grow(state: &State, op: &Op, span: &Span) -> bool {
 
 /// Joins the op's qubits in one factor, and hands the op to that.
 #[inline]
-fn enqueue(state: &mut State, op: Op, span: Span, machine: Machine) -> Result<Effect> {
+fn enqueue(state: &mut State, op: Op, span: Footprint, machine: Machine) -> Result<Effect> {
     let mut factors = span.factors;
     if span.alone > 0 {
         for qubit in op.qubits() {

@@ -6,7 +6,7 @@ use nom::combinator::eof;
 use nom::multi::many_till;
 use nom::sequence::{preceded, terminated};
 
-use super::cells::{self, Frame, Reference, reference};
+use super::cells::{self, Reference, Surroundings, reference};
 use super::draft::Draft;
 use super::size_line::is_header;
 use crate::puzzle::kenken::{KenKen, Operation};
@@ -16,7 +16,7 @@ use crate::syntax::token::{At, Parsed, Stuck, clue, filler, keyword, operation, 
 
 type Line<'a> = Draft<'a, Reference>;
 
-pub fn read<'a>(mut frame: Frame<'a>, lines: &[&'a str]) -> Reading<'a, KenKen> {
+pub fn read<'a>(mut frame: Surroundings<'a>, lines: &[&'a str]) -> Reading<'a, KenKen> {
     let rule = if cells_come_first(lines) { cells_first } else { clue_first };
     let mut mistakes = Vec::new();
     let mut read_line =

@@ -6,7 +6,7 @@ use nom::branch::alt;
 use nom::combinator::{eof, opt};
 use nom::sequence::terminated;
 
-use super::cells::{self, Frame, Reference, reference};
+use super::cells::{self, Reference, Surroundings, reference};
 use super::draft::Draft;
 use crate::puzzle::kenken::{KenKen, Operation};
 use crate::syntax::grid::Size;
@@ -20,7 +20,7 @@ const TARGET: &[&str] = &["target", "value", "result", "total", "goal", "clue"];
 const OPERATOR: &[&str] = &["op", "operator", "operation"];
 const CELLS: &[&str] = &["cells", "squares", "coords", "coordinates", "positions", "indices"];
 
-pub fn read<'a>(mut frame: Frame<'a>, root: &Datum<'a>) -> Reading<'a, KenKen> {
+pub fn read<'a>(mut frame: Surroundings<'a>, root: &Datum<'a>) -> Reading<'a, KenKen> {
     if let Some(size) = root.member(SIZE)? {
         frame.size = Some(Size::new(size.with(size.parse(index, "the size of the grid")?))?);
     }

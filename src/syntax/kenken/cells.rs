@@ -31,7 +31,7 @@ pub enum Reference {
 
 /// What a file says about its grid apart from the cages.
 #[derive(Clone, Copy)]
-pub struct Frame<'a> {
+pub struct Surroundings<'a> {
     pub text: &'a str,
     pub size: Option<Size<'a>>,
     pub letters: Option<Letters>,
@@ -50,7 +50,7 @@ pub fn reference(input: &str) -> Parsed<'_, At<'_, Reference>> {
 
 /// Works out the notation and the size, then builds the puzzle.
 pub fn resolve<'a>(
-    frame: Frame<'a>,
+    frame: Surroundings<'a>,
     mut drafts: Vec<Draft<'a, Reference>>,
     mut mistakes: Vec<Mistake<'a>>,
 ) -> Reading<'a, KenKen> {
@@ -130,7 +130,7 @@ struct Notation<'a> {
 
 impl<'a> Notation<'a> {
     /// Follows the majority, so that a slip is blamed rather than everything around it.
-    fn of(frame: Frame<'a>, references: &[At<'a, Reference>]) -> Reading<'a, Self> {
+    fn of(frame: Surroundings<'a>, references: &[At<'a, Reference>]) -> Reading<'a, Self> {
         let counts = references.iter().counts_by(|at| at.value.kind());
         let Some(first) = references.iter().rev().max_by_key(|at| counts[at.value.kind()]) else {
             let place = frame.size.map_or(&frame.text[..0], Size::place);

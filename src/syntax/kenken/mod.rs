@@ -20,7 +20,7 @@ pub use size_line::is_header;
 
 use nom::Offset;
 
-use self::cells::Frame;
+use self::cells::Surroundings;
 use self::clue_grid::ClueGrid;
 use super::grid::Size;
 use super::literal::{self, Datum};
@@ -33,7 +33,7 @@ use crate::puzzle::kenken::KenKen;
 pub enum Body<'a> {
     Cages(KenKen),
     /// JSON or Python, which may hold a puzzle of another kind.
-    Literal(Frame<'a>, Datum<'a>),
+    Literal(Surroundings<'a>, Datum<'a>),
 }
 
 pub fn read<'a>(
@@ -42,7 +42,7 @@ pub fn read<'a>(
     letters: Option<Letters>,
 ) -> Reading<'a, Body<'a>> {
     let (size, body) = heading::split_size(lines)?;
-    let frame = Frame { text, size, letters };
+    let frame = Surroundings { text, size, letters };
     match body.first() {
         Some(first) if keen::opens(text, first) => keen::read(body),
         Some(first) if matrices::opens(body) => matrices::read(onward(text, first)),
@@ -54,7 +54,7 @@ pub fn read<'a>(
     .map(Body::Cages)
 }
 
-pub fn read_literal<'a>(frame: Frame<'a>, root: &Datum<'a>) -> Reading<'a, KenKen> {
+pub fn read_literal<'a>(frame: Surroundings<'a>, root: &Datum<'a>) -> Reading<'a, KenKen> {
     match root.member(&["data"])?.and_then(|data| data.scalar("").ok()) {
         Some(data) => matrices::read(data),
         None => cage_list::read(frame, root),
@@ -62,7 +62,7 @@ pub fn read_literal<'a>(frame: Frame<'a>, root: &Datum<'a>) -> Reading<'a, KenKe
 }
 
 /// The lines vote on their format, so that a mistake in one of them is reported as that.
-fn read_lines<'a>(mut frame: Frame<'a>, lines: &[&'a str]) -> Reading<'a, KenKen> {
+fn read_lines<'a>(mut frame: Surroundings<'a>, lines: &[&'a str]) -> Reading<'a, KenKen> {
     if let Some(grid) = ClueGrid::find(lines) {
         return grid.read(frame.size);
     }

@@ -4,7 +4,7 @@ use num_bigint::BigUint;
 use num_integer::Integer;
 use num_traits::{ToPrimitive, Zero};
 
-use super::{Claim, Gap, Outcome};
+use super::{Attempt, Claim, Gap};
 use crate::Watch;
 use crate::analysis::{Inlined, Inliner};
 use crate::circuit::{Circuit, Gate, Instruction, Unitary};
@@ -28,7 +28,7 @@ pub struct Parts {
 }
 
 /// The circuit's gates, if all that it does besides is to measure qubits that it has done with.
-pub fn unitaries(circuit: &Circuit) -> Outcome<impl Iterator<Item = &Unitary> + Clone> {
+pub fn unitaries(circuit: &Circuit) -> Attempt<impl Iterator<Item = &Unitary> + Clone> {
     let mut is_measured = vec![false; circuit.qubit_count()];
     for instruction in &circuit.body {
         let is_plain = match instruction {
@@ -52,7 +52,7 @@ pub fn unitaries(circuit: &Circuit) -> Outcome<impl Iterator<Item = &Unitary> + 
     }))
 }
 
-pub fn all_gates(circuit: &Circuit, watch: &dyn Watch) -> Outcome<Vec<Gate>> {
+pub fn all_gates(circuit: &Circuit, watch: &dyn Watch) -> Attempt<Vec<Gate>> {
     let size = Inliner::new(circuit, unitaries(circuit)?).size().to_usize();
     let whole = Cut { preparation: size.unwrap_or(usize::MAX), ..Cut::default() };
     Ok(whole.parts(circuit, watch)?.0.preparation)
@@ -61,7 +61,7 @@ pub fn all_gates(circuit: &Circuit, watch: &dyn Watch) -> Outcome<Vec<Gate>> {
 impl Cut {
     /// Rule *Cut*: after the preparation, the gates repeat those of the first iteration. Any that
     /// are left over touch no search qubit, so they cannot change what is measured.
-    pub fn check(&self, circuit: &Circuit, claim: &Claim) -> Outcome<Parts> {
+    pub fn check(&self, circuit: &Circuit, claim: &Claim) -> Attempt<Parts> {
         claim.check(circuit)?;
         let (parts, rest) = self.parts(circuit, claim.watch)?;
         let mut touched = rest.iter().flat_map(Gate::qubits);
@@ -72,7 +72,7 @@ impl Cut {
         Ok(parts)
     }
 
-    fn parts(&self, circuit: &Circuit, watch: &dyn Watch) -> Outcome<(Parts, Vec<Gate>)> {
+    fn parts(&self, circuit: &Circuit, watch: &dyn Watch) -> Attempt<(Parts, Vec<Gate>)> {
         let lengths = [self.preparation, self.oracle, self.diffuser];
         Gap::unless(lengths.iter().all(|&it| it <= MAX_GATES), "a part of it has too many gates")?;
         let (mut inliner, period) =

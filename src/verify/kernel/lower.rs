@@ -6,7 +6,7 @@ use crate::analysis::ops::{Control, Matrix, Op, Turn};
 use crate::circuit::{Angle, Gate, Qubit};
 
 /// What one matrix of `f64`s, or one product with it, can be off by.
-pub const ROUNDING: f64 = 1e-15;
+pub const MATRIX_ERROR: f64 = 1e-15;
 
 /// What a phase can be off by that a [`Turn`] does not hold exactly.
 const SNAPPING: f64 = 5e-14;
@@ -112,7 +112,7 @@ fn error(gate: &Gate) -> f64 {
         | Gate::Ccx(..)
         | Gate::Rccx(..) => 0.0,
         Gate::Phase(angle, _) | Gate::Rz(angle, _) | Gate::CPhase(angle, ..) => snapping(angle),
-        Gate::H(_) | Gate::Rx(..) | Gate::Ry(..) => ROUNDING,
-        Gate::U(angles, _) => ROUNDING + angles[1..].iter().map(snapping).sum::<f64>(),
+        Gate::H(_) | Gate::Rx(..) | Gate::Ry(..) => MATRIX_ERROR,
+        Gate::U(angles, _) => MATRIX_ERROR + angles[1..].iter().map(snapping).sum::<f64>(),
     }
 }

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::rewrite::rewrite;
-use super::{Gap, Hints, Method, Outcome, lower};
+use super::{Attempt, Gap, Hints, Method, lower};
 use crate::Watch;
 use crate::analysis::ops::{Op, Turn};
 use crate::circuit::Gate;
@@ -18,7 +18,7 @@ pub struct Marker {
     pub error: f64,
 }
 
-pub struct Marks {
+pub struct MarkerFacts {
     pub method: Method,
     /// Relative to the other candidates, and `None` if all or none are marked.
     pub phase: Option<Turn>,
@@ -37,7 +37,7 @@ impl Marker {
         width: usize,
         hints: &dyn Hints,
         watch: &dyn Watch,
-    ) -> Outcome<Self> {
+    ) -> Attempt<Self> {
         let gates = lower::tidy(gates);
         let (ops, error) = lower::lower(&gates);
         let branches = |ops: &[Op]| ops.iter().filter(|op| op.is_branch()).count();

@@ -3,12 +3,12 @@
 use itertools::Itertools;
 
 use super::logic::Marking;
-use super::marker::{Marker, Marks};
+use super::marker::{Marker, MarkerFacts};
 use super::mirror::{self, Mirror};
 use super::rules::Rules;
 use super::space::Space;
 use super::trial::Trial;
-use super::{Claim, Gap, Hints, Method, Outcome};
+use super::{Attempt, Claim, Gap, Hints, Method};
 use crate::circuit::Qubit;
 use crate::layout::{Field, Layout};
 use crate::model::{Constraint, Model, Value, Variable, VariableId};
@@ -17,7 +17,7 @@ use crate::model::{Constraint, Model, Value, Variable, VariableId};
 const MAX_WORK: u64 = 1 << 32;
 
 impl Marker {
-    pub fn prove(&self, claim: &Claim, hints: &dyn Hints) -> Outcome<Marks> {
+    pub fn prove(&self, claim: &Claim, hints: &dyn Hints) -> Attempt<MarkerFacts> {
         let rules = Rules::new(&claim.space);
         match self.by_logic(claim, &rules, hints) {
             Err(Gap::Stuck(_))
@@ -29,7 +29,7 @@ impl Marker {
         }
     }
 
-    fn by_logic(&self, claim: &Claim, rules: &Rules, hints: &dyn Hints) -> Outcome<Marks> {
+    fn by_logic(&self, claim: &Claim, rules: &Rules, hints: &dyn Hints) -> Attempt<MarkerFacts> {
         let ops = mirror::without_nots(&self.ops, self.width)?;
         let Mirror { flips, readings, error } = match mirror::mirror(&ops, claim.watch) {
             Err(Gap::Stuck(_)) => {
@@ -49,7 +49,7 @@ impl Marker {
             );
             hints.argue(&mut marking)?;
             let phase = marking.conclude()?.then_some(*phase).flatten();
-            Ok(Marks { method: Method::Symbolic, phase, error: self.error + error })
+            Ok(MarkerFacts { method: Method::Symbolic, phase, error: self.error + error })
         });
         attempts.find_or_first(Result::is_ok).expect("a mirror has a reading")
     }
@@ -61,7 +61,7 @@ impl Marker {
         qubits: &[Qubit],
         claim: &Claim,
         hints: &dyn Hints,
-    ) -> Outcome<Marks> {
+    ) -> Attempt<MarkerFacts> {
         let ids = || (0..qubits.len()).map(VariableId::new);
         let variables = ids().map(|id| Variable { name: format!("q{}", id.0), lowest: 0, size: 2 });
         let model = Model::new(

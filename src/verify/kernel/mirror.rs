@@ -4,7 +4,7 @@ use itertools::Itertools;
 use smallvec::SmallVec;
 
 use super::logic::Flip;
-use super::{Gap, Outcome};
+use super::{Attempt, Gap};
 use crate::Watch;
 use crate::analysis::ops::{Control, Op, Turn};
 use crate::circuit::Qubit;
@@ -25,7 +25,7 @@ pub struct Mirror {
 struct Polynomial(Vec<(SmallVec<[Qubit; 4]>, Turn)>);
 
 /// Rule *Commute*: two ops may trade places unless one flips a qubit that the other reads.
-pub fn reordered(ops: &[Op], order: &[usize], width: usize) -> Outcome<Vec<Op>> {
+pub fn reordered(ops: &[Op], order: &[usize], width: usize) -> Attempt<Vec<Op>> {
     let is_permutation = order.iter().copied().sorted().eq(0..ops.len());
     Gap::unless(is_permutation, "an order of the gates leaves one out")?;
     // For each qubit, the latest place that has read it, and that has flipped it.
@@ -43,7 +43,7 @@ pub fn reordered(ops: &[Op], order: &[usize], width: usize) -> Outcome<Vec<Op>> 
 
 /// The same flips and phases with every plain X moved to the end, which only changes the polarity
 /// of controls. There they must cancel.
-pub fn without_nots(ops: &[Op], width: usize) -> Outcome<Vec<Op>> {
+pub fn without_nots(ops: &[Op], width: usize) -> Attempt<Vec<Op>> {
     let (mut owed, mut kept) = (vec![false; width], Vec::with_capacity(ops.len()));
     for op in ops {
         let moved = op
@@ -70,7 +70,7 @@ pub fn without_nots(ops: &[Op], width: usize) -> Outcome<Vec<Op>> {
 
 /// Rule *Mirror*: a flip that stands at both ends is a change of variables for all between. Phases at
 /// the ends are carried inwards through it. What is left in the middle is tried on all its inputs.
-pub fn mirror(mut ops: &[Op], watch: &dyn Watch) -> Outcome<Mirror> {
+pub fn mirror(mut ops: &[Op], watch: &dyn Watch) -> Attempt<Mirror> {
     let (mut flips, mut carried) = (vec![], Polynomial::default());
     let mut error = 0.0;
     loop {

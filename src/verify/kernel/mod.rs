@@ -28,7 +28,7 @@ use self::marker::Marker;
 pub use self::outcomes::Outcomes;
 use self::rules::Rules;
 use self::space::Space;
-use super::gap::{Condition, Counterexample, Flaw, Gap, Method, Outcome};
+use super::gap::{Attempt, Condition, Counterexample, Flaw, Gap, Method};
 use crate::Watch;
 use crate::analysis::Window;
 use crate::analysis::ops::{Op, Turn};
@@ -59,7 +59,7 @@ pub trait Hints {
     /// The places of the ops, in an order in which their flips read the same from both ends.
     fn mirrored_order(&self, ops: &[Op], width: usize) -> Vec<usize>;
     /// Takes the marking through its steps.
-    fn argue(&self, marking: &mut Marking) -> Outcome<()>;
+    fn argue(&self, marking: &mut Marking) -> Attempt<()>;
 }
 
 /// A claim that was shown to be true.
@@ -85,7 +85,9 @@ impl Proof {
         &self.0
     }
 
-    fn new(facts: Facts) -> Outcome<Self> {
+    fn new(facts: Facts) -> Attempt<Self> {
+        // A coin whose odds may be 0 has no bound on its relative error.
+        Gap::unless(facts.relative_error <= MAX_ERROR, "a branch of its preparation may be empty")?;
         Gap::unless(facts.error <= MAX_ERROR, TOO_ROUNDED).map(|()| Self(facts))
     }
 }
@@ -103,7 +105,7 @@ pub fn prove_oracle(
     circuit: &Circuit,
     output: Option<Qubit>,
     hints: &dyn Hints,
-) -> Outcome<Proof> {
+) -> Attempt<Proof> {
     claim.check(circuit)?;
     let mut gates = cut::all_gates(circuit, claim.watch)?;
     if let Some(output) = output {
@@ -136,7 +138,7 @@ pub fn prove_search(
     circuit: &Circuit,
     cut: &Cut,
     hints: &dyn Hints,
-) -> Outcome<Proof> {
+) -> Attempt<Proof> {
     let (parts, width, watch) = (cut.check(circuit, claim)?, circuit.qubit_count(), claim.watch);
     let prepared = lower::tidy(parts.preparation.clone());
     let between = |outer: &[Gate], inner: &[Gate]| {
@@ -190,7 +192,7 @@ fn agreement(
     due: Option<Turn>,
     claim: &Claim,
     part: Condition,
-) -> Outcome<f64> {
+) -> Attempt<f64> {
     let Some((found, due)) = found.zip(due) else { return Ok(0.0) };
     let difference = (found - due).angle().radians().abs();
     if difference > claim.tolerance {
@@ -203,7 +205,7 @@ fn agreement(
 
 impl Claim<'_> {
     /// Fails unless there is a qubit of the circuit for each search bit.
-    pub fn check(&self, circuit: &Circuit) -> Outcome<()> {
+    pub fn check(&self, circuit: &Circuit) -> Attempt<()> {
         let exist = self.search.iter().all(|qubit| qubit.index() < circuit.qubit_count());
         let fits = self.search.len() == self.space.width() && self.search.iter().all_unique();
         Gap::unless(exist && fits, "the search qubits do not fit the layout")

@@ -4,7 +4,7 @@ use num_traits::ToPrimitive;
 use rustc_hash::FxHashMap;
 
 use super::rules::Rules;
-use super::{Claim, Condition, Facts, Flaw, Gap, Method, Outcome, Proof, solutions};
+use super::{Attempt, Claim, Condition, Facts, Flaw, Gap, Method, Proof, solutions};
 use crate::circuit::{Bit, Circuit};
 use crate::grover::{Schedule, Share};
 use crate::sim;
@@ -27,7 +27,7 @@ pub struct Outcomes {
 
 impl Outcomes {
     /// Search bit i is read from the classical bit `bits[i]`.
-    pub fn of(claim: &Claim, circuit: &Circuit, bits: &[Bit], max_memory: usize) -> Outcome<Self> {
+    pub fn of(claim: &Claim, circuit: &Circuit, bits: &[Bit], max_memory: usize) -> Attempt<Self> {
         Gap::unless(bits.len() == claim.space.width(), "the search qubits do not fit the layout")?;
         let mut chances: FxHashMap<Vec<bool>, f64> = FxHashMap::default();
         for (outcome, chance) in sim::distribution(circuit, bits, max_memory, claim.watch)? {
@@ -105,6 +105,7 @@ impl Outcomes {
     /// `share` is a guess, that covers the solutions' total alone.
     pub fn prove(&self, schedule: Schedule, share: Share) -> Option<Proof> {
         let Share { part, whole } = self.share.as_ref().unwrap_or(&share);
+        (part <= whole).then_some(())?;
         let ideal = schedule.success_probability(whole, part);
         let facts = Facts {
             solutions: Some(self.solutions),

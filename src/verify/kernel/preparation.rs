@@ -4,9 +4,9 @@ use itertools::Itertools;
 use num_complex::Complex64;
 use petgraph::unionfind::UnionFind;
 
-use super::lower::{ROUNDING, lower};
+use super::lower::{MATRIX_ERROR, lower};
 use super::space::RegisterId;
-use super::{Claim, Condition, Flaw, Gap, Outcome};
+use super::{Attempt, Claim, Condition, Flaw, Gap};
 use crate::analysis::ops::{Matrix, Op, column};
 use crate::circuit::{Gate, Qubit};
 
@@ -61,7 +61,7 @@ pub fn clusters(gates: &[Gate], claim: &Claim, width: usize) -> Vec<Cluster> {
 /// Rule *Uniform*: each cluster of search qubits, simulated by itself, ends with one amplitude on all
 /// its candidates. A second run adds up sizes only, so that nothing cancels: where that leaves 0, the
 /// true amplitude is exactly 0.
-pub(super) fn check_uniform(gates: &[Gate], claim: &Claim, width: usize) -> Outcome<Uniform> {
+pub(super) fn check_uniform(gates: &[Gate], claim: &Claim, width: usize) -> Attempt<Uniform> {
     let mut uniform = Uniform::default();
     for Cluster { registers, qubits, gates } in clusters(gates, claim, width) {
         claim.watch.checkpoint()?;
@@ -82,8 +82,12 @@ pub(super) fn check_uniform(gates: &[Gate], claim: &Claim, width: usize) -> Outc
             });
             rest == Some(0)
         };
-        let state = column(&ops, qubits.len(), 0);
-        let reach = column(&ops.iter().filter_map(sizes_only).collect_vec(), qubits.len(), 0);
+        let run = |ops: &[Op]| {
+            let mut state = column(&[], qubits.len(), 0);
+            let apply = |op: &Op| claim.watch.checkpoint().map(|()| op.apply(&mut state));
+            ops.iter().try_for_each(apply).map(|()| state)
+        };
+        let (state, reach) = (run(&ops)?, run(&ops.iter().filter_map(sizes_only).collect_vec())?);
         let count = registers.iter().map(|it| it.rows.len() as f64).product::<f64>();
         let due = Complex64::from_polar(count.sqrt().recip(), state[0].arg());
         let (inside, outside): (Vec<_>, Vec<_>) =
@@ -108,7 +112,7 @@ pub(super) fn check_uniform(gates: &[Gate], claim: &Claim, width: usize) -> Outc
         }
         // Hadamards on distinct qubits give exactly equal amplitudes.
         if gates.len() > qubits.len() || !gates.iter().all(|gate| matches!(gate, Gate::H(_))) {
-            uniform.relative_error += (uneven + rounding + ROUNDING) * count.sqrt();
+            uniform.relative_error += (uneven + rounding + MATRIX_ERROR) * count.sqrt();
         }
     }
     Ok(uniform)

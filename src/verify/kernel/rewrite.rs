@@ -3,8 +3,8 @@
 use itertools::Itertools;
 use num_complex::Complex64;
 
-use super::lower::ROUNDING;
-use super::{Gap, Outcome};
+use super::lower::MATRIX_ERROR;
+use super::{Attempt, Gap};
 use crate::Watch;
 use crate::analysis::ops::{Matrix, Op, column};
 use crate::analysis::{Frame, Window};
@@ -23,7 +23,7 @@ pub fn rewrite(
     windows: Vec<Window>,
     width: usize,
     watch: &dyn Watch,
-) -> Outcome<(Vec<Op>, f64)> {
+) -> Attempt<(Vec<Op>, f64)> {
     let check = |holds| Gap::unless(holds, "a rewriting of the gates changes what they do");
     let mut frames = vec![Frame::plain(Matrix::IDENTITY); width];
     // For each qubit, the first place that it may still read, and how many frames it controls.
@@ -57,7 +57,7 @@ pub fn rewrite(
         let is_plain = |it: &Qubit| frames[it.index()].controls.is_empty();
         check(qubits.iter().all(|it| readers[it.index()] == 0 || is_plain(it)))?;
 
-        error += deviation.unwrap_or_default() + ROUNDING * (before.len() + after.len()) as f64;
+        error += deviation.unwrap_or_default() + MATRIX_ERROR * (before.len() + after.len()) as f64;
         read += window.places.len();
         written.extend(window.ops);
     }

@@ -10,17 +10,13 @@ use rustc_hash::FxHashSet;
 
 use super::rules::{Progress, Rule, RuleId, Rules};
 use super::space::{RegisterId, Space};
-use super::{Condition, Counterexample, Flaw, Gap, Outcome};
+use super::{Attempt, Condition, Counterexample, Flaw, Gap};
 use crate::Watch;
 use crate::model::{ResourceId, Value, VariableId};
 
 /// The most options of all registers together, and the deepest search times their number.
 const MAX_OPTIONS: usize = 1 << 21;
 const MAX_HELD: usize = 1 << 25;
-
-/// The most solutions that are listed, and the options that may be looked at for that.
-const MAX_KEPT: usize = 1 << 12;
-const MAX_LISTING_WORK: usize = 1 << 24;
 
 /// Values for a register's variables, and the resources that they claim.
 struct Filling(Vec<Value>, Vec<ResourceId>);
@@ -36,30 +32,39 @@ struct Backtracker<'a> {
     /// For each rule, how far it has come, and how many of its registers are unread.
     progress: Vec<(Progress, usize)>,
     values: Vec<Value>,
-    /// The first solutions.
+    /// The first solutions, and how many it keeps.
     kept: Vec<Vec<Value>>,
+    keeps: usize,
     held: usize,
     work_left: usize,
 }
 
 /// Rule *Count*: how many solutions there are, up to `limit`.
-pub fn count(space: &Space, rules: &Rules, limit: u64, watch: &dyn Watch) -> Outcome<u64> {
+pub fn count(space: &Space, rules: &Rules, limit: u64, watch: &dyn Watch) -> Attempt<u64> {
     let mut search = Backtracker::new(space, rules, watch);
     let options = search.list()?;
     search.count(open(&options), limit)
 }
 
-/// Every solution, unless they are many. Fails if they are hard to find.
-pub fn all(space: &Space, rules: &Rules, watch: &dyn Watch) -> Outcome<Option<Vec<Vec<Value>>>> {
-    let mut search = Backtracker::new(space, rules, watch);
+/// Each register's code in each solution. Fails if those are `limit` or more, if the layout lacks one,
+/// or if more options than `work` have to be looked at.
+pub fn all(
+    space: &Space,
+    rules: &Rules,
+    [limit, work]: [usize; 2],
+    watch: &dyn Watch,
+) -> Attempt<Vec<Vec<usize>>> {
+    let mut search =
+        Backtracker { keeps: limit, work_left: work, ..Backtracker::new(space, rules, watch) };
     let options = search.list()?;
-    search.work_left = MAX_LISTING_WORK;
-    let count = search.count(open(&options), MAX_KEPT as u64)?;
-    Ok((count < MAX_KEPT as u64).then_some(search.kept))
+    let count = search.count(open(&options), limit as u64)?;
+    Gap::unless(count < limit as u64, "the solutions are too many to list")?;
+    let codes: Option<_> = search.kept.iter().map(|values| space.codes(values)).collect();
+    codes.ok_or_else(|| Gap::stuck("the layout leaves a solution out"))
 }
 
 /// Rule *Candidates*: the layout lists every option that a solution takes.
-pub fn check_candidates(space: &Space, rules: &Rules, watch: &dyn Watch) -> Outcome<()> {
+pub fn check_candidates(space: &Space, rules: &Rules, watch: &dyn Watch) -> Attempt<()> {
     let mut search = Backtracker::new(space, rules, watch);
     let options = search.list()?;
     for (place, register) in space.registers.iter().enumerate() {
@@ -96,13 +101,14 @@ impl<'a> Backtracker<'a> {
             progress,
             values,
             kept: vec![],
+            keeps: 1,
             held: 0,
             work_left: usize::MAX,
         }
     }
 
     /// Each register's options. What all the options of one claim is closed to the others.
-    fn list(&mut self) -> Outcome<Vec<Vec<Filling>>> {
+    fn list(&mut self) -> Attempt<Vec<Vec<Filling>>> {
         let mut options = self.space.register_ids().map(|_| vec![]).collect_vec();
         let ids = self.space.register_ids();
         let mut reserved = vec![];
@@ -131,7 +137,7 @@ impl<'a> Backtracker<'a> {
         row: &mut Vec<Value>,
         rules: &[(&'a Rule, Progress)],
         found: &mut Vec<Filling>,
-    ) -> Outcome<()> {
+    ) -> Attempt<()> {
         self.watch.checkpoint()?;
         let Some(&variable) = variables.get(row.len()) else {
             if rules.iter().all(|(rule, progress)| rule.holds(progress)) {
@@ -166,17 +172,17 @@ impl<'a> Backtracker<'a> {
         claims.iter().for_each(|resource| self.is_taken[resource.index()] = is_taken);
     }
 
-    fn count(&mut self, mut open: Open, limit: u64) -> Outcome<u64> {
+    fn count(&mut self, mut open: Open, limit: u64) -> Attempt<u64> {
         self.watch.checkpoint()?;
         let Some(fewest) = open.iter().position_min_by_key(|(_, options)| options.len()) else {
             let is_solution = self.space.model.accepts(&self.values);
             self.kept
-                .extend((is_solution && self.kept.len() < MAX_KEPT).then(|| self.values.clone()));
+                .extend((is_solution && self.kept.len() < self.keeps).then(|| self.values.clone()));
             return Ok(is_solution.into());
         };
         let held = open.iter().map(|(_, options)| options.len() + 4).sum::<usize>();
         Gap::unless(self.held + held <= MAX_HELD, "the search for solutions goes too deep")?;
-        Gap::unless(held <= self.work_left, "a check was not shown to follow from the rules")?;
+        Gap::unless(held <= self.work_left, "the solutions are too hard to list")?;
         (self.held, self.work_left) = (self.held + held, self.work_left - held);
         let ((id, options), mut total) = (open.swap_remove(fewest), 0);
         let (variables, readers) =

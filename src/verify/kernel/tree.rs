@@ -5,21 +5,23 @@ use itertools::Itertools;
 use num_complex::Complex64;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::lower::{ROUNDING, lower};
-use super::marker::{Marker, Marks};
+use super::logic::function::has;
+use super::lower::{MATRIX_ERROR, lower};
+use super::marker::{Marker, MarkerFacts};
 use super::mirror::{mirror, without_nots};
 use super::rules::Rules;
 use super::trial::Trial;
-use super::{Claim, Gap, Outcome};
+use super::{Attempt, Claim, Gap, solutions};
 use crate::analysis::leaves::{self, Batch, Interference};
 use crate::analysis::ops::{Op, Turn};
 use crate::circuit::{Gate, Qubit};
 use crate::grover::Share;
 
-const MAX_SOLUTIONS: usize = 1 << 20;
+/// The most search bits of all solutions together.
+const MAX_SOLUTION_BITS: usize = 1 << 25;
 
-pub(super) struct Tree {
-    pub marks: Marks,
+pub(super) struct WeighedTree {
+    pub marks: MarkerFacts,
     pub solutions: u64,
     pub share: Share,
     pub relative_error: f64,
@@ -34,7 +36,7 @@ pub(super) fn weigh(
     oracle: Option<&Marker>,
     claim: &Claim,
     width: usize,
-) -> Outcome<Tree> {
+) -> Attempt<WeighedTree> {
     let (ops, rounding) = lower(gates);
     let (tree, idle) = (leaves::Tree::new(&ops, width), Marker { ops: vec![], width, error: 0.0 });
     let marker = oracle.unwrap_or(&idle);
@@ -46,16 +48,24 @@ pub(super) fn weigh(
         .map(|it| Op::Flip { controls: it.controls.clone(), target: it.target });
     let flips = flips.collect_vec();
 
-    // Of a class of leaves with one phase, all are judged if the first is a solution, and else that alone.
-    let visit = |batch: &mut Batch| -> Outcome<Vec<(Vec<bool>, Turn, f64)>> {
+    let limit = MAX_SOLUTION_BITS / claim.space.width();
+    let solutions =
+        solutions::all(&claim.space, &Rules::new(&claim.space), [limit, usize::MAX], claim.watch)?;
+    let solutions = solutions.iter().map(|codes| claim.space.bits(codes)).sorted().collect_vec();
+
+    // Of the leaves with one phase, it judges each solution and one other.
+    let visit = |batch: &mut Batch| -> Attempt<Vec<(Vec<bool>, Turn, f64)>> {
         let searched = claim.search.iter().map(|qubit| batch.planes[qubit.index()]).collect_vec();
         let bits = |lane: usize| searched.iter().map(|plane| plane.get(lane)).collect_vec();
+        let solved = (0..batch.weights.len().div_ceil(64)).map(|word| {
+            lanes_among(&solutions, &searched.iter().map(|plane| plane.0[word]).collect_vec())
+        });
+        let solved = solved.collect_vec();
+        let is_solution = |lane: &usize| has(&solved, *lane);
         let mut classes = FxHashMap::<Turn, Vec<usize>>::default();
         match mirror.as_ref().map(|it| &it.readings[0]) {
             _ if oracle.is_none() => {
-                let turn = |&lane: &usize| {
-                    if claim.space.is_solution(&bits(lane)) { Turn::HALF } else { Turn::ZERO }
-                };
+                let turn = |lane: &usize| if is_solution(lane) { Turn::HALF } else { Turn::ZERO };
                 classes.extend((0..batch.weights.len()).into_group_map_by(turn));
             }
             Some((roots, phase)) => {
@@ -73,9 +83,12 @@ pub(super) fn weigh(
                 }
             }
         }
-        let judged = classes.into_iter().filter(|it| !it.1.is_empty()).flat_map(|(turn, lanes)| {
-            let count = if claim.space.is_solution(&bits(lanes[0])) { lanes.len() } else { 1 };
-            lanes.into_iter().take(count).map(move |lane| (turn, lane))
+        let judged = classes.into_iter().flat_map(|(turn, lanes)| {
+            let other = lanes.iter().copied().find(|lane| !is_solution(lane));
+            other
+                .into_iter()
+                .chain(lanes.into_iter().filter(is_solution))
+                .map(move |lane| (turn, lane))
         });
         Ok(judged.map(|(turn, lane)| (bits(lane), turn, batch.weights[lane])).collect())
     };
@@ -84,31 +97,45 @@ pub(super) fn weigh(
         for (bits, turn, own) in judged? {
             if trial.judge(&bits, turn)? {
                 weight += own;
-                Gap::unless(
-                    seen.len() < MAX_SOLUTIONS && seen.insert(bits),
-                    "the leaves that are solutions are too many",
-                )?;
+                seen.insert(bits);
             }
         }
         Ok::<_, Gap>(claim.watch.checkpoint()?)
     })?;
-    let (marks, solutions) = trial.conclude(&Rules::new(&claim.space))?;
+    Gap::unless(seen.len() == solutions.len(), "some solution is no leaf of the preparation")?;
+    let (marks, solutions) = (trial.marks(), solutions.len() as u64);
 
     let entries = ops
         .iter()
         .filter(|op| op.is_branch())
         .filter_map(|op| Some(op.matrix_on(op.target()?).0[0]));
     let least_entry = entries.flatten().map(Complex64::norm).fold(1.0, f64::min);
-    let relative_error = (rounding + ROUNDING * solutions as f64) / least_entry;
+    let relative_error = (rounding + MATRIX_ERROR * trial.solutions() as f64) / least_entry;
     let error = marks.error + mirror.map_or(0.0, |it| it.error);
     let turned = tree.unsettled().into_iter().positions(|it| it).map(Qubit::new).collect();
-    Ok(Tree {
-        marks: Marks { error, ..marks },
+    Ok(WeighedTree {
+        marks: MarkerFacts { error, ..marks },
         solutions,
         share: Share::of_float(weight),
         relative_error,
         turned,
     })
+}
+
+/// The lanes in which the planes spell one of the sorted `strings`.
+fn lanes_among(strings: &[Vec<bool>], planes: &[u64]) -> u64 {
+    let (mut found, mut open) = (0, vec![(strings, 0, u64::MAX)]);
+    while let Some((strings, bit, lanes)) = open.pop() {
+        match planes.get(bit) {
+            _ if strings.is_empty() || lanes == 0 => {}
+            None => found |= lanes,
+            Some(plane) => {
+                let (zeros, ones) = strings.split_at(strings.partition_point(|it| !it[bit]));
+                open.extend([(zeros, bit + 1, lanes & !plane), (ones, bit + 1, lanes & plane)]);
+            }
+        }
+    }
+    found
 }
 
 impl From<Interference> for Gap {

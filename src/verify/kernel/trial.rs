@@ -6,11 +6,11 @@ use fixedbitset::FixedBitSet;
 use itertools::Itertools;
 use num_complex::Complex64;
 
-use super::lower::ROUNDING;
-use super::marker::{Marker, Marks};
+use super::lower::MATRIX_ERROR;
+use super::marker::{Marker, MarkerFacts};
 use super::rules::Rules;
 use super::space::Space;
-use super::{Claim, Condition, Flaw, Gap, Method, Outcome, solutions};
+use super::{Attempt, Claim, Condition, Flaw, Gap, Method, solutions};
 use crate::Watch;
 use crate::analysis::ops::{Control, Op, Turn};
 use crate::bits::ones;
@@ -45,20 +45,22 @@ impl<'a> Trial<'a> {
 
     /// Rule *Exhaustion*: every candidate comes back as it was, with one of two phases. Each that has
     /// the second phase is a solution, and they are as many as the solutions.
-    pub(super) fn exhaust(mut self, rules: &Rules) -> Outcome<Marks> {
+    pub(super) fn exhaust(mut self, rules: &Rules) -> Attempt<MarkerFacts> {
         self.run(self.claim.space.candidates(), false)?;
-        self.conclude(rules).map(|(marks, _)| marks)
+        let all = solutions::count(&self.claim.space, rules, self.solutions + 1, self.claim.watch)?;
+        Gap::unless(all == self.solutions, "some solution is not marked").map(|()| self.marks())
     }
 
-    /// The marks and the number of solutions, once every candidate that can occur was judged.
-    pub(super) fn conclude(self, rules: &Rules) -> Outcome<(Marks, u64)> {
-        let all = solutions::count(&self.claim.space, rules, self.solutions + 1, self.claim.watch)?;
-        Gap::unless(all == self.solutions, "some solution is not marked")?;
-        let phase = self.marked.zip(self.plain).map(|((marked, _), plain)| marked - plain);
-        Ok((
-            Marks { method: Method::Exhaustive, phase, error: self.marker.error + self.error },
-            all,
-        ))
+    /// How often a solution was judged.
+    pub(super) fn solutions(&self) -> u64 {
+        self.solutions
+    }
+
+    /// What is shown, once every solution and every other phase was judged.
+    pub(super) fn marks(&self) -> MarkerFacts {
+        let phase =
+            self.marked.as_ref().zip(self.plain).map(|((marked, _), plain)| *marked - plain);
+        MarkerFacts { method: Method::Exhaustive, phase, error: self.marker.error + self.error }
     }
 
     /// Fails on the first candidate that goes wrong. Only if it is `thorough` does it look at those
@@ -67,7 +69,7 @@ impl<'a> Trial<'a> {
         &mut self,
         candidates: impl Iterator<Item = Vec<bool>>,
         thorough: bool,
-    ) -> Outcome<()> {
+    ) -> Attempt<()> {
         let branches = self.marker.ops.iter().any(Op::is_branch);
         for batch in &candidates.chunks(if branches { 1 } else { 64 }) {
             self.claim.watch.checkpoint()?;
@@ -99,7 +101,7 @@ impl<'a> Trial<'a> {
     }
 
     /// The phase of each of the first `lanes` basis states, of which each qubit has a plane of bits.
-    pub(super) fn on_planes(&self, start: &[u64], lanes: usize) -> Outcome<Vec<Turn>> {
+    pub(super) fn on_planes(&self, start: &[u64], lanes: usize) -> Attempt<Vec<Turn>> {
         let (mut planes, mut turns, mut eighths) =
             (start.to_vec(), vec![Turn::ZERO; 64], [0_u64; 3]);
         for op in &self.marker.ops {
@@ -131,7 +133,7 @@ impl<'a> Trial<'a> {
         Ok((0..lanes).map(|lane| turns[lane] + Turn::eighths(counted(lane))).collect())
     }
 
-    fn simulate(&mut self, bits: &[bool]) -> Outcome<Turn> {
+    fn simulate(&mut self, bits: &[bool]) -> Attempt<Turn> {
         let ones = self.claim.search.iter().zip(bits).filter(|it| *it.1).map(|it| *it.0);
         let start = basis_state(ones, self.marker.width);
         let (mut state, dropped) = evolve(start.clone(), &self.marker.ops, self.claim.watch)?;
@@ -155,7 +157,7 @@ impl<'a> Trial<'a> {
     }
 
     /// Takes in a candidate's phase, and returns whether it is a solution.
-    pub(super) fn judge(&mut self, bits: &[bool], turn: Turn) -> Outcome<bool> {
+    pub(super) fn judge(&mut self, bits: &[bool], turn: Turn) -> Attempt<bool> {
         let is_solution = self.claim.space.is_solution(bits);
         self.solutions += u64::from(is_solution);
         let due = match is_solution {
@@ -167,6 +169,9 @@ impl<'a> Trial<'a> {
             let by = distance(turn, due);
             let deed = match is_solution {
                 true => format!("gives two solutions phases that differ by {by:?}"),
+                false if turn - due == Turn::HALF => {
+                    "flips the sign of a candidate that is no solution".into()
+                }
                 false => format!("applies the phase {by:?} to a candidate that is no solution"),
             };
             return Err(self.broken(deed, bits));
@@ -197,7 +202,7 @@ impl<'a> Trial<'a> {
 }
 
 /// What the ops make of a state, and the size of the amplitudes that were dropped as cancelled.
-pub fn evolve(mut state: State, ops: &[Op], watch: &dyn Watch) -> Outcome<(State, f64)> {
+pub fn evolve(mut state: State, ops: &[Op], watch: &dyn Watch) -> Attempt<(State, f64)> {
     let mut dropped = 0.0;
     for op in ops {
         watch.checkpoint()?;
@@ -223,7 +228,7 @@ pub fn evolve(mut state: State, ops: &[Op], watch: &dyn Watch) -> Outcome<(State
                 .coalesce(|a, b| if a.0 == b.0 { Ok((a.0, a.1 + b.1)) } else { Err((a, b)) })
                 .collect();
             dropped += state
-                .extract_if(.., |it| it.1.norm() < ROUNDING)
+                .extract_if(.., |it| it.1.norm() < MATRIX_ERROR)
                 .map(|it| it.1.norm())
                 .sum::<f64>();
             Gap::unless(

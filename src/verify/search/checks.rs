@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::reasons::{Reasoner, is_multiplier};
 use crate::circuit::Qubit;
-use crate::verify::gap::{Gap, Outcome};
+use crate::verify::gap::{Attempt, Gap};
 use crate::verify::kernel::logic::function::{Form, Function};
 use crate::verify::kernel::logic::{Marking, Need};
 
@@ -25,7 +25,7 @@ struct Walk<'m, 'a> {
     earlier: Vec<Function>,
 }
 
-pub fn argue(marking: &mut Marking) -> Outcome<()> {
+pub fn argue(marking: &mut Marking) -> Attempt<()> {
     let (flips, roots) = (marking.flips(), marking.roots());
     let (reasoner, earlier) = (Reasoner::new(marking.knowledge()), marking.wires().to_vec());
     let mut walk = Walk { pending: vec![vec![]; earlier.len()], earlier, marking, reasoner };
@@ -67,7 +67,7 @@ impl Walk<'_, '_> {
     }
 
     /// Takes every step that has become possible on these wires, and on those that they lead to.
-    fn attend(&mut self, mut wires: Vec<Qubit>) -> Outcome<()> {
+    fn attend(&mut self, mut wires: Vec<Qubit>) -> Attempt<()> {
         while let Some(wire) = wires.pop() {
             if self.pending[wire.index()].is_empty() {
                 continue;
@@ -110,7 +110,7 @@ impl Walk<'_, '_> {
         }
     }
 
-    fn require(&mut self, need: Need) -> Outcome<()> {
+    fn require(&mut self, need: Need) -> Attempt<()> {
         let wire = need.control().qubit();
         let check = self.value(wire) ^ !need.control().value();
         // A multiplier's diagram is quicker to make for its whole flag than for each of the parts.
@@ -136,7 +136,7 @@ impl Walk<'_, '_> {
 
     /// Makes a wire constant if only garbage is on it: a table leaves its scratch wires clean just
     /// where its cells differ along their lines.
-    fn clean(&mut self, wire: Qubit) -> Outcome<()> {
+    fn clean(&mut self, wire: Qubit) -> Attempt<()> {
         let garbage = self.value(wire);
         if self.reasoner.is_small_and_local(self.marking.knowledge(), garbage)
             && self.reasoner.deduce_constant(self.marking, garbage)?

@@ -3,13 +3,12 @@
 use std::hash::BuildHasher;
 
 use itertools::Itertools;
-use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 use rustc_hash::FxBuildHasher;
 
 use crate::analysis::{Inlined, Inliner, repeated_ending};
-use crate::circuit::{Circuit, Gate, Qubit};
-use crate::verify::gap::Outcome;
+use crate::circuit::{Circuit, Gate, Qubit, Unitary};
+use crate::verify::gap::Attempt;
 use crate::verify::kernel::{Claim, Cut, unitaries};
 
 /// The names by which a compiled file declares its parts.
@@ -35,13 +34,15 @@ pub fn declared(circuit: &Circuit) -> Option<Cut> {
     Some(Cut { preparation: sizes[0], oracle: sizes[1], diffuser: sizes[2] })
 }
 
-/// Whether the circuit is one call of the oracle by its name.
+/// Whether the circuit begins by calling the oracle by its name.
 pub fn is_declared_oracle(circuit: &Circuit) -> bool {
-    circuit.blocks.iter().any(|block| block.name == PARTS[1])
+    let first = unitaries(circuit).ok().and_then(|mut all| all.next());
+    matches!(first, Some(Unitary::Call(call)) if circuit.block(call.block).name == PARTS[1])
 }
 
-/// The cuts that are worth trying on a circuit that does not declare its parts.
-pub fn guessed(circuit: &Circuit, claim: &Claim) -> Outcome<Vec<Cut>> {
+/// The cuts that are worth trying on a circuit that does not declare its parts. A search whose
+/// iterations do nothing would pass for a preparation, so that reading needs a count to be held against.
+pub fn guessed(circuit: &Circuit, claim: &Claim, has_count: bool) -> Attempt<Vec<Cut>> {
     let mut inliner = Inliner::new(circuit, unitaries(circuit)?);
     let (size, mut gates) = (inliner.size(), vec![]);
     while let Some(step) = inliner.next().filter(|_| gates.len() < MAX_SAMPLE) {
@@ -75,7 +76,10 @@ pub fn guessed(circuit: &Circuit, claim: &Claim) -> Outcome<Vec<Cut>> {
         let oracle = undoing(&preparation, gates.get(first..first + period)?)?;
         Some(Cut { preparation: first, oracle, diffuser: period - oracle })
     });
-    let whole = (size <= BigUint::from(MAX_SAMPLE))
+    // A transpiler spells a Hadamard in up to three gates.
+    let is_bare =
+        gates.len() <= 3 * claim.search.len() && gates.iter().all(|it| it.qubits().len() == 1);
+    let whole = (is_whole && (has_count || is_bare))
         .then(|| Cut { preparation: gates.len(), ..Cut::default() });
     Ok(cuts.chain(whole).collect())
 }

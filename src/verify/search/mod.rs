@@ -6,7 +6,7 @@ mod order;
 mod reasons;
 pub mod schedules;
 
-use super::gap::Outcome;
+use super::gap::Attempt;
 use super::kernel::Hints;
 use super::kernel::logic::Marking;
 use crate::analysis::ops::Op;
@@ -24,7 +24,7 @@ impl Hints for Guesses {
         order::mirrored(ops, width)
     }
 
-    fn argue(&self, marking: &mut Marking) -> Outcome<()> {
+    fn argue(&self, marking: &mut Marking) -> Attempt<()> {
         checks::argue(marking)
     }
 }

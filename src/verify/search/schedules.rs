@@ -3,7 +3,7 @@
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use crate::grover::{Schedule, Share, TARGET_PROBABILITY};
+use crate::grover::{Schedule, Share};
 use crate::verify::kernel::{Claim, Outcomes, Proof};
 
 /// No simulation gets through more iterations.
@@ -16,10 +16,13 @@ const MAX_GUESSED_SOLUTIONS: u64 = 1 << 12;
 const MAX_COINS: usize = 48;
 
 /// A proof for the `claimed` iterations if there is one, and otherwise for any others. Only a claim
-/// makes a search without iterations count, since a broken one often does nothing too.
+/// makes a search that gains nothing count, since a broken one often does nothing too.
 pub fn prove(outcomes: &Outcomes, claim: &Claim, claimed: Option<&BigUint>) -> Option<Proof> {
     if !claim.is_uniform {
         return prove_tree(outcomes, claimed?);
+    }
+    if claimed.is_none() && gains_nothing(outcomes, claim) {
+        return None;
     }
     let size = claim.space.size();
     let share = Share { part: outcomes.solutions().into(), whole: size.clone() };
@@ -44,12 +47,19 @@ pub fn prove(outcomes: &Outcomes, claim: &Claim, claimed: Option<&BigUint>) -> O
     schedules.into_iter().find_map(|schedule| outcomes.prove(schedule, share.clone()))
 }
 
-/// Whether outcomes that fit no schedule show a broken search. They do not if the search succeeds, or
-/// if rounding may be all that keeps them from fitting.
+/// Whether outcomes that fit no schedule show a broken search. With some other phase than π a right one
+/// can have any success, but only by chance that of a guess.
 pub fn rules_out_a_search(outcomes: &Outcomes, claim: &Claim) -> bool {
     let share = Share { part: outcomes.solutions().into(), whole: claim.space.size() };
     let is_near = |count: u32| (plain_success(&share, count) - outcomes.success()).abs() < 1e-7;
-    claim.is_uniform && outcomes.success() < TARGET_PROBABILITY && !(1..1 << 10).any(is_near)
+    claim.is_uniform && gains_nothing(outcomes, claim) && !(1..1 << 10).any(is_near)
+}
+
+/// Whether a guess does just as well, though it is not sure to.
+fn gains_nothing(outcomes: &Outcomes, claim: &Claim) -> bool {
+    let guess =
+        Share { part: outcomes.solutions().into(), whole: claim.space.size() }.probability();
+    0.0 < guess && guess < 1.0 && (outcomes.success() / guess - 1.0).abs() < 1e-7
 }
 
 fn plain_success(share: &Share, iterations: u32) -> f64 {
@@ -64,8 +74,6 @@ fn prove_tree(outcomes: &Outcomes, iterations: &BigUint) -> Option<Proof> {
         let best = Some(Schedule::best(&share.whole, &share.part))
             .filter(|best| best.iterations == *iterations);
         let mut schedules = best.into_iter().chain([Schedule::plain(iterations.clone())]);
-        schedules.find_map(|schedule| {
-            outcomes.prove(schedule, share.clone()).filter(|_| share.part <= share.whole)
-        })
+        schedules.find_map(|schedule| outcomes.prove(schedule, share.clone()))
     })
 }

@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 
 use crate::analysis::ops::Op;
 use crate::circuit::{Gate, Qubit, mirror};
-use crate::verify::gap::{Condition, Gap, Outcome};
+use crate::verify::gap::{Attempt, Condition, Gap};
 use crate::verify::kernel::marker::Marker;
 use crate::verify::kernel::preparation::{Cluster, clusters};
 use crate::verify::kernel::trial::{basis_state, evolve};
@@ -29,7 +29,7 @@ const FAINT: f64 = 1e-9;
 /// Some qubits that are 1, and the gates that take that state to the core.
 type Probe = (Vec<Qubit>, Vec<Gate>);
 
-pub fn try_out(core: &Marker, prepared: &[Gate], claim: &Claim) -> Outcome<()> {
+pub fn try_out(core: &Marker, prepared: &[Gate], claim: &Claim) -> Attempt<()> {
     let wrong = |deed: &str| {
         Err(Gap::broken(Condition::Diffuser, format!("the diffuser is no reflection: it {deed}")))
     };

@@ -5,7 +5,7 @@ mod probes;
 
 use itertools::Itertools;
 
-use super::gap::{Gap, Outcome};
+use super::gap::{Attempt, Gap};
 use super::kernel::marker::Marker;
 use super::kernel::trial::{Trial, basis_state, evolve};
 use super::kernel::{self, Claim, Cut, Hints, lower, preparation};
@@ -18,7 +18,7 @@ pub fn against_oracle(
     output: Option<Qubit>,
     claim: &Claim,
     hints: &dyn Hints,
-) -> Outcome<()> {
+) -> Attempt<()> {
     only_flaws(|| {
         let (turn, gates) = (output.map(Gate::H), kernel::all_gates(circuit, claim.watch)?);
         let gates = itertools::chain!(turn.clone(), gates, turn).collect();
@@ -32,7 +32,7 @@ pub fn against_search(
     cut: &Cut,
     claim: &Claim,
     hints: &dyn Hints,
-) -> Outcome<()> {
+) -> Attempt<()> {
     only_flaws(|| {
         let (parts, width) = (cut.check(circuit, claim)?, circuit.qubit_count());
         Gap::unless(
@@ -53,14 +53,14 @@ pub fn against_search(
 }
 
 /// A search for a flaw that gets stuck has just found none.
-fn only_flaws(search: impl FnOnce() -> Outcome<()>) -> Outcome<()> {
+fn only_flaws(search: impl FnOnce() -> Attempt<()>) -> Attempt<()> {
     match search() {
         Err(Gap::Stuck(_)) => Ok(()),
         outcome => outcome,
     }
 }
 
-fn try_oracle(oracle: &Marker, claim: &Claim) -> Outcome<()> {
+fn try_oracle(oracle: &Marker, claim: &Claim) -> Attempt<()> {
     let mut trial = Trial::new(oracle, claim);
     let most = (probes::WORK / Trial::cost(oracle, &claim.space)).max(64) as usize;
     let solutions = probes::solutions(claim, None)?;
@@ -81,7 +81,7 @@ fn try_oracle(oracle: &Marker, claim: &Claim) -> Outcome<()> {
 }
 
 /// The qubits that are 1 in each basis state that the gates make of one.
-fn image(circuit: &Circuit, ones: Vec<Qubit>, watch: &dyn Watch) -> Outcome<Vec<Vec<Qubit>>> {
+fn image(circuit: &Circuit, ones: Vec<Qubit>, watch: &dyn Watch) -> Attempt<Vec<Vec<Qubit>>> {
     let (ops, _) = lower::lower(&lower::tidy(kernel::all_gates(circuit, watch)?));
     let (state, _) = evolve(basis_state(ones, circuit.qubit_count()), &ops, watch)?;
     let likely = state.into_iter().filter(|(_, amplitude)| amplitude.norm() > 1e-6);
@@ -103,7 +103,7 @@ pub fn leaves_zero(circuit: &Circuit, search: &[Qubit], watch: &dyn Watch) -> bo
 }
 
 /// The one ancilla that an oracle flips on a solution, if there is one.
-pub fn output(circuit: &Circuit, claim: &Claim) -> Outcome<Option<Qubit>> {
+pub fn output(circuit: &Circuit, claim: &Claim) -> Attempt<Option<Qubit>> {
     let Some(solution) = probes::solutions(claim, None)?.pop() else { return Ok(None) };
     let ones = claim.search.iter().zip(solution).filter(|it| it.1).map(|it| *it.0).collect();
     let ones = image(circuit, ones, claim.watch).unwrap_or_default().into_iter().flatten();

@@ -6,7 +6,7 @@ use rand_chacha::ChaCha8Rng;
 
 use crate::model::{Constraint, ConstraintId};
 use crate::native;
-use crate::verify::gap::Outcome;
+use crate::verify::gap::Attempt;
 use crate::verify::kernel::Claim;
 use crate::verify::kernel::space::{RegisterId, Space};
 
@@ -59,7 +59,7 @@ pub fn doubts(space: &Space) -> impl Iterator<Item = Vec<ConstraintId>> {
 }
 
 /// Some candidates that keep every constraint, except perhaps the `dropped` ones.
-pub fn solutions(claim: &Claim, dropped: Option<&[ConstraintId]>) -> Outcome<Vec<Vec<bool>>> {
+pub fn solutions(claim: &Claim, dropped: Option<&[ConstraintId]>) -> Attempt<Vec<Vec<bool>>> {
     let (space, model) = (&claim.space, claim.space.model);
     let kept = model.constraint_ids().filter(|id| dropped.is_none_or(|it| !it.contains(id)));
     let mut constraints = kept.map(|id| model.constraint(id).clone()).collect_vec();

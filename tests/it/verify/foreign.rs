@@ -49,12 +49,15 @@ fn each_file_gets_its_verdict() {
         ("false-iterations", "wrong header"),
         ("huge-angle", "wrong oracle"),
         ("idle-gate", "1.0000"),
+        ("leaf-without-weight", "a branch of its preparation may be empty"),
         ("routed", "0.9084"),
+        ("solution-on-two-leaves", "wrong oracle"),
         ("transpiled", "0.2393"),
         ("transpiled-oracle", "oracle"),
     ];
     for (name, expected) in files {
-        assert_eq!(verdict(&fixture(&format!("{name}.qasm")), None), expected, "{name}");
+        let verdict = verdict(&fixture(&format!("{name}.qasm")), None);
+        assert!(verdict.starts_with(expected), "{name}: {verdict}");
     }
 }
 
@@ -93,6 +96,32 @@ fn mistakes_by_hand_are_wrong() {
         assert!(text != search && text != oracle, "{slip}");
         assert!(verdict(&text, None).starts_with("wrong"), "{slip}: {}", verdict(&text, None));
     }
+}
+
+#[test]
+fn a_search_whose_iterations_do_nothing_is_not_proved() {
+    let diffuser = "h q; x q; h q[3]; c3x q[0],q[1],q[2],q[3]; h q[3]; x q; h q;";
+    let opening = "include \"qelib1.inc\"; qreg q[4]; creg c[4]; h q;";
+    assert_eq!(verdict(&format!("{opening} measure q -> c;"), None), "0.0625");
+    let idle = format!("{opening} {diffuser} {diffuser} measure q -> c;");
+    assert_eq!(verdict(&idle, None), "wrong outcomes");
+}
+
+#[test]
+fn a_flat_file_is_held_to_its_header() {
+    let options = CompileOptions { iterations: Some(1_u8.into()), ..Default::default() };
+    let compiled = qcage::compile(&example("3x3-small"), &options, &Unwatched).unwrap();
+    let text = compiled.qasm(Style::Flat).unwrap().text;
+    assert_eq!(verdict(&text.replace("iterations: 1", "iterations: 7"), None), "wrong header");
+    let crossed =
+        text.replace("-> result[0]", "-> result[x]").replace("-> result[1]", "-> result[0]");
+    assert_eq!(verdict(&crossed.replace("[x]", "[1]"), Some("search")), "wrong measurement");
+}
+
+#[test]
+fn a_name_declares_nothing_without_a_header() {
+    let flag = fixture("by-hand-flag-oracle.qasm") + "gate g_oracle a { x a; }";
+    assert_eq!(verdict(&flag, None), "oracle");
 }
 
 /// For the angles as they are written, the 3×3 succeeds with 0.4047, where ideal ones give 0.9928.

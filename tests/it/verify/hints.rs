@@ -6,13 +6,13 @@ use itertools::Itertools;
 use qcage::Unwatched;
 use qcage::analysis::ops::{Matrix, Op};
 use qcage::analysis::{Frame, Window};
-use qcage::circuit::{Circuit, Qubit};
+use qcage::circuit::{Circuit, Gate, Qubit};
 use qcage::model::ResourceId;
 use qcage::synth::{Encoding, Goal, Level, Options};
-use qcage::verify::gap::Outcome;
-use qcage::verify::kernel::logic::Marking;
+use qcage::verify::gap::Attempt;
 use qcage::verify::kernel::logic::function::Function;
 use qcage::verify::kernel::logic::knowledge::{Reason, Statement};
+use qcage::verify::kernel::logic::{Marking, Need};
 use qcage::verify::kernel::rules::{PackingId, RuleId};
 use qcage::verify::kernel::space::{RegisterId, Space};
 use qcage::verify::kernel::{self, Claim, Cut, Hints};
@@ -110,7 +110,7 @@ impl Hints for Liar {
         order
     }
 
-    fn argue(&self, marking: &mut Marking) -> Outcome<()> {
+    fn argue(&self, marking: &mut Marking) -> Attempt<()> {
         (0..8).for_each(|_| self.lie(marking));
         _ = Guesses.argue(marking);
         while marking.place() < marking.flips().len() {
@@ -152,6 +152,46 @@ fn no_lie_gets_a_wrong_oracle_proved() {
             assert!(!matches!(verdict, Verdict::Proved(_)), "{name}, seed {seed}");
         });
         assert!(refuted.count() >= 15, "{name}");
+    }
+}
+
+/// It keeps the needs of one proof for the next.
+struct Hoarder(RefCell<Vec<Need>>);
+
+impl Hints for Hoarder {
+    fn windows(&self, ops: &[Op], width: usize) -> Vec<Window> {
+        Guesses.windows(ops, width)
+    }
+
+    fn mirrored_order(&self, ops: &[Op], width: usize) -> Vec<usize> {
+        Guesses.mirrored_order(ops, width)
+    }
+
+    fn argue(&self, marking: &mut Marking) -> Attempt<()> {
+        let own = marking.roots();
+        while marking.place() < marking.flips().len() {
+            marking.advance()?;
+        }
+        for need in self.0.replace(own.clone()).into_iter().filter(|it| !own.contains(it)) {
+            let check = marking.wires()[need.control().qubit().index()] ^ !need.control().value();
+            assert_eq!(marking.require(need, check, &Reason::Solutions), Ok(false));
+        }
+        Ok(())
+    }
+}
+
+#[test]
+fn a_need_counts_only_in_its_own_proof() {
+    let subject =
+        Subject::new(&example("2x2"), &options(Encoding::Cells, Level::Optimised), &Goal::Oracle);
+    let hoarder = Hoarder(RefCell::default());
+    // The only solution has these two bits set, so either would be granted if it were needed.
+    for bit in [1, 2] {
+        let circuit = edited(&subject.synthesis.circuit, "g_oracle", |gates, _| {
+            *gates = vec![Gate::X(Qubit(0)), Gate::Cz(Qubit(0), Qubit(bit)), Gate::X(Qubit(0))];
+        });
+        let verdict = verify_with_hints(&circuit, &subject.question(), &hoarder, &Unwatched);
+        assert!(matches!(verdict, Ok(Verdict::Wrong(_))));
     }
 }
 

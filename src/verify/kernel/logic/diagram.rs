@@ -13,7 +13,7 @@ use crate::Watch;
 use crate::analysis::bdd::{Bdd, Bdds, Budget};
 use crate::bits::ones_in;
 use crate::verify::kernel::space::{RegisterId, Space};
-use crate::verify::kernel::{Gap, Outcome};
+use crate::verify::kernel::{Attempt, Gap};
 
 const BUDGET: Budget = Budget { nodes: 7 << 20, steps: usize::MAX };
 
@@ -109,7 +109,7 @@ impl<'a> Diagrams<'a> {
         start: State,
         mut moves: impl FnMut(&State, RegisterId) -> Vec<Option<State>>,
         accepts: impl Fn(&State) -> bool,
-    ) -> Outcome<Bdd> {
+    ) -> Attempt<Bdd> {
         let (mut states, mut layers, mut size) = (vec![start], vec![], 0);
         for &id in registers {
             size += states.len() * self.space.register(id).rows.len();
@@ -146,7 +146,7 @@ impl<'a> Diagrams<'a> {
         functions: &Functions,
         f: Function,
         known: &[Function],
-    ) -> Outcome<()> {
+    ) -> Attempt<()> {
         let factors = [functions.prime_factors(f.plain()), known.to_vec()].concat();
         let cone = functions.cone(&factors, |_| false).into_iter().collect_vec();
         let place = |g: Function| cone.partition_point(|&other| other < g.plain());

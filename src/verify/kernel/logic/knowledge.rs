@@ -17,7 +17,10 @@ use crate::bits::{ones, ones_in};
 use crate::model::ResourceId;
 use crate::verify::kernel::rules::{PackingId, RuleId, Rules};
 use crate::verify::kernel::space::{RegisterId, Space};
-use crate::verify::kernel::{Gap, Outcome, solutions};
+use crate::verify::kernel::{Attempt, Gap, solutions};
+
+/// How many solutions are listed for [`Reason::Solutions`], and the work that this may take.
+const FEW_SOLUTIONS: [usize; 2] = [1 << 12, 1 << 24];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Statement {
@@ -79,7 +82,7 @@ pub struct Knowledge<'a> {
     claimants: Vec<Vec<RegisterId>>,
     parities: Vec<Function>,
     /// Once they were asked for: the codes of each solution, unless those are many.
-    solutions: Option<Option<Vec<Vec<usize>>>>,
+    solutions: Option<Attempt<Vec<Vec<usize>>>>,
 }
 
 impl<'a> Knowledge<'a> {
@@ -202,12 +205,12 @@ impl<'a> Knowledge<'a> {
     }
 
     /// Adds a statement that follows from what is known, and says whether it does.
-    pub fn deduce(&mut self, statement: Statement, reason: &Reason) -> Outcome<bool> {
+    pub fn deduce(&mut self, statement: Statement, reason: &Reason) -> Attempt<bool> {
         self.learn(statement, reason, Ground::Known)
     }
 
     /// See [`Diagrams::tabulate`].
-    pub fn tabulate(&mut self, f: Function, known: &[Function]) -> Outcome<()> {
+    pub fn tabulate(&mut self, f: Function, known: &[Function]) -> Attempt<()> {
         Gap::unless(
             known.iter().all(|&it| self.is_known(Statement::Holds(it))),
             "a premise is not known",
@@ -221,7 +224,7 @@ impl<'a> Knowledge<'a> {
         statement: Statement,
         reason: &Reason,
         ground: Ground,
-    ) -> Outcome<bool> {
+    ) -> Attempt<bool> {
         let follows = self.is_known(statement) || self.follows(statement, reason, ground)?;
         self.watch.checkpoint()?;
         Gap::unless(
@@ -251,20 +254,16 @@ impl<'a> Knowledge<'a> {
         Ok(follows)
     }
 
-    fn follows(&mut self, statement: Statement, reason: &Reason, ground: Ground) -> Outcome<bool> {
+    fn follows(&mut self, statement: Statement, reason: &Reason, ground: Ground) -> Attempt<bool> {
         let is_given = |own: &Self, premise| {
             own.is_known(premise)
                 || ground == Ground::Solutions && !matches!(premise, Statement::Holds(_))
         };
         Ok(match (reason, statement) {
             (Reason::Solutions, Statement::Holds(f)) if ground == Ground::Solutions => {
-                if self.solutions.is_none() {
-                    let all = solutions::all(self.space, self.rules, self.watch)?;
-                    let codes = |values: Vec<_>| self.space.codes(&values);
-                    self.solutions = Some(all.and_then(|all| all.into_iter().map(codes).collect()));
-                }
-                let listed = self.solutions.iter().flatten().next();
-                listed.is_some_and(|all| all.iter().all(|codes| self.functions.value(f, codes)))
+                let list = || solutions::all(self.space, self.rules, FEW_SOLUTIONS, self.watch);
+                let listed = self.solutions.get_or_insert_with(list).as_ref();
+                listed.is_ok_and(|all| all.iter().all(|codes| self.functions.value(f, codes)))
             }
             (Reason::Parity, Statement::Holds(f)) => {
                 self.spans[ground as usize].implies(span::vector(&self.functions, !f))
@@ -319,11 +318,11 @@ impl<'a> Knowledge<'a> {
     }
 
     /// Whether no candidate keeps the statement, which changes nothing that is known.
-    pub fn is_impossible(&mut self, statement: Statement) -> Outcome<bool> {
+    pub fn is_impossible(&mut self, statement: Statement) -> Attempt<bool> {
         Ok(self.diagram(statement)? == Bdd::FALSE)
     }
 
-    fn diagram(&mut self, statement: Statement) -> Outcome<Bdd> {
+    fn diagram(&mut self, statement: Statement) -> Attempt<Bdd> {
         if let Some(&diagram) = self.automata.get(&statement) {
             return Ok(diagram);
         }
@@ -333,7 +332,7 @@ impl<'a> Knowledge<'a> {
         Ok(diagram)
     }
 
-    fn new_diagram(&mut self, statement: Statement) -> Outcome<Bdd> {
+    fn new_diagram(&mut self, statement: Statement) -> Attempt<Bdd> {
         let Self { space, rules, functions, diagrams, claims, .. } = self;
         match statement {
             Statement::Holds(f) => Ok(diagrams.of_function(functions, f)),

@@ -11,13 +11,15 @@ pub mod knowledge;
 mod span;
 mod wires;
 
+use rustc_hash::FxHashSet;
+
 use self::function::{Function, codes_where, has};
 use self::knowledge::{Ground, Knowledge, Reason, Statement};
 pub use self::wires::Flip;
 use self::wires::Wires;
 use super::rules::Rules;
 use super::space::{RegisterId, Space};
-use super::{Gap, Outcome};
+use super::{Attempt, Gap};
 use crate::Watch;
 use crate::analysis::ops::Control;
 use crate::bits::ones_in;
@@ -27,7 +29,7 @@ use crate::circuit::Qubit;
 const MAX_SIZE: usize = 1 << 25;
 
 /// On every marked candidate, the control holds after so many flips of its wire.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Need {
     control: Control,
     flips: usize,
@@ -40,6 +42,8 @@ pub struct Marking<'a> {
     roots: &'a [Control],
     /// For each wire, the places of its flips.
     writes: Vec<Vec<usize>>,
+    /// Those that were shown of these flips and roots. Any other may come from another proof.
+    needs: FxHashSet<Need>,
     /// How many flips have run.
     place: usize,
     /// Each wire's value, on the solutions and on the marked candidates.
@@ -74,7 +78,15 @@ impl<'a> Marking<'a> {
             }
         }
         flips.iter().enumerate().for_each(|(place, flip)| writes[flip.target.index()].push(place));
-        Self { knowledge, flips, roots, writes, place: 0, wires: Wires::new(wires) }
+        Self {
+            knowledge,
+            flips,
+            roots,
+            writes,
+            needs: FxHashSet::default(),
+            place: 0,
+            wires: Wires::new(wires),
+        }
     }
 
     pub fn knowledge(&self) -> &Knowledge<'a> {
@@ -103,7 +115,7 @@ impl<'a> Marking<'a> {
     }
 
     /// Runs the next flip, and returns whether it undid one.
-    pub fn advance(&mut self) -> Outcome<bool> {
+    pub fn advance(&mut self) -> Attempt<bool> {
         let has_undone = self.wires.run(&self.flips[self.place], &mut self.knowledge.functions);
         self.place += 1;
         Gap::unless(
@@ -115,18 +127,20 @@ impl<'a> Marking<'a> {
     }
 
     /// Rule *Roots*: a candidate is marked only if each root holds in the end.
-    pub fn roots(&self) -> Vec<Need> {
+    pub fn roots(&mut self) -> Vec<Need> {
         self.roots.iter().map(|&control| self.need(control, self.flips.len())).collect()
     }
 
-    fn need(&self, control: Control, before: usize) -> Need {
+    fn need(&mut self, control: Control, before: usize) -> Need {
         let flips = self.writes(control.qubit()).partition_point(|&place| place < before);
+        self.needs.insert(Need { control, flips });
         Need { control, flips }
     }
 
     /// Rule *Split*: if a wire is constant, and lacks one flip to hold the other value as it must,
     /// then each control of that flip must hold.
-    pub fn split(&self, Need { control, flips }: Need) -> Option<Vec<Need>> {
+    pub fn split(&mut self, need: Need) -> Option<Vec<Need>> {
+        let Need { control, flips } = *self.needs.get(&need)?;
         let (wire, run) = (control.qubit(), self.flips_run(control.qubit()));
         let must_fire = self.wires.values[wire.index()].as_constant() == Some(!control.value());
         let place = *self.writes(wire).get(run).filter(|_| must_fire && flips == run + 1)?;
@@ -135,8 +149,8 @@ impl<'a> Marking<'a> {
 
     /// Rule *Require*: a need whose time has come is known, if it holds on the solutions too. So is
     /// any `factor` of it.
-    pub fn require(&mut self, need: Need, factor: Function, reason: &Reason) -> Outcome<bool> {
-        let Need { control, flips } = need;
+    pub fn require(&mut self, need: Need, factor: Function, reason: &Reason) -> Attempt<bool> {
+        let Some(&Need { control, flips }) = self.needs.get(&need) else { return Ok(false) };
         let check = self.wires.values[control.qubit().index()] ^ !control.value();
         Ok(flips == self.flips_run(control.qubit())
             && self.knowledge.functions.factors(check).contains(&factor)
@@ -167,17 +181,17 @@ impl<'a> Marking<'a> {
     }
 
     /// See [`Knowledge::deduce`].
-    pub fn deduce(&mut self, statement: Statement, reason: &Reason) -> Outcome<bool> {
+    pub fn deduce(&mut self, statement: Statement, reason: &Reason) -> Attempt<bool> {
         self.knowledge.deduce(statement, reason)
     }
 
     /// See [`Knowledge::is_impossible`].
-    pub fn is_impossible(&mut self, statement: Statement) -> Outcome<bool> {
+    pub fn is_impossible(&mut self, statement: Statement) -> Attempt<bool> {
         self.knowledge.is_impossible(statement)
     }
 
     /// See [`Knowledge::tabulate`].
-    pub fn tabulate(&mut self, f: Function, known: &[Function]) -> Outcome<()> {
+    pub fn tabulate(&mut self, f: Function, known: &[Function]) -> Attempt<()> {
         self.knowledge.tabulate(f, known)
     }
 
@@ -196,7 +210,7 @@ impl<'a> Marking<'a> {
 
     /// Rule *Marking*: every solution is marked if the roots end up true, and every marked candidate
     /// is a solution if the whole model is known. Returns whether there may be any.
-    pub(super) fn conclude(self) -> Outcome<bool> {
+    pub(super) fn conclude(self) -> Attempt<bool> {
         let holds = |root: &Control| {
             self.wires.values[root.qubit().index()].as_constant() == Some(root.value())
         };

@@ -18,11 +18,11 @@ pub struct Flip {
     pub target: Qubit,
 }
 
-type Condition = SmallVec<[(Control, Version); 2]>;
+type Trigger = SmallVec<[(Control, Version); 2]>;
 
 /// A flip that nothing has undone, and its target as it was before.
 struct Standing {
-    condition: Condition,
+    trigger: Trigger,
     fires: Function,
     before: (Function, Version),
 }
@@ -30,7 +30,7 @@ struct Standing {
 pub struct Wires {
     pub values: Vec<Function>,
     versions: Vec<Version>,
-    successors: FxHashMap<(Version, Condition), Version>,
+    successors: FxHashMap<(Version, Trigger), Version>,
     standing: Vec<Vec<Standing>>,
 }
 
@@ -54,12 +54,12 @@ impl Wires {
     /// been put into it. Returns whether the flip undid one.
     pub fn run(&mut self, flip: &Flip, functions: &mut Functions) -> bool {
         let (wire, fires) = (flip.target.index(), flip.fires(functions, &self.values));
-        let condition = flip.controls.iter().map(|&it| (it, self.versions[it.qubit().index()]));
-        let condition: Condition = condition.collect();
+        let trigger = flip.controls.iter().map(|&it| (it, self.versions[it.qubit().index()]));
+        let trigger: Trigger = trigger.collect();
         let before = (self.values[wire], self.versions[wire]);
         self.values[wire] = functions.xor(before.0, fires);
 
-        let is_repeated = |last: &mut Standing| last.fires == fires || last.condition == condition;
+        let is_repeated = |last: &mut Standing| last.fires == fires || last.trigger == trigger;
         if let Some(Standing { before, .. }) = self.standing[wire].pop_if(is_repeated) {
             let rank = |f: &Function| match functions.form(*f) {
                 Form::Zero => 0,
@@ -71,8 +71,8 @@ impl Wires {
             return true;
         }
         let next = Version(self.values.len() + self.successors.len());
-        self.versions[wire] = *self.successors.entry((before.1, condition.clone())).or_insert(next);
-        self.standing[wire].push(Standing { condition, fires, before });
+        self.versions[wire] = *self.successors.entry((before.1, trigger.clone())).or_insert(next);
+        self.standing[wire].push(Standing { trigger, fires, before });
         false
     }
 }

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::scope::{Scope, is_within, open};
 use super::{Reasoner, any_of};
 use crate::model::ResourceId;
-use crate::verify::gap::Outcome;
+use crate::verify::gap::Attempt;
 use crate::verify::kernel::logic::Marking;
 use crate::verify::kernel::logic::knowledge::{Reason, Statement};
 use crate::verify::kernel::rules::{PackingId, RuleId};
@@ -13,7 +13,7 @@ use crate::verify::kernel::space::RegisterId;
 
 impl Reasoner {
     /// Deduces all that it can of the model, from the checks.
-    pub fn deduce_model(&mut self, marking: &mut Marking) -> Outcome<()> {
+    pub fn deduce_model(&mut self, marking: &mut Marking) -> Attempt<()> {
         let (space, rules) = (marking.knowledge().space, marking.knowledge().rules);
         // Each round has the earlier ones' constraints for premises.
         let mut left = usize::MAX;
@@ -36,7 +36,7 @@ impl Reasoner {
     }
 
     /// A check of one bit may have been dropped as an XOR of other parities.
-    fn deduce_valid(&mut self, marking: &mut Marking, id: RegisterId) -> Outcome<bool> {
+    fn deduce_valid(&mut self, marking: &mut Marking, id: RegisterId) -> Attempt<bool> {
         if marking.knowledge().is_known(Statement::Valid(id)) {
             return Ok(true);
         }
@@ -53,7 +53,7 @@ impl Reasoner {
         &mut self,
         marking: &mut Marking,
         id: PackingId,
-    ) -> Outcome<bool> {
+    ) -> Attempt<bool> {
         let (goal, members) =
             (Statement::Packing(id), &marking.knowledge().rules.packings[id.index()].registers);
         if marking.knowledge().is_known(goal) {
@@ -68,7 +68,7 @@ impl Reasoner {
         Ok(slack.is_some() && marking.deduce(goal, &Reason::Counting(id, counts))?)
     }
 
-    fn deduce_packing(&mut self, marking: &mut Marking, id: PackingId) -> Outcome<bool> {
+    fn deduce_packing(&mut self, marking: &mut Marking, id: PackingId) -> Attempt<bool> {
         if self.deduce_by_counting(marking, id)? {
             return Ok(true);
         }
@@ -111,7 +111,7 @@ impl Reasoner {
         marking: &mut Marking,
         goal: Statement,
         scope: &[RegisterId],
-    ) -> Outcome<bool> {
+    ) -> Attempt<bool> {
         let knowledge = marking.knowledge();
         if knowledge.is_known(goal) || knowledge.is_vacuous() {
             return Ok(true);

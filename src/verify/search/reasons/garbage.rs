@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::Reasoner;
 use super::scope::{FEW_REGISTERS, Scope, bits, covering, is_within, scope};
-use crate::verify::gap::Outcome;
+use crate::verify::gap::Attempt;
 use crate::verify::kernel::logic::function::{Form, Function, Functions};
 use crate::verify::kernel::logic::knowledge::{Knowledge, Reason, Statement};
 use crate::verify::kernel::logic::{Flip, Marking};
@@ -37,7 +37,7 @@ impl Reasoner {
     }
 
     /// Tries to show that a function is constant, by the checks of its rule and the lines through that.
-    pub fn deduce_constant(&mut self, marking: &mut Marking, f: Function) -> Outcome<bool> {
+    pub fn deduce_constant(&mut self, marking: &mut Marking, f: Function) -> Attempt<bool> {
         let knowledge = marking.knowledge();
         if knowledge.functions.is_parity(f) {
             return deduce_either(marking, f, &Reason::Parity);
@@ -72,7 +72,7 @@ impl Reasoner {
     }
 }
 
-fn deduce_either(marking: &mut Marking, f: Function, reason: &Reason) -> Outcome<bool> {
+fn deduce_either(marking: &mut Marking, f: Function, reason: &Reason) -> Attempt<bool> {
     Ok(marking.deduce(Statement::Holds(!f), reason)?
         || marking.deduce(Statement::Holds(f), reason)?)
 }

@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 
 pub use self::multipliers::is_multiplier;
 use self::scope::Scope;
-use crate::verify::gap::Outcome;
+use crate::verify::gap::Attempt;
 use crate::verify::kernel::logic::Marking;
 use crate::verify::kernel::logic::function::Function;
 use crate::verify::kernel::logic::knowledge::{Knowledge, Reason, Statement};
@@ -58,8 +58,8 @@ impl Reasoner {
 fn any_of(
     marking: &mut Marking,
     premises: Vec<Vec<Statement>>,
-    attempt: impl Fn(&mut Marking, &Reason) -> Outcome<bool>,
-) -> Outcome<bool> {
+    attempt: impl Fn(&mut Marking, &Reason) -> Attempt<bool>,
+) -> Attempt<bool> {
     let mut outcomes = premises.into_iter().map(|it| attempt(marking, &Reason::Diagram(it)));
     outcomes.find(|outcome| *outcome != Ok(false)).unwrap_or(Ok(false))
 }

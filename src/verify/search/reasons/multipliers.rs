@@ -1,7 +1,7 @@
 //! Checks of products, whose diagrams are made in a way of their own.
 
 use super::scope::scope;
-use crate::verify::gap::{Gap, Outcome};
+use crate::verify::gap::{Attempt, Gap};
 use crate::verify::kernel::logic::Marking;
 use crate::verify::kernel::logic::function::{Form, Function, Functions};
 
@@ -20,7 +20,7 @@ pub(super) fn tabulate_multipliers(
     f: Function,
     earlier: &[Function],
     depth: usize,
-) -> Outcome<()> {
+) -> Attempt<()> {
     let functions = &marking.knowledge().functions;
     if !is_multiplier(functions, f) {
         return Ok(());

@@ -8,7 +8,7 @@ use super::scope::{FEW_BITS, FEW_REGISTERS, Scope, bits, covering, is_within, op
 use super::{Reasoner, any_of};
 use crate::bits::ones_in;
 use crate::model::ResourceId;
-use crate::verify::gap::Outcome;
+use crate::verify::gap::Attempt;
 use crate::verify::kernel::logic::Marking;
 use crate::verify::kernel::logic::function::Function;
 use crate::verify::kernel::logic::knowledge::{Knowledge, Reason, Statement};
@@ -25,8 +25,8 @@ impl Reasoner {
         &self,
         marking: &mut Marking,
         scope: &[RegisterId],
-        attempt: impl Fn(&mut Marking, &Reason) -> Outcome<bool>,
-    ) -> Outcome<bool> {
+        attempt: impl Fn(&mut Marking, &Reason) -> Attempt<bool>,
+    ) -> Attempt<bool> {
         let knowledge = marking.knowledge();
         let scope =
             Some(open(knowledge, scope)).filter(|it| !it.is_empty()).unwrap_or(scope.to_vec());

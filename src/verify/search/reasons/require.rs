@@ -3,7 +3,7 @@
 use super::multipliers::tabulate_multipliers;
 use super::scope::{FEW_BITS, bits, covering, is_within, scope};
 use super::{Reasoner, any_of};
-use crate::verify::gap::Outcome;
+use crate::verify::gap::Attempt;
 use crate::verify::kernel::logic::function::Function;
 use crate::verify::kernel::logic::knowledge::{Knowledge, Reason, Statement};
 use crate::verify::kernel::logic::{Marking, Need};
@@ -11,7 +11,7 @@ use crate::verify::kernel::rules::RuleId;
 
 impl Reasoner {
     /// Requires the need, whose wire holds `check`, for the first reason that works.
-    pub fn require(&mut self, marking: &mut Marking, need: Need, check: Function) -> Outcome<bool> {
+    pub fn require(&mut self, marking: &mut Marking, need: Need, check: Function) -> Attempt<bool> {
         if marking.knowledge().is_known(Statement::Holds(check)) {
             return Ok(true);
         }
@@ -69,7 +69,7 @@ impl Reasoner {
         marking: &mut Marking,
         need: Need,
         check: Function,
-    ) -> Outcome<bool> {
+    ) -> Attempt<bool> {
         let is_required = marking.require(need, check, &Reason::Solutions)?;
         if is_required {
             self.record(check, scope(&marking.knowledge().functions, check));
@@ -82,12 +82,12 @@ impl Reasoner {
         marking: &mut Marking,
         need: Need,
         [a, b]: [Function; 2],
-    ) -> Outcome<bool> {
+    ) -> Attempt<bool> {
         Ok(self.require(marking, need, a)? && self.require(marking, need, b)?)
     }
 
     /// A check that never passes is right only if there is no solution. One rule may show that alone.
-    fn require_false(&self, marking: &mut Marking, need: Need) -> Outcome<bool> {
+    fn require_false(&self, marking: &mut Marking, need: Need) -> Attempt<bool> {
         let knowledge = marking.knowledge();
         let valid = knowledge.space.register_ids().map(|id| vec![Statement::Valid(id)]);
         let rules = (0..knowledge.rules.rules.len()).map(RuleId::new);
