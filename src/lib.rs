@@ -1,4 +1,4 @@
-//! Compiles KenKen and IQ Digits puzzles to Grover circuits, and simulates and proves them.
+//! Compiles puzzles and constraint problems to Grover circuits, and simulates and proves them.
 //!
 //! ```
 //! use qcage::{CompileOptions, ReadOptions, SimulateOptions, Source, Style, Unwatched};

@@ -8,9 +8,9 @@
 
     scripts/uv run benches/simulator/compare_families.py [--cpu] [FAMILY ...]
 
-qcage reads the file and takes 1,024 shots, as a whole process and from Python. qblaze takes one
-shot: of the file, through Qiskit's reader and its own adapter, and of a list of bare calls that was
-made beforehand. It needs cargo; QCAGE=path skips the build.
+qblaze takes one shot: of the file, through Qiskit's reader and its own adapter, and of a list of
+bare calls that was made beforehand. qcage reads the file, and takes one shot from Python and 1,024
+as a whole process. It needs cargo; QCAGE=path skips the build.
 """
 
 from __future__ import annotations
@@ -69,7 +69,7 @@ def measure(name: str, circuit: QuantumCircuit, path: Path) -> tuple[float, list
     """A row of the table, after the ratio that it is sorted by."""
     path.write_text(qasm2.dumps(circuit))
     command = timing.time_qcage(path)
-    python = timing.best_time(lambda: qcage.simulate(path))
+    python = timing.best_time(lambda: qcage.simulate(path, shots=1))
     bare, from_file = time_qblaze(circuit, path)
     pairs = [(from_file, command), (from_file, python), (bare, python)]
     times = [from_file, bare, command, python]

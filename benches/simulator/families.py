@@ -188,6 +188,25 @@ def phase_estimation(bits: int) -> QuantumCircuit:
     return circuit
 
 
+def excitations(orbitals: int, count: int) -> QuantumCircuit:
+    """Unitary coupled cluster: single excitations, each as two exponentials of Pauli strings."""
+    circuit = QuantumCircuit(orbitals)
+    circuit.x(range(4))
+    for step in range(count):
+        low, high = step % 4, 4 + step * 7 % (orbitals - 4)
+        ladder = [(qubit, qubit + 1) for qubit in range(low, high)]
+        for in_x, in_y, sign in [(low, high, 1), (high, low, -1)]:
+            turned = QuantumCircuit(orbitals)
+            turned.h(in_x)
+            turned.rx(math.pi / 2, in_y)
+            for control, target in ladder:
+                turned.cx(control, target)
+            circuit.compose(turned, inplace=True)
+            circuit.rz(sign * (0.3 + step / count), high)
+            circuit.compose(turned.inverse(), inplace=True)
+    return circuit
+
+
 #: Each family, and the arguments of a small and a large circuit.
 FAMILIES: dict[str, tuple[Callable[..., QuantumCircuit], tuple[int, ...], tuple[int, ...]]] = {
     "W state": (w_state, (30,), (380,)),
@@ -202,4 +221,5 @@ FAMILIES: dict[str, tuple[Callable[..., QuantumCircuit], tuple[int, ...], tuple[
     "Qiskit's Grover": (qiskit_grover, (5,), (12,)),
     "Simon": (simon, (5,), (10,)),
     "Phase estimation": (phase_estimation, (6,), (20,)),
+    "Excitations": (excitations, (12, 8), (32, 56)),
 }

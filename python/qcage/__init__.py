@@ -1,4 +1,4 @@
-"""Compiles KenKen and IQ Digits puzzles to Grover circuits, and simulates, proves and runs them.
+"""Compiles puzzles and constraint problems to Grover circuits, and simulates, proves and runs them.
 
 >>> import qcage
 >>> search = qcage.compile([(3, "+", [0, 1]), (1, "", [3]), (2, "", [2])], encoding="cells")

@@ -86,7 +86,8 @@ class Calibration:
             return sum(self._is_usable(qubit, "sx") for qubit in qubits)
         graph = rustworkx.PyGraph()
         graph.add_nodes_from(qubits)
-        graph.add_edges_from_no_data([on for name, on in gates if on and self.is_sound(name, on)])
+        sound = (on for name, on in gates if on and self.is_sound(name, on))
+        graph.add_edges_from_no_data([(first, second) for first, second in sound])
         return max(map(len, rustworkx.connected_components(graph)))
 
     def works(self, name: str, qubits: Qubits) -> bool:

@@ -53,9 +53,10 @@ class Run(Outcomes):
             return "The job does not say what the preparation alone would give."
         if self._floor is not None and self._floor < self.guess:
             is_clear = significance.stands_out(self.hits, self.shots, self._floor)
+            beats = "beats" if is_clear else "does not beat"
             return (
-                f"The circuit is the preparation alone, which gives {self.guess:.2g} without noise. "
-                f"This run {'beats' if is_clear else 'does not beat'} the {self._floor:.2g} of random bits."
+                f"The circuit is the preparation alone, which gives {self.guess:.2g} without "
+                f"noise. This run {beats} the {self._floor:.2g} of random bits."
             )
         if self.guess >= 1:
             return "No search was needed: the preparation alone gives a solution."

@@ -35,7 +35,7 @@ Examples:
 Exit codes:
   0 done; 1 no solution, or a wrong circuit; 2 bad input or usage; 3 over a limit";
 
-/// Compiles KenKen and IQ Digits puzzles to Grover circuits, and simulates and proves them
+/// Compiles puzzles and constraint problems to Grover circuits, and simulates and proves them
 #[derive(Parser)]
 #[command(name = "qcage", bin_name = "qcage", version, after_help = EXAMPLES, max_term_width = 100)]
 struct Arguments {

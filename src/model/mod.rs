@@ -5,6 +5,7 @@
 
 mod arithmetic;
 mod claims;
+mod cliques;
 mod comparison;
 mod constraint;
 mod display;

@@ -16,13 +16,23 @@ pub use limits::{Limits, Solutions};
 use fearless_simd::{Level, Simd, dispatch};
 
 use self::limits::Deadline;
-use crate::model::Model;
+use crate::model::{Constraint, Model};
 use crate::{Result, Watch};
 
 /// Finds and counts the solutions of a model. Unless time runs out, the result is the same on every
 /// machine and for any number of threads.
 pub fn solve(model: &Model, limits: &Limits, watch: &dyn Watch) -> Result<Solutions> {
+    let counting = with_cliques(model);
+    let model = counting.as_ref().unwrap_or(model);
     dispatch!(Level::new(), simd => solve_with(simd, model, limits, watch))
+}
+
+/// The model with an all-different for each clique, if it has any. Pair by pair, it takes n! steps to
+/// see that n + 1 pigeons do not fit n holes.
+fn with_cliques(model: &Model) -> Option<Model> {
+    let cliques = Some(model.tight_cliques()).filter(|it| !it.is_empty())?;
+    let implied = cliques.into_iter().map(Constraint::AllDifferent);
+    model.with_constraints(model.constraints().iter().cloned().chain(implied).collect()).ok()
 }
 
 #[inline(always)]

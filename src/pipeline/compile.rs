@@ -271,6 +271,8 @@ fn uncounted(encoding: Encoding) -> Error {
          {seconds} s; ",
         advice,
         ", or solve with ",
+        option("blind"),
+        " or ",
         option("backend").is("native")
     ))
 }

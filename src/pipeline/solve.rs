@@ -72,7 +72,7 @@ impl From<sim::Method> for Method {
 #[derive(Clone, Debug, Default, Args)]
 #[command(mut_args = |arg| if arg.get_id() == "oracle_only" { arg.hide(true) } else { arg })]
 pub struct SolveOptions {
-    /// What solves it. By default, quantum for a KenKen or with a method, and otherwise native.
+    /// What solves it. By default quantum, but native for IQ Digits unless a method is given.
     #[arg(long)]
     pub backend: Option<Backend>,
     /// How the circuit's result is found. By default, the first that is forecast to be quick.

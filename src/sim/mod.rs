@@ -18,6 +18,7 @@ use std::time::Duration;
 
 use fearless_simd::Level;
 
+use self::folded::Failure;
 use self::limits::Memory;
 use self::measurements::Measurements;
 use self::readout::Readout;
@@ -29,6 +30,10 @@ use crate::{Error, Result, Unwatched, Watch};
 /// More threads than this are refused: starting them alone would take long.
 const MAX_THREADS: usize = 1024;
 
+/// A search that takes longer than this to fold is first tried gate by gate, for a part of that time.
+const QUICK_SECONDS: f64 = 0.05;
+const MAX_ATTEMPT_SECONDS: f64 = 0.5;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Method {
     /// Applies every gate to every non-zero amplitude.
@@ -39,7 +44,7 @@ pub enum Method {
 
 #[derive(Clone, Debug)]
 pub struct Options {
-    /// With none, a circuit is folded if it can be.
+    /// With none, a circuit is folded if it can be, unless `gates` is far quicker.
     pub method: Option<Method>,
     pub shots: u64,
     /// How many of the likeliest outcomes to give the exact probability of.
@@ -174,20 +179,39 @@ impl<'a> Job<'a> {
     }
 
     fn run(&self) -> Result<Outcome> {
-        let mut readout = Readout::new(&self.measurements, self.options);
-        if self.options.method != Some(Method::Gates) {
-            match folded::run(self, &mut readout) {
-                Ok(()) => return Ok(readout.finish(Method::Folded)),
-                Err(folded::Failure::Error(error)) => return Err(error),
-                Err(folded::Failure::Unfit(reason)) if self.options.method.is_some() => {
-                    return Err(Error::usage(message!(
-                        "the circuit cannot be folded: {reason}; use ",
-                        option("method").is("gates")
-                    )));
-                }
-                Err(folded::Failure::Unfit(_)) => {}
-            }
+        if self.options.method == Some(Method::Gates) {
+            return self.run_gates();
         }
+        match self.run_search() {
+            Ok(outcome) => Ok(outcome),
+            Err(Failure::Error(error)) => Err(error),
+            Err(Failure::Unfit(_)) if self.options.method.is_none() => self.run_gates(),
+            Err(Failure::Unfit(reason)) => Err(Error::usage(message!(
+                "the circuit cannot be folded: {reason}; use ",
+                option("method").is("gates")
+            ))),
+        }
+    }
+
+    fn run_search(&self) -> Result<Outcome, Failure> {
+        let search = folded::recognise(self)?;
+        // An oracle that reads few of many qubits has many candidates, and yet a small state.
+        let seconds = search.check_limits().map_or(f64::INFINITY, |()| search.seconds());
+        if self.options.method.is_none() && seconds > QUICK_SECONDS {
+            let mut readout = self.readout();
+            if gates::attempt(self, (seconds / 16.0).min(MAX_ATTEMPT_SECONDS), &mut readout) {
+                return Ok(readout.finish(Method::Gates));
+            }
+            self.watch.checkpoint()?;
+        }
+        search.check_limits()?;
+        let mut readout = self.readout();
+        search.run(self, &mut readout)?;
+        Ok(readout.finish(Method::Folded))
+    }
+
+    fn run_gates(&self) -> Result<Outcome> {
+        let mut readout = self.readout();
         gates::run(self, &mut readout).map_err(|error| match error {
             Error::Limit(cause) => {
                 Error::limit(message!(cause, "\n", gates::aer_method(self.circuit)))
@@ -195,6 +219,10 @@ impl<'a> Job<'a> {
             other => other,
         })?;
         Ok(readout.finish(Method::Gates))
+    }
+
+    fn readout(&self) -> Readout<'_> {
+        Readout::new(&self.measurements, self.options)
     }
 
     /// Fails if so many gates cannot be held as ops.

@@ -146,10 +146,15 @@ fn read_loosely<'a>(
     })
 }
 
-/// A Killer's `box` shows its kind even without `kind`, or it would pass for a KenKen.
+/// A Killer's `box` shows its kind even without `kind`, or it would pass for a KenKen. So do the
+/// lists that only one kind has.
 fn json_kind(root: &Datum<'_>) -> String {
     let member = |key| root.member(&[key]).ok().flatten();
-    let stated = member("kind").and_then(|kind| kind.scalar("").ok()).unwrap_or_default();
-    let has_box = member("box").is_some_and(|sides| sides.pair().is_ok());
-    if has_box { "sudoku".into() } else { stated.to_ascii_lowercase() }
+    match member("kind").and_then(|kind| kind.scalar("").ok()) {
+        _ if member("box").is_some_and(|sides| sides.pair().is_ok()) => "sudoku".into(),
+        Some(stated) => stated.to_ascii_lowercase(),
+        None if member("inequalities").is_some() => "futoshiki".into(),
+        None if member("variables").and(member("constraints")).is_some() => "problem".into(),
+        None => String::new(),
+    }
 }

@@ -34,6 +34,9 @@ const FOREIGN_TOLERANCE: f64 = 1e-8;
 const MAX_SIMULATED: u32 = 1 << 21;
 const SIMULATION_MEMORY: usize = 512 << 20;
 
+/// How the reason for an undecided verdict starts, if more time might decide it.
+pub const OUT_OF_TIME: &str = "the proof did not finish in";
+
 /// What a circuit is meant to be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Part {
@@ -101,7 +104,7 @@ pub fn verify_with_hints(
         Err(Gap::Broken(flaw)) => Verdict::Wrong(flaw),
         Err(Gap::Stuck(reason)) if !is_late => Verdict::Undecided(reason),
         Err(Gap::Stuck(_) | Gap::Stopped) => {
-            Verdict::Undecided(format!("the proof did not finish in {} s", question.time.as_secs()))
+            Verdict::Undecided(format!("{OUT_OF_TIME} {} s", question.time.as_secs()))
         }
     })
 }

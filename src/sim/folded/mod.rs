@@ -20,11 +20,3 @@ mod tree;
 
 pub use self::failure::Failure;
 pub use self::recognise::recognise;
-use super::Job;
-use super::readout::Readout;
-
-pub fn run(job: &Job, readout: &mut Readout) -> Result<(), Failure> {
-    let search = recognise(job)?;
-    search.check_limits()?;
-    search.run(job, readout)
-}

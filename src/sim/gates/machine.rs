@@ -53,8 +53,8 @@ impl Meter {
         Self::new(8.0, false)
     }
 
-    pub fn for_trial() -> Self {
-        Self::new(0.02, true)
+    pub fn for_trial(seconds: f64) -> Self {
+        Self::new(seconds, true)
     }
 
     fn new(sample: f64, is_trial: bool) -> Self {

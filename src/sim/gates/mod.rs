@@ -31,10 +31,16 @@ pub fn run(job: &Job, readout: &mut Readout) -> Result<()> {
     walk::run(job, &plan::sections(job)?, &Meter::for_run(), readout)
 }
 
+/// Runs the circuit, and returns whether it came to its end within so many seconds' work.
+pub fn attempt(job: &Job, seconds: f64, readout: &mut Readout) -> bool {
+    let run = |sections: Vec<_>| walk::run(job, &sections, &Meter::for_trial(seconds), readout);
+    plan::sections(job).and_then(run).is_ok()
+}
+
 /// Roughly the seconds that one core takes, if the circuit is within the limits. It runs the first
 /// few milliseconds' worth, and takes the rest to go at the same pace.
 pub fn forecast(job: &Job) -> Option<f64> {
-    let (meter, mut readout) = (Meter::for_trial(), Readout::new(&job.measurements, job.options));
+    let (meter, mut readout) = (Meter::for_trial(0.02), job.readout());
     let seconds = match walk::run(job, &plan::sections(job).ok()?, &meter, &mut readout) {
         Ok(()) => meter.spent(),
         Err(_) if meter.has_ended() => meter.projection(),

@@ -5,34 +5,57 @@ use itertools::Itertools;
 use super::clues::usual_boxes;
 use super::rows;
 use crate::puzzle::kenken::{BoxShape, KenKen};
-use crate::syntax::grid::Size;
-use crate::syntax::mistake::Reading;
+use crate::syntax::grid::{Size, names_a_cell};
+use crate::syntax::mistake::{Mistake, Reading};
 use crate::syntax::token::{At, characters};
 
 /// The rows, and the size that most of them suggest.
 pub struct BareGrid<'a> {
     size: usize,
     lines: Vec<&'a str>,
+    /// A line that speaks of rules which a plain Sudoku lacks.
+    other_rule: Option<&'a str>,
 }
 
 impl<'a> BareGrid<'a> {
     /// The grid, if the lines look like one, even with mistakes.
     pub fn find(lines: &[&'a str]) -> Option<Self> {
         // Captions such as `Grid 02` or `Solution:` stand between grids, as well as above them.
-        let lines = lines.iter().copied().filter(|it| !rows::is_rule(it) && !is_caption(it));
-        let lines = lines.collect_vec();
+        let is_aside = |line: &&str| rows::is_rule(line) || is_caption(line) || is_other_rule(line);
+        let other_rule = lines.iter().copied().find(|line| is_other_rule(line));
+        let lines = lines.iter().copied().filter(|line| !is_aside(line)).collect_vec();
         let strays = |line| characters(line).filter(|it| !rows::is_row(it)).count();
         let mut plain = lines.iter().filter(|line| strays(line) <= line.len() / 32);
         let size = plain.clone().filter_map(|line| suggested_size(line, lines.len())).counts();
         let (size, votes) = size.into_iter().max_by_key(|&(size, votes)| (votes, size))?;
-        (2 * votes > lines.len() && plain.any(|line| rows::has_empty_cell(line)))
-            .then_some(Self { size, lines })
+        (2 * votes > lines.len() && plain.any(|line| rows::has_empty_cell(line))).then_some(Self {
+            size,
+            lines,
+            other_rule,
+        })
     }
 
     pub fn read(&self) -> Reading<'a, KenKen> {
+        if let Some(line) = self.other_rule {
+            let help = format!(
+                "start with `futoshiki {0}` and write inequalities as `r1c1 < r1c2`, \
+                 or with `sudoku {0}` for Killer cages",
+                self.size
+            );
+            let message =
+                "without a header this grid is a plain Sudoku, which this line does not fit";
+            return Err(Mistake::new(line, message).help(help).into());
+        }
         let size = Size::new(At { place: self.lines[0], value: self.size })?;
         Ok(KenKen::sudoku(usual_boxes(size)?, rows::read(size, &self.lines)?, vec![]))
     }
+}
+
+/// Whether the line is a clue, the signs between two rows, or the title of a Futoshiki.
+fn is_other_rule(line: &str) -> bool {
+    let cells = rows::cells(line, 1);
+    let are_signs = !cells.is_empty() && cells.iter().all(|cell| "<>^vV∧∨".contains(cell));
+    are_signs || names_a_cell(line) || line.to_lowercase().contains("futoshiki")
 }
 
 /// Whether the line has a word, or is too short for a row. A row with a stray letter is neither.

@@ -66,8 +66,9 @@ pub fn read<'a>(size: Size<'a>, lines: &[&'a str]) -> Reading<'a, GivenDigits> {
         answer.is_some() && given.or(*answer) == *answer
     };
     if rest.len() > area || !givens.iter().zip(rest).all(agrees) {
-        let message =
-            format!("this file holds {} grids, and qcage reads one at a time", digits.len() / area);
+        // Grids without an empty cell are the answers.
+        let count = digits.chunks(area).filter(|grid| grid.contains(&None)).count().max(2);
+        let message = format!("this file holds {count} grids, and qcage reads one at a time");
         return Err(Mistake::new(cells[area], message)
             .help("put each in a file of its own")
             .into());

@@ -73,11 +73,7 @@ impl<'a> Linear<'a> {
 
     /// The two variables, if all that it says is that their numbers differ.
     pub fn as_edge(&self) -> Option<[VariableId; 2]> {
-        let Comparison { terms, relation: Relation::NotEqual, bound: 0 } = &self.comparison else {
-            return None;
-        };
-        let [(a, first), (b, second)] = terms[..] else { return None };
-        (first == -second && self.parts.len() == 2).then_some([a, b])
+        self.comparison.as_edge().filter(|_| self.parts.len() == 2)
     }
 
     /// Whether it holds, if that depends on one register at most.

@@ -18,6 +18,13 @@ const MAX_WORK: u64 = 1 << 32;
 
 impl Marker {
     pub fn prove(&self, claim: &Claim, hints: &dyn Hints) -> Attempt<MarkerFacts> {
+        let cliques = hints.cliques(claim.space.model);
+        if !cliques.is_empty() {
+            match self.by_logic(claim, &Rules::with_cliques(&claim.space, cliques)?, hints) {
+                Err(Gap::Stuck(_)) => {}
+                result => return result,
+            }
+        }
         let rules = Rules::new(&claim.space);
         match self.by_logic(claim, &rules, hints) {
             Err(Gap::Stuck(_))

@@ -34,6 +34,7 @@ use crate::analysis::Window;
 use crate::analysis::ops::{Op, Turn};
 use crate::circuit::{Angle, Circuit, Gate, Qubit, mirror};
 use crate::grover::{Schedule, Share};
+use crate::model::{Model, VariableId};
 
 /// The most by which all rounding together may move the final state.
 pub const MAX_ERROR: f64 = 1e-6;
@@ -58,6 +59,8 @@ pub trait Hints {
     fn windows(&self, ops: &[Op], width: usize) -> Vec<Window>;
     /// The places of the ops, in an order in which their flips read the same from both ends.
     fn mirrored_order(&self, ops: &[Op], width: usize) -> Vec<usize>;
+    /// Sets of variables that the model keeps apart pair by pair, and the oracle may by counting.
+    fn cliques(&self, model: &Model) -> Vec<Vec<VariableId>>;
     /// Takes the marking through its steps.
     fn argue(&self, marking: &mut Marking) -> Attempt<()>;
 }

@@ -6,10 +6,11 @@
 use std::ops::Range;
 
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::space::{RegisterId, Space};
+use super::{Attempt, Gap};
 use crate::index::index_type;
 use crate::model::{Constraint, Demand, Operator, Relation, ResourceId, Value, VariableId};
 
@@ -65,11 +66,29 @@ pub type Progress = SmallVec<[(usize, [i128; 2]); 1]>;
 
 impl Rules {
     pub fn new(space: &Space) -> Self {
+        Self::of(space, space.model.constraints())
+    }
+
+    /// Rule *Clique*: an all-different constraint may stand for the edges between all its variables.
+    pub fn with_cliques(space: &Space, cliques: Vec<Vec<VariableId>>) -> Attempt<Self> {
+        let constraints = space.model.constraints();
+        let edges: FxHashSet<_> = constraints.iter().filter_map(Constraint::as_edge).collect();
+        let pairs = cliques.iter().flat_map(|it| it.iter().copied().array_combinations());
+        let pairs: FxHashSet<_> = pairs.collect();
+        let are_cliques = cliques.iter().all(|it| it.len() > 1) && pairs.is_subset(&edges);
+        Gap::unless(are_cliques, "a clique lacks an edge")?;
+        let rest =
+            constraints.iter().filter(|it| it.as_edge().is_none_or(|it| !pairs.contains(&it)));
+        let merged = cliques.into_iter().map(Constraint::AllDifferent).chain(rest.cloned());
+        Ok(Self::of(space, &merged.collect_vec()))
+    }
+
+    fn of(space: &Space, constraints: &[Constraint]) -> Self {
         let (model, readers) = (space.model, vec![vec![]; space.registers.len()]);
         let claims = model.variables().iter().map(|it| vec![SmallVec::new(); it.size]).collect();
         let mut all = Self { rules: vec![], readers, packings: vec![], is_needed: vec![], claims };
         let numbers = |id: VariableId| (model.variable(id).lowest..).take(model.variable(id).size);
-        for constraint in model.constraints() {
+        for constraint in constraints {
             let (mut places, first) = (constraint.variables(), all.is_needed.len());
             let registers = places.iter().map(|&id| space.home(id).0).sorted().dedup().collect();
             let cases = match constraint {

@@ -11,8 +11,9 @@ use super::kernel::Hints;
 use super::kernel::logic::Marking;
 use crate::analysis::ops::Op;
 use crate::analysis::{Window, windows};
+use crate::model::{Model, VariableId};
 
-/// Hints that are guessed from the gates alone.
+/// Hints that are guessed from the gates and the model alone.
 pub struct Guesses;
 
 impl Hints for Guesses {
@@ -22,6 +23,10 @@ impl Hints for Guesses {
 
     fn mirrored_order(&self, ops: &[Op], width: usize) -> Vec<usize> {
         order::mirrored(ops, width)
+    }
+
+    fn cliques(&self, model: &Model) -> Vec<Vec<VariableId>> {
+        model.tight_cliques()
     }
 
     fn argue(&self, marking: &mut Marking) -> Attempt<()> {

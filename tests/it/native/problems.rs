@@ -287,3 +287,19 @@ fn hints_and_conflicts_speak_of_what_the_file_says() {
         "no values satisfy `a + b > 6`"
     );
 }
+
+/// Every two of the vertices differ, each pair by a constraint of its own.
+pub fn complete_graph(vertices: usize, colors: usize) -> Puzzle {
+    let names = (1..=vertices).map(|at| format!("v{at}")).collect_vec();
+    let edges = names.iter().array_combinations().map(|[a, b]| format!("{a} != {b}")).join("\n");
+    parse(&format!("problem\nvar {} in 1..{colors}\n{edges}", names.join(" ")))
+}
+
+#[test]
+fn a_clique_is_counted_and_not_searched() {
+    let limits = Limits { steps: Some(50_000_000), ..Limits::default() };
+    for (vertices, colors, count) in [(21, 20, 0), (6, 6, 720), (5, 6, 720)] {
+        let found = native::solve(&complete_graph(vertices, colors).model(), &limits, &Unwatched);
+        assert_eq!(found.map(|it| (it.count, it.complete)).unwrap(), (count, true));
+    }
+}

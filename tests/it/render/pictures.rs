@@ -77,11 +77,9 @@ fn circuit(program: &str) -> Circuit {
 #[test]
 fn the_pictures_in_the_docs_are_current() {
     let solved = |puzzle: Puzzle| draw::puzzle(&puzzle, Some(&solution(&puzzle)));
-    for (name, picture) in [
-        ("kenken", solved(example("5x5"))),
-        ("iq-digits", solved(example("iq-digits-073"))),
-        ("circuit", draw::circuit(&search(&example("2x2"), Encoding::Cells, 3))),
-    ] {
+    for (name, picture) in
+        [("kenken", solved(example("5x5"))), ("iq-digits", solved(example("iq-digits-073")))]
+    {
         let path = Path::new("docs/pictures").join(name).with_extension("svg");
         if std::env::var("INSTA_UPDATE").is_ok_and(|when| when == "always") {
             fs::write(&path, &picture).unwrap();

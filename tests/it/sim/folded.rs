@@ -152,7 +152,7 @@ fn a_dirty_ancilla_is_not_folded() {
     assert_declines(&grover.flat(), "oracle leaves a qubit changed");
     let mut grover = Grover::for_ones();
     grover.core += "ccx q[0],q[5],q[6];\n";
-    assert_declines(&grover.flat(), "not a reflection");
+    assert_declines(&grover.flat(), "not shown to reflect");
 }
 
 #[test]
@@ -166,9 +166,9 @@ fn an_oracle_that_is_dirty_only_off_the_candidates_folds() {
 fn a_wrong_diffuser_is_not_folded() {
     let right = Grover::for_ones();
     let with_core = |core| Grover { core, ..right.clone() }.flat();
-    assert_declines(&with_core(all_zero("z q[9];")), "not a reflection");
-    assert_declines(&with_core(right.core.replace("x q[3];", "")), "not a reflection");
-    assert_declines(&with_core(right.core.clone() + "cz q[2],q[3];\n"), "not a reflection");
+    assert_declines(&with_core(all_zero("z q[9];")), "not shown to reflect");
+    assert_declines(&with_core(right.core.replace("x q[3];", "")), "not shown to reflect");
+    assert_declines(&with_core(right.core.clone() + "cz q[2],q[3];\n"), "not shown to reflect");
     let unprepare = right.unprepare.replace("-1.1", "-1.100000001");
     assert_declines(&Grover { unprepare, ..right }.flat(), "does not undo and redo");
 }
@@ -179,7 +179,7 @@ fn an_oracle_must_give_two_phases_and_not_branch() {
     let with =
         |more| Grover { oracle: format!("{more}\n{}", right.oracle), ..right.clone() }.flat();
     assert_declines(&with("t q[2];"), "more than two phases");
-    assert_declines(&with("rx(0.001) q[2];"), "not made of flips and phases");
+    assert_declines(&with("rx(0.001) q[2];"), "made of flips and phases");
 }
 
 #[test]

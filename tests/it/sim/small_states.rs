@@ -268,3 +268,31 @@ fn quantinuum_gates_mean_what_they_do_in_pytket() {
         assert_close(&found, &reference::distribution(&read(&within(standard))), theirs);
     }
 }
+
+#[test]
+fn a_search_on_few_of_many_qubits_needs_no_pass_over_the_candidates() {
+    for width in [36, 60] {
+        let (turn, marks) = (on_each("h", 0..width), "h q[2]; ccx q[0],q[1],q[2]; h q[2];");
+        let (flip, ladder) = (
+            on_each("x", 0..width),
+            along(width - 1, |a, b| {
+                format!(
+                    "ccx q[{}],q[{b}],q[{}];",
+                    if a == 0 { 0 } else { width + a - 1 },
+                    width + a
+                )
+            }),
+        );
+        let unladder = ladder.split_inclusive(';').rev().join("");
+        let core = format!("cz q[{}],q[{}];", 2 * width - 3, width - 1);
+        let program = measured(
+            2 * width - 2,
+            &format!("{turn}{marks}{turn}{flip}{ladder}{core}{unladder}{flip}{turn}"),
+        );
+        // One iteration takes a share of 1/8 to 25/32.
+        let outcome = run(&program, &Options { shots: 4000, ..Options::default() });
+        let hits = outcome.counts.iter().filter(|(key, _)| key.ends_with("111"));
+        assert_eq!(outcome.method, Method::Gates);
+        assert!(hits.map(|(_, count)| count).sum::<u64>().abs_diff(3125) < 130);
+    }
+}

@@ -68,6 +68,28 @@ fn a_sudoku_is_read_however_it_is_drawn() {
 }
 
 #[test]
+fn a_grid_with_other_rules_is_never_read_as_a_plain_sudoku() {
+    let grid = "1 . . .\n. . . .\n. . 2 .\n. . . .";
+    for text in [
+        format!("Futoshiki\n{grid}"),
+        format!("{grid}\nr1c1 less than r1c2"),
+        grid.replacen('\n', "\n^\n", 1),
+        grid.replacen('\n', "\n  v ^\n", 1),
+    ] {
+        assert!(refusal(&text).contains("start with `futoshiki 4`"), "{text}");
+    }
+}
+
+#[test]
+fn json_needs_no_kind_where_its_lists_show_it() {
+    for text in [FUTOSHIKI, PROBLEM] {
+        let mut json = to_json(&read(text));
+        json.as_object_mut().unwrap().remove("kind");
+        assert_eq!(read(&json.to_string()), read(text));
+    }
+}
+
+#[test]
 fn a_large_sudoku_has_spaces_between_its_cells() {
     let rows = (1..=16).map(|row| format!("{row}{}", " .".repeat(15))).join("\n");
     let Puzzle::KenKen(puzzle) = read(&rows) else { panic!("not a grid") };
@@ -206,7 +228,7 @@ fn a_problem_past_a_limit_is_refused_as_that() {
             "{cause}"
         );
     }
-    assert!(matches!(coloured(GRAPH, 4097), Err(Error::Limit(_))));
+    assert!(coloured(GRAPH, 4097).unwrap_err().to_string().contains("colors"));
 }
 
 #[test]

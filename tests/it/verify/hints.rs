@@ -7,13 +7,13 @@ use qcage::Unwatched;
 use qcage::analysis::ops::{Matrix, Op};
 use qcage::analysis::{Frame, Window};
 use qcage::circuit::{Circuit, Gate, Qubit};
-use qcage::model::ResourceId;
+use qcage::model::{Model, ResourceId, VariableId};
 use qcage::synth::{Encoding, Goal, Level, Options};
 use qcage::verify::gap::Attempt;
 use qcage::verify::kernel::logic::function::Function;
 use qcage::verify::kernel::logic::knowledge::{Reason, Statement};
 use qcage::verify::kernel::logic::{Marking, Need};
-use qcage::verify::kernel::rules::{PackingId, RuleId};
+use qcage::verify::kernel::rules::{PackingId, RuleId, Rules};
 use qcage::verify::kernel::space::{RegisterId, Space};
 use qcage::verify::kernel::{self, Claim, Cut, Hints};
 use qcage::verify::search::{Guesses, cuts};
@@ -25,6 +25,8 @@ use rayon::prelude::*;
 
 use super::Subject;
 use super::mutation::{edited, mutate, mutate_both_halves};
+use crate::native::problems::complete_graph;
+use crate::syntax::read;
 use crate::synth::{example, options};
 
 /// It gives the honest guesses, with random ones before, among and after them.
@@ -110,6 +112,12 @@ impl Hints for Liar {
         order
     }
 
+    /// The lie that would pay is a clique that has an edge too many.
+    fn cliques(&self, model: &Model) -> Vec<Vec<VariableId>> {
+        let lies = self.0.borrow_mut().random_ratio(1, 8);
+        if lies { vec![model.variable_ids().collect()] } else { Guesses.cliques(model) }
+    }
+
     fn argue(&self, marking: &mut Marking) -> Attempt<()> {
         (0..8).for_each(|_| self.lie(marking));
         _ = Guesses.argue(marking);
@@ -167,6 +175,10 @@ impl Hints for Hoarder {
         Guesses.mirrored_order(ops, width)
     }
 
+    fn cliques(&self, model: &Model) -> Vec<Vec<VariableId>> {
+        Guesses.cliques(model)
+    }
+
     fn argue(&self, marking: &mut Marking) -> Attempt<()> {
         let own = marking.roots();
         while marking.place() < marking.flips().len() {
@@ -216,4 +228,16 @@ fn a_false_cut_proves_nothing_false() {
     });
     let schedules = proofs.map(|proof| proof.facts().schedule.clone()).dedup().collect_vec();
     assert_eq!(schedules, std::slice::from_ref(&subject.synthesis.schedule));
+}
+
+#[test]
+fn a_clique_needs_every_edge() {
+    let whole = complete_graph(6, 6);
+    let short = read(&qcage::syntax::write(&whole).replace("v2 != v4", "v2 != v4 + 1"));
+    for (puzzle, is_clique) in [(whole, true), (short, false)] {
+        let subject = Subject::new(&puzzle, &Options::default(), &Goal::Oracle);
+        let space = Space::new(&subject.model, &subject.synthesis.layout).unwrap();
+        let all = subject.model.variable_ids().collect();
+        assert_eq!(Rules::with_cliques(&space, vec![all]).is_ok(), is_clique);
+    }
 }

@@ -11,6 +11,7 @@ use rayon::prelude::*;
 
 use super::cases::Case;
 use super::{Subject, through_text};
+use crate::native::problems::complete_graph;
 use crate::syntax::read;
 use crate::synth::budget::least_width;
 use crate::synth::oracles::{random_puzzle, seeded, solutions};
@@ -69,6 +70,17 @@ fn generated_challenges_with_several_sums_are_proved() {
 #[test]
 fn puzzles_whose_circuits_reuse_wires_in_odd_ways_are_proved() {
     include_str!("odd_reuse.txt").split("\n\n").for_each(|text| prove_every_style(&read(text)));
+}
+
+#[test]
+fn a_clique_that_is_checked_by_parity_is_proved() {
+    let puzzle = complete_graph(12, 12);
+    for encoding in [Encoding::Choices, Encoding::Cells] {
+        let subject =
+            Subject::new(&puzzle, &Options { encoding, ..Options::default() }, &Goal::Oracle);
+        let verdict = subject.verdict(&subject.synthesis.circuit);
+        assert!(matches!(verdict, Verdict::Proved(_)), "{encoding:?}: {verdict:?}");
+    }
 }
 
 #[test]

@@ -55,7 +55,7 @@ impl Sparse {
 
     /// Whether most entries have a partner, by a sample. If so, a branch adds few.
     pub fn is_paired_on(&self, qubit: Qubit) -> bool {
-        const SAMPLE: usize = 3;
+        const SAMPLE: [usize; 7] = [8, 3, 13, 5, 11, 1, 15];
         let Some(column) = self.column_of(qubit) else { return false };
         let (target, values) =
             (Target { column, bit: mask_of(qubit) }, &self.columns[column].values);
@@ -70,7 +70,15 @@ impl Sparse {
                 group.contains(&wanted) && (start..start + group.len()).any(is_partner)
             })
         };
-        (0..SAMPLE).all(|place| has_partner(self.len() * (2 * place + 1) / (2 * SAMPLE)))
+        // The sample stops as soon as it leans one way, since a miss takes a whole scan.
+        let mut lead = 0;
+        for place in SAMPLE {
+            lead += if has_partner(self.len() * place / 16) { 1 } else { -1 };
+            if lead == 3 || lead == -2 {
+                break;
+            }
+        }
+        lead > 0
     }
 
     /// The entries where the condition holds and the target is 0, and those where it is 1.

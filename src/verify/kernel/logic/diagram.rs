@@ -18,7 +18,10 @@ use crate::verify::kernel::{Attempt, Gap};
 const BUDGET: Budget = Budget { nodes: 7 << 20, steps: usize::MAX };
 
 /// The most moves, from a state on a code, in one automaton.
-const MAX_MOVES: usize = 1 << 22;
+const MAX_MOVES: usize = 1 << 24;
+
+/// The most states that an automaton can be in after one register.
+const MAX_STATES: usize = 1 << 20;
 
 pub struct Diagrams<'a> {
     space: &'a Space<'a>,
@@ -117,6 +120,7 @@ impl<'a> Diagrams<'a> {
             let (mut places, mut next, mut layer) = (FxHashMap::default(), vec![], vec![]);
             for state in &states {
                 self.watch.checkpoint()?;
+                Gap::unless(next.len() <= MAX_STATES, "a check has too many states")?;
                 let place = |(code, state): (usize, Option<State>)| {
                     let state = state.filter(|_| has(&self.live[id.index()], code))?;
                     Some(*places.entry(state).or_insert_with_key(|state| {
