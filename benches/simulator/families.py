@@ -207,6 +207,20 @@ def excitations(orbitals: int, count: int) -> QuantumCircuit:
     return circuit
 
 
+def givens_rotations(orbitals: int, layers: int) -> QuantumCircuit:
+    """Three particles hop along a line."""
+    circuit = QuantumCircuit(orbitals)
+    circuit.x([0, orbitals // 2, orbitals - 1])
+    for layer in range(layers):
+        for low in range(layer % 2, orbitals - 1, 2):
+            circuit.h(low)
+            circuit.cx(low, low + 1)
+            circuit.ry(0.3 + low / orbitals, [low, low + 1])
+            circuit.cx(low, low + 1)
+            circuit.h(low)
+    return circuit
+
+
 #: Each family, and the arguments of a small and a large circuit.
 FAMILIES: dict[str, tuple[Callable[..., QuantumCircuit], tuple[int, ...], tuple[int, ...]]] = {
     "W state": (w_state, (30,), (380,)),
@@ -222,4 +236,5 @@ FAMILIES: dict[str, tuple[Callable[..., QuantumCircuit], tuple[int, ...], tuple[
     "Simon": (simon, (5,), (10,)),
     "Phase estimation": (phase_estimation, (6,), (20,)),
     "Excitations": (excitations, (12, 8), (32, 56)),
+    "Givens rotations": (givens_rotations, (10, 6), (32, 12)),
 }

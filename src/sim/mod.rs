@@ -198,8 +198,7 @@ impl<'a> Job<'a> {
         // An oracle that reads few of many qubits has many candidates, and yet a small state.
         let seconds = search.check_limits().map_or(f64::INFINITY, |()| search.seconds());
         if self.options.method.is_none() && seconds > QUICK_SECONDS {
-            let mut readout = self.readout();
-            if gates::attempt(self, (seconds / 16.0).min(MAX_ATTEMPT_SECONDS), &mut readout) {
+            if let Some(readout) = gates::attempt(self, (seconds / 16.0).min(MAX_ATTEMPT_SECONDS)) {
                 return Ok(readout.finish(Method::Gates));
             }
             self.watch.checkpoint()?;
@@ -211,8 +210,7 @@ impl<'a> Job<'a> {
     }
 
     fn run_gates(&self) -> Result<Outcome> {
-        let mut readout = self.readout();
-        gates::run(self, &mut readout).map_err(|error| match error {
+        let readout = gates::run(self).map_err(|error| match error {
             Error::Limit(cause) => {
                 Error::limit(message!(cause, "\n", gates::aer_method(self.circuit)))
             }

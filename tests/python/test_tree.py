@@ -55,6 +55,14 @@ def test_run_solves_the_5x5_on_a_plain_aer(cli):
     assert (outcomes[0].board, outcomes[0].count) == (native_board(cli, "5x5"), 20)
 
 
+def test_run_amplifies_a_5x5_that_needs_a_search():
+    puzzles = (qcage.generate(5, seed=seed) for seed in range(20))
+    trees = (qcage.compile(puzzle, encoding="tree") for puzzle in puzzles)
+    tree = next(it for it in trees if it.resources["start_probability"] < 0.3)
+    best = qcage.run(tree, AerSimulator(), shots=20, seed=1)[0]
+    assert (best.valid, best.count) == (True, 20)
+
+
 def test_a_tree_goes_through_the_package(cli):
     compiled = qcage.compile(EXAMPLES / "6x6.puzzle")
     assert compiled.resources["encoding"] == "tree"

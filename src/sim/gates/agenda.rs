@@ -9,7 +9,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::apply::{Effect, Growth, apply};
-use super::batch::{Batch, Kind, Task, TaskId};
+use super::batch::{Batch, Kind, Spelling, Task, TaskId};
 use super::machine::Machine;
 use super::state::State;
 use crate::Result;
@@ -85,7 +85,10 @@ impl Agenda {
     ) -> Result<Pause> {
         let end = self.done + count;
         while self.done < end {
-            let (id, growth) = self.choose().expect("the earliest task left is never blocked");
+            let (id, growth) = match batch.spelling {
+                Spelling::Lifted => self.choose().expect("the earliest task left is never blocked"),
+                Spelling::Written => (TaskId::new(self.done), Growth::Allowed),
+            };
             let op = match batch.tasks[id.index()] {
                 Task::Apply(ref op) => op,
                 Task::Read(witness, bit) => {

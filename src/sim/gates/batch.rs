@@ -19,6 +19,13 @@ index_type! {
 /// On this few qubits, any gate is cheaper to apply than to simplify.
 const NARROW: usize = 6;
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Spelling {
+    /// The ops are simplified, and run in the order that suits the state.
+    Lifted,
+    Written,
+}
+
 pub enum Task {
     Apply(Op),
     /// Measures a witness and resets it. Its result goes to the bit, if it has one.
@@ -39,6 +46,7 @@ pub enum Kind {
 }
 
 pub struct Batch {
+    pub spelling: Spelling,
     pub tasks: Vec<Task>,
     pub kinds: Vec<Kind>,
     /// For each task, how many have it as a successor.
@@ -106,10 +114,10 @@ impl Draft {
         ops
     }
 
-    pub fn finish(mut self, width: usize) -> Batch {
+    pub fn finish(mut self, spelling: Spelling, width: usize) -> Batch {
         let (ops, all) = (std::mem::take(&mut self.ops), width + self.witnesses.len());
         // Simplifying takes time for each wire, which a few gates in a wide circuit would not repay.
-        let ops = match width > NARROW && ops.len() * 16 >= all {
+        let ops = match spelling == Spelling::Lifted && width > NARROW && ops.len() * 16 >= all {
             true => self.simplified(ops, width),
             false if self.witnesses.is_empty() => ops,
             false => ops.into_iter().flat_map(|op| self.spelt_out(op, width)).collect(),
@@ -121,7 +129,7 @@ impl Draft {
             Task::Read(Qubit::new(witness), bit.filter(|_| last[bit] == witness))
         };
         let reads = self.witnesses.iter().zip(width..).map(read);
-        Batch::link(ops.into_iter().map(Task::Apply).chain(reads).collect(), width, all)
+        Batch::link(ops.into_iter().map(Task::Apply).chain(reads).collect(), spelling, width, all)
     }
 }
 
@@ -141,7 +149,7 @@ impl Task {
 
 impl Batch {
     /// The qubits from `width` up to `all` are witnesses.
-    fn link(tasks: Vec<Task>, width: usize, all: usize) -> Self {
+    fn link(tasks: Vec<Task>, spelling: Spelling, width: usize, all: usize) -> Self {
         let (mut blockers, mut ends) = (vec![0; tasks.len()], vec![0; tasks.len() + 1]);
         let (mut successors, mut last) =
             (Vec::with_capacity(2 * tasks.len()), FxHashMap::default());
@@ -175,6 +183,7 @@ impl Batch {
         Self {
             unblocked: unblocked.map(TaskId::new).collect(),
             branches: kinds.iter().filter(|&&kind| kind == Kind::Branch).count(),
+            spelling,
             tasks,
             kinds,
             blockers,

@@ -8,7 +8,7 @@ use std::ops::Range;
 use itertools::Itertools;
 use num_bigint::BigUint;
 
-use super::batch::{Batch, Draft};
+use super::batch::{Batch, Draft, Spelling};
 use crate::Result;
 use crate::analysis::{Piece, repeated_ending};
 use crate::circuit::{Instruction, Unitary};
@@ -109,6 +109,7 @@ fn size(instructions: &[&Instruction], job: &Job) -> (f64, f64) {
 
 struct Planner<'a> {
     job: &'a Job<'a>,
+    spelling: Spelling,
     plan: Plan,
     draft: Draft,
     /// How often a path runs the steps that are being added.
@@ -116,9 +117,9 @@ struct Planner<'a> {
 }
 
 impl Plan {
-    pub fn of(section: &Section, job: &Job) -> Result<Self> {
+    pub fn of(section: &Section, spelling: Spelling, job: &Job) -> Result<Self> {
         let mut planner =
-            Planner { job, plan: Self::default(), draft: Draft::default(), rounds: 1.0 };
+            Planner { job, spelling, plan: Self::default(), draft: Draft::default(), rounds: 1.0 };
         let instructions = &job.instructions[section.instructions.clone()];
         planner.repeat(section.times, |planner| planner.add_instructions(instructions))?;
         Ok(planner.plan)
@@ -129,7 +130,7 @@ impl Planner<'_> {
     fn end_batch(&mut self) -> Result<()> {
         if !self.draft.ops.is_empty() {
             self.job.watch.checkpoint()?;
-            let batch = std::mem::take(&mut self.draft).finish(self.job.width);
+            let batch = std::mem::take(&mut self.draft).finish(self.spelling, self.job.width);
             self.plan.tasks += self.rounds * batch.tasks.len() as f64;
             self.plan.bytes += batch.bytes();
             self.plan.steps.push(Step::Batch(batch));

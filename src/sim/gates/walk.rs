@@ -6,7 +6,7 @@ use std::rc::Rc;
 use num_bigint::BigUint;
 
 use super::agenda::{Agenda, Pause};
-use super::batch::Batch;
+use super::batch::{Batch, Spelling};
 use super::machine::{Machine, Meter, Stretches};
 use super::outcomes::Outcomes;
 use super::plan::{MAX_WITNESSES, Plan, SECONDS_PER_GATE, Section, Step};
@@ -16,6 +16,7 @@ use crate::circuit::Instruction;
 use crate::message::{message, option};
 use crate::sim::Job;
 use crate::sim::bits::Bits;
+use crate::sim::limits::Memory;
 use crate::sim::readout::Readout;
 use crate::{Error, Result};
 
@@ -25,9 +26,17 @@ const MAX_UNSAMPLED_PATHS: usize = 1 << 18;
 /// The tasks between two reports of progress.
 const STRIDE: usize = 64;
 
+/// What to run, and the memory for its states.
+#[derive(Clone, Copy)]
+pub struct Course<'a> {
+    pub sections: &'a [Section],
+    pub spelling: Spelling,
+    pub memory: Memory,
+}
+
 pub struct Walk<'a, 'r> {
     job: &'a Job<'a>,
-    sections: &'a [Section],
+    course: Course<'a>,
     gates: f64,
     /// The plans that waiting walkers will need.
     plans: Vec<Option<Rc<Plan>>>,
@@ -41,7 +50,8 @@ pub struct Walk<'a, 'r> {
     progress: f64,
 }
 
-pub fn run(job: &Job, sections: &[Section], meter: &Meter, readout: &mut Readout) -> Result<()> {
+pub fn run<'j>(job: &'j Job, course: Course, meter: &Meter) -> Result<Readout<'j>> {
+    let (sections, mut readout) = (course.sections, job.readout());
     let needs_witness = |step: &&&Instruction| !matches!(step, Instruction::Apply(_));
     let witnesses = job.instructions.iter().filter(needs_witness).map(|step| match step {
         Instruction::If(conditional) => conditional.body.len(),
@@ -51,12 +61,12 @@ pub fn run(job: &Job, sections: &[Section], meter: &Meter, readout: &mut Readout
     let first = Walker { state, path: readout.whole_run(), place: Place::default(), share: 1.0 };
     let mut walk = Walk {
         job,
-        sections,
+        course,
         gates: sections.iter().map(|section| section.gates).sum(),
         plans: vec![None; sections.len()],
         meter,
         stretches: &Stretches::default(),
-        readout,
+        readout: &mut readout,
         waiting: Vec::new(),
         held: 0,
         unsampled_paths: 0,
@@ -68,14 +78,14 @@ pub fn run(job: &Job, sections: &[Section], meter: &Meter, readout: &mut Readout
         meter.change_path();
         walk.follow(walker)?;
     }
-    Ok(())
+    Ok(readout)
 }
 
 impl<'a> Walk<'a, '_> {
     fn machine(&self) -> Machine<'a> {
-        let (Job { memory, options, watch, .. }, Self { meter, stretches, .. }) = (self.job, self);
+        let (Job { options, watch, .. }, Self { meter, stretches, .. }) = (self.job, self);
         Machine {
-            memory: memory.less(self.held),
+            memory: self.course.memory.less(self.held),
             simd: options.simd,
             watch: *watch,
             meter,
@@ -84,9 +94,10 @@ impl<'a> Walk<'a, '_> {
     }
 
     fn follow(&mut self, mut walker: Walker) -> Result<()> {
-        while let Some(section) = self.sections.get(walker.place.section) {
+        while let Some(section) = self.course.sections.get(walker.place.section) {
             let kept = &self.plans[walker.place.section];
-            let plan = kept.clone().map_or_else(|| Plan::of(section, self.job).map(Rc::new), Ok)?;
+            let plan = || Plan::of(section, self.course.spelling, self.job).map(Rc::new);
+            let plan = kept.clone().map_or_else(plan, Ok)?;
             self.cross(&plan, section.gates / self.gates / plan.tasks, &mut walker)?;
             let kept = &mut self.plans[walker.place.section];
             if kept.is_none() && !self.waiting.is_empty() {
@@ -109,7 +120,7 @@ impl<'a> Walk<'a, '_> {
                 Step::Batch(ref batch) => {
                     let Place { section, step, .. } = walker.place;
                     let is_last =
-                        (section + 1, step + 1) == (self.sections.len(), plan.steps.len());
+                        (section + 1, step + 1) == (self.course.sections.len(), plan.steps.len());
                     self.work_through(batch, pace, is_last, walker)?;
                 }
                 Step::Repeat { length, times } => {

@@ -296,3 +296,16 @@ fn a_search_on_few_of_many_qubits_needs_no_pass_over_the_candidates() {
         assert!(hits.map(|(_, count)| count).sum::<u64>().abs_diff(3125) < 130);
     }
 }
+
+#[test]
+fn givens_rotations_keep_their_few_particles() {
+    let rotation = |(a, b): (usize, usize)| {
+        let angle = 0.3 + a as f64 / 16.0;
+        let core =
+            format!("cx q[{b}],q[{a}]; ry({angle}) q[{b}]; ry({angle}) q[{a}]; cx q[{b}],q[{a}];");
+        format!("h q[{b}]; {core} h q[{b}];")
+    };
+    let layer = |first: usize| (first % 2..32).tuples().map(rotation).join("");
+    let body = format!("x q[5]; x q[22]; {}", (0..12).map(layer).join(""));
+    assert_right_in_little_memory(&measured(32, &body));
+}
