@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 DENSE_QUBITS = 24
 
 # On a wider circuit, level 3 spends a minute looking for a perfect layout.
-THOROUGH_QUBITS = 32
+_THOROUGH_QUBITS = 32
 
 MATRIX_PRODUCT_STATE = "matrix_product_state"
 
@@ -98,7 +98,7 @@ class Device:
         from qiskit import transpile
 
         if not self.is_ideal:
-            level = 3 if circuit.num_qubits <= THOROUGH_QUBITS else 1
+            level = 3 if repays_effort(circuit) else 1
             return transpile(
                 circuit, target=self._sound, optimization_level=level, seed_transpiler=seed
             )
@@ -166,3 +166,10 @@ def instructions(circuit: QuantumCircuit) -> Iterator[tuple[CircuitInstruction, 
 
 def _comes_from(backend: Any, package: str) -> bool:
     return any(it.__module__.startswith(package) for it in type(backend).__mro__)
+
+
+def repays_effort(circuit: QuantumCircuit) -> bool:
+    """Whether Qiskit's level 3 is quick. Before 1.0, it takes half a minute for 300 CX."""
+    import qiskit
+
+    return circuit.num_qubits <= _THOROUGH_QUBITS and not qiskit.__version__.startswith("0.")

@@ -55,7 +55,7 @@ def generate(
         options["candidates"] = "..".join("" if it is None else str(round(it)) for it in ends)
     if count is not None:
         options["count"] = count
-    words = [kind] if size is None else [kind, str(size)]
+    words = [str(kind)] if size is None else [kind, str(size)]
     seed, texts = _core.generate(words, options)
     made = Puzzles(map(PuzzleText, texts))
     for puzzle in made:

@@ -10,7 +10,7 @@ from xml.etree import ElementTree
 
 import numpy
 import pytest
-import qiskit
+import qiskit.primitives
 from qiskit_aer import AerSimulator
 
 import qcage

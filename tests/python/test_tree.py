@@ -56,10 +56,10 @@ def test_run_solves_the_5x5_on_a_plain_aer(cli):
 
 
 def test_run_amplifies_a_5x5_that_needs_a_search():
-    puzzles = (qcage.generate(5, seed=seed) for seed in range(20))
-    trees = (qcage.compile(puzzle, encoding="tree") for puzzle in puzzles)
-    tree = next(it for it in trees if it.resources["start_probability"] < 0.3)
-    best = qcage.run(tree, AerSimulator(), shots=20, seed=1)[0]
+    puzzles = qcage.generate("kenken", 5, count=20, seed=1)
+    odds = (qcage.estimate(it, encoding="tree")["start_probability"] for it in puzzles)
+    puzzle = next(puzzle for puzzle, start in zip(puzzles, odds) if start < 0.3)
+    best = qcage.run(puzzle, AerSimulator(), shots=20, seed=1, encoding="tree")[0]
     assert (best.valid, best.count) == (True, 20)
 
 
