@@ -86,8 +86,8 @@ impl Agenda {
         let end = self.done + count;
         while self.done < end {
             let (id, growth) = match batch.spelling {
-                Spelling::Lifted => self.choose().expect("the earliest task left is never blocked"),
                 Spelling::Written => (TaskId::new(self.done), Growth::Allowed),
+                _ => self.choose().expect("the earliest task left is never blocked"),
             };
             let op = match batch.tasks[id.index()] {
                 Task::Apply(ref op) => op,

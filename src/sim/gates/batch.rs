@@ -4,6 +4,8 @@
 //! Those are ordinary ops, so they break up no oracle, and they vanish where the qubit is known to
 //! be 0. The witness is read as soon as they are done.
 
+use std::cmp::min_by_key;
+
 use rustc_hash::FxHashMap;
 
 use crate::analysis::ops::Op;
@@ -23,6 +25,8 @@ const NARROW: usize = 6;
 pub enum Spelling {
     /// The ops are simplified, and run in the order that suits the state.
     Lifted,
+    /// The same, unless that adds branches. They can keep a state sparse, and cost most in a full one.
+    Leaner,
     Written,
 }
 
@@ -86,6 +90,13 @@ impl Draft {
         [op].into_iter().chain(clearing)
     }
 
+    fn written(&self, ops: Vec<Op>, width: usize) -> Vec<Op> {
+        match self.witnesses.is_empty() {
+            true => ops,
+            false => ops.into_iter().flat_map(|op| self.spelt_out(op, width)).collect(),
+        }
+    }
+
     /// The lifter must not see the witnesses, which it would be free to turn into another basis.
     fn simplified(&self, ops: Vec<Op>, width: usize) -> Vec<Op> {
         let all = width + self.witnesses.len();
@@ -117,10 +128,14 @@ impl Draft {
     pub fn finish(mut self, spelling: Spelling, width: usize) -> Batch {
         let (ops, all) = (std::mem::take(&mut self.ops), width + self.witnesses.len());
         // Simplifying takes time for each wire, which a few gates in a wide circuit would not repay.
-        let ops = match spelling == Spelling::Lifted && width > NARROW && ops.len() * 16 >= all {
-            true => self.simplified(ops, width),
-            false if self.witnesses.is_empty() => ops,
-            false => ops.into_iter().flat_map(|op| self.spelt_out(op, width)).collect(),
+        let repays = width > NARROW && ops.len() * 16 >= all;
+        let ops = match spelling {
+            Spelling::Lifted if repays => self.simplified(ops, width),
+            Spelling::Leaner if repays => {
+                let branches = |ops: &Vec<Op>| ops.iter().filter(|op| op.is_branch()).count();
+                min_by_key(self.simplified(ops.clone(), width), self.written(ops, width), branches)
+            }
+            _ => self.written(ops, width),
         };
 
         // Witnesses are read in any order, so only the last one for each bit may write it.

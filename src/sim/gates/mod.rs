@@ -20,6 +20,8 @@ mod state;
 mod walk;
 mod walker;
 
+use itertools::Itertools;
+
 pub use self::advice::aer_method;
 use self::batch::Spelling;
 use self::machine::Meter;
@@ -29,30 +31,15 @@ use super::limits::{self, Memory};
 use super::readout::Readout;
 use crate::Result;
 
-/// A state that outgrows this may owe its size to the plan.
-const SUSPECT_BYTES: usize = 32 << 20;
+/// A state that outgrows this is worth another plan.
+const SMALL_BYTES: usize = 8 << 20;
 
-/// Every state of this many qubits is soon done with.
+/// Even a full state of this many qubits is soon done with.
 const NARROW: usize = 25;
 
-/// Lifting and reordering can leave many qubits in another basis at once, as between Givens rotations,
-/// and the state is then far larger than its author's. So a run that outgrows its memory is followed
-/// by one of the gates as they are written, in a quarter of that memory.
 pub fn run<'j>(job: &'j Job) -> Result<Readout<'j>> {
     let sections = plan::sections(job)?;
-    let all = job.options.max_memory;
-    let courses = [
-        (Spelling::Lifted, SUSPECT_BYTES),
-        (Spelling::Written, SUSPECT_BYTES / 4),
-        (Spelling::Lifted, all),
-        (Spelling::Written, all / 4),
-    ];
-    let courses = match job.width {
-        ..=NARROW => &courses[2..3],
-        _ if all <= SUSPECT_BYTES => &courses[2..],
-        _ => &courses,
-    };
-    for &(spelling, bytes) in courses {
+    for (spelling, bytes) in ways(job) {
         let course = Course { sections: &sections, spelling, memory: Memory::new(bytes) };
         match walk::run(job, course, &Meter::for_run()) {
             Err(error) if course.memory.has_caused(&error) => {}
@@ -60,6 +47,19 @@ pub fn run<'j>(job: &'j Job) -> Result<Readout<'j>> {
         }
     }
     Err(job.memory.exhausted())
+}
+
+/// How to run the gates, and in how much memory. Each way is tried if the one before outgrows that.
+///
+/// Lifting and reordering can leave many qubits in another basis at once, as between Givens rotations,
+/// and the state is then far larger than its author's. So the gates are also tried as they are written.
+fn ways(job: &Job) -> Vec<(Spelling, usize)> {
+    let all = job.options.max_memory;
+    let both = |bytes| [(Spelling::Lifted, bytes), (Spelling::Written, bytes / 4)];
+    match job.width {
+        ..=NARROW => vec![(Spelling::Lifted, all.min(SMALL_BYTES)), (Spelling::Leaner, all)],
+        _ => [all.min(4 * SMALL_BYTES), all].into_iter().dedup().flat_map(both).collect(),
+    }
 }
 
 /// Runs the circuit, if it comes to its end within so many seconds' work.

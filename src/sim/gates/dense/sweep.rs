@@ -10,7 +10,6 @@ use super::buffer::{Buffer, VECTOR};
 use super::cube::Cube;
 use super::kernel::{Kernel, Line};
 use crate::Result;
-use crate::bits::ones;
 use crate::sim::gates::machine::Machine;
 
 /// A block of this many real numbers fills half of a small level 2 cache.
@@ -20,7 +19,7 @@ const BLOCK: usize = 1 << 15;
 const INNER: usize = 1 << 12;
 
 /// Every pass has the lowest bits, so that it copies whole runs of cache lines.
-const RUN: usize = 1 << 5;
+const RUN: usize = 1 << 6;
 
 /// A pass takes no more kernels than this, so that an interruption is heard.
 const MAX_KERNELS: usize = 256;
@@ -183,6 +182,13 @@ fn run_kernels<S: Simd>(
 }
 
 /// Packs together the bits of `value` that `mask` selects.
-fn extract(value: usize, mask: usize) -> usize {
-    ones(mask as u64).enumerate().fold(0, |packed, (to, from)| packed | (value >> from & 1) << to)
+fn extract(value: usize, mut mask: usize) -> usize {
+    let (mut packed, mut to) = (0, 0);
+    // Neighbouring bits move together.
+    while mask != 0 {
+        let stretch = mask & !mask.wrapping_add(mask & mask.wrapping_neg());
+        packed |= (value & stretch) >> mask.trailing_zeros() << to;
+        (mask, to) = (mask ^ stretch, to + stretch.count_ones());
+    }
+    packed
 }
