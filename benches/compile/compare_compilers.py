@@ -54,7 +54,7 @@ def size(circuit: QuantumCircuit) -> str:
 
 
 def sizes() -> None:
-    table("Puzzle", "Qiskit, tables", "Qiskit, lean", "`cells`, oracle", "Default, iteration")
+    table("Puzzle", "Qiskit, tables", "Qiskit, lean", "`cells`, oracle", "`choices`, iteration")
     for name in (f"{side}x{side}" for side in range(3, 10)):
         oracle = qasm2.loads(qcage("compile", example(name), "--encoding=cells", "--part=oracle"))
         search = qasm2.loads(qcage("compile", example(name), "--iterations=1"))

@@ -164,12 +164,14 @@ def row(name: str, problems: list[Problem]) -> None:
 
 
 def contest(path: Path) -> None:
+    def scored(*flags: str) -> str:
+        search = qcage(path.read_text(), *flags, "--max-qubits=32")
+        score = Optimize1qGatesDecomposition(["u"])(search).count_ops()["u"] + 10 * cx(search)
+        return f"{search.num_qubits} / {cx(search):,} ({score:,})"
+
     oracle = qcage(path.read_text(), "--part=oracle", "--encoding=cells")
-    search = qcage(path.read_text(), "--iterations=5", "--encoding=choices", "--max-qubits=32")
-    merged = Optimize1qGatesDecomposition(["u"])(search).count_ops()
-    score = merged["u"] + 10 * cx(search)
-    figures = f"{oracle.num_qubits} / {cx(oracle)} | {search.num_qubits} / {cx(search):,}"
-    print(f"| {path.stem} | {figures} | {score:,} |")
+    searches = scored("--iterations=5", "--encoding=choices"), scored("--encoding=tree")
+    print(f"| {path.stem} | {oracle.num_qubits} / {cx(oracle)} |", " | ".join(searches), "|")
 
 
 def main(paths: list[Path]) -> None:
@@ -186,7 +188,8 @@ def main(paths: list[Path]) -> None:
     for path in (path for path in paths if path.suffix != ".puzzle"):
         row(path.stem, [read(path)])
     if puzzles := [path for path in paths if path.suffix == ".puzzle"]:
-        print("\n| Puzzle | Oracle, `cells` | 5 iterations, `choices` | Score |\n|---|--:|--:|--:|")
+        print("\n| Puzzle | Oracle, `cells` | 5 iterations, `choices` (score) | `tree` (score) |")
+        print("|---|--:|--:|--:|")
         for path in puzzles:
             contest(path)
 

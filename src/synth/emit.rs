@@ -64,11 +64,33 @@ pub fn preparation_and_marker(
     }
     let (end, roots) = (script.steps.len(), roots.iter().map(|root| qubits[root.index()]));
     let preparation = gates(&steps[..cut], (0..width).map(Qubit::new), end, width, options);
-    let compute = gates(&steps[cut..], roots.clone(), end, width, options);
+    let checks = match options.level {
+        Level::Optimised => light_cone(&steps[cut..], roots.clone(), width),
+        Level::Textbook => steps[cut..].to_vec(),
+    };
+    let compute = gates(&checks, roots.clone(), end, width, options);
     (
         labelled(script, preparation),
         Marker { compute: labelled(script, compute), roots: roots.collect() },
     )
+}
+
+/// The steps whose results reach the roots. The mirror image would only undo the others.
+fn light_cone(
+    steps: &[(Step, usize)],
+    roots: impl Iterator<Item = Qubit>,
+    width: usize,
+) -> Vec<(Step, usize)> {
+    let mut is_live = vec![false; width];
+    roots.for_each(|root| is_live[root.index()] = true);
+    let is_needed = |&(step, _): &(Step, usize)| {
+        let is_needed = step.target().is_some_and(|target| is_live[target.index()]);
+        step.controls().for_each(|control| is_live[control.index()] |= is_needed);
+        is_needed
+    };
+    let mut needed: Vec<_> = steps.iter().copied().rev().filter(is_needed).collect();
+    needed.reverse();
+    needed
 }
 
 fn labelled(script: &Script, gates: Vec<(Gate, usize)>) -> Vec<(Gate, Label)> {
