@@ -25,7 +25,7 @@ const NARROW: usize = 6;
 pub enum Spelling {
     /// The ops are simplified, and run in the order that suits the state.
     Lifted,
-    /// The same, unless that adds branches. They can keep a state sparse, and cost most in a full one.
+    /// The same, unless more ops then move amplitudes. That can keep a state sparse, but slows a full one.
     Leaner,
     Written,
 }
@@ -132,8 +132,8 @@ impl Draft {
         let ops = match spelling {
             Spelling::Lifted if repays => self.simplified(ops, width),
             Spelling::Leaner if repays => {
-                let branches = |ops: &Vec<Op>| ops.iter().filter(|op| op.is_branch()).count();
-                min_by_key(self.simplified(ops.clone(), width), self.written(ops, width), branches)
+                let moves = |ops: &Vec<Op>| ops.iter().filter_map(Op::target).count();
+                min_by_key(self.simplified(ops.clone(), width), self.written(ops, width), moves)
             }
             _ => self.written(ops, width),
         };

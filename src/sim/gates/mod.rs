@@ -58,7 +58,11 @@ fn ways(job: &Job) -> Vec<(Spelling, usize)> {
     let both = |bytes| [(Spelling::Lifted, bytes), (Spelling::Written, bytes / 4)];
     match job.width {
         ..=NARROW => vec![(Spelling::Lifted, all.min(SMALL_BYTES)), (Spelling::Leaner, all)],
-        _ => [all.min(4 * SMALL_BYTES), all].into_iter().dedup().flat_map(both).collect(),
+        _ => [all.min(SMALL_BYTES), all.min(16 * SMALL_BYTES), all]
+            .into_iter()
+            .dedup()
+            .flat_map(both)
+            .collect(),
     }
 }
 
