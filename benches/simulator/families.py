@@ -221,6 +221,21 @@ def givens_rotations(orbitals: int, layers: int) -> QuantumCircuit:
     return circuit
 
 
+def phase_polynomial(width: int, ancillas: int) -> QuantumCircuit:
+    """A full register, phases that are computed on ancillas, and then a layer of Hadamards."""
+    circuit, compute = QuantumCircuit(width + ancillas), QuantumCircuit(width + ancillas)
+    circuit.ry(1, range(width))
+    circuit.cx(range(width - 1), range(1, width))
+    for place in range(ancillas):
+        compute.ccx(place % width, (place + 3) % width, width + place)
+    circuit.compose(compute, inplace=True)
+    for place in range(ancillas):
+        circuit.cp(0.5, width + place, (place + 1) % width)
+    circuit.compose(compute.inverse(), inplace=True)
+    circuit.h(range(width))
+    return circuit
+
+
 #: Each family, and the arguments of a small and a large circuit.
 FAMILIES: dict[str, tuple[Callable[..., QuantumCircuit], tuple[int, ...], tuple[int, ...]]] = {
     "W state": (w_state, (30,), (380,)),
@@ -237,4 +252,5 @@ FAMILIES: dict[str, tuple[Callable[..., QuantumCircuit], tuple[int, ...], tuple[
     "Phase estimation": (phase_estimation, (6,), (20,)),
     "Excitations": (excitations, (12, 8), (32, 56)),
     "Givens rotations": (givens_rotations, (10, 6), (32, 12)),
+    "Phase polynomial": (phase_polynomial, (8, 4), (20, 30)),
 }

@@ -28,7 +28,7 @@ impl Amplitudes {
         let diffuser = search.diffuser(Angle::PI);
         let mut state = Stepper::zero(search.width);
         let mut after = |gates: &[Gate]| -> Result<FxHashMap<BasisState, Complex64>> {
-            gates.iter().try_for_each(|gate| state.apply(gate, watch))?;
+            state.apply(gates, watch)?;
             Ok(state.amplitudes().iter().cloned().collect())
         };
 

@@ -39,11 +39,18 @@ impl Census {
         Self::within(puzzle, Limits { keep, time: Some(time), ..Limits::default() }, watch)
     }
 
+    pub fn find_one(puzzle: &Puzzle, watch: &dyn Watch) -> Result<Self> {
+        Self::find(puzzle, 1, watch)
+    }
+
+    fn find(puzzle: &Puzzle, count: u64, watch: &dyn Watch) -> Result<Self> {
+        let (stop_after, time) = (Some(count), Some(SEARCH_TIME));
+        Self::within(puzzle, Limits { keep: 1, stop_after, time, ..Limits::default() }, watch)
+    }
+
     /// Searches long for a solution and a rival to it, but counts any others only briefly.
     pub fn settle_uniqueness(puzzle: &Puzzle, watch: &dyn Watch) -> Result<Self> {
-        let time = Some(SEARCH_TIME);
-        let limits = Limits { keep: 1, stop_after: Some(2), time, ..Limits::default() };
-        let first = Self::within(puzzle, limits, watch)?;
+        let first = Self::find(puzzle, 2, watch)?;
         if first.seen < 2 {
             return Ok(first);
         }

@@ -27,6 +27,7 @@ pub use estimate::{Estimate, RotationCost};
 pub use explain::{BoardTrial, ExplainedCheck, Explanation, explain};
 pub(crate) use sampling::Sampling;
 pub use simulate::{Simulated, simulate};
+pub(crate) use solve::any_solution;
 pub use solve::{Backend, Method, SolveOptions, Solved, solve};
 pub use verify::{Finding, Verification, VerifyOptions, verify, verify_with};
 

@@ -130,7 +130,10 @@ pub struct Solved {
 /// out of reach, or that no shot gave a solution.
 pub fn solve(puzzle: &Puzzle, options: &SolveOptions, watch: &dyn Watch) -> Result<Solved> {
     match options.backend(puzzle)? {
-        Backend::Native => solve_natively(puzzle, options.all, watch),
+        Backend::Native => {
+            let take = if options.all { Census::list_all } else { Census::settle_uniqueness };
+            solve_natively(puzzle, take(puzzle, watch)?, watch)
+        }
         Backend::Quantum if options.blind => solve_blindly(puzzle, options, watch),
         Backend::Quantum => solve_by_circuit(puzzle, options, watch),
     }
@@ -198,9 +201,13 @@ impl Solved {
     }
 }
 
-fn solve_natively(puzzle: &Puzzle, all: bool, watch: &dyn Watch) -> Result<Solved> {
-    let take = if all { Census::list_all } else { Census::settle_uniqueness };
-    let census = take(puzzle, watch)?.refuse_if_unsolvable(puzzle, watch)?;
+/// A solution from the native solver, which does not go on to count the others.
+pub(crate) fn any_solution(puzzle: &Puzzle, watch: &dyn Watch) -> Result<Board> {
+    Ok(solve_natively(puzzle, Census::find_one(puzzle, watch)?, watch)?.solutions.swap_remove(0))
+}
+
+fn solve_natively(puzzle: &Puzzle, census: Census, watch: &dyn Watch) -> Result<Solved> {
+    let census = census.refuse_if_unsolvable(puzzle, watch)?;
     if census.found.is_empty() {
         return Err(Error::limit(format!(
             "the native solver found no solution in {} s, and did not rule one out; add clues",

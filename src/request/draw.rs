@@ -10,12 +10,9 @@ use super::outcomes;
 use crate::circuit::Angle;
 use crate::diagnostic::printable;
 use crate::message::{message, option};
-use crate::pipeline::Amplitudes;
+use crate::pipeline::{Amplitudes, any_solution};
 use crate::render::svg;
-use crate::{
-    Backend, Board, CompileOptions, Compiled, Encoding, Error, Puzzle, Result, SolveOptions, Watch,
-    compile, solve,
-};
+use crate::{Board, CompileOptions, Compiled, Encoding, Error, Puzzle, Result, Watch, compile};
 
 /// How many iterations' amplitudes are shown by default, and at most.
 const FIRST_ITERATIONS: usize = 3;
@@ -51,8 +48,7 @@ impl DrawRequest {
 
     /// What to fill the board with.
     pub fn board(&self, puzzle: &Puzzle, watch: &dyn Watch) -> Result<Option<Board>> {
-        let options = SolveOptions { backend: Some(Backend::Native), ..Default::default() };
-        Ok(if self.solved { solve(puzzle, &options, watch)?.solutions.pop() } else { None })
+        self.solved.then(|| any_solution(puzzle, watch)).transpose()
     }
 
     pub fn svg(&self, puzzle: &Puzzle, watch: &dyn Watch) -> Result<String> {

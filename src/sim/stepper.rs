@@ -1,12 +1,13 @@
-//! A small state that is advanced gate by gate, and can be looked at in between.
-//!
-//! It is for showing how a circuit works, and makes no attempt at speed.
+//! A small state that can be looked at between gates, to show how a circuit works.
 
+use fearless_simd::Level;
+use itertools::Itertools;
 use num_complex::Complex64;
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
-use crate::analysis::ops::{Control, NEGLIGIBLE, Op};
+use super::sliced::{LANES, Plane, Stretch, Tile};
+use crate::analysis::ops::{Control, Matrix, NEGLIGIBLE, Op};
 use crate::circuit::{Gate, Qubit};
 use crate::{Error, Result, Watch};
 
@@ -44,16 +45,21 @@ impl Stepper {
         &self.0
     }
 
-    pub fn apply(&mut self, gate: &Gate, watch: &dyn Watch) -> Result<()> {
-        watch.checkpoint()?;
+    pub fn apply(&mut self, gates: &[Gate], watch: &dyn Watch) -> Result<()> {
         let mut ops = vec![];
-        Op::lower(gate, &mut ops);
-        ops.iter().for_each(|op| self.apply_op(op));
-        if self.0.len() > MAX_STATES {
-            return Err(Error::limit(format!(
-                "the state has over {MAX_STATES} amplitudes, which is too many to show; take a \
-                 smaller puzzle"
-            )));
+        gates.iter().for_each(|gate| Op::lower(gate, &mut ops));
+        for run in ops.chunk_by(|a, b| !a.is_branch() && !b.is_branch()) {
+            watch.checkpoint()?;
+            match run {
+                [Op::Branch { controls, matrix, target }] => self.branch(controls, matrix, *target),
+                _ => self.run(&Stretch::compile(run)),
+            }
+            if self.0.len() > MAX_STATES {
+                return Err(Error::limit(format!(
+                    "the state has over {MAX_STATES} amplitudes, which is too many to show; take a \
+                     smaller puzzle"
+                )));
+            }
         }
         Ok(())
     }
@@ -67,32 +73,45 @@ impl Stepper {
         probability
     }
 
-    fn apply_op(&mut self, op: &Op) {
-        let is_met = |(state, _): &&mut (BasisState, _)| state.meets(op.controls());
-        match op {
-            Op::Flip { target, .. } => {
-                self.0.iter_mut().filter(is_met).for_each(|(state, _)| state.flip(*target));
-            }
-            Op::Phase { turn, .. } => {
+    fn run(&mut self, stretch: &Stretch) {
+        let mut tile = Tile::new(stretch, Level::new());
+        for entries in self.0.chunks_mut(LANES) {
+            let plane_of = |&wire: &Qubit| {
+                let mut plane = Plane::ZEROS;
+                entries.iter().positions(|it| it.0.get(wire)).for_each(|lane| plane.set(lane));
+                plane
+            };
+            let planes = stretch.wires.iter().map(plane_of).collect_vec();
+            tile.run(|place| &planes[place]);
+            for &(plane, turn) in &stretch.dials {
                 let factor = turn.factor();
-                self.0.iter_mut().filter(is_met).for_each(|(_, amplitude)| *amplitude *= factor);
+                tile[plane].lanes_below(entries.len()).for_each(|lane| entries[lane].1 *= factor);
             }
-            Op::Branch { controls, matrix, target } => {
-                let mut pairs = FxHashMap::<BasisState, [Complex64; 2]>::default();
-                for (mut state, amplitude) in self.0.extract_if(.., |it| it.0.meets(controls)) {
-                    let value = state.get(*target);
-                    if value {
-                        state.flip(*target);
+            for (lane, (state, _)) in entries.iter_mut().enumerate() {
+                stretch.negated.iter().for_each(|&wire| state.flip(wire));
+                for &(wire, plane) in &stretch.changed {
+                    if state.get(wire) != tile[plane].get(lane) {
+                        state.flip(wire);
                     }
-                    pairs.entry(state).or_default()[usize::from(value)] = amplitude;
-                }
-                for (zero, pair) in pairs {
-                    let mut one = zero.clone();
-                    one.flip(*target);
-                    let turned = [zero, one].into_iter().zip(matrix.apply(pair));
-                    self.0.extend(turned.filter(|(_, it)| it.norm_sqr() > NEGLIGIBLE));
                 }
             }
+        }
+    }
+
+    fn branch(&mut self, controls: &[Control], matrix: &Matrix, target: Qubit) {
+        let mut pairs = FxHashMap::<BasisState, [Complex64; 2]>::default();
+        for (mut state, amplitude) in self.0.extract_if(.., |it| it.0.meets(controls)) {
+            let value = state.get(target);
+            if value {
+                state.flip(target);
+            }
+            pairs.entry(state).or_default()[usize::from(value)] = amplitude;
+        }
+        for (zero, pair) in pairs {
+            let mut one = zero.clone();
+            one.flip(target);
+            let turned = [zero, one].into_iter().zip(matrix.apply(pair));
+            self.0.extend(turned.filter(|(_, it)| it.norm_sqr() > NEGLIGIBLE));
         }
     }
 }

@@ -11,7 +11,7 @@ use super::literal::{self, Datum, Literal};
 use super::mistake::{Mistake, Reading};
 use super::options::ReadOptions;
 use super::problem::dimacs::Dimacs;
-use super::sudoku::{BareGrid, solo, unequal};
+use super::sudoku::{solo, unequal};
 use super::token::{self, MAX_TITLE_LINES, is_blank, is_line_end, onward, without_link};
 use super::{digits, problem, sudoku};
 use crate::message::{message, option};
@@ -42,10 +42,10 @@ pub fn read<'a>(text: &'a str, options: &ReadOptions) -> Reading<'a, Puzzle> {
     let as_kenken = || read_loosely(text, &lines, options);
     match read_by_header(&lines) {
         Some(Ok(puzzle)) => Ok(puzzle),
-        // The header may be the title of a KenKen.
-        Some(Err(refusal)) => {
-            as_kenken().ok().filter(|it| !could_be_killer(it, &lines)).ok_or(refusal)
-        }
+        // The header may be the title of a KenKen, or of a grid of another size.
+        Some(Err(refusal)) => (as_kenken().ok().filter(|it| !could_be_killer(it, &lines)))
+            .or_else(|| numbered_sudoku(text, &lines))
+            .ok_or(refusal),
         None => as_kenken().or_else(|refusal| match dimacs {
             Some(dimacs) => dimacs.read(options.colors).map(Puzzle::Problem),
             None => read_by_look(text, &lines)
@@ -59,6 +59,13 @@ fn read_by_header<'a>(lines: &[&'a str]) -> Option<Reading<'a, Puzzle>> {
     let as_grid = |lines| sudoku::language::read(lines).map(Puzzle::KenKen);
     let problem = problem::language::from_header(lines).map(as_problem);
     problem.or_else(|| sudoku::language::from_header(lines).map(as_grid))
+}
+
+/// A whole grid under a title such as `Sudoku 12`.
+fn numbered_sudoku(text: &str, lines: &[&str]) -> Option<Puzzle> {
+    let stated = sudoku::language::stated_size(lines)?;
+    let puzzle = read_by_look(text, lines)?.ok()?;
+    matches!(&puzzle, Puzzle::KenKen(grid) if grid.size() != stated).then_some(puzzle)
 }
 
 /// A Killer with a mistake must not pass for a KenKen with a title.
@@ -78,8 +85,7 @@ fn read_by_look<'a>(text: &'a str, lines: &[&'a str]) -> Option<Reading<'a, Puzz
     let is_cages = |line: &&&str| line.split('|').any(kenken::is_cage);
     let has_cages = || 2 * lines.iter().filter(is_cages).count() >= lines.len();
     let is_digits = || lines.iter().any(|line| digits::is_landmark(line));
-    let grid =
-        || BareGrid::find(lines).filter(|_| !has_cages() && !is_digits()).map(|grid| grid.read());
+    let grid = || sudoku::read_bare(lines).filter(|_| !has_cages() && !is_digits());
     Some(game.or_else(|| sudoku::read_sheet(text).map(Ok)).or_else(grid)?.map(Puzzle::KenKen))
 }
 

@@ -20,7 +20,7 @@ pub struct Path {
 impl Path {
     /// Runs the preparation, and keeps only the branch with these `bits` as each one is settled.
     pub fn through_preparation(search: &Search, bits: &[bool], watch: &dyn Watch) -> Result<Self> {
-        let gates = search.preparation.iter().map(|(gate, _)| gate).collect_vec();
+        let gates = search.preparation.iter().map(|(gate, _)| gate.clone()).collect_vec();
         // After how many gates only X gates are left to change a bit, and what it must hold then.
         let (mut settled, mut wanted) = (vec![0; bits.len()], bits.to_vec());
         for (place, gate) in gates.iter().enumerate().rev() {
@@ -34,7 +34,7 @@ impl Path {
         let mut path = Self { offered: vec![None; bits.len()], probability: 1.0, is_marked: false };
         let (mut state, mut done) = (Stepper::zero(search.width), 0);
         for bit in (0..bits.len()).sorted_by_key(|&bit| settled[bit]) {
-            gates[done..settled[bit]].iter().try_for_each(|gate| state.apply(gate, watch))?;
+            state.apply(&gates[done..settled[bit]], watch)?;
             done = settled[bit];
             let chance = state.select(Qubit::new(bit), wanted[bit]);
             path.probability *= chance;
@@ -43,7 +43,7 @@ impl Path {
                 return Ok(path);
             }
         }
-        gates[done..].iter().try_for_each(|gate| state.apply(gate, watch))?;
+        state.apply(&gates[done..], watch)?;
         Ok(Self { is_marked: is_marked(search, state, watch)?, ..path })
     }
 }
@@ -54,6 +54,7 @@ pub fn target(gate: &Gate) -> Qubit {
 }
 
 fn is_marked(search: &Search, mut state: Stepper, watch: &dyn Watch) -> Result<bool> {
-    search.oracle.compute.iter().try_for_each(|(gate, _)| state.apply(gate, watch))?;
+    let gates = search.oracle.compute.iter().map(|(gate, _)| gate.clone()).collect_vec();
+    state.apply(&gates, watch)?;
     Ok(search.oracle.roots.iter().all(|&root| state.select(root, true) > 0.5))
 }

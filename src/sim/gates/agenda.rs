@@ -125,7 +125,8 @@ impl Agenda {
         for kind in order {
             if let Some(id) = self.ready[kind as usize].pop() {
                 self.is_in_stretch = kind == Wide || self.is_in_stretch && kind != Branch;
-                return Some((id, Growth::Avoided));
+                let is_ahead = self.put_off.peek().is_some_and(|&Reverse((needed, _))| needed < id);
+                return Some((id, if is_ahead { Growth::OutOfTurn } else { Growth::Avoided }));
             }
         }
         self.put_off.pop().map(|Reverse((_, id))| (id, Growth::Allowed))

@@ -26,6 +26,8 @@ const LARGE: f64 = (1 << 16) as f64;
 pub enum Growth {
     Allowed,
     Avoided,
+    /// It is avoided, and an op that is needed sooner is waiting.
+    OutOfTurn,
 }
 
 /// What became of an op.
@@ -34,7 +36,7 @@ pub enum Effect {
     /// After a branch, its factor has so many amplitudes.
     Applied(f64),
     WouldGrow,
-    /// It would have a large product formed, though it may not grow that.
+    /// It would have a large product formed, or ancillas taken in, though it may not grow those.
     WouldForm,
 }
 
@@ -103,7 +105,7 @@ fn apply_in_general(
         let Some(op) = reduce(state, op) else { return Ok(TRIVIAL) };
         let span = Footprint::of(state, &op);
         let joins = span.factors.len() + span.alone > 1;
-        let is_avoided = growth == Growth::Avoided;
+        let is_avoided = growth != Growth::Allowed;
         if is_avoided && joins && span.size > SMALL {
             return Ok(Effect::WouldGrow);
         }
@@ -114,9 +116,11 @@ fn apply_in_general(
                 let factor = state.factor(*id);
                 joins && factor.is_closed() || op.is_branch() && !factor.is_ready_to_branch()
             });
-            if is_avoided
-                && span.size > LARGE
-                && due.iter().any(|&id| state.factor(id).formed().is_none())
+            let mut factors = due.iter().map(|&id| state.factor(id));
+            let is_large = span.size > LARGE && factors.clone().any(|it| it.formed().is_none());
+            // The ops that wait may be what clears the guests, which then never need any room.
+            if is_avoided && is_large
+                || growth == Growth::OutOfTurn && factors.any(Factor::has_guests)
             {
                 return Ok(Effect::WouldForm);
             }

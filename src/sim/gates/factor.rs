@@ -68,6 +68,10 @@ impl Factor {
         self.parts.pop()
     }
 
+    pub fn has_guests(&self) -> bool {
+        !self.guests.is_empty()
+    }
+
     /// Whether the waiting ops can be applied without much more memory.
     pub fn is_closed(&self) -> bool {
         self.guests.is_empty() && (self.formed().is_some() || self.size <= MAX_SEARCHED as f64)

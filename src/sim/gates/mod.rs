@@ -51,19 +51,18 @@ pub fn run<'j>(job: &'j Job) -> Result<Readout<'j>> {
 
 /// How to run the gates, and in how much memory. Each way is tried if the one before outgrows that.
 ///
-/// Lifting and reordering can leave many qubits in another basis at once, as between Givens rotations,
-/// and the state is then far larger than its author's. So the gates are also tried as they are written.
+/// Lifting and reordering keep most states small. But they can also leave many qubits in another basis
+/// at once, as between Givens rotations, and the state is then far larger than its author's.
 fn ways(job: &Job) -> Vec<(Spelling, usize)> {
+    use Spelling::{Leaner, Lifted, Written};
     let all = job.options.max_memory;
-    let both = |bytes| [(Spelling::Lifted, bytes), (Spelling::Written, bytes / 4)];
-    match job.width {
-        ..=NARROW => vec![(Spelling::Lifted, all.min(SMALL_BYTES)), (Spelling::Leaner, all)],
-        _ => [all.min(SMALL_BYTES), all.min(16 * SMALL_BYTES), all]
-            .into_iter()
-            .dedup()
-            .flat_map(both)
-            .collect(),
+    let small = all.min(SMALL_BYTES);
+    if job.width <= NARROW {
+        return vec![(Lifted, small), (Leaner, all)];
     }
+    let each = |bytes| [(Leaner, bytes), (Lifted, bytes / 4), (Written, bytes / 4)];
+    let larger = [all.min(16 * SMALL_BYTES), all].into_iter().dedup().flat_map(each);
+    [(Lifted, small), (Written, small)].into_iter().chain(larger).collect()
 }
 
 /// Runs the circuit, if it comes to its end within so many seconds' work.
@@ -85,5 +84,5 @@ pub fn forecast(job: &Job) -> Option<f64> {
 
 fn trial<'j>(job: &'j Job, meter: &Meter) -> Result<Readout<'j>> {
     let sections = &plan::sections(job)?;
-    walk::run(job, Course { sections, spelling: Spelling::Lifted, memory: job.memory }, meter)
+    walk::run(job, Course { sections, spelling: Spelling::Leaner, memory: job.memory }, meter)
 }

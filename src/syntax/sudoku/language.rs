@@ -35,6 +35,10 @@ pub fn from_header<'l, 'a>(lines: &'l [&'a str]) -> Option<&'l [&'a str]> {
     top.positions(|line| header(line).is_ok()).last().map(|at| &lines[at..])
 }
 
+pub fn stated_size(lines: &[&str]) -> Option<usize> {
+    header(from_header(lines)?[0]).ok().map(|(_, header)| header.size.value)
+}
+
 pub fn read<'a>(lines: &[&'a str]) -> Reading<'a, KenKen> {
     let header = whole(header, lines[0]).map_err(|stuck| {
         Mistake::from(stuck).help("a header is `sudoku 9`, `sudoku 6 2x3` or `futoshiki 5`")

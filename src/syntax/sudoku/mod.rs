@@ -9,5 +9,5 @@ mod sheet;
 pub mod solo;
 pub mod unequal;
 
-pub use bare::BareGrid;
+pub use bare::read as read_bare;
 pub use sheet::read_sheet;

@@ -2,13 +2,16 @@
 //!
 //! A needed wire that is not constant when its time comes is a check.
 
+use std::mem::replace;
+
 use itertools::Itertools;
 
 use super::reasons::{Reasoner, is_multiplier};
+use crate::analysis::ops::Control;
 use crate::circuit::Qubit;
 use crate::verify::gap::{Attempt, Gap};
 use crate::verify::kernel::logic::function::{Form, Function};
-use crate::verify::kernel::logic::{Marking, Need};
+use crate::verify::kernel::logic::{Flip, Marking, Need};
 
 #[derive(Clone, Copy)]
 struct Pending {
@@ -23,24 +26,33 @@ struct Walk<'m, 'a> {
     pending: Vec<Vec<Pending>>,
     /// What each wire held before its last flip.
     earlier: Vec<Function>,
+    /// How many checks had been found at each wire's last flip.
+    checks_then: Vec<usize>,
 }
 
 pub fn argue(marking: &mut Marking) -> Attempt<()> {
     let (flips, roots) = (marking.flips(), marking.roots());
     let (reasoner, earlier) = (Reasoner::new(marking.knowledge()), marking.wires().to_vec());
-    let mut walk = Walk { pending: vec![vec![]; earlier.len()], earlier, marking, reasoner };
+    let (pending, checks_then) = (vec![vec![]; earlier.len()], vec![0; earlier.len()]);
+    let mut walk = Walk { marking, reasoner, pending, earlier, checks_then };
     let wires = roots.into_iter().map(|need| walk.expect(need)).collect();
     walk.attend(wires)?;
     for flip in flips {
         if walk.marking.knowledge().is_vacuous() {
             return Ok(());
         }
-        if walk.reasoner.may_be_garbage(walk.marking, flip) {
+        // A wire that has rested through several checks is done with its rule, even if the next
+        // lookup is on one of that rule's registers.
+        let checks = walk.reasoner.check_count();
+        let has_rested = checks - replace(&mut walk.checks_then[flip.target.index()], checks) > 1;
+        if has_rested && walk.is_table(flip.controls.iter())
+            || walk.reasoner.may_be_garbage(walk.marking, flip)
+        {
             walk.clean(flip.target)?;
         }
         walk.earlier[flip.target.index()] = walk.value(flip.target);
         // What a flip brings back is as it was before the checks since.
-        if walk.marking.advance()?
+        if walk.marking.advance(walk.starts_lookup(flip))?
             && let Form::Table(register) = walk.form(walk.value(flip.target))
         {
             walk.marking.simplify(flip.target, register);
@@ -64,6 +76,27 @@ impl Walk<'_, '_> {
 
     fn form(&self, f: Function) -> Form {
         self.marking.knowledge().functions.form(f)
+    }
+
+    /// Whether the next flip puts a spent wire to new use, by a table of one register. It can be the
+    /// same flip as would take the wire back to what it held before its check.
+    fn starts_lookup(&self, flip: &Flip) -> bool {
+        let (marking, wire) = (&self.marking, flip.target);
+        if self.value(wire).as_constant().is_none() {
+            return false;
+        }
+        let next = marking.flips().get(marking.place() + 1).filter(|next| next.target == wire);
+        let controls = flip.controls.iter().chain(next.iter().flat_map(|next| &next.controls));
+        controls.clone().count() > 1 && self.is_table(controls)
+    }
+
+    /// Whether the controls all read the same one register.
+    fn is_table<'c>(&self, controls: impl Iterator<Item = &'c Control>) -> bool {
+        let register = |control: &Control| match self.form(self.value(control.qubit())) {
+            Form::Table(register) => Some(register),
+            _ => None,
+        };
+        controls.map(register).all_equal_value().is_ok_and(|it| it.is_some())
     }
 
     /// Takes every step that has become possible on these wires, and on those that they lead to.

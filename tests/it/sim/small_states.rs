@@ -330,3 +330,21 @@ fn a_state_that_turns_out_full_is_planned_again() {
         assert!((found * size - expected).abs() < 1e-9, "{k}: {found}");
     }
 }
+
+/// A full register of 16 qubits takes a mebibyte, and its ancillas must add little to that.
+#[test]
+fn ancillas_that_are_cleared_never_take_room_in_a_full_state() {
+    let chain = on_each("ry(1)", 0..16) + &along(16, |a, b| format!("cx q[{a}],q[{b}];"));
+    let copies = (0..14).map(|at| format!("cx q[{}],q[{}];", at * 5 % 16, 16 + at)).join("");
+    let turns = |first: fn(usize) -> usize| {
+        (0..14).map(move |at| format!("cu1(0.5) q[{}],q[{}];", first(at), (at * 5 + 3) % 16))
+    };
+    let [direct, copied]: [fn(usize) -> usize; 2] = [|at| at * 5 % 16, |at| 16 + at];
+    let program = |middle: String| measured(30, &format!("{chain}{middle}{}", on_each("h", 0..16)));
+    let options =
+        Options { probes: vec!["0".repeat(30)], max_memory: 6 << 20, ..Options::default() };
+    let [expected, found] =
+        [turns(direct).join(""), format!("{copies}{}{copies}", turns(copied).join(""))]
+            .map(|middle| run(&program(middle), &options).probed[0]);
+    assert!(expected > 1e-9 && (found / expected - 1.0).abs() < 1e-9, "{found}, not {expected}");
+}

@@ -56,7 +56,16 @@ fn a_sudoku_is_read_however_it_is_drawn() {
             &format!("*-----------*\n{ruled}\n*-----------*"),
             &rows.iter().map(|row| thirds(row, "+")).join("\n"),
             &rows.iter().map(|row| row.replace('.', "0").chars().join(",")).join("\n"),
-            &format!("grid = [\n{}\n]", lists.format(",\n")),
+            &format!("grid = [\n{}\n]", lists.clone().format(",\n")),
+            &format!("grid = np.array([{}])", lists.format(",\n")),
+            &format!("00183b {} 7.2 Easter Monster", rows.concat()),
+            &format!(
+                ",0,1,2,3,4,5,6,7,8\n{}",
+                (0..)
+                    .zip(&rows)
+                    .map(|(at, row)| format!("{at},{}", row.chars().join(",")))
+                    .join("\n")
+            ),
             &format!("{},{answer}", rows.concat()),
             &rows.iter().map(|row| row.chars().join(",").replace('.', "")).join("\n"),
             &rows.iter().map(|row| row.chars().join("\t").replace('.', "")).join("\n"),
@@ -72,12 +81,28 @@ fn a_grid_with_other_rules_is_never_read_as_a_plain_sudoku() {
     let grid = "1 . . .\n. . . .\n. . 2 .\n. . . .";
     for text in [
         format!("Futoshiki\n{grid}"),
+        format!("Jigsaw Sudoku\n{grid}"),
         format!("{grid}\nr1c1 less than r1c2"),
         grid.replacen('\n', "\n^\n", 1),
         grid.replacen('\n', "\n  v ^\n", 1),
     ] {
-        assert!(refusal(&text).contains("start with `futoshiki 4`"), "{text}");
+        assert!(refusal(&text).contains("is a plain Sudoku"), "{text}");
     }
+}
+
+#[test]
+fn a_title_may_have_digits_but_never_hides_a_row() {
+    let (puzzle, standard) = (read(NINE), write(&read(NINE)));
+    let rows = standard.lines().skip(1).map(|row| row.replace(' ', "")).collect_vec();
+    for title in ["2024-01-05", "Ex 1", "9x9", "Sudoku 12", "Sudoku 1: hard", "Hint: start at r5c5"]
+    {
+        for grid in [rows.concat(), rows.join("\n")] {
+            assert_eq!(read(&format!("{title}\n{grid}")), puzzle, "{title}");
+        }
+        refusal(&format!("{title}\n{}", rows[1..].join("\n")));
+    }
+    refusal(&format!("{}\n{}", rows[0], rows.join("\n")));
+    refusal(&format!("{}\n{}", &rows.concat()[1..], rows.concat()));
 }
 
 #[test]

@@ -122,7 +122,7 @@ impl Hints for Liar {
         (0..8).for_each(|_| self.lie(marking));
         _ = Guesses.argue(marking);
         while marking.place() < marking.flips().len() {
-            marking.advance()?;
+            marking.advance(self.0.borrow_mut().random())?;
         }
         (0..64).for_each(|_| self.lie(marking));
         while let Some(goal) = marking.knowledge().unknown() {
@@ -182,7 +182,7 @@ impl Hints for Hoarder {
     fn argue(&self, marking: &mut Marking) -> Attempt<()> {
         let own = marking.roots();
         while marking.place() < marking.flips().len() {
-            marking.advance()?;
+            marking.advance(false)?;
         }
         for need in self.0.replace(own.clone()).into_iter().filter(|it| !own.contains(it)) {
             let check = marking.wires()[need.control().qubit().index()] ^ !need.control().value();

@@ -105,7 +105,8 @@ fn random_puzzles_under_random_flags_are_proved() {
 
 #[test]
 fn random_problems_under_random_flags_are_proved() {
-    (0..60).into_par_iter().for_each(|seed| {
+    // The last two reuse scratch wires that are clean only by what has been checked.
+    (0..60).into_par_iter().chain([1178, 1504]).for_each(|seed| {
         let file = Case::random_problem(seed).file();
         let verification = qcage::verify(&file, None, None, &Unwatched).unwrap();
         assert!(verification.is_proved(), "seed {seed}: {:?}", verification.finding);

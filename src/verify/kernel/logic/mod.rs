@@ -114,9 +114,10 @@ impl<'a> Marking<'a> {
         self.writes(wire).partition_point(|&place| place < self.place)
     }
 
-    /// Runs the next flip, and returns whether it undid one.
-    pub fn advance(&mut self) -> Attempt<bool> {
-        let has_undone = self.wires.run(&self.flips[self.place], &mut self.knowledge.functions);
+    /// Runs the next flip, and returns whether it undid one. `starts_anew` only picks one of two equal values.
+    pub fn advance(&mut self, starts_anew: bool) -> Attempt<bool> {
+        let flip = &self.flips[self.place];
+        let has_undone = self.wires.run(flip, starts_anew, &mut self.knowledge.functions);
         self.place += 1;
         Gap::unless(
             self.knowledge.functions.size <= MAX_SIZE,

@@ -51,8 +51,9 @@ impl Wires {
 
     /// Rule *Undo*: a flip that fires just where the last one on its target did takes the target back.
     /// The old value replaces the XOR unless that is simpler, since what was known in between may have
-    /// been put into it. Returns whether the flip undid one.
-    pub fn run(&mut self, flip: &Flip, functions: &mut Functions) -> bool {
+    /// been put into it. If they are as simple, it does unless the flip `starts_anew`. Returns whether
+    /// the flip undid one.
+    pub fn run(&mut self, flip: &Flip, starts_anew: bool, functions: &mut Functions) -> bool {
         let (wire, fires) = (flip.target.index(), flip.fires(functions, &self.values));
         let trigger = flip.controls.iter().map(|&it| (it, self.versions[it.qubit().index()]));
         let trigger: Trigger = trigger.collect();
@@ -66,7 +67,9 @@ impl Wires {
                 Form::Table(_) => 1,
                 Form::Sum(..) | Form::Product(..) => 2,
             };
-            self.values[wire] = std::cmp::min_by_key(before.0, self.values[wire], rank);
+            let (old, new) = (before.0, self.values[wire]);
+            let (first, second) = if starts_anew { (new, old) } else { (old, new) };
+            self.values[wire] = std::cmp::min_by_key(first, second, rank);
             self.versions[wire] = before.1;
             return true;
         }

@@ -48,6 +48,10 @@ impl Reasoner {
         }
     }
 
+    pub fn check_count(&self) -> usize {
+        self.checks.len()
+    }
+
     fn record(&mut self, check: Function, scope: Scope) {
         scope.iter().for_each(|id| self.checks_on[id.index()].push(self.checks.len()));
         self.checks.push((check, scope));
