@@ -10,7 +10,7 @@ from xml.etree import ElementTree
 
 import numpy
 import pytest
-import qiskit.primitives
+import qiskit
 from qiskit_aer import AerSimulator
 
 import qcage
@@ -148,12 +148,15 @@ def test_counts_are_decoded_in_all_their_forms():
     assert pickle.loads(pickle.dumps(outcomes)) == outcomes
 
 
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
 def test_results_are_decoded_whole():
     search = qcage.compile(PUZZLE)
     circuit = qiskit.transpile(search.to_qiskit(), basis_gates=["u", "cx"], optimization_level=0)
     results = [AerSimulator().run(circuit, shots=8).result()]
     if qiskit.__version__.startswith("0."):
-        results.append(qiskit.primitives.Sampler().run(circuit, shots=8).result())
+        from qiskit.primitives import Sampler
+
+        results.append(Sampler().run(circuit, shots=8).result())
     else:
         from qiskit_aer.primitives import SamplerV2
 
