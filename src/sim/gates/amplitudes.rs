@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::dense::Dense;
+use super::dense::{Dense, Movement};
 use super::machine::Machine;
 use super::sparse::{Sparse, mask_of};
 use crate::Result;
@@ -143,9 +143,14 @@ impl Amplitudes {
             dense.apply(layer, machine)?;
             if is_small {
                 return self.sparsify(machine)?.apply_logic(logic, machine);
-            } else if dense.turn_phases(logic, machine)? {
+            }
+            let movement = dense.turn_phases(logic, machine)?;
+            if movement != Movement::None {
                 let flips = logic.iter().filter(|op| op.target().is_some()).cloned().collect_vec();
-                return self.sparsify(machine)?.apply_logic(&flips, machine);
+                match own_flips(&flips, dense).filter(|_| movement == Movement::Within) {
+                    Some(own) => dense.apply(&own, machine)?,
+                    None => return self.sparsify(machine)?.apply_logic(&flips, machine),
+                }
             }
         }
         if !is_small && dense.occupancy() * SPARSE_BELOW < dense.len() {
@@ -173,6 +178,13 @@ impl Amplitudes {
             Self::Sparse(sparse) => sparse.collapse(outcome, scale),
         }
     }
+}
+
+/// The flips of the state's own qubits, if they are few and read no other qubit.
+fn own_flips(flips: &[Op], dense: &Dense) -> Option<Vec<Op>> {
+    let is_own = |qubit| dense.bit_of(qubit).is_some();
+    let own = flips.iter().filter(|flip| flip.target().is_some_and(is_own)).cloned().collect_vec();
+    (own.len() <= SHORT_LOGIC && own.iter().flat_map(Op::qubits).all(is_own)).then_some(own)
 }
 
 fn suits_dense(width: usize, count: f64, memory: Memory) -> bool {

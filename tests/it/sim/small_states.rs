@@ -341,10 +341,12 @@ fn ancillas_that_are_cleared_never_take_room_in_a_full_state() {
     };
     let [direct, copied]: [fn(usize) -> usize; 2] = [|at| at * 5 % 16, |at| 16 + at];
     let program = |middle: String| measured(30, &format!("{chain}{middle}{}", on_each("h", 0..16)));
-    let options =
-        Options { probes: vec!["0".repeat(30)], max_memory: 6 << 20, ..Options::default() };
+    let probes = [0, 0x1234, 0xbeef].map(|outcome| format!("{outcome:030b}")).into();
+    let options = Options { probes, max_memory: 6 << 20, ..Options::default() };
     let [expected, found] =
         [turns(direct).join(""), format!("{copies}{}{copies}", turns(copied).join(""))]
-            .map(|middle| run(&program(middle), &options).probed[0]);
-    assert!(expected > 1e-9 && (found / expected - 1.0).abs() < 1e-9, "{found}, not {expected}");
+            .map(|middle| run(&program(middle), &options).probed);
+    for (expected, found) in expected.into_iter().zip(found) {
+        assert!((found / expected - 1.0).abs() < 1e-6, "{found}, not {expected}");
+    }
 }

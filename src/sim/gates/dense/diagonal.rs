@@ -15,34 +15,49 @@ use crate::circuit::Qubit;
 use crate::sim::gates::machine::{Machine, TASK};
 use crate::sim::sliced::{LANES, Plane, Stretch, Tile};
 
-/// Applies the phases, and says whether the stretch moves any amplitude.
+/// How far a stretch moves any amplitude.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Movement {
+    None,
+    /// To other slots of the state.
+    Within,
+    /// It sets a qubit that the state lacks.
+    Out,
+}
+
+/// Applies the phases.
 pub fn apply(
     stretch: &Stretch,
     qubits: &[Qubit],
     parts: &mut [Buffer],
     Machine { simd, watch, .. }: Machine,
-) -> Result<bool> {
+) -> Result<Movement> {
     let bit_of = |wire: &Qubit| qubits.iter().position(|qubit| qubit == wire);
     let bits: Vec<_> = stretch.wires.iter().map(bit_of).collect();
     let dials: Vec<_> = stretch.dials.iter().map(|&(plane, turn)| (plane, turn.factor())).collect();
-    let apply_to_tile = |(tile, has_moved): &mut (Tile, bool), mut slots: Slots| {
+    let change_of = |wire| if qubits.contains(wire) { Movement::Within } else { Movement::Out };
+    let changes: Vec<_> =
+        stretch.changed.iter().map(|(wire, plane)| (change_of(wire), *plane)).collect();
+    let negation = stretch.negated.iter().map(change_of).fold(Movement::None, Ord::max);
+    let apply_to_tile = |(tile, furthest): &mut (Tile, Movement), mut slots: Slots| {
         watch.checkpoint()?;
         let first = slots.first;
         let input = |place: usize| bits[place].map_or(&Plane::ZEROS, |bit| index_plane(first, bit));
         tile.run(input);
         dials.iter().for_each(|&(plane, factor)| slots.scale(&tile[plane], factor));
-        *has_moved = *has_moved
-            || stretch.changed.iter().any(|&(_, plane)| {
-                let flipped = tile[plane].zip(input(plane.index()), |after, before| after ^ before);
-                slots.any_occupied(&flipped)
-            });
-        Ok(*has_moved)
+        for &(movement, plane) in &changes {
+            let flipped = || tile[plane].zip(input(plane.index()), |after, before| after ^ before);
+            if movement > *furthest && slots.any_occupied(&flipped()) {
+                *furthest = movement;
+            }
+        }
+        Ok(*furthest)
     };
     Slots::of_tiles(parts)
         .into_par_iter()
         .with_min_len(TASK / LANES)
-        .map_init(|| (Tile::new(stretch, simd), false), apply_to_tile)
-        .try_reduce(|| false, |a, b| Ok(a || b))
+        .map_init(|| (Tile::new(stretch, simd), negation), apply_to_tile)
+        .try_reduce(|| negation, |a, b| Ok(a.max(b)))
 }
 
 /// The amplitudes of one tile, which a small state does not fill.

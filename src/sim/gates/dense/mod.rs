@@ -10,6 +10,7 @@ use num_complex::Complex64;
 use rayon::prelude::*;
 
 pub use self::buffer::Buffer;
+pub use self::diagonal::Movement;
 use self::kernel::Kernel;
 use super::machine::{Machine, TASK};
 use crate::Result;
@@ -131,16 +132,15 @@ impl Dense {
         sweep::apply(kernels, &mut self.parts, machine)
     }
 
-    /// Applies the phases among flips and phases, and says whether the flips move any amplitude.
+    /// Applies the phases among flips and phases, and says how far the flips move any amplitude.
     /// They may use other qubits, as ancillas.
-    pub fn turn_phases(&mut self, ops: &[Op], machine: Machine) -> Result<bool> {
+    pub fn turn_phases(&mut self, ops: &[Op], machine: Machine) -> Result<Movement> {
         let stretch = machine.stretches.compile(ops);
         machine.charge(0.2 + 1e9 * stretch.seconds_per_state(), self.len())?;
         if stretch.dials.iter().any(|&(_, turn)| turn != Turn::HALF) {
             self.make_complex(machine.memory)?;
         }
-        let moves = diagonal::apply(&stretch, &self.qubits, &mut self.parts, machine)?;
-        Ok(moves || !stretch.negated.is_empty())
+        diagonal::apply(&stretch, &self.qubits, &mut self.parts, machine)
     }
 
     /// The probabilities that the qubit at this bit is 0 and 1.
