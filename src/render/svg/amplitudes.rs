@@ -152,7 +152,7 @@ impl Chart<'_> {
             "The oracle flips the sign of each solution.".to_owned(),
             format!("The diffuser reflects the amplitudes about {about}."),
         ];
-        let caveat = "The compiled search turns them less far, so as not to overshoot.";
+        let caveat = "The compiled search uses a smaller phase than π.";
         let notes = notes.into_iter().chain(has_smaller_phase.then(|| caveat.into()));
         let notes = (4..).zip(notes).map(|(row, note)| line(row, &note).set("x", 0));
         notes.fold(legend, |legend, note| legend.add(note.set("fill", MUTED)))
