@@ -69,8 +69,7 @@ struct Graph {
 }
 
 impl Graph {
-    /// A clique of at least `size` through an edge that none covers yet. Each step takes the variable
-    /// that leaves the most to choose from, and then the most new edges.
+    /// A clique of at least `size` through an edge that none covers yet.
     fn grow(&mut self, edge: [VariableId; 2], size: usize) -> Option<Vec<VariableId>> {
         if self.covered.contains(&edge) {
             return None;
@@ -81,19 +80,30 @@ impl Graph {
             (edge.to_vec(), a.intersection(b).copied().collect_vec());
         while clique.len() + candidates.len() >= size {
             self.effort_left = self.effort_left.checked_sub(candidates.len().pow(2))?;
-            let promise = |&next: &VariableId| {
-                let around = &self.neighbours[next.index()];
-                let is_new =
-                    |&&id: &&VariableId| !self.covered.contains(&[next.min(id), next.max(id)]);
-                let left = candidates.iter().filter(|id| around.contains(id)).count();
-                (left, clique.iter().filter(is_new).count())
-            };
-            let Some(next) = candidates.iter().copied().max_by_key(promise) else {
+            let is_new = |edge| !self.covered.contains(&edge);
+            if !extend_clique(&mut clique, &mut candidates, &self.neighbours, is_new) {
                 return Some(clique.into_iter().sorted().collect());
-            };
-            candidates.retain(|id| self.neighbours[next.index()].contains(id));
-            clique.push(next);
+            }
         }
         None
     }
+}
+
+/// Adds the candidate that leaves the most to choose from, and then the most new edges. Returns
+/// whether there was one.
+pub fn extend_clique(
+    clique: &mut Vec<VariableId>,
+    candidates: &mut Vec<VariableId>,
+    neighbours: &[BTreeSet<VariableId>],
+    is_new: impl Fn([VariableId; 2]) -> bool,
+) -> bool {
+    let promise = |&next: &VariableId| {
+        let left = candidates.iter().filter(|id| neighbours[next.index()].contains(id));
+        let new = clique.iter().filter(|&&id| is_new([next.min(id), next.max(id)]));
+        (left.count(), new.count())
+    };
+    let Some(next) = candidates.iter().copied().max_by_key(promise) else { return false };
+    candidates.retain(|id| neighbours[next.index()].contains(id));
+    clique.push(next);
+    true
 }

@@ -15,6 +15,7 @@ mod variable;
 
 pub use arithmetic::{Arithmetic, Operator};
 pub use claims::{Claims, ResourceId};
+pub use cliques::extend_clique;
 pub use comparison::{Comparison, Relation};
 pub use constraint::{Constraint, ConstraintId, Demand, Packing, WeightedSum};
 pub use groups::{Group, GroupId, Groups, MAX_OPTIONS, Resources};

@@ -195,15 +195,16 @@ impl<'a> Job<'a> {
 
     fn run_search(&self) -> Result<Outcome, Failure> {
         let search = folded::recognise(self)?;
+        let within_limits = search.check_limits();
         // An oracle that reads few of many qubits has many candidates, and yet a small state.
-        let seconds = search.check_limits().map_or(f64::INFINITY, |()| search.seconds());
+        let seconds = if within_limits.is_ok() { search.seconds() } else { f64::INFINITY };
         if self.options.method.is_none() && seconds > QUICK_SECONDS {
             if let Some(readout) = gates::attempt(self, (seconds / 16.0).min(MAX_ATTEMPT_SECONDS)) {
                 return Ok(readout.finish(Method::Gates));
             }
             self.watch.checkpoint()?;
         }
-        search.check_limits()?;
+        within_limits?;
         let mut readout = self.readout();
         search.run(self, &mut readout)?;
         Ok(readout.finish(Method::Folded))

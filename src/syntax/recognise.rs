@@ -85,7 +85,7 @@ fn read_by_look<'a>(text: &'a str, lines: &[&'a str]) -> Option<Reading<'a, Puzz
     let is_cages = |line: &&&str| line.split('|').any(kenken::is_cage);
     let has_cages = || 2 * lines.iter().filter(is_cages).count() >= lines.len();
     let is_digits = || lines.iter().any(|line| digits::is_landmark(line));
-    let grid = || sudoku::read_bare(lines).filter(|_| !has_cages() && !is_digits());
+    let grid = || if has_cages() || is_digits() { None } else { sudoku::read_bare(lines) };
     Some(game.or_else(|| sudoku::read_sheet(text).map(Ok)).or_else(grid)?.map(Puzzle::KenKen))
 }
 

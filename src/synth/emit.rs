@@ -83,11 +83,7 @@ fn light_cone(
 ) -> Vec<(Step, usize)> {
     let mut is_live = vec![false; width];
     roots.for_each(|root| is_live[root.index()] = true);
-    let is_needed = |&(step, _): &(Step, usize)| {
-        let is_needed = step.target().is_some_and(|target| is_live[target.index()]);
-        step.controls().for_each(|control| is_live[control.index()] |= is_needed);
-        is_needed
-    };
+    let is_needed = |(step, _): &(Step, usize)| step.spread_liveness(&mut is_live);
     let mut needed: Vec<_> = steps.iter().copied().rev().filter(is_needed).collect();
     needed.reverse();
     needed

@@ -12,11 +12,7 @@ pub fn remove_dead_gates(script: &mut Script) {
             is_live[wire.index()] = true;
             true
         }
-        _ => {
-            let is_needed = step.target().is_some_and(|target| is_live[target.index()]);
-            step.controls().for_each(|control| is_live[control.index()] |= is_needed);
-            is_needed
-        }
+        _ => step.spread_liveness(&mut is_live),
     });
     script.steps.reverse();
 }

@@ -85,6 +85,13 @@ impl Step {
         }
     }
 
+    /// One step of a walk from the end: says whether the target is live, and if so makes the controls.
+    pub fn spread_liveness(self, is_live: &mut [bool]) -> bool {
+        let is_needed = self.target().is_some_and(|target| is_live[target.index()]);
+        self.controls().for_each(|control| is_live[control.index()] |= is_needed);
+        is_needed
+    }
+
     /// The CX count, with relative-phase Toffolis. A requirement takes one of those.
     pub fn cost(self) -> usize {
         match self {

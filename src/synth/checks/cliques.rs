@@ -11,7 +11,7 @@ use itertools::Itertools;
 
 use super::comparisons::{Keys, Linear};
 use super::{Check, lines};
-use crate::model::{ConstraintId, VariableId};
+use crate::model::{ConstraintId, VariableId, extend_clique};
 use crate::synth::signal::Signal;
 use crate::synth::space::Space;
 use crate::synth::xag::Xag;
@@ -135,8 +135,7 @@ impl<'a> Graph<'a> {
         if self.effort_left == 0 { vec![] } else { a.intersection(b).copied().collect() }
     }
 
-    /// Grows an unchecked edge into a clique with as many numbers as variables, if it can. Each
-    /// step takes the variable that leaves the most to choose from, and then the most new edges.
+    /// Grows an unchecked edge into a clique with as many numbers as variables, if it can.
     fn line_through(&mut self, seed: Pair) -> Option<Vec<VariableId>> {
         if self.edges[&seed].is_checked {
             return None;
@@ -148,14 +147,10 @@ impl<'a> Graph<'a> {
                 return (numbers == clique.len()).then_some(clique);
             }
             self.effort_left = self.effort_left.checked_sub(candidates.len().pow(2))?;
-            let promise = |&next: &VariableId| {
-                let around = &self.neighbours[next.index()];
-                let new = clique.iter().filter(|&&id| !self.edges[&pair(id, next)].is_checked);
-                (candidates.iter().filter(|id| around.contains(id)).count(), new.count())
-            };
-            let next = candidates.iter().copied().max_by_key(promise)?;
-            candidates.retain(|id| self.neighbours[next.index()].contains(id));
-            clique.push(next);
+            let is_new = |edge| !self.edges[&edge].is_checked;
+            if !extend_clique(&mut clique, &mut candidates, &self.neighbours, is_new) {
+                return None;
+            }
         }
     }
 

@@ -95,7 +95,7 @@ fn a_file_outside_the_programs_folder_is_never_quoted() {
 #[test]
 #[cfg(unix)]
 fn a_right_file_outside_the_programs_folder_is_read() {
-    let program = format!("{START}include \"../shared.inc\"; g q[0];");
-    let circuit = read_with_neighbours(&program, &[("shared.inc", "gate g a { x a; }")]);
+    let program = format!("{START}include \"../common.inc\"; g q[0];");
+    let circuit = read_with_neighbours(&program, &[("common.inc", "gate g a { x a; }")]);
     assert_eq!(circuit.unwrap(), read("gate g a { x a; } g q[0];"));
 }

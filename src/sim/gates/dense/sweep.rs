@@ -10,6 +10,7 @@ use super::buffer::{Buffer, VECTOR};
 use super::cube::Cube;
 use super::kernel::{Kernel, Line};
 use crate::Result;
+use crate::bits::ones;
 use crate::sim::gates::machine::Machine;
 
 /// A block of this many real numbers fills half of a small level 2 cache.
@@ -182,13 +183,6 @@ fn run_kernels<S: Simd>(
 }
 
 /// Packs together the bits of `value` that `mask` selects.
-fn extract(value: usize, mut mask: usize) -> usize {
-    let (mut packed, mut to) = (0, 0);
-    // Neighbouring bits move together.
-    while mask != 0 {
-        let stretch = mask & !mask.wrapping_add(mask & mask.wrapping_neg());
-        packed |= (value & stretch) >> mask.trailing_zeros() << to;
-        (mask, to) = (mask ^ stretch, to + stretch.count_ones());
-    }
-    packed
+fn extract(value: usize, mask: usize) -> usize {
+    ones(mask as u64).enumerate().fold(0, |packed, (to, from)| packed | (value >> from & 1) << to)
 }
