@@ -38,8 +38,11 @@ pub fn parse(source: &Source, options: &ReadOptions) -> Result<Puzzle> {
     if source.text.len() > MAX_BYTES {
         return Err(Error::limit(limit() + "; check that this is the right file"));
     }
-    if options.colors.is_some_and(|colors| !(1..=MAX_VALUES).contains(&colors)) {
-        return Err(Error::usage(message!(option("colors"), " must be from 1 to {MAX_VALUES}")));
+    if options.colors == Some(0) {
+        return Err(Error::usage(message!(option("colors"), " must be 1 or more")));
+    }
+    if options.colors > Some(MAX_VALUES) {
+        return Err(Error::limit(message!(option("colors"), " may be at most {MAX_VALUES}")));
     }
     let puzzle = recognise::read(&source.text, options).map_err(|it| it.into_error(source))?;
     // Whatever is written of a puzzle must read back, and a DIMACS file is the shorter.

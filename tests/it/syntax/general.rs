@@ -253,7 +253,7 @@ fn a_problem_past_a_limit_is_refused_as_that() {
             "{cause}"
         );
     }
-    assert!(coloured(GRAPH, 4097).unwrap_err().to_string().contains("colors"));
+    assert!(matches!(coloured(GRAPH, 4097), Err(Error::Limit(it)) if it.contains("colors")));
 }
 
 #[test]
