@@ -1,7 +1,7 @@
 //! The constraint IR: integer variables over small ranges, and the constraints that tie them.
 //!
-//! A [`Model`] is validated when it is built, so no later stage checks it again. [`Groups`] is the
-//! one view of it that the solver and the encodings start from.
+//! A [`Model`] is validated when it is built, so no later stage checks it again. The solver and the
+//! encodings read each constraint in its [`NormalForm`], and the variables in [`Groups`].
 
 mod arithmetic;
 mod claims;
@@ -10,6 +10,7 @@ mod comparison;
 mod constraint;
 mod display;
 mod groups;
+mod normal;
 mod validate;
 mod variable;
 
@@ -19,6 +20,7 @@ pub use cliques::extend_clique;
 pub use comparison::{Comparison, Relation};
 pub use constraint::{Constraint, ConstraintId, Demand, Packing, WeightedSum};
 pub use groups::{Group, GroupId, Groups, MAX_OPTIONS, Resources};
+pub use normal::{BoundedSum, Claimants, NormalForm, Rows, Rule, Term, Weight};
 pub use validate::{
     Invalid, MAX_COEFFICIENT, MAX_CONSTRAINTS, MAX_EXTENT, MAX_NUMBER, MAX_VALUES, MAX_VARIABLES,
 };
@@ -31,7 +33,7 @@ pub struct Model {
 }
 
 impl Model {
-    /// Checks what [`Constraint`] asks of each kind, and puts the constraints in normal form. They
+    /// Checks what [`Constraint`] asks of each kind, and sorts what is in each constraint. They
     /// keep their places.
     pub fn new(
         variables: Vec<Variable>,

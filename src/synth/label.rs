@@ -52,6 +52,8 @@ pub struct Subject {
     pub constraints: Vec<ConstraintId>,
     /// Which part, such as "r1c1 and r1c2 differ". It is empty for the whole.
     pub detail: String,
+    /// Whether it is one of the parities that stand for an all-different.
+    pub is_parity: bool,
 }
 
 impl Subject {
@@ -59,12 +61,12 @@ impl Subject {
     const NAMED: usize = 4;
 
     pub fn new(constraint: ConstraintId, detail: impl Into<String>) -> Self {
-        Self { constraints: vec![constraint], detail: detail.into() }
+        Self { constraints: vec![constraint], ..Self::other(detail) }
     }
 
     /// A subject that is none of the model's constraints.
     pub fn other(detail: impl Into<String>) -> Self {
-        Self { constraints: vec![], detail: detail.into() }
+        Self { detail: detail.into(), ..Self::default() }
     }
 
     /// `names` has one for each constraint of the model.

@@ -25,7 +25,7 @@ pub use group::{Group, GroupId};
 pub use resources::Resources;
 
 use self::givens::{Givens, is_filter};
-use self::resources::Claimants;
+use self::resources::ResourceTable;
 use super::{Constraint, ConstraintId, Demand, Model, ResourceId, Value, VariableId};
 
 /// A constraint with more options than this is not listed.
@@ -37,7 +37,7 @@ pub struct Groups {
     groups: Vec<Group>,
     homes: Vec<(GroupId, usize)>,
     given: Vec<Option<Value>>,
-    claimants: Claimants,
+    resources: ResourceTable,
     left: Vec<ConstraintId>,
 }
 
@@ -98,19 +98,19 @@ impl Groups {
                 Err(_) => false,
             }
         };
-        let (mut claimants, mut left) = (Claimants::new(model), vec![]);
+        let (mut resources, mut left) = (ResourceTable::new(model), vec![]);
         for (id, constraint) in model.constraint_ids().zip(model.constraints()) {
             if let Constraint::AllDifferent(variables) = constraint {
-                claimants.add_all_different(model, id, variables, || is_satisfied(constraint));
+                resources.add_all_different(model, id, variables, || is_satisfied(constraint));
             } else if let Constraint::Packing(packing) = constraint {
-                claimants.add_packing(id, packing);
+                resources.add_packing(id, packing);
             } else if is_filter(constraint) {
                 left.extend((!is_satisfied(constraint)).then_some(id));
             } else if sources.binary_search(&id).is_err() {
                 left.push(id);
             }
         }
-        Self { groups, homes, given, claimants, left }
+        Self { groups, homes, given, resources, left }
     }
 
     pub fn iter(&self) -> std::slice::Iter<'_, Group> {
@@ -137,18 +137,18 @@ impl Groups {
 
     /// One for each resource.
     pub fn demands(&self) -> &[Demand] {
-        &self.claimants.demands
+        &self.resources.demands
     }
 
     /// Each all-different with as many numbers as variables. It holds just when each of its
     /// resources, one for each number in order, is claimed an odd number of times.
     pub fn permutations(&self) -> &[Resources] {
-        &self.claimants.permutations
+        &self.resources.permutations
     }
 
     /// Each packing, and each other all-different that the options do not satisfy.
     pub fn packings(&self) -> &[Resources] {
-        &self.claimants.packings
+        &self.resources.packings
     }
 
     /// The cages, sums, clauses and tables that are left to check, in order. Only
@@ -159,7 +159,7 @@ impl Groups {
 
     /// The resources that one value of a variable claims.
     pub fn claims(&self, variable: VariableId, value: Value) -> impl Iterator<Item = ResourceId> {
-        self.claimants.claims(variable, value)
+        self.resources.claims(variable, value)
     }
 
     /// The resources that an option claims, each once.

@@ -1,4 +1,6 @@
 //! The resources of all packings and all-different constraints, numbered in one list.
+//!
+//! The numbers depend on the model alone, so they mean the same however its variables are grouped.
 
 use std::ops::Range;
 
@@ -16,7 +18,7 @@ pub struct Resources {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Claimants {
+pub(super) struct ResourceTable {
     pub demands: Vec<Demand>,
     pub permutations: Vec<Resources>,
     pub packings: Vec<Resources>,
@@ -27,7 +29,7 @@ pub(super) struct Claimants {
     tables: Vec<Vec<(u32, Claims)>>,
 }
 
-impl Claimants {
+impl ResourceTable {
     pub(super) fn new(model: &Model) -> Self {
         let count = model.variables().len();
         let (firsts, tables) = (vec![SmallVec::new(); count], vec![vec![]; count]);
@@ -42,7 +44,8 @@ impl Claimants {
         numbers.chain(packed).map(ResourceId)
     }
 
-    /// Adds a resource for each number that is in some variable's range.
+    /// Adds a resource for each number that is in some variable's range. Nothing claims those of
+    /// a constraint that the options satisfy.
     pub(super) fn add_all_different(
         &mut self,
         model: &Model,
@@ -63,13 +66,15 @@ impl Claimants {
             (id, ResourceId::new(first))
         });
         let firsts: SmallVec<[_; 16]> = firsts.collect();
-        let (list, demand) = match end - start == variables.len() {
-            true => (&mut self.permutations, Demand::ExactlyOnce),
+        let is_permutation = end - start == variables.len();
+        self.demands
+            .resize(end, if is_permutation { Demand::ExactlyOnce } else { Demand::AtMostOnce });
+        let list = match is_permutation {
+            true => &mut self.permutations,
             false if is_satisfied() => return,
-            false => (&mut self.packings, Demand::AtMostOnce),
+            false => &mut self.packings,
         };
         list.push(Resources { constraint, range: start..end });
-        self.demands.resize(end, demand);
         firsts.into_iter().for_each(|(id, first)| self.firsts[id.index()].push(first.0));
     }
 

@@ -207,7 +207,8 @@ impl<'a> Graph<'a> {
 
     fn subject(&self, pairs: &[Pair], detail: String) -> Subject {
         let constraints = pairs.iter().flat_map(|pair| &self.edges[pair].constraints);
-        Subject { constraints: constraints.copied().sorted().dedup().collect(), detail }
+        let constraints = constraints.copied().sorted().dedup().collect();
+        Subject { constraints, ..Subject::other(detail) }
     }
 
     fn mark(&mut self, pairs: &[Pair]) {

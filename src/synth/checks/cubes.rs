@@ -44,7 +44,7 @@ pub fn checks(cubes: &[(ConstraintId, Vec<Signal>)]) -> Vec<Check> {
             parts: vec![parts[literal / 2].clone()],
         });
         let constraints = block.iter().map(|&cube| cubes[cube].0).sorted().collect();
-        let subject = Subject { constraints, detail: String::new() };
+        let subject = Subject { constraints, ..Subject::default() };
         Check::unless(violation).about(Stage::Constraints, subject)
     };
     blocks(branches(&literals)).into_iter().map(check).collect()

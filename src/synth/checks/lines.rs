@@ -31,7 +31,7 @@ pub fn checks(space: &Space, line: &Occurrences, subject: &Subject, level: Level
         let numbers =
             set.iter().format_with(" and ", |&at, f| f(&format_args!("{}s", line.numbers[at])));
         let detail = format!("{}an {parity} number of {numbers}", subject.detail);
-        let subject = Subject { constraints: subject.constraints.clone(), detail };
+        let subject = Subject { constraints: subject.constraints.clone(), detail, is_parity: true };
         Check::parity(!fault(line, &set)).about(Stage::Lines, subject)
     };
     sets.into_iter().map(check).collect()
