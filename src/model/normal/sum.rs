@@ -26,8 +26,10 @@ pub struct Term<'a> {
 pub enum Weight<'a> {
     /// So many times its number. This needs no list of its values, so its range may be wide.
     Multiple(i64),
-    /// `times` for each time that `prime` divides its number, which is positive.
-    Exponent { prime: u64, times: i64 },
+    /// How often this prime divides its number, which is positive.
+    Exponent(u64),
+    /// 1 if it stands for this number, and otherwise 0.
+    Indicator(i64),
     /// A weight for each of its values.
     Listed(&'a [u32]),
 }
@@ -37,7 +39,8 @@ impl Term<'_> {
         let number = || model.variable(self.variable).number(value);
         match self.weight {
             Weight::Multiple(times) => times * number(),
-            Weight::Exponent { prime, times } => times * factor(number().unsigned_abs(), prime).0,
+            Weight::Exponent(prime) => factor(number().unsigned_abs(), prime).0,
+            Weight::Indicator(wanted) => (number() == wanted).into(),
             Weight::Listed(weights) => weights[value.index()].into(),
         }
     }
