@@ -24,7 +24,7 @@ from .errors import (
     OptionError,
 )
 from .estimating import Resources, estimate
-from .explaining import Check, Explanation, explain
+from .explaining import Check, Explanation, PhaseMatching, explain
 from .generating import PuzzleText, convert, generate
 from .jobs import fetch, run
 from .outcomes import Outcome, Outcomes, decode
@@ -52,6 +52,7 @@ __all__ = [
     "Outcome",
     "Outcomes",
     "Picture",
+    "PhaseMatching",
     "Plan",
     "ProblemBoard",
     "PuzzleText",

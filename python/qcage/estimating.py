@@ -46,6 +46,7 @@ class Resources(TypedDict):
     total: Cost
     stages: list[StageCost]
     rotation_t: RotationCost
+    t_total: int
     logical_counts: dict[str, int]
 
 

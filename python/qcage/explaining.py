@@ -23,6 +23,15 @@ class Check:
     """`None` without a board, or if an earlier failure leaves this check nothing to decide."""
 
 
+@dataclass(frozen=True)
+class PhaseMatching:
+    """A phase below π, in radians, and the first peak of plain Grover."""
+
+    phase: float
+    plain_iterations: int
+    plain_probability: float
+
+
 @dataclass(frozen=True, repr=False)
 class Explanation:
     """The fields of `qcage explain --json`. It shows as that command's text."""
@@ -35,6 +44,8 @@ class Explanation:
     prepared: float | None = None
     """The chance that the preparation alone measures the board."""
     marked: bool | None = None
+    phase_matching: PhaseMatching | None = None
+    """`None` for plain Grover."""
 
     def __repr__(self) -> str:
         return self._text.rstrip()
@@ -52,5 +63,7 @@ def explain(puzzle: puzzles.Puzzle, board: Any = None, **options: Any) -> Explan
     report, text, picture = _core.explain(puzzles.read(puzzle, options), options)
     fields = json.loads(report)
     fields["checks"] = [Check(**check) for check in fields["checks"]]
+    if fields["phase_matching"]:
+        fields["phase_matching"] = PhaseMatching(**fields["phase_matching"])
     fields["board"] = board_of(picture) if picture else None
     return Explanation(**fields, _text=text)

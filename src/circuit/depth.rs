@@ -1,11 +1,13 @@
 //! The longest chains of operations, followed through a repeat only until they grow in a pattern.
 
+use std::mem;
 use std::ops::AddAssign;
 
 use num_bigint::BigUint;
 use num_integer::Integer;
 use petgraph::unionfind::UnionFind;
 
+use super::layers::{self, Rotations};
 use super::primitive::{Primitive, expand};
 use super::{Call, Circuit, Gate, Qubit, Unitary};
 
@@ -26,10 +28,18 @@ impl Layer for BigUint {
     }
 }
 
-/// For each qubit, the longest chains that end on it: of all operations, of T gates, and of other
-/// rotations.
-#[derive(Clone)]
-pub struct Clocks<N>(Vec<[N; 3]>);
+/// How far each qubit has come.
+pub struct Clocks<N> {
+    /// The longest chains that end on it, by [`ALL`], [`T`] and [`LOGICAL`].
+    chains: Vec<[N; 3]>,
+    /// The logical layers in which it has been rotated.
+    rotations: Vec<Vec<Rotations<N>>>,
+}
+
+/// A chain counts every operation, or T gates, or what takes a layer in [`layers`].
+const ALL: usize = 0;
+const T: usize = 1;
+const LOGICAL: usize = 2;
 
 /// For each qubit of each block, one that stands for all that the block's gates link it to.
 pub struct Links<'a> {
@@ -67,48 +77,74 @@ impl<'a> Links<'a> {
 
 impl<N: Layer> Clocks<N> {
     pub fn new(width: usize) -> Self {
-        Self(vec![[(); 3].map(|()| N::zero()); width])
+        Self { chains: vec![[(); 3].map(|()| N::zero()); width], rotations: vec![vec![]; width] }
     }
 
+    /// The depth, the T depth and the rotation depth.
     pub fn depths(&self) -> [BigUint; 3] {
-        [0, 1, 2].map(|kind| {
-            self.0.iter().map(|it| &it[kind]).max().cloned().unwrap_or_else(N::zero).into()
-        })
+        let longest = |kind: usize| self.chains.iter().map(|it| &it[kind]).max().cloned();
+        let [all, t] = [ALL, T].map(|kind| longest(kind).unwrap_or_else(N::zero));
+        [all, t, layers::count(self.rotations.iter().flatten())].map(Into::into)
     }
 
     pub fn tick(&mut self, qubit: Qubit) {
-        self.0[qubit.index()][0] += N::one();
+        self.chains[qubit.index()][ALL] += N::one();
     }
 
     pub fn run(&mut self, unitary: &Unitary, links: &Links) {
         match unitary {
             Unitary::Gate(gate) => self.run_gate(gate),
             Unitary::Call(call) => {
-                let mut own =
-                    Self(call.qubits.iter().map(|it| self.0[it.index()].clone()).collect());
+                let mut own = Self::new(call.qubits.len());
+                self.exchange(&call.qubits, &mut own);
                 own.repeat(call, links);
-                for (qubit, clock) in call.qubits.iter().zip(own.0) {
-                    self.0[qubit.index()] = clock;
-                }
+                self.exchange(&call.qubits, &mut own);
             }
         }
     }
 
+    /// Swaps the clocks of these qubits with those of a block's own.
+    fn exchange(&mut self, qubits: &[Qubit], block: &mut Self) {
+        for (place, qubit) in qubits.iter().enumerate() {
+            mem::swap(&mut self.chains[qubit.index()], &mut block.chains[place]);
+            mem::swap(&mut self.rotations[qubit.index()], &mut block.rotations[place]);
+        }
+    }
+
     pub fn run_gate(&mut self, gate: &Gate) {
-        expand(gate, |primitive| match primitive {
+        let (Gate::Ccx(a, b, c) | Gate::Rccx(a, b, c)) = *gate else {
+            return expand(gate, |primitive| self.run_primitive(primitive));
+        };
+        // A Toffoli is one logical layer, whatever it is spelt in.
+        let qubits = [a, b, c].map(Qubit::index);
+        let [a, b, c] = qubits.map(|qubit| self.chains[qubit][LOGICAL].clone());
+        let layer = a.max(b).max(c) + N::one();
+        expand(gate, |primitive| self.run_primitive(primitive));
+        qubits.into_iter().for_each(|qubit| self.chains[qubit][LOGICAL].clone_from(&layer));
+    }
+
+    fn run_primitive(&mut self, primitive: Primitive) {
+        match primitive {
             Primitive::Cx(a, b) => {
-                let [a, b] = self.0.get_disjoint_mut([a.index(), b.index()]).expect("two qubits");
+                let [a, b] =
+                    self.chains.get_disjoint_mut([a.index(), b.index()]).expect("two qubits");
                 for (a, b) in a.iter_mut().zip(b.iter_mut()) {
                     if a < b { a.clone_from(b) } else { b.clone_from(a) }
                 }
-                a[0] += N::one();
-                b[0] += N::one();
+                a[ALL] += N::one();
+                b[ALL] += N::one();
             }
             Primitive::Single { qubit, t, rotations } => {
-                let clocks = self.0[qubit.index()].iter_mut().zip([1, t, rotations]);
-                clocks.for_each(|(clock, layers)| *clock += layers.into());
+                let chains = &mut self.chains[qubit.index()];
+                chains[ALL] += N::one();
+                chains[T] += t.into();
+                chains[LOGICAL] += t.into();
+                for _ in 0..rotations {
+                    chains[LOGICAL] += N::one();
+                    self.rotations[qubit.index()].push(Rotations::At(chains[LOGICAL].clone()));
+                }
             }
-        });
+        }
     }
 
     /// Runs a block many times, on its own qubits.
@@ -120,25 +156,50 @@ impl<N: Layer> Clocks<N> {
         let body = &links.circuit.block(call.block).body;
         let leaders = &links.leaders[call.block.index()];
         let mut rounds_left = N::of(&call.times);
-        let (mut mark, mut since_mark, mut patience) = (self.clone(), N::zero(), N::one());
+        let (mut mark, mut since_mark, mut patience) = (self.mark(), N::zero(), N::one());
         while !rounds_left.is_zero() {
             body.iter().for_each(|unitary| self.run(unitary, links));
             rounds_left = rounds_left - N::one();
             since_mark += N::one();
             let gain = |(now, then): (&[N; 3], &[N; 3])| {
-                [0, 1, 2].map(|at| now[at].clone() - then[at].clone())
+                [ALL, T, LOGICAL].map(|kind| now[kind].clone() - then[kind].clone())
             };
-            let gains: Vec<_> = self.0.iter().zip(&mark.0).map(gain).collect();
-            if gains.iter().zip(leaders).all(|(gain, &leader)| *gain == gains[leader]) {
+            let gains: Vec<_> = self.chains.iter().zip(&mark.chains).map(gain).collect();
+            let is_rigid = gains.iter().zip(leaders).all(|(gain, &leader)| *gain == gains[leader]);
+            if is_rigid && since_mark <= rounds_left {
                 let periods;
                 (periods, rounds_left) = rounds_left.div_rem(&since_mark);
-                let clocks = self.0.iter_mut().flatten().zip(gains.into_iter().flatten());
-                clocks.for_each(|(clock, gain)| *clock += gain * periods.clone());
+                self.skip(&periods, &mark, gains);
             } else if since_mark < patience {
                 continue;
             }
             patience += since_mark;
-            (mark, since_mark) = (self.clone(), N::zero());
+            (mark, since_mark) = (self.mark(), N::zero());
         }
     }
+
+    fn mark(&self) -> Mark<N> {
+        Mark {
+            chains: self.chains.clone(),
+            rotations: self.rotations.iter().map(Vec::len).collect(),
+        }
+    }
+
+    /// Does what has happened since the mark so many more times.
+    fn skip(&mut self, periods: &N, mark: &Mark<N>, gains: Vec<[N; 3]>) {
+        for ((rotations, &marked), gain) in
+            self.rotations.iter_mut().zip(&mark.rotations).zip(&gains)
+        {
+            let copies = rotations[marked..].iter().map(|it| it.repeated(&gain[LOGICAL], periods));
+            rotations.extend(copies.collect::<Vec<_>>());
+        }
+        let chains = self.chains.iter_mut().flatten().zip(gains.into_iter().flatten());
+        chains.for_each(|(chain, gain)| *chain += gain * periods.clone());
+    }
+}
+
+/// The [`Clocks`] at an earlier round, with only the length of each list of rotations.
+struct Mark<N> {
+    chains: Vec<[N; 3]>,
+    rotations: Vec<usize>,
 }

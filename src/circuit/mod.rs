@@ -4,6 +4,7 @@ mod angle;
 mod dag;
 mod depth;
 mod gate;
+mod layers;
 pub mod passes;
 mod pool;
 mod primitive;

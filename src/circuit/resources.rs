@@ -1,6 +1,6 @@
 //! What a circuit costs, once it is expanded to CX and one-qubit gates as Qiskit expands it.
 //!
-//! Every figure is exact, and a repeat is never unrolled: counts multiply, and a depth is followed
+//! A repeat is never unrolled: counts multiply, and a depth is followed
 //! only until it grows in a pattern.
 
 use num_bigint::BigUint;
@@ -24,7 +24,9 @@ pub struct Cost {
     pub t_in_toffolis: BigUint,
     /// The most T gates on any chain of operations that share qubits.
     pub t_depth: BigUint,
-    /// The most `rotations` on any such chain.
+    /// The layers that hold one of the `rotations`, where a Toffoli or a T gate takes a layer too
+    /// and a Clifford gate none. It is an upper bound if rotations repeat at several paces, which
+    /// they do not in a search.
     pub rotation_depth: BigUint,
 }
 

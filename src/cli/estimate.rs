@@ -26,6 +26,9 @@ Examples:
 const HARDWARE_QUBITS: usize = 156;
 const GATES_PER_ERROR: u32 = 500;
 
+/// Below this share of runs without an error, a circuit is beyond that hardware.
+const LEAST_CLEAN_SHARE: f64 = 0.01;
+
 const COSTS: [&str; 6] = ["CX", "Toffoli", "T", "T depth", "rotations", "depth"];
 
 /// Report what a puzzle's circuit costs, stage by stage
@@ -73,7 +76,9 @@ impl Estimate {
                 console.document(None, &spreadsheet::csv(&estimates, &self.request.circuit))
             }
             ([(_, only)], 1) if self.json => console.json(only),
-            ([(_, only)], 1) => console.print([facts(only), costs(only), outlook(only)].join("\n")),
+            ([(_, only)], 1) => {
+                console.print([facts(only), costs(only), on_hardware(only)].join("\n"))
+            }
             _ if self.json => estimates.iter().try_for_each(|(path, estimate)| {
                 let mut report = json!(estimate);
                 report["puzzle"] = path.to_string_lossy().into();
@@ -89,9 +94,11 @@ fn comparison(estimates: &[(&Path, crate::Estimate)]) -> String {
     let row = |(path, estimate): &(&Path, crate::Estimate)| {
         let names = [files::name(path), name_of(&estimate.encoding), whole(estimate.qubits)];
         let iterations = estimate.iterations.clone().map(whole).unwrap_or_default();
-        names.into_iter().chain([iterations]).chain(figures(&estimate.total)).collect()
+        let costs = figures(&estimate.total).into_iter().chain([whole(estimate.t_total())]);
+        names.into_iter().chain([iterations]).chain(costs).collect()
     };
     let heading = ["puzzle", "encoding", "qubits", "iterations"].into_iter().chain(COSTS);
+    let heading = heading.chain(["T with rotations"]);
     table(2, &[vec![heading.map(String::from).collect()], estimates.iter().map(row).collect()])
 }
 
@@ -153,31 +160,32 @@ fn costs(estimate: &crate::Estimate) -> String {
     let sums = sums.into_iter().filter_map(|(name, cost)| Some(row(name.into(), cost?)));
     let mut text = table(1, &[heading, stages.collect(), sums.collect()]);
     if let RotationCost { each: each @ 1.., total } = estimate.rotation_cost() {
-        let (precision, total) = (estimate.precision, whole(total));
+        let (precision, total, t_total) =
+            (estimate.precision, whole(total), whole(estimate.t_total()));
         text += &format!(
-            "\nTo within {precision:e} in all, the rotations add {total} T, at {each} each.\n"
+            "\nTo within {precision:e}, the rotations add {total} T, at {each} each. That makes \
+             {t_total} T in all.\n"
         );
     }
     text
 }
 
-/// Routing and all other noise are left out, so this can only flatter a circuit.
-fn outlook(estimate: &crate::Estimate) -> String {
-    let errors = &estimate.total.cx / GATES_PER_ERROR;
+/// Routing and decay are left out, and can cost far more than the gates. So these figures can rule
+/// a circuit out, and never in.
+fn on_hardware(estimate: &crate::Estimate) -> String {
     let premise = format!("At one error in {GATES_PER_ERROR} CX, and before routing");
     let gates = estimate.total.cx.to_f64().unwrap_or(f64::INFINITY);
     let clean_share = (-gates / f64::from(GATES_PER_ERROR)).exp();
-    let verdict = match clean_share {
-        0.5.. => "Within reach of today's hardware",
-        0.01.. => "At the edge of today's hardware",
-        _ => "Far beyond today's hardware",
-    };
-    let noise = match clean_share {
-        0.01.. => format!("{premise}, {:.0}% of runs are free of errors.", 100.0 * clean_share),
-        _ => format!("{premise}, a run meets about {}.", counted(errors, "error")),
-    };
-    if estimate.qubits <= HARDWARE_QUBITS {
-        return format!("{verdict}.\n{noise}");
+    if estimate.qubits > HARDWARE_QUBITS {
+        format!("Far beyond today's hardware, which has about {HARDWARE_QUBITS} qubits.")
+    } else if clean_share < LEAST_CLEAN_SHARE {
+        let errors = counted(&estimate.total.cx / GATES_PER_ERROR, "error");
+        format!("Far beyond today's hardware.\n{premise}, a run meets about {errors}.")
+    } else {
+        format!(
+            "{premise}, {:.0}% of runs are free of errors.\n\
+             Routing and decay may leave far fewer. Python's `qcage.plan` forecasts a run with both.",
+            100.0 * clean_share
+        )
     }
-    format!("Far beyond today's hardware, which has about {HARDWARE_QUBITS} qubits.\n{noise}")
 }

@@ -47,6 +47,7 @@ fn columns(path: &Path, estimate: &Estimate, options: &CompileOptions) -> Vec<(S
     columns.extend(costs("iteration", estimate.iteration.as_ref()));
     columns.extend(costs("total", Some(&estimate.total)));
     columns.push(("total_rotation_t".into(), rotations.total.to_string()));
+    columns.push(("t_total".into(), estimate.t_total().to_string()));
     columns
 }
 

@@ -75,6 +75,11 @@ impl Estimate {
         RotationCost { each, total: count * each }
     }
 
+    /// All the T gates of the whole file, with those that spell its rotations.
+    pub fn t_total(&self) -> BigUint {
+        &self.total.t + self.rotation_cost().total
+    }
+
     /// As Microsoft's resource estimator takes them. It prices Toffolis by itself, so their T gates
     /// are left out.
     fn logical_counts(&self) -> Value {
@@ -161,6 +166,7 @@ impl Serialize for Estimate {
         let rotation_t =
             json!({ "precision": self.precision, "each": each, "total": decimal(&total) });
         map.serialize_entry("rotation_t", &rotation_t)?;
+        map.serialize_entry("t_total", &decimal(&self.t_total()))?;
         map.serialize_entry("logical_counts", &self.logical_counts())?;
         map.end()
     }

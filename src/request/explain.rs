@@ -1,12 +1,14 @@
 //! A search in words.
 
+use std::f64::consts::PI;
+
 use clap::Args;
 use itertools::Itertools;
 
 use super::figures::{counted, probability, table, whole};
 use crate::{
-    BoardTrial, CompileOptions, Encoding, Estimate, ExplainedCheck, Explanation, Puzzle, Result,
-    Watch, compile, explain, render,
+    BoardTrial, CompileOptions, Encoding, Estimate, ExplainedCheck, Explanation, PhaseMatching,
+    Puzzle, Result, Watch, compile, explain, render,
 };
 
 /// A check on more stretches of qubits than this has them counted, not listed.
@@ -32,7 +34,8 @@ impl ExplainRequest {
     }
 }
 
-pub fn in_words(Explanation { puzzle, estimate, checks, trial }: &Explanation) -> String {
+pub fn in_words(explanation: &Explanation) -> String {
+    let Explanation { puzzle, estimate, checks, phase_matching, trial } = explanation;
     let (prepared, checked): (Vec<_>, Vec<_>) =
         checks.iter().partition(|it| it.stage == "preparation");
     let mut parts = vec![wrapped(&preparation(estimate))];
@@ -40,6 +43,7 @@ pub fn in_words(Explanation { puzzle, estimate, checks, trial }: &Explanation) -
     parts.push(wrapped(&oracle(estimate, &checked)));
     parts.extend(listing(&checked, trial.is_some(), true));
     parts.extend(iterations(estimate).iter().map(|text| wrapped(text)));
+    parts.extend(phase_matching.as_ref().map(|it| wrapped(&matched_phases(it))));
     if let Some(trial) = trial {
         parts.push(render::board(puzzle, Some(&trial.board)));
         parts.push(wrapped(&verdict(trial, checks, estimate)));
@@ -111,6 +115,17 @@ fn iterations(estimate: &Estimate) -> Vec<String> {
     };
     let (times, cx) = (counted(count.clone(), "time"), whole(estimate.total.cx.clone()));
     vec![diffuser, format!("In all ({cx} CX). The oracle and the diffuser run {times}{odds}.")]
+}
+
+fn matched_phases(matching: &PhaseMatching) -> String {
+    format!(
+        "The phases are matched (Long's method): the oracle and the diffuser turn by {:.4}π, so \
+         that the last iteration ends on the solutions. Plain Grover turns by π, and peaks at {} \
+         after {}. A search whose iterations you set is plain Grover.",
+        matching.phase / PI,
+        probability(matching.plain_probability),
+        counted(matching.plain_iterations, "iteration"),
+    )
 }
 
 fn listing(checks: &[&ExplainedCheck], has_board: bool, is_numbered: bool) -> Option<String> {

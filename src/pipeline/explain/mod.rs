@@ -15,7 +15,8 @@ use self::path::{Path, target};
 use super::decode::key;
 use super::estimate::stage_name;
 use super::{Compiled, Estimate};
-use crate::circuit::{Gate, Qubit, resources};
+use crate::circuit::{Angle, Gate, Qubit, resources};
+use crate::grover::{Schedule, Share};
 use crate::layout::Field;
 use crate::model::{Model, Value};
 use crate::options::name_of;
@@ -33,8 +34,34 @@ pub struct Explanation {
     pub estimate: Estimate,
     /// What the preparation sees to, and then what the oracle does.
     pub checks: Vec<ExplainedCheck>,
+    /// `None` for plain Grover, whose phase is π.
+    pub phase_matching: Option<PhaseMatching>,
     /// What became of the board, if one was given.
     pub trial: Option<BoardTrial>,
+}
+
+/// A phase below π, with which the last iteration ends on the solutions and not past them.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct PhaseMatching {
+    /// Of the oracle and the diffuser, in radians.
+    pub phase: f64,
+    /// Where plain Grover has its first peak.
+    pub plain_iterations: u32,
+    /// Its success probability there.
+    pub plain_probability: f64,
+}
+
+impl PhaseMatching {
+    fn of(schedule: &Schedule, start_probability: f64) -> Option<Self> {
+        let matched = schedule.iterations.to_u32().filter(|_| schedule.phase != Angle::PI)?;
+        let Share { part, whole } = Share::of_float(start_probability);
+        let plain = |count: u32| (count, Schedule::plain(count).success_probability(&whole, &part));
+        // Matching rounds the ideal number of iterations up, and the peak is the nearest to it.
+        let (same, fewer) = (plain(matched), plain(matched.saturating_sub(1)));
+        let (plain_iterations, plain_probability) = if fewer.1 > same.1 { fewer } else { same };
+        Some(Self { phase: schedule.phase.radians(), plain_iterations, plain_probability })
+    }
 }
 
 /// One condition that a solution meets.
@@ -105,7 +132,9 @@ pub fn explain(compiled: &Compiled, board: Option<&str>, watch: &dyn Watch) -> R
         prepared: path.map_or(0.0, |path| path.probability),
         marked,
     });
-    Ok(Explanation { puzzle: puzzle.clone(), estimate, checks, trial })
+    let odds = compiled.schedule().zip(estimate.start_probability);
+    let phase_matching = odds.and_then(|(schedule, start)| PhaseMatching::of(schedule, start));
+    Ok(Explanation { puzzle: puzzle.clone(), estimate, checks, phase_matching, trial })
 }
 
 /// The registers that pick one of a list of options, and so keep some rules without being asked.
@@ -211,6 +240,7 @@ impl Serialize for Explanation {
         let mut report = self.trial.as_ref().map_or_else(|| json!({}), |trial| json!(trial));
         report["encoding"] = name_of(&self.estimate.encoding).into();
         report["checks"] = self.checks.iter().map(check).collect();
+        report["phase_matching"] = json!(self.phase_matching);
         report.serialize(serializer)
     }
 }

@@ -29,8 +29,6 @@ fn qasm_out_is_current() {
 #[test]
 fn estimate_prints_a_table_by_stage() {
     assert_cmd_snapshot!(qcage("estimate examples/2x2.puzzle --encoding cells -O0 --iterations 1"));
-    let outlook = run("estimate examples/4x4.puzzle", "").text();
-    assert!(outlook.contains("Far beyond today's hardware"), "{outlook}");
 }
 
 #[test]

@@ -1,6 +1,6 @@
 use std::fs;
 
-use super::{BOXES, UNSOLVABLE, qcage, report, run_command};
+use super::{BOXES, UNSOLVABLE, qcage, report, run, run_command};
 
 #[test]
 fn many_puzzles_make_a_row_each_with_their_names_as_text() {
@@ -42,4 +42,51 @@ fn logical_counts_have_no_t_gate_of_a_toffoli() {
     let count = |name: &str| estimate["logical_counts"][name].as_u64().unwrap();
     assert!(count("cczCount") > 0);
     assert_eq!(estimate["total"]["t"], (count("tCount") + 7 * count("cczCount")).to_string());
+}
+
+/// The counts are QDK 1.35's, from the compiled files with a `ccx` for each relative Toffoli.
+#[test]
+fn the_rotation_depth_is_that_of_microsofts_estimator() {
+    let depth = |flags: &str| {
+        let flags = format!("estimate examples/4x4.puzzle --encoding choices {flags}");
+        report(&flags, "")["logical_counts"]["rotationDepth"].take()
+    };
+    assert_eq!(["--iterations 7", ""].map(depth), [29, 601]);
+    assert_eq!(depth("--iterations 1000000000000"), 4_000_000_000_001_u64);
+}
+
+#[test]
+fn every_form_has_the_same_t_total_with_the_rotations_in_it() {
+    let one = "estimate examples/2x2.puzzle --encoding cells -O0";
+    let estimate = report(one, "");
+    let number = |figure: &serde_json::Value| figure.as_str().unwrap().parse::<u64>().unwrap();
+    let [gates, rotations] =
+        [&estimate["total"]["t"], &estimate["rotation_t"]["total"]].map(number);
+    assert!(gates > 0 && rotations > 0);
+    let total = (gates + rotations).to_string();
+    assert_eq!(estimate["t_total"], total);
+
+    let text = |more: &str| run(&format!("{one} {more}"), "").text();
+    assert!(text("").replace(',', "").contains(&format!(" {total} T in all")));
+    let table = text("examples/3x3.puzzle").replace(',', "");
+    assert!(table.lines().nth(2).unwrap().ends_with(&format!(" {total}")), "{table}");
+    let csv = text("--csv");
+    let [heading, row] = [0, 1].map(|line| csv.lines().nth(line).unwrap().split(','));
+    assert!(heading.zip(row).any(|cell| cell == ("t_total", &total)), "{csv}");
+}
+
+/// The 5×5 has few gates, but on 53 qubits, and routing them leaves next to nothing.
+#[test]
+fn hardware_is_ruled_out_and_never_in() {
+    let remark = |name: &str| {
+        let text = run(&format!("estimate examples/{name}.puzzle"), "").text();
+        text.rsplit("\n\n").next().unwrap().to_owned()
+    };
+    for name in ["2x2", "5x5"] {
+        let remark = remark(name);
+        assert!(!remark.contains("hardware") && remark.contains("qcage.plan"), "{remark}");
+    }
+    for name in ["4x4", "9x9"] {
+        assert!(remark(name).starts_with("Far beyond today's hardware"), "{name}");
+    }
 }

@@ -95,3 +95,24 @@ fn the_amplitudes_are_those_of_the_textbook() {
     assert_eq!(odds[2..], [3.0, 3.0, 5.0, 5.0, 7.0].map(ideal));
     assert_current("docs/pictures/amplitudes.svg", &picture);
 }
+
+#[test]
+fn matched_phases_are_named_beside_what_plain_grover_gives() {
+    let textbook = "explain examples/2x2.puzzle --encoding cells -O0";
+    let words = |command: &str| run(command, "").text().replace('\n', " ");
+    assert!(words(textbook).contains("phases are matched"));
+    assert!(words(textbook).contains("peaks at 0.9613 after 3 iterations"));
+    assert!(!words(&format!("{textbook} --iterations 3")).contains("matched"));
+
+    for most in 1..15 {
+        let problem = format!("problem\nvar a b in 0..7\na + b < {most}\n");
+        let matching = report("explain - --encoding cells", &problem)["phase_matching"].take();
+        let Some(peak) = matching["plain_iterations"].as_u64() else { continue };
+        let share = report("estimate - --encoding cells", &problem)["start_probability"].take();
+        let angle = share.as_f64().unwrap().sqrt().asin();
+        let plain = |count: u64| ((2 * count + 1) as f64 * angle).sin().powi(2);
+        let stated = matching["plain_probability"].as_f64().unwrap() + 1e-9;
+        assert!(stated - plain(peak) < 2e-9, "{matching}");
+        assert!((0..=peak).all(|count| plain(count) < stated), "{matching}");
+    }
+}
