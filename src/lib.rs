@@ -65,6 +65,8 @@ pub mod render;
 #[doc(hidden)]
 pub mod sim;
 #[doc(hidden)]
+pub mod start_probability;
+#[doc(hidden)]
 pub mod syntax;
 #[doc(hidden)]
 pub mod synth;
@@ -92,6 +94,7 @@ pub use pipeline::*;
 pub use puzzle::{Board, Puzzle};
 pub use qasm::Style;
 pub use sim::{Method as Simulator, Options as SimulateOptions};
+pub use start_probability::Basis as StartProbabilityBasis;
 pub use syntax::{Letters, ReadOptions, parse};
 pub use synth::{Encoding, Level, Toffoli};
 pub use watch::{Unwatched, Watch};

@@ -60,7 +60,7 @@ impl Schedule {
         if solutions.is_zero() || solutions >= space {
             return Self::plain(0u32);
         }
-        let fixed = Fixed::new(space.bits() + GUARD_PLACES);
+        let fixed = Fixed::new(places_for(space, solutions));
         let theta = fixed.asin(&fixed.root_of_ratio(solutions, space));
         let plain = Self::plain((&fixed.pi / (&theta * 4u32)).into_parts().1);
         if plain.success_probability(space, solutions) >= TARGET_PROBABILITY {
@@ -87,7 +87,7 @@ impl Schedule {
         if solutions >= space {
             return 1.0;
         }
-        let fixed = Fixed::new(space.bits() + self.iterations.bits() + GUARD_PLACES);
+        let fixed = Fixed::new(places_for(space, solutions) + self.iterations.bits());
         let sin_theta = fixed.root_of_ratio(solutions, space);
         let sin_beta = fixed.product(&sin_theta, &fixed.abs_sin_of_half(self.phase));
         let angle = fixed.asin(&sin_beta) * BigInt::from(&self.iterations * 2u32 + 1u32);
@@ -96,6 +96,20 @@ impl Schedule {
         let whole = cos_squared(&sin_beta);
         quotient(&(&whole - failure), &whole).clamp(0.0, 1.0)
     }
+
+    /// The least success for a share anywhere in an interval, within which the search has its first
+    /// peak.
+    pub fn least_success(&self, interval: [f64; 2]) -> f64 {
+        let ends = interval.map(Share::of_float);
+        let [low, high] = ends.map(|it| self.success_probability(&it.whole, &it.part));
+        low.min(high)
+    }
+}
+
+/// Enough binary places for the solutions' share, and for that of the rest.
+fn places_for(space: &BigUint, solutions: &BigUint) -> u64 {
+    let fewer = solutions.bits().min((space - solutions).bits());
+    space.bits() - fewer + GUARD_PLACES
 }
 
 #[cfg(test)]

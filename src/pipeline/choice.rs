@@ -7,7 +7,8 @@ use crate::grover::{Schedule, Share};
 use crate::message::{message, option};
 use crate::model::Model;
 use crate::puzzle::Puzzle;
-use crate::synth::{self, Encoding, Options, Search, tree};
+use crate::start_probability::{Listing, Paths};
+use crate::synth::{self, Encoding, Options, Search};
 use crate::{Error, Result, Watch, circuit};
 
 /// Up to this many iterations, `auto` keeps to `choices`, which has the fewest qubits.
@@ -97,9 +98,16 @@ impl Choice {
                 Some(&relisted.found)
             }
         };
-        let tree::TreeSearch { search, paths, .. } = tree::build(model, options, watch)?;
+        let search = synth::search(model, options, watch)?;
+        let paths = Paths::new(&search);
         let share = match solutions {
-            Some(solutions) => paths.weigh(&search.layout, solutions, watch)?,
+            Some(solutions) => paths.weigh(
+                &[Listing {
+                    variables: model.variable_ids().collect(),
+                    solutions: solutions.clone(),
+                }],
+                watch,
+            )?,
             None => paths.least_share(),
         };
         Ok(Self { encoding, search, share })

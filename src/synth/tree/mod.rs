@@ -10,8 +10,7 @@
 //! [`decision`] of that, writes a [`toss`] for each bit, and tracks whether the branch is [`alive`].
 //! [`fitting`] has it do so within the qubits allowed.
 //!
-//! No step follows a path through the tree. Only [`Paths`] does, once the circuit is finished, to
-//! weigh the solutions that it is given.
+//! No step follows a path through the tree.
 
 mod accumulator;
 mod alive;
@@ -25,7 +24,6 @@ mod logic;
 mod odds;
 mod openness;
 mod ordering;
-mod paths;
 mod prospects;
 mod read_off;
 mod registers;
@@ -34,7 +32,6 @@ mod space;
 mod toss;
 
 pub use branching::RegisterVisit;
-pub use paths::Paths;
 
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
@@ -55,7 +52,6 @@ pub struct TreeSearch {
     pub search: Search,
     /// The order in which the bits are decided. Each group is a field of the layout.
     pub order: Vec<RegisterVisit>,
-    pub paths: Paths,
 }
 
 pub fn build(model: &Model, options: &Options, watch: &dyn Watch) -> Result<TreeSearch> {
@@ -76,7 +72,7 @@ pub fn build(model: &Model, options: &Options, watch: &dyn Watch) -> Result<Tree
         conditions: Default::default(),
         checks: Default::default(),
     };
-    Ok(TreeSearch { search, order, paths: Paths::new(&tree.script) })
+    Ok(TreeSearch { search, order })
 }
 
 /// The order with the fewest CX in the whole search, as far as the forecast can tell.

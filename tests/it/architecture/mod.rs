@@ -12,17 +12,18 @@ use imports::Crate;
 
 const PUZZLES: &str = "syntax puzzle advice generate";
 const MODELS: &str = "syntax puzzle advice generate model layout native synth verify";
-const CIRCUITS: &str = "circuit qasm grover analysis sim synth verify device";
+const CIRCUITS: &str = "circuit qasm grover analysis sim synth start_probability verify device";
 const FACES: &str = "request cli python";
 const OUTER: &str = "pipeline render request cli python";
 
 /// Some modules, and what they never import. Every module at the top of the crate has a row.
-const NEVER: [(&str, &[&str]); 13] = [
+const NEVER: [(&str, &[&str]); 14] = [
     ("bits diagnostic error index message options watch", &[MODELS, CIRCUITS, OUTER]),
     ("syntax puzzle", &["native advice generate", CIRCUITS, OUTER]),
     ("model layout", &["native", PUZZLES, CIRCUITS, OUTER]),
     ("native advice generate", &[CIRCUITS, OUTER]),
-    ("synth", &["native sim verify", PUZZLES, OUTER]),
+    ("synth", &["native sim start_probability verify", PUZZLES, OUTER]),
+    ("start_probability", &["native sim verify", PUZZLES, OUTER]),
     ("circuit qasm grover analysis", &["sim", MODELS, OUTER]),
     ("sim", &[MODELS, OUTER]),
     ("verify", &[PUZZLES, OUTER]),

@@ -5,8 +5,9 @@ mod problems;
 mod sparse;
 
 use itertools::Itertools;
-use qcage::grover::{Schedule, TARGET_PROBABILITY};
+use qcage::grover::{Schedule, Share, TARGET_PROBABILITY};
 use qcage::model::{Model, Value};
+use qcage::start_probability::{Listing, Paths};
 use qcage::synth::tree::{self, TreeSearch};
 use qcage::synth::{Encoding, Level, Options, Search, Stage, Toffoli};
 use qcage::{Error, Unwatched, native};
@@ -56,16 +57,17 @@ fn solutions(model: &Model) -> Vec<Vec<Value>> {
     native::solve(model, &limits, &Unwatched).unwrap().found
 }
 
+fn weigh(model: &Model, search: &Search, solutions: Vec<Vec<Value>>) -> Share {
+    let listing = Listing { variables: model.variable_ids().collect(), solutions };
+    Paths::new(search).weigh(&[listing], &Unwatched).unwrap()
+}
+
 fn prepared(search: &Search) -> State {
     State::zero(search.width).run(search.preparation.iter().map(|(gate, _)| gate))
 }
 
 /// The marked leaves are the solutions, once each, and they weigh what the compiler says.
-fn check_marks(
-    model: &Model,
-    TreeSearch { search, paths, .. }: &TreeSearch,
-    solutions: &[Vec<Value>],
-) {
+fn check_marks(model: &Model, TreeSearch { search, .. }: &TreeSearch, solutions: &[Vec<Value>]) {
     let (start, layout) = (prepared(search), &search.layout);
     let checked = start.clone().run(search.oracle.compute.iter().map(|(gate, _)| gate));
     let is_marked = |bits: &[bool]| search.oracle.roots.iter().all(|root| bits[root.index()]);
@@ -73,13 +75,13 @@ fn check_marks(
     let boards = marked.map(|((bits, _), _)| layout.decode(model, &bits[..layout.width()]));
     let expected = solutions.iter().cloned().map(Some).sorted().collect_vec();
     assert_eq!(boards.sorted().collect_vec(), expected, "in\n{model}");
-    let weight = paths.weigh(layout, solutions, &Unwatched).unwrap().probability();
+    let weight = weigh(model, search, solutions.to_vec()).probability();
     assert!((checked.probability(is_marked) - weight).abs() < 1e-9, "in\n{model}");
 }
 
 /// The chance that the scheduled search measures a solution, gate by gate.
-fn success(model: &Model, TreeSearch { search, paths, .. }: &TreeSearch) -> f64 {
-    let share = paths.weigh(&search.layout, &solutions(model), &Unwatched).unwrap();
+fn success(model: &Model, TreeSearch { search, .. }: &TreeSearch) -> f64 {
+    let share = weigh(model, search, solutions(model));
     let schedule = Schedule::best(&share.whole, &share.part);
     let circuit = search.circuit(&schedule);
     let iteration = [block(&circuit, "g_oracle"), block(&circuit, "g_diffuser")].concat();
