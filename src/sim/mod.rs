@@ -1,6 +1,6 @@
 //! Runs a circuit, knowing nothing of where it came from.
 //!
-//! `analysis` lowers gates to flips, phases and branches, and `sliced` runs the first two on bit planes.
+//! `analysis` lowers gates to flips, phases and branches, and runs the first two on bit planes.
 //! The methods `gates` and `folded` build on those, and both end in `readout`.
 
 mod bits;
@@ -10,7 +10,6 @@ mod limits;
 mod measurements;
 mod readout;
 mod sampling;
-mod sliced;
 pub mod stepper;
 
 use std::num::NonZeroUsize;

@@ -6,8 +6,8 @@ use num_complex::Complex64;
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
-use super::sliced::{LANES, Plane, Stretch, Tile};
 use crate::analysis::ops::{Control, Matrix, NEGLIGIBLE, Op};
+use crate::analysis::sliced::{LANES, Plane, Stretch, Tile};
 use crate::circuit::{Gate, Qubit};
 use crate::{Error, Result, Watch};
 

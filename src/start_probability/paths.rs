@@ -4,7 +4,7 @@ use itertools::Itertools;
 use num_bigint::BigUint;
 
 use crate::analysis::ops::{Control, Controls, Matrix, Op};
-use crate::analysis::plane::Plane;
+use crate::analysis::sliced::Plane;
 use crate::circuit::{Gate, Qubit};
 use crate::grover::Share;
 use crate::synth::Search;

@@ -15,7 +15,7 @@ use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 
 use super::Paths;
-use crate::analysis::plane::{LANES, Plane};
+use crate::analysis::sliced::{LANES, Plane};
 use crate::grover::{Schedule, Share, TARGET_PROBABILITY};
 use crate::{Result, Watch};
 

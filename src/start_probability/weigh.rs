@@ -7,7 +7,7 @@ use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 
 use super::Paths;
-use crate::analysis::plane::{LANES, Plane};
+use crate::analysis::sliced::{LANES, Plane};
 use crate::grover::Share;
 use crate::layout::{Field, Layout};
 use crate::model::{Value, VariableId};

@@ -12,12 +12,13 @@ mod sample;
 
 use std::sync::atomic::{AtomicU8, Ordering};
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::Level;
 use rayon::prelude::*;
 use smallvec::SmallVec;
 
-use super::ops::{Control, Op};
-use super::plane::{LANES, Plane};
+use super::ops::{Controls, Op};
+use super::sliced::{LANES, Plane, Program};
+use crate::circuit::Qubit;
 
 /// The batches that the threads share between two calls of the gatherer.
 const ROUND: usize = 16;
@@ -26,16 +27,27 @@ const ROUND: usize = 16;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Interference;
 
-pub struct Tree {
-    /// The flips and branches.
-    ops: Vec<Op>,
-    width: usize,
-    coins: Vec<Coin>,
+/// Runs the flips between two coins. The proof kernel brings one of its own.
+pub trait Evaluator: Sync {
+    /// It passes over the ops that are no flips.
+    fn compile(ops: &[Op], width: usize) -> Self;
+    fn apply(&self, planes: &mut Vec<Plane>, simd: Level);
 }
 
-struct Coin {
+pub struct Tree<Flips = Program> {
+    /// The flips before each coin, and those after the last.
+    segments: Vec<Flips>,
+    coins: Vec<Coin>,
+    flip_count: usize,
+    /// For each qubit, whether undoing the ops on a leaf can leave it other than 0.
+    unsettled: Vec<bool>,
+}
+
+pub struct Coin {
+    pub controls: Controls,
+    pub target: Qubit,
     /// The probabilities that the target stays and that it moves.
-    odds: [f64; 2],
+    pub odds: [f64; 2],
     /// Whether this is its target's first coin, and so far no turned qubit has been changed after
     /// it was read. All other qubits are then functions of the turned ones, so no two paths differ
     /// in this target alone.
@@ -65,42 +77,72 @@ pub struct Batch {
     pub weights: Vec<f64>,
     /// How many coins acted on each leaf. If all are fair, its weight is exactly 2 to minus that.
     pub coins: Vec<u32>,
-    simd: Level,
+}
+
+impl Evaluator for Program {
+    fn compile(ops: &[Op], width: usize) -> Self {
+        Self::new(ops, width)
+    }
+
+    fn apply(&self, planes: &mut Vec<Plane>, simd: Level) {
+        self.apply(planes, simd);
+    }
 }
 
 impl Tree {
     pub fn new(ops: &[Op], width: usize) -> Self {
-        let ops: Vec<_> = ops.iter().filter(|op| op.target().is_some()).cloned().collect();
+        Self::with_evaluator(ops, width)
+    }
+}
+
+impl<Flips: Evaluator> Tree<Flips> {
+    pub fn with_evaluator(ops: &[Op], width: usize) -> Self {
+        let moves = || ops.iter().filter(|op| op.target().is_some());
         let (mut is_turned, mut is_read) = (vec![false; width], vec![false; width]);
         let (mut coins, mut is_orderly) = (Vec::new(), true);
-        for op in &ops {
+        for op in moves() {
             for qubit in op.controls().iter().map(|control| control.qubit().index()) {
                 is_read[qubit] = is_turned[qubit];
             }
             let is_negation = !op.is_branch() && op.controls().is_empty();
             is_orderly &= is_negation || op.target().is_some_and(|it| !is_read[it.index()]);
-            if let Op::Branch { matrix, target, .. } = op {
+            if let Op::Branch { controls, matrix, target } = op {
                 let is_fresh =
                     !std::mem::replace(&mut is_turned[target.index()], true) && is_orderly;
                 let odds = matrix.0[0].map(|entry| entry.norm_sqr());
                 let odds = odds.map(|part| part / (odds[0] + odds[1]));
-                coins.push(Coin { odds, is_fresh, seen: AtomicU8::new(0) });
+                let (controls, seen) = (controls.clone(), AtomicU8::new(0));
+                coins.push(Coin { controls, target: *target, odds, is_fresh, seen });
             }
         }
-        Self { ops, width, coins }
+        Self {
+            segments: ops.split(Op::is_branch).map(|flips| Flips::compile(flips, width)).collect(),
+            flip_count: moves().count() - coins.len(),
+            coins,
+            unsettled: unsettled(ops, width),
+        }
+    }
+
+    pub fn coins(&self) -> &[Coin] {
+        &self.coins
     }
 
     /// For each qubit, whether undoing the ops on a leaf can leave it other than 0.
-    ///
-    /// Going backwards, a branch unsettles its target, and a flip that reads an unsettled qubit
-    /// unsettles its own. Every other qubit retraces its history on that leaf, which began at 0.
     pub fn unsettled(&self) -> Vec<bool> {
-        let mut is_unsettled = vec![false; self.width];
-        for op in self.ops.iter().rev() {
-            let spreads = op.is_branch() || op.qubits().any(|qubit| is_unsettled[qubit.index()]);
-            op.target().into_iter().for_each(|target| is_unsettled[target.index()] = spreads);
+        self.unsettled.clone()
+    }
+
+    /// Follows a path in each lane, and returns a plane for each qubit. It is for `toss` to flip
+    /// each coin's target, in the lanes that are to move.
+    pub fn walk(&self, simd: Level, mut toss: impl FnMut(&Coin, &mut [Plane])) -> Vec<Plane> {
+        let (mut planes, mut coins) = (vec![Plane::ZEROS; self.unsettled.len()], self.coins.iter());
+        for flips in &self.segments {
+            flips.apply(&mut planes, simd);
+            if let Some(coin) = coins.next() {
+                toss(coin, &mut planes);
+            }
         }
-        is_unsettled
+        planes
     }
 
     /// Shows `visit` every leaf once, on the threads of the current pool, and passes its results to
@@ -140,36 +182,29 @@ impl Tree {
 
     /// Runs at most [`LANES`] stems to their leaves, and names their children.
     fn grow(&self, stems: &[Stem], simd: Level) -> (Batch, Vec<Stem>) {
-        let mut batch = Batch {
-            planes: vec![Plane::ZEROS; self.width],
-            weights: stems.iter().map(|stem| stem.weight).collect(),
-            coins: stems.iter().map(|stem| stem.coins).collect(),
-            simd,
-        };
+        let mut weights: Vec<_> = stems.iter().map(|stem| stem.weight).collect();
+        let mut coins: Vec<_> = stems.iter().map(|stem| stem.coins).collect();
         let mut movers = vec![Vec::new(); self.coins.len()];
         for (lane, stem) in (0_u16..).zip(stems) {
             stem.moves.iter().for_each(|&coin| movers[coin as usize].push(lane));
         }
         // The lanes that have made all their moves.
         let mut open = Plane::from_fn(|lane| stems.get(lane).is_some_and(|it| it.moves.is_empty()));
-        let (mut children, mut coins) = (Vec::with_capacity(stems.len()), (0..).zip(&self.coins));
-        for ops in self.ops.split_inclusive(Op::is_branch) {
-            batch.flip(ops);
-            let Some(Op::Branch { controls, target, .. }) = ops.last() else { break };
-            let (number, coin) = coins.next().expect("each branch has its coin");
-            let acts = batch.holds(controls) & open;
-            let values = &mut batch.planes[target.index()];
+        let (mut children, mut number) = (Vec::with_capacity(stems.len()), 0);
+        let planes = self.walk(simd, |coin, planes| {
+            let acts = coin.acts(planes) & open;
+            let values = &mut planes[coin.target.index()];
             if !coin.is_fresh {
                 let [zero, one] = [!*values, *values].map(|lanes| !(lanes & acts).is_zero());
                 coin.seen.fetch_or(u8::from(zero) | u8::from(one) << 1, Ordering::Relaxed);
             }
             acts.lanes().for_each(|lane| {
-                batch.coins[lane] += 1;
+                coins[lane] += 1;
                 let mut moves = SmallVec::from_slice(&stems[lane].moves);
                 moves.push(number);
-                let (weight, coins) = (batch.weights[lane] * coin.odds[1], batch.coins[lane]);
+                let (weight, coins) = (weights[lane] * coin.odds[1], coins[lane]);
                 children.push(Stem { moves, weight, coins, parent: lane as u32 });
-                batch.weights[lane] *= coin.odds[0];
+                weights[lane] *= coin.odds[0];
             });
             for lane in movers[number as usize].iter().map(|&lane| usize::from(lane)) {
                 values.0[lane / 64] ^= 1 << (lane % 64);
@@ -177,8 +212,27 @@ impl Tree {
                     open.set(lane);
                 }
             }
-        }
-        (batch, children)
+            number += 1;
+        });
+        (Batch { planes, weights, coins }, children)
+    }
+}
+
+/// Going backwards, a branch unsettles its target, and a flip that reads an unsettled qubit unsettles
+/// its own. Every other qubit retraces its history on that leaf, which began at 0.
+fn unsettled(ops: &[Op], width: usize) -> Vec<bool> {
+    let mut is_unsettled = vec![false; width];
+    for op in ops.iter().rev() {
+        let spreads = op.is_branch() || op.qubits().any(|qubit| is_unsettled[qubit.index()]);
+        op.target().into_iter().for_each(|target| is_unsettled[target.index()] = spreads);
+    }
+    is_unsettled
+}
+
+impl Coin {
+    /// The lanes in which it is tossed.
+    pub fn acts(&self, planes: &[Plane]) -> Plane {
+        Plane::holding(&self.controls, planes)
     }
 }
 
@@ -192,30 +246,5 @@ impl Batch {
     /// The lanes that have a leaf.
     pub fn used(&self) -> Plane {
         Plane::lowest(self.weights.len())
-    }
-
-    /// The lanes where all the controls hold.
-    #[inline(always)]
-    pub fn holds(&self, controls: &[Control]) -> Plane {
-        let mut lanes = Plane::ONES;
-        for control in controls {
-            let negation = if control.value() { 0 } else { !0 };
-            lanes = lanes.zip(&self.planes[control.qubit().index()], |a, b| a & (b ^ negation));
-        }
-        lanes
-    }
-
-    /// Applies the flips among the ops, and passes over the others.
-    pub fn flip(&mut self, ops: &[Op]) {
-        dispatch!(self.simd, _ => self.flip_inlined(ops));
-    }
-
-    #[inline(always)]
-    fn flip_inlined(&mut self, ops: &[Op]) {
-        for op in ops {
-            if let Op::Flip { controls, target } = op {
-                self.planes[target.index()] = self.holds(controls) ^ self.planes[target.index()];
-            }
-        }
     }
 }

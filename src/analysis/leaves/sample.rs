@@ -7,7 +7,7 @@ use rand_chacha::ChaCha8Rng;
 use rand_distr::{Binomial, Distribution};
 
 use super::{Batch, Stem, Tree};
-use crate::analysis::plane::LANES;
+use crate::analysis::sliced::LANES;
 
 impl Tree {
     /// Roughly how many leaves there are, or else a number past `enough`. It is always the same.
@@ -27,7 +27,7 @@ impl Tree {
 
     /// Roughly the seconds that one core takes for each leaf.
     pub fn seconds_per_leaf(&self) -> f64 {
-        4e-8 + 3e-12 * (self.ops.len() + self.width + 8 * self.coins.len()) as f64
+        4e-8 + 3e-12 * (self.flip_count + self.unsettled.len() + 9 * self.coins.len()) as f64
     }
 
     /// Draws leaves by their weights, and shows `visit` how often each of a batch was drawn. The

@@ -17,9 +17,9 @@ use super::search::{Search, Space};
 use crate::analysis::cut::{self, Borders, Residue, Trimmed};
 use crate::analysis::ops::{Op, Turn};
 use crate::analysis::registers::Partition;
+use crate::analysis::sliced::Stretch;
 use crate::sim::Job;
 use crate::sim::bits::Bits;
-use crate::sim::sliced::Stretch;
 
 /// The most stretches that differ. A transpiler treats the first and last iteration differently.
 const MAX_VARIANTS: usize = 16;

@@ -13,11 +13,11 @@ use crate::analysis::cut::Cut;
 use crate::analysis::leaves::Tree;
 use crate::analysis::ops::{self, Op, ROUNDING, Turn};
 use crate::analysis::registers::Partition;
+use crate::analysis::sliced::Stretch;
 use crate::analysis::{self, Step};
 use crate::circuit::Qubit;
 use crate::sim::Job;
 use crate::sim::bits::Bits;
-use crate::sim::sliced::Stretch;
 
 pub fn simplify(steps: &[Step], job: &Job) -> Vec<Op> {
     let mut ops = Vec::new();

@@ -6,8 +6,8 @@
 use crate::Watch;
 use crate::analysis::bdd::{Bdd, Bdds, Budget};
 use crate::analysis::ops::Turn;
+use crate::analysis::sliced::{Stretch, Toffoli};
 use crate::sim::bits::Bits;
-use crate::sim::sliced::{Stretch, Toffoli};
 
 const MAX_PHASES: usize = 256;
 const BUDGET: Budget = Budget { nodes: 1 << 21, steps: 1 << 22 };
@@ -20,7 +20,7 @@ pub fn phase(core: &Stretch, origin: &Bits, reflected: &Bits, watch: &dyn Watch)
     let mut diagrams = Bdds::new(BUDGET, watch);
     let (inputs, is_origin) = inputs(core, origin, reflected, &mut diagrams)?;
     let mut planes = inputs.clone();
-    for Toffoli { controls, target } in &core.code {
+    for Toffoli { controls, target } in &core.program.code {
         let [a, b] = controls.map(|control| {
             diagrams.xor(Bdd::from(control.negation != 0), planes[control.plane.index()])
         });
@@ -49,14 +49,15 @@ fn inputs(
     reflected: &Bits,
     diagrams: &mut Bdds,
 ) -> Option<(Vec<Bdd>, Bdd)> {
-    let mut inputs = vec![Bdd::FALSE; core.plane_count];
-    inputs[core.ones().index()] = Bdd::TRUE;
+    let mut inputs = vec![Bdd::FALSE; core.program.plane_count];
+    inputs[core.program.ones.index()] = Bdd::TRUE;
     for (input, wire) in inputs.iter_mut().zip(&core.wires) {
         *input = Bdd::from(origin.get(wire.index()));
     }
     let (mut unseen, mut is_origin) = (reflected.clone(), Bdd::TRUE);
     let mut variable = MAX_VARIABLES;
     let used = core
+        .program
         .code
         .iter()
         .flat_map(|gate| [gate.controls[0].plane, gate.controls[1].plane, gate.target]);

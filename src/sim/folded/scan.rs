@@ -9,10 +9,10 @@ use rayon::prelude::*;
 use super::candidates::{Candidates, Factor};
 use super::failure::Failure;
 use crate::analysis::ops::Turn;
+use crate::analysis::sliced::{LANES, Plane, Stretch, Tile};
 use crate::sim::Job;
 use crate::sim::bits::Bits;
 use crate::sim::sampling::Random;
-use crate::sim::sliced::{LANES, Plane, Stretch, Tile};
 
 /// The tiles that a thread takes at a time.
 const BATCH: u64 = 32;

@@ -14,12 +14,12 @@ use super::scan;
 use super::schedule::Schedule;
 use crate::analysis::leaves::{Batch, Interference, Tree};
 use crate::analysis::ops::{NEGLIGIBLE, Turn};
-use crate::analysis::plane::Plane;
+use crate::analysis::sliced::Plane;
+use crate::analysis::sliced::{Stretch, Tile};
 use crate::bits::ones_in;
 use crate::sim::bits::Bits;
 use crate::sim::readout::{Distribution, Visit};
 use crate::sim::sampling::{self, Random, Urn};
-use crate::sim::sliced::{Stretch, Tile};
 use crate::sim::{Job, limits};
 use crate::{Error, Result};
 

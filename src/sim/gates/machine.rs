@@ -7,8 +7,8 @@ use std::rc::Rc;
 use fearless_simd::Level;
 
 use crate::analysis::ops::Op;
+use crate::analysis::sliced::Stretch;
 use crate::sim::limits::{self, Memory};
-use crate::sim::sliced::Stretch;
 use crate::{Error, Result, Watch};
 
 /// The fewest amplitudes that are worth handing to a thread.

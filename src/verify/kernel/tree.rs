@@ -1,6 +1,6 @@
 //! A preparation that grows a backtracking tree, and the oracle on its leaves.
 
-use fearless_simd::Level;
+use fearless_simd::{Level, dispatch};
 use itertools::Itertools;
 use num_complex::Complex64;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -12,8 +12,9 @@ use super::mirror::{mirror, without_nots};
 use super::rules::Rules;
 use super::trial::Trial;
 use super::{Attempt, Claim, Gap, solutions};
-use crate::analysis::leaves::{self, Batch, Interference};
+use crate::analysis::leaves::{self, Batch, Evaluator, Interference};
 use crate::analysis::ops::{Op, Turn};
+use crate::analysis::sliced::Plane;
 use crate::circuit::{Gate, Qubit};
 use crate::grover::Share;
 
@@ -38,7 +39,10 @@ pub(super) fn weigh(
     width: usize,
 ) -> Attempt<WeighedTree> {
     let (ops, rounding) = lower(gates);
-    let (tree, idle) = (leaves::Tree::new(&ops, width), Marker { ops: vec![], width, error: 0.0 });
+    let (tree, idle) = (
+        leaves::Tree::<Flips>::with_evaluator(&ops, width),
+        Marker { ops: vec![], width, error: 0.0 },
+    );
     let marker = oracle.unwrap_or(&idle);
     let mirror = without_nots(&marker.ops, width).and_then(|ops| mirror(&ops, claim.watch)).ok();
     let (reader, mut trial) = (Trial::new(marker, claim), Trial::new(marker, claim));
@@ -46,7 +50,7 @@ pub(super) fn weigh(
         .iter()
         .flat_map(|it| &it.flips)
         .map(|it| Op::Flip { controls: it.controls.clone(), target: it.target });
-    let flips = flips.collect_vec();
+    let flips = Flips(flips.collect());
 
     let limit = MAX_SOLUTION_BITS / claim.space.width();
     let solutions =
@@ -69,8 +73,8 @@ pub(super) fn weigh(
                 classes.extend((0..batch.weights.len()).into_group_map_by(turn));
             }
             Some((roots, phase)) => {
-                batch.flip(&flips);
-                let marked = batch.holds(roots);
+                flips.apply(&mut batch.planes, Level::new());
+                let marked = Plane::holding(roots, &batch.planes);
                 let (marked, plain) = (0..batch.weights.len()).partition(|&lane| marked.get(lane));
                 classes.extend([(Turn::ZERO, plain), (phase.unwrap_or_default(), marked)]);
             }
@@ -136,6 +140,23 @@ fn lanes_among(strings: &[Vec<bool>], planes: &[u64]) -> u64 {
         }
     }
     found
+}
+
+/// The kernel's own evaluator, so that a bug in the simulator's cannot fool it.
+struct Flips(Vec<Op>);
+
+impl Evaluator for Flips {
+    fn compile(ops: &[Op], _: usize) -> Self {
+        Self(ops.iter().filter(|op| op.target().is_some()).cloned().collect())
+    }
+
+    fn apply(&self, planes: &mut Vec<Plane>, simd: Level) {
+        dispatch!(simd, _ => for op in &self.0 {
+            if let Op::Flip { controls, target } = op {
+                planes[target.index()] = Plane::holding(controls, planes) ^ planes[target.index()];
+            }
+        });
+    }
 }
 
 impl From<Interference> for Gap {

@@ -11,9 +11,9 @@ use rayon::prelude::*;
 use super::buffer::Buffer;
 use crate::Result;
 use crate::analysis::ops::NEGLIGIBLE;
+use crate::analysis::sliced::{LANES, Plane, Stretch, Tile};
 use crate::circuit::Qubit;
 use crate::sim::gates::machine::{Machine, TASK};
-use crate::sim::sliced::{LANES, Plane, Stretch, Tile};
 
 /// How far a stretch moves any amplitude.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

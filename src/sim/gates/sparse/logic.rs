@@ -10,9 +10,9 @@ use super::planes;
 use super::table::{Sparse, mask_of};
 use crate::Result;
 use crate::analysis::ops::Op;
+use crate::analysis::sliced::{LANES, Tile};
 use crate::bits::{lowest, ones};
 use crate::sim::gates::machine::Machine;
-use crate::sim::sliced::{LANES, Tile};
 
 /// Turning columns into bit planes and back costs as much as this many ops for each column.
 const SLICING_COST: usize = 24;

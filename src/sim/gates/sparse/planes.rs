@@ -5,8 +5,8 @@ use num_complex::Complex64;
 
 use super::condition::GROUP;
 use super::table::{COLUMN_WIDTH, Sparse, mask_of};
+use crate::analysis::sliced::{LANES, Plane, PlaneId, Stretch, Tile, WORDS};
 use crate::circuit::Qubit;
-use crate::sim::sliced::{LANES, Plane, PlaneId, Stretch, Tile, WORDS};
 
 /// The planes of a column's qubits.
 type Planes = [Plane; COLUMN_WIDTH as usize];

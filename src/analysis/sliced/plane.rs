@@ -2,6 +2,7 @@
 
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
+use crate::analysis::ops::Control;
 use crate::bits;
 
 /// A hundred planes of this many words fit in a level 1 cache.
@@ -30,6 +31,17 @@ impl Plane {
     pub fn from_fn(mut bit: impl FnMut(usize) -> bool) -> Self {
         let mut word = |word| (0..64).fold(0, |bits, i| bits | u64::from(bit(word * 64 + i)) << i);
         Self(std::array::from_fn(&mut word))
+    }
+
+    /// The lanes in which all the controls hold, given a plane for each qubit.
+    #[inline(always)]
+    pub fn holding(controls: &[Control], planes: &[Self]) -> Self {
+        let mut lanes = Self::ONES;
+        for control in controls {
+            let negation = if control.value() { 0 } else { !0 };
+            lanes = lanes.zip(&planes[control.qubit().index()], |a, b| a & (b ^ negation));
+        }
+        lanes
     }
 
     #[inline(always)]

@@ -1,14 +1,27 @@
-//! Compiles flips and phases to a [`Stretch`].
+//! Flips and phases as a program whose planes also count the phase.
 
 use itertools::Itertools;
-use smallvec::SmallVec;
 
-use super::{Operand, PlaneId, Stretch, Toffoli};
-use crate::analysis::History;
+use super::program::{Operand, Operands, PlaneId, Program};
+use crate::analysis::history::History;
 use crate::analysis::ops::{Control, Op, Turn};
 use crate::circuit::Qubit;
 
-type Operands = SmallVec<[Operand; 6]>;
+/// Ops without a branch, compiled. The first planes of the program are the `wires`.
+///
+/// Gates that provably only restore a wire are left out, so afterwards only the planes that are
+/// named in `changed` and `dials` mean anything.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Stretch {
+    pub wires: Vec<Qubit>,
+    pub program: Program,
+    /// The wires that may end with another value, and the planes that then hold it.
+    pub changed: Vec<(Qubit, PlaneId)>,
+    /// The other wires that end negated.
+    pub negated: Vec<Qubit>,
+    /// A state's phase is the sum of the turns whose planes end with its bit set.
+    pub dials: Vec<(PlaneId, Turn)>,
+}
 
 impl Stretch {
     /// None of the ops may branch.
@@ -25,49 +38,37 @@ impl Stretch {
         }
         compiler.finish(wires)
     }
+
+    /// Roughly the seconds that one core takes for each basis state.
+    pub fn seconds_per_state(&self) -> f64 {
+        4e-12 * (self.program.code.len() + self.program.plane_count) as f64
+    }
 }
 
-/// Qubit `q` is plane `q` here. A plane holds its wire's value without any X gates, which become
-/// negations of later controls.
+/// A plane holds its wire's value without any X gates, which become negations of later controls.
 struct Compiler {
+    program: Program,
     history: History,
     is_negated: Vec<bool>,
-    ones: Operand,
-    plane_count: usize,
-    code: Vec<Toffoli>,
     dials: Vec<(PlaneId, Turn)>,
     /// The dials that count eighths of a turn in binary, lowest first.
     counter: [Option<PlaneId>; 3],
-    /// Planes that are zero between ops.
-    spare: Vec<PlaneId>,
-}
-
-fn plain(plane: PlaneId) -> Operand {
-    Operand { plane, negation: 0 }
 }
 
 impl Compiler {
     fn new(width: usize) -> Self {
         Self {
+            program: Program::new(&[], width),
             history: History::new(width),
             is_negated: vec![false; width],
-            ones: plain(PlaneId::new(width)),
-            plane_count: width + 1,
-            code: Vec::new(),
             dials: Vec::new(),
             counter: [None; 3],
-            spare: Vec::new(),
         }
     }
 
     fn operands(&self, controls: &[Control]) -> Operands {
-        let operand = |&control: &Control| Operand {
-            plane: PlaneId(control.qubit().0),
-            negation: if self.is_negated[control.qubit().index()] == control.value() {
-                !0
-            } else {
-                0
-            },
+        let operand = |&control: &Control| {
+            Operand::from(if self.is_negated[control.qubit().index()] { !control } else { control })
         };
         controls.iter().map(operand).collect()
     }
@@ -76,7 +77,7 @@ impl Compiler {
         if controls.is_empty() {
             self.is_negated[target.index()] ^= true;
         } else {
-            self.emit(&self.operands(controls), PlaneId(target.0));
+            self.program.push(&self.operands(controls), PlaneId(target.0));
         }
         self.history.flip(controls, target);
     }
@@ -85,14 +86,14 @@ impl Compiler {
         let controls = self.operands(controls);
         let Some(eighths) = turn.as_eighths() else {
             let dial = self.new_dial(turn);
-            return self.emit(&controls, dial);
+            return self.program.push(&controls, dial);
         };
         for lowest in (0..3).filter(|bit| eighths >> bit & 1 == 1) {
             for bit in (lowest..3).rev() {
                 let mut carry = controls.clone();
-                carry.extend((lowest..bit).map(|below| plain(self.counter_dial(below))));
+                carry.extend((lowest..bit).map(|below| Operand::from(self.counter_dial(below))));
                 let dial = self.counter_dial(bit);
-                self.emit(&carry, dial);
+                self.program.push(&carry, dial);
             }
         }
     }
@@ -103,30 +104,9 @@ impl Compiler {
     }
 
     fn new_dial(&mut self, turn: Turn) -> PlaneId {
-        let plane = self.new_plane();
+        let plane = self.program.new_plane();
         self.dials.push((plane, turn));
         plane
-    }
-
-    fn new_plane(&mut self) -> PlaneId {
-        self.plane_count += 1;
-        PlaneId::new(self.plane_count - 1)
-    }
-
-    /// XORs the AND of any number of controls into `target`.
-    fn emit(&mut self, controls: &[Operand], target: PlaneId) {
-        match *controls {
-            [] => self.emit(&[self.ones], target),
-            [a] => self.emit(&[a, self.ones], target),
-            [a, b] => self.code.push(Toffoli { controls: [a, b], target }),
-            [a, b, ref rest @ ..] => {
-                let both = self.spare.pop().unwrap_or_else(|| self.new_plane());
-                self.emit(&[a, b], both);
-                self.emit(&[&[plain(both)], rest].concat(), target);
-                self.emit(&[a, b], both);
-                self.spare.push(both);
-            }
-        }
     }
 
     fn finish(mut self, wires: Vec<Qubit>) -> Stretch {
@@ -135,32 +115,14 @@ impl Compiler {
             if !self.history.is_restored(own) {
                 changed.push((wire, PlaneId(own.0)));
                 if self.is_negated[own.index()] {
-                    self.emit(&[], PlaneId(own.0));
+                    self.program.push(&[], PlaneId(own.0));
                 }
             } else if self.history.is_negated(own) {
                 negated.push(wire);
             }
         }
         let outputs = changed.iter().map(|wire| wire.1).chain(self.dials.iter().map(|dial| dial.0));
-        let code = needed_for(outputs, self.code, self.plane_count);
-        Stretch { wires, plane_count: self.plane_count, code, changed, negated, dials: self.dials }
+        self.program.keep_only(outputs);
+        Stretch { wires, program: self.program, changed, negated, dials: self.dials }
     }
-}
-
-/// The part of the code that the outputs depend on.
-fn needed_for(
-    outputs: impl Iterator<Item = PlaneId>,
-    mut code: Vec<Toffoli>,
-    plane_count: usize,
-) -> Vec<Toffoli> {
-    let mut is_needed = vec![false; plane_count];
-    outputs.for_each(|plane| is_needed[plane.index()] = true);
-    code.reverse();
-    code.retain(|Toffoli { controls, target }| {
-        let keep = is_needed[target.index()];
-        controls.iter().for_each(|control| is_needed[control.plane.index()] |= keep);
-        keep
-    });
-    code.reverse();
-    code
 }
