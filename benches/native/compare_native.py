@@ -1,34 +1,38 @@
 # /// script
-# dependencies = ["ortools"]
+# dependencies = ["ortools", "python-sat"]
 # ///
-"""Times the native solver beside a plain C search and CP-SAT, and prints Markdown tables.
+"""Times the native solver beside a plain C search, CP-SAT and CaDiCaL, and prints Markdown tables.
 
     scripts/uv run benches/native/compare_native.py [FOLDER ...]
 
 It takes the IQ Digits challenges, the 8×8 and 9×9 KenKens and the Sudokus and Futoshikis among the
 examples, or in the folders: their `.puzzle` files and the first column of their `.tsv` files, or
 else the cages in their `expected.json`. Every solver looks for a second solution, and the run fails
-if their counts differ. It needs cargo and a C compiler.
+if their counts differ. A folder's `.cnf` files need only a verdict, and so do its `.col` files,
+with the fewest colours and with one too few. It needs cargo and a C compiler.
 """
 
 from __future__ import annotations
 
 import argparse
+import itertools
 import json
 import subprocess
 import sys
 import tempfile
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from statistics import fmean, geometric_mean, median
 
 import cp_sat_models
+import formulas
 from cp_sat_models import Json
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
 ROUNDS = 21
 PATIENCE = 60.0
+ALL = "--most=1000000"
 
 
 @dataclass
@@ -38,6 +42,7 @@ class Run:
     name: str
     puzzle: Json
     count: int
+    is_complete: bool
     seconds: float
 
 
@@ -54,7 +59,7 @@ def puzzle_files(folder: Path, scratch: Path) -> list[Path]:
         for number, line in enumerate(table.read_text().splitlines(), 1):
             files.append(scratch / f"{table.stem}-{number}")
             files[-1].write_text(line.split("\t")[0])
-    if files:
+    if files or not (folder / "expected.json").exists():
         return files
     for name, entry in json.loads((folder / "expected.json").read_text()).items():
         if entry.get("n") in (8, 9) and entry.get("cages"):
@@ -66,7 +71,7 @@ def puzzle_files(folder: Path, scratch: Path) -> list[Path]:
 def native(*arguments: str | Path) -> list[Run]:
     lines = output_of("cargo", "bench", "--quiet", "--bench", "native", "--", *arguments)
     return [
-        Run(Path(run["path"]).stem, run["puzzle"], run["count"], run["seconds"])
+        Run(Path(run["path"]).stem, run["puzzle"], run["count"], run["complete"], run["seconds"])
         for run in map(json.loads, lines)
     ]
 
@@ -110,7 +115,7 @@ def print_row(name: str, ours: float, *peers: float | None) -> None:
         return f"{float(f'{1e3 * seconds:.3g}'):g}"
 
     cells = [
-        f"{milliseconds(peer)} | {peer / ours:,.1f}×" if peer else "not run | " for peer in peers
+        f"{milliseconds(peer)} | {peer / ours:,.1f}×" if peer else "no result | " for peer in peers
     ]
     print(f"| {name} | {milliseconds(ours)} | {' | '.join(cells)} |")
 
@@ -118,9 +123,9 @@ def print_row(name: str, ours: float, *peers: float | None) -> None:
 def compare_digits(files: list[Path], scratch: Path) -> None:
     empty_board = scratch / "empty.puzzle"
     empty_board.write_text("iq-digits")
-    runs = native("--all", *files)
+    runs = native(ALL, *files)
     in_c = c_search(runs, scratch)
-    empty = native("--all", empty_board)
+    empty = native(ALL, empty_board)
     [empty_in_c] = c_search(empty, scratch)
     rows = [(run.seconds, seconds, cp_sat(run)) for run, seconds in zip(runs, in_c)]
 
@@ -143,6 +148,31 @@ def compare_grids(title: str, files: list[Path]) -> None:
     print_row("Geometric mean", *map(geometric_mean, zip(*rows)))
 
 
+def colourings(graph: Path) -> list[Run]:
+    """The runs with one colour too few, and with the fewest that are enough."""
+    runs = []
+    for colours in itertools.count(1):
+        [run] = native("--most=1", f"--colors={colours}", graph)
+        runs.append(replace(run, name=f"{run.name}, {colours} colours"))
+        if run.count:
+            break
+    return runs[-2:]
+
+
+def compare_verdicts(title: str, runs: list[Run]) -> None:
+    print_header(title, "qcage, ms", "CaDiCaL, ms", "Ratio", "CP-SAT, ms", "Ratio")
+    for run in runs:
+        if not run.count and not run.is_complete:
+            sys.exit(f"{run.name}: qcage gave up")
+        clauses = formulas.clauses(run.puzzle)
+        peers = {"CaDiCaL": formulas.cadical(clauses), "CP-SAT": formulas.cp_sat(clauses, PATIENCE)}
+        for peer, (verdict, _) in peers.items():
+            if verdict is not None:
+                check_count(peer, int(verdict), run)
+        times = [None if verdict is None else seconds for verdict, seconds in peers.values()]
+        print_row(run.name + ("" if run.count else " (no solution)"), run.seconds, *times)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
@@ -161,6 +191,10 @@ def main() -> None:
             compare_grids("KenKen", kenken)
         if others:
             compare_grids("Sudoku and Futoshiki", others)
+    if cnf := [file for folder in folders for file in sorted(folder.resolve().glob("*.cnf"))]:
+        compare_verdicts("Formula", native("--most=1", *cnf))
+    if graphs := [file for folder in folders for file in sorted(folder.resolve().glob("*.col"))]:
+        compare_verdicts("Graph", [run for graph in graphs for run in colourings(graph)])
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-//! Times the native solver on puzzle files, from the parsed puzzle to the proof of uniqueness.
+//! Times the native solver on puzzle files, from the parsed puzzle to the last solution wanted.
 //!
 //! It prints a line of JSON for each file. `compare_native.py` runs it beside the peers.
 
@@ -6,8 +6,10 @@ use std::error::Error;
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
+use clap::Parser;
 use qcage::native::{self, Limits};
 use qcage::puzzle::Puzzle;
+use qcage::syntax::ReadOptions;
 use qcage::{Source, Unwatched, syntax};
 use serde_json::json;
 
@@ -15,12 +17,26 @@ use serde_json::json;
 const MOST_ROUNDS: usize = 21;
 const PATIENCE: Duration = Duration::from_secs(5);
 
+#[derive(Parser)]
+struct Arguments {
+    paths: Vec<String>,
+    /// Stop at this many solutions.
+    #[arg(long, default_value_t = 2)]
+    most: u64,
+    /// The most steps for one puzzle.
+    #[arg(long, default_value_t = 60_000_000_000)]
+    steps: u64,
+    #[command(flatten)]
+    reading: ReadOptions,
+    /// Cargo passes this.
+    #[arg(long, hide = true)]
+    bench: bool,
+}
+
 fn main() -> Result<(), Box<dyn Error>> {
-    let (flags, paths): (Vec<_>, Vec<_>) =
-        std::env::args().skip(1).partition(|word| word.starts_with("--"));
-    let stop_after = if flags.iter().any(|flag| flag == "--all") { None } else { Some(2) };
-    let limits = Limits { keep: 2, stop_after, time: Some(PATIENCE), steps: None };
-    let puzzles = paths.iter().map(|path| read(path)).collect::<Result<Vec<_>, _>>()?;
+    let Arguments { paths, most, steps, reading, .. } = Arguments::parse();
+    let limits = Limits { keep: 2, stop_after: Some(most), time: None, steps: Some(steps) };
+    let puzzles = paths.iter().map(|path| read(path, &reading)).collect::<Result<Vec<_>, _>>()?;
 
     let mut runs = vec![vec![]; puzzles.len()];
     let start = Instant::now();
@@ -38,13 +54,13 @@ fn main() -> Result<(), Box<dyn Error>> {
         let puzzle = syntax::to_json(puzzle);
         println!(
             "{}",
-            json!({ "path": path, "puzzle": puzzle, "count": count, "steps": steps, "seconds": seconds })
+            json!({ "path": path, "puzzle": puzzle, "count": count, "complete": solutions.complete, "steps": steps, "seconds": seconds })
         );
     }
     Ok(())
 }
 
-fn read(path: &str) -> Result<Puzzle, Box<dyn Error>> {
+fn read(path: &str, options: &ReadOptions) -> Result<Puzzle, Box<dyn Error>> {
     let source = Source::from_bytes(path, &std::fs::read(path)?);
-    Ok(syntax::parse(&source, &Default::default())?)
+    Ok(syntax::parse(&source, options)?)
 }

@@ -1,21 +1,24 @@
 //! Why a puzzle has no solution.
 
+use std::cmp::Reverse;
 use std::fmt;
-use std::time::{Duration, Instant};
 
 use itertools::Itertools;
 
-use super::smallest::{self, FULL_EFFORT, Subset, Verdict};
-use crate::native::{self, Limits};
+use super::budget::Budget;
+use super::judge::{Judge, first_solution};
+use super::smallest::{self, FULL_EFFORT, MOST_LISTED, Subset};
+use crate::model::ConstraintId;
 use crate::puzzle::kenken::KenKen;
 use crate::puzzle::{Given, Puzzle};
 use crate::{Result, Watch};
 
-/// How long a player waits for a smaller conflict.
-const PATIENCE: Duration = Duration::from_secs(3);
+/// The work that a search for a smaller conflict may take: about two seconds.
+const STEPS: u64 = 1 << 31;
 
-/// The most givens that a message lists: a screenful.
-const MOST_SHOWN: usize = 40;
+/// How many names and how many givens the summary of a long conflict shows.
+const SUMMARY_NAMES: usize = 8;
+const SUMMARY_GIVENS: usize = 5;
 
 /// Givens that cannot all hold.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -24,41 +27,72 @@ pub struct Conflict {
     pub givens: Vec<Given>,
     /// Whether it was proved that no fewer givens conflict.
     pub is_smallest: bool,
+    /// The variables or cells that the givens name, the most often named first.
+    pub names: Vec<String>,
 }
 
-/// A smallest conflict in a puzzle that is known to have no solution, or the smallest that could be
-/// found in a few seconds.
+/// A smallest conflict in a puzzle that is known to have no solution, or the smallest that a fixed
+/// amount of work finds.
 pub fn conflict(puzzle: &Puzzle, watch: &dyn Watch) -> Result<Conflict> {
     if let Puzzle::KenKen(puzzle) = puzzle
         && let Some(conflict) = impossible_cage(puzzle, watch)?
     {
         return Ok(conflict);
     }
-    let givens = puzzle.givens();
-    let deadline = Instant::now() + PATIENCE;
-    let judge = |subset: &Subset, steps| {
-        let part = puzzle.with_only(subset.ones().map(|at| &givens[at]));
-        judge(&part, &givens, &first_solution(deadline, steps), watch)
-    };
-    let must_stop = || Instant::now() >= deadline || watch.interrupted();
-    let found = smallest::search(givens.len(), suspects(puzzle, &givens), judge, must_stop)?;
+    let (givens, budget) = (puzzle.givens(), Budget::new(STEPS, watch));
+    let judge = Judge::new(puzzle, &givens, &budget);
+    let found = smallest::search(givens.len(), suspects(puzzle, &givens), judge, &budget)?;
     watch.checkpoint()?;
-    let givens = found.subset.ones().map(|at| givens[at].clone()).collect();
-    Ok(Conflict { givens, is_smallest: found.is_smallest })
+    let members = found.subset.ones().map(|at| (at, givens[at].clone()));
+    Ok(Conflict::new(puzzle, members.collect(), found.is_smallest))
 }
 
 /// A cage that no digits satisfy, whatever the other cages are.
 pub fn impossible_cage(puzzle: &KenKen, watch: &dyn Watch) -> Result<Option<Conflict>> {
-    let deadline = Instant::now() + PATIENCE;
+    let (whole, budget) = (Puzzle::KenKen(puzzle.clone()), Budget::new(STEPS, watch));
     // The cages are the first givens.
-    for (cage, given) in puzzle.cages().iter().zip(Puzzle::KenKen(puzzle.clone()).givens()) {
-        let limits = first_solution(deadline, FULL_EFFORT);
-        let fillings = native::solve(&cage.model(puzzle.size()), &limits, watch)?;
+    for (cage, member) in puzzle.cages().iter().zip(whole.givens().into_iter().enumerate()) {
+        let fillings = first_solution(&cage.model(puzzle.size()), FULL_EFFORT, &budget)?;
         if fillings.complete && fillings.count == 0 {
-            return Ok(Some(Conflict { givens: vec![given], is_smallest: true }));
+            return Ok(Some(Conflict::new(&whole, vec![member], true)));
         }
     }
     Ok(None)
+}
+
+impl Conflict {
+    /// Each member is a given, after its place among the puzzle's.
+    fn new(puzzle: &Puzzle, members: Vec<(usize, Given)>, is_smallest: bool) -> Self {
+        let named = members.iter().flat_map(|(at, given)| match puzzle {
+            Puzzle::Problem(problem) => {
+                let variables = problem.model().constraint(ConstraintId::new(*at)).variables();
+                variables.iter().map(|&id| problem.model().variable(id).name.clone()).collect()
+            }
+            _ => given.cells().iter().map(ToString::to_string).collect_vec(),
+        });
+        let named = named.collect_vec();
+        let counts = named.iter().counts();
+        let names = named.iter().unique().sorted_by_key(|name| Reverse(counts[name]));
+        let names = names.cloned().collect();
+        Self { givens: members.into_iter().map(|(_, given)| given).collect(), is_smallest, names }
+    }
+
+    fn summarise(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { givens, names, .. } = self;
+        let is_problem = matches!(givens[0], Given::Statement(..));
+        let (members, named) =
+            if is_problem { ("constraints", "variable") } else { ("clues", "cell") };
+        write!(f, "{} {members} conflict, and perhaps fewer of them do.", givens.len())?;
+        let shown = names.iter().take(SUMMARY_NAMES).format(", ");
+        match names.len() {
+            0 => {}
+            1..=SUMMARY_NAMES => write!(f, "\nThey name only {shown}.")?,
+            count => write!(f, "\nThey name {count} {named}s, most often {shown}.")?,
+        }
+        write!(f, "\nChange at least one of them:")?;
+        givens[..SUMMARY_GIVENS].iter().try_for_each(|given| write!(f, "\n  {given}"))?;
+        write!(f, "\n  and {} more", givens.len() - SUMMARY_GIVENS)
+    }
 }
 
 /// The givens along each line, then along each pair of neighbouring lines. A wrong clue most often
@@ -76,23 +110,6 @@ fn suspects(puzzle: &Puzzle, givens: &[Given]) -> Vec<Subset> {
     lines.iter().flatten().cloned().chain(pairs).collect()
 }
 
-fn judge(part: &Puzzle, givens: &[Given], limits: &Limits, watch: &dyn Watch) -> Result<Verdict> {
-    let solutions = native::solve(&part.model(), limits, watch)?;
-    Ok(match solutions.found.first() {
-        Some(values) => {
-            let board = part.board(values);
-            Verdict::Holds(givens.iter().positions(|given| given.is_met_by(&board)).collect())
-        }
-        None if solutions.complete => Verdict::Conflicts,
-        None => Verdict::Undecided,
-    })
-}
-
-fn first_solution(deadline: Instant, steps: u64) -> Limits {
-    let time = Some(deadline.saturating_duration_since(Instant::now()));
-    Limits { keep: 1, stop_after: Some(1), time, steps: Some(steps) }
-}
-
 impl fmt::Display for Conflict {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.givens[..] {
@@ -106,6 +123,7 @@ impl fmt::Display for Conflict {
             [statement @ Given::Statement(..)] => write!(f, "no values satisfy {statement}"),
             [piece @ Given::Piece(..)] => write!(f, "{piece} cannot be where it is; take it back"),
             [clue @ Given::Clue(_)] => write!(f, "no way of placing the pieces meets {clue}"),
+            givens if givens.len() > MOST_LISTED => self.summarise(f),
             givens => {
                 let is_piece = |given| matches!(given, &Given::Piece(..));
                 let verb = if givens.iter().all(is_piece) { "take back" } else { "change" };
@@ -114,11 +132,7 @@ impl fmt::Display for Conflict {
                     write!(f, " (the search for a smaller conflict was cut short)")?;
                 }
                 write!(f, ":")?;
-                givens.iter().take(MOST_SHOWN).try_for_each(|given| write!(f, "\n  {given}"))?;
-                match givens.len().saturating_sub(MOST_SHOWN) {
-                    0 => Ok(()),
-                    more => write!(f, "\n  and {more} more"),
-                }
+                givens.iter().try_for_each(|given| write!(f, "\n  {given}"))
             }
         }
     }

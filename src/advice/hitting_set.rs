@@ -2,7 +2,12 @@
 
 use fixedbitset::FixedBitSet as Set;
 
-/// The search was told to stop.
+use super::budget::Budget;
+
+/// The steps for looking at one set, apart from those for its length.
+const SET_STEPS: u64 = 64;
+
+/// The budget ran out.
 #[derive(Debug)]
 pub(super) struct Stopped;
 
@@ -11,11 +16,11 @@ pub(super) fn find(
     sets: &[Set],
     count: usize,
     most: usize,
-    must_stop: &impl Fn() -> bool,
+    budget: &Budget,
 ) -> Result<Option<Set>, Stopped> {
     let mut open = Set::with_capacity(count);
     open.insert_range(..);
-    complete(sets.iter().collect(), open, most, must_stop)
+    complete(sets.iter().collect(), open, most, budget)
 }
 
 /// Meets the `missed` sets with at most `most` of the `open` numbers.
@@ -23,9 +28,10 @@ fn complete(
     mut missed: Vec<&Set>,
     mut open: Set,
     most: usize,
-    must_stop: &impl Fn() -> bool,
+    budget: &Budget,
 ) -> Result<Option<Set>, Stopped> {
-    if must_stop() {
+    budget.spend(missed.len() as u64 * (SET_STEPS + open.len() as u64 / 8));
+    if budget.is_spent() {
         return Err(Stopped);
     }
     missed.sort_by_cached_key(|set| set.intersection_count(&open));
@@ -38,7 +44,7 @@ fn complete(
     for member in members {
         open.remove(member);
         let still_missed = missed.iter().copied().filter(|set| !set[member]).collect();
-        if let Some(mut found) = complete(still_missed, open.clone(), most - 1, must_stop)? {
+        if let Some(mut found) = complete(still_missed, open.clone(), most - 1, budget)? {
             found.insert(member);
             return Ok(Some(found));
         }

@@ -1,10 +1,10 @@
 //! What a search is asked for, and what it returns.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use crate::model::Value;
 
-/// A search stops, incomplete, rather than take more than this for its tables or for its positions.
+/// A search stops, incomplete, rather than take more than this for its tables, positions or clauses.
 pub(super) const MAX_BYTES: usize = 1 << 29;
 
 /// When to stop, and how much to bring back.
@@ -14,8 +14,9 @@ pub struct Limits {
     pub keep: usize,
     /// Stop at this many solutions.
     pub stop_after: Option<u64>,
+    /// Stop after as many steps as this has nanoseconds.
     pub time: Option<Duration>,
-    /// Stop after about this much work. A step is roughly a nanosecond, but unlike `time` this
+    /// Stop after about this much work. A step is roughly a nanosecond of one core, but a search
     /// stops at the same point on every machine.
     pub steps: Option<u64>,
 }
@@ -31,15 +32,20 @@ pub struct Solutions {
     pub steps: u64,
 }
 
-#[derive(Clone, Copy)]
-pub(super) struct Deadline(pub Option<Instant>);
-
-impl Deadline {
-    pub(super) fn after(time: Option<Duration>) -> Self {
-        Self(time.and_then(|time| Instant::now().checked_add(time)))
+impl Limits {
+    pub(super) fn steps_left(&self, spent: u64) -> u64 {
+        self.steps.unwrap_or(u64::MAX).saturating_sub(spent)
     }
 
-    pub(super) fn has_passed(self) -> bool {
-        self.0.is_some_and(|deadline| Instant::now() >= deadline)
+    /// The most solutions to count.
+    pub(super) fn most(&self) -> u64 {
+        self.stop_after.unwrap_or(u64::MAX)
+    }
+}
+
+impl Solutions {
+    /// Whether they are all that was asked for.
+    pub(super) fn satisfy(&self, limits: &Limits) -> bool {
+        self.complete || self.count >= limits.most()
     }
 }

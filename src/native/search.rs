@@ -1,26 +1,26 @@
 //! Depth-first search, in rounds of a fixed amount of work.
 //!
 //! Work is counted in steps, never in seconds. A search that outlasts its first round is dealt out
-//! to lanes, which run in parallel and meet only between rounds. So what each lane does, and what
+//! to workers, which run in parallel and meet only between rounds. So what each worker does, and what
 //! the search returns, depends neither on the number of threads nor on their timing.
 
 use fearless_simd::Simd;
 use rayon::prelude::*;
 
-use super::limits::{Deadline, Limits, MAX_BYTES, Solutions};
+use super::limits::{Limits, MAX_BYTES, Solutions};
 use crate::model::Value;
 use crate::{Result, Watch};
 
-/// The most lanes, and so the most threads, that one search uses.
-const LANES: usize = 16;
+/// The most workers, and so the most threads, that one search uses.
+const MAX_WORKERS: usize = 16;
 
-/// The most memory for the stacks of all lanes together.
+/// The most memory for the stacks of all workers together.
 const STACK_BYTES: usize = 256 << 20;
 
-/// The steps of one lane in one round: about a millisecond.
+/// The steps of one worker in one round: about a millisecond.
 const ROUND: u64 = 1 << 20;
 
-/// The rules of a model, with whatever one lane learns while it searches.
+/// The rules of a model, with whatever one worker learns while it searches.
 pub(super) trait Explorer: Clone + Send {
     /// A position, which stands for the solutions that can be reached from it.
     type State: Send;
@@ -69,33 +69,71 @@ impl<State> Children<'_, State> {
     }
 }
 
-pub(super) fn run<E: Explorer>(
-    simd: impl Simd,
-    explorer: E,
-    limits: &Limits,
-    deadline: Deadline,
-    watch: &dyn Watch,
-) -> Result<Solutions> {
-    let most = limits.stop_after.unwrap_or(u64::MAX);
-    let keep = limits.keep.min(usize::try_from(most).unwrap_or(usize::MAX));
-    let node_bytes = explorer.node_bytes();
-    let most_lanes = (STACK_BYTES / (node_bytes * explorer.stack_height()).max(1)).clamp(1, LANES);
-    let mut lanes = vec![Lane::new(explorer)];
-    let mut total = Solutions::default();
-    simd.vectorize(
-        #[inline(always)]
-        || lanes[0].start(),
-    );
-    loop {
-        watch.checkpoint()?;
+/// A search that can be paused.
+pub(super) struct DepthFirst<E: Explorer> {
+    workers: Vec<Worker<E>>,
+    most_workers: usize,
+    node_bytes: usize,
+    limits: Limits,
+    pub solutions: Solutions,
+}
+
+impl<E: Explorer> DepthFirst<E> {
+    /// It keeps and counts solutions as `limits` say.
+    pub(super) fn new(simd: impl Simd, explorer: E, limits: Limits) -> Self {
+        let node_bytes = explorer.node_bytes();
+        let stack_bytes = (node_bytes * explorer.stack_height()).max(1);
+        let most_workers = (STACK_BYTES / stack_bytes).clamp(1, MAX_WORKERS);
+        let mut first = Worker::new(explorer);
+        simd.vectorize(
+            #[inline(always)]
+            || first.start(),
+        );
+        let solutions = Solutions::default();
+        Self { workers: vec![first], most_workers, node_bytes, limits, solutions }
+    }
+
+    /// Goes on until it has all that was asked for, or has taken about `steps`, or has spent
+    /// `patience` of them in rounds that found nothing.
+    pub(super) fn run(
+        &mut self,
+        simd: impl Simd,
+        steps: u64,
+        patience: u64,
+        watch: &dyn Watch,
+    ) -> Result<()> {
+        let (limit, mut fruitless) = (self.solutions.steps.saturating_add(steps), 0);
+        while !self.solutions.satisfy(&self.limits)
+            && self.solutions.steps < limit
+            && fruitless < patience
+            && !self.is_full()
+        {
+            watch.checkpoint()?;
+            if self.solutions.steps > 0 {
+                let left: f64 = self.workers.iter().map(Worker::share_left).sum();
+                watch.progress((1.0 - left).max(0.0));
+                share_work(&mut self.workers, self.most_workers);
+            }
+            let Solutions { count, steps, .. } = self.solutions;
+            self.run_round(simd);
+            if self.solutions.count == count {
+                fruitless += self.solutions.steps - steps;
+            }
+        }
+        Ok(())
+    }
+
+    fn run_round(&mut self, simd: impl Simd) {
+        let (total, most) = (&mut self.solutions, self.limits.most());
+        let keep = self.limits.keep.min(usize::try_from(most).unwrap_or(usize::MAX));
         let quota = Quota { keep: keep - total.found.len(), count: most - total.count };
-        let explore = |lane: &mut Lane<E>| {
+        let explore = |worker: &mut Worker<E>| {
             simd.vectorize(
                 #[inline(always)]
-                || lane.explore(quota),
+                || worker.explore(quota),
             )
         };
-        match &mut lanes[..] {
+        match &mut self.workers[..] {
             [only] => total.add(explore(only)),
             many => {
                 let parts: Vec<_> = many.par_iter_mut().with_max_len(1).map(explore).collect();
@@ -103,16 +141,13 @@ pub(super) fn run<E: Explorer>(
             }
         }
         total.found.truncate(keep);
-        total.complete = total.count <= most && lanes.iter().all(|lane| lane.stack.is_empty());
-        let is_spent = limits.steps.is_some_and(|steps| total.steps >= steps)
-            || lanes.iter().map(|lane| lane.stack.len()).sum::<usize>() * node_bytes > MAX_BYTES;
-        if total.complete || total.count >= most || is_spent || deadline.has_passed() {
-            total.count = total.count.min(most);
-            total.found.sort_unstable();
-            return Ok(total);
-        }
-        watch.progress((1.0 - lanes.iter().map(Lane::share_left).sum::<f64>()).max(0.0));
-        share_work(&mut lanes, most_lanes);
+        total.complete = total.count <= most && self.workers.iter().all(|it| it.stack.is_empty());
+        total.count = total.count.min(most);
+    }
+
+    /// Whether it has no room for more positions.
+    pub(super) fn is_full(&self) -> bool {
+        self.workers.iter().map(|it| it.stack.len()).sum::<usize>() * self.node_bytes > MAX_BYTES
     }
 }
 
@@ -124,23 +159,23 @@ impl Solutions {
     }
 }
 
-/// Gives each idle lane the shallowest node that another can spare. The number of lanes doubles at
+/// Gives each idle worker the shallowest node that another can spare. The number of workers doubles at
 /// most, so that a search which is nearly over does not pay for many.
-fn share_work<E: Explorer>(lanes: &mut Vec<Lane<E>>, most_lanes: usize) {
-    for thief in 0..most_lanes.min(2 * lanes.len()) {
-        let is_new = thief == lanes.len();
-        if !is_new && !lanes[thief].stack.is_empty() {
+fn share_work<E: Explorer>(workers: &mut Vec<Worker<E>>, most_workers: usize) {
+    for idle in 0..most_workers.min(2 * workers.len()) {
+        let is_new = idle == workers.len();
+        if !is_new && !workers[idle].stack.is_empty() {
             continue;
         }
-        let victims = lanes.iter_mut().filter(|lane| lane.stack.len() > 1);
-        let Some(victim) = victims.min_by_key(|lane| lane.stack[0].depth) else { return };
-        let task = victim.stack.remove(0);
-        victim.explorer.lose_nodes();
+        let busy = workers.iter_mut().filter(|worker| worker.stack.len() > 1);
+        let Some(donor) = busy.min_by_key(|worker| worker.stack[0].depth) else { return };
+        let task = donor.stack.remove(0);
+        donor.explorer.lose_nodes();
         if is_new {
-            let lane = Lane::new(victim.explorer.clone());
-            lanes.push(lane);
+            let worker = Worker::new(donor.explorer.clone());
+            workers.push(worker);
         }
-        lanes[thief].stack.push(task);
+        workers[idle].stack.push(task);
     }
 }
 
@@ -152,12 +187,12 @@ struct Quota {
 }
 
 /// A part of the search.
-struct Lane<E: Explorer> {
+struct Worker<E: Explorer> {
     explorer: E,
     stack: Vec<Task<E::State>>,
 }
 
-impl<E: Explorer> Lane<E> {
+impl<E: Explorer> Worker<E> {
     fn new(explorer: E) -> Self {
         Self { explorer, stack: Vec::with_capacity(32) }
     }

@@ -36,7 +36,7 @@ pub(super) struct Bitboard<'a, S: Simd> {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Opening<S: Simd> {
+pub(super) struct Position<S: Simd> {
     /// The options that were taken, and those that still can be.
     live: Options<S>,
     claimed: u128,
@@ -57,7 +57,7 @@ impl<'a, S: Simd> Bitboard<'a, S> {
         &mut self,
         mut live: Options<S>,
         claimed: u128,
-        children: &mut Children<Opening<S>>,
+        children: &mut Children<Position<S>>,
     ) {
         let tables = self.tables;
         for sum in &tables.sums {
@@ -69,7 +69,7 @@ impl<'a, S: Simd> Bitboard<'a, S> {
         if (lost & tables.needed == 0) & ((lost & tables.tight).count_ones() <= tables.spare) {
             let resource =
                 self.scarcest(&survey, (tables.needed | tables.tight) & !lost & !claimed as u64);
-            children.push(Opening { live, claimed, lost, resource });
+            children.push(Position { live, claimed, lost, resource });
         }
     }
 
@@ -109,20 +109,20 @@ impl<'a, S: Simd> Bitboard<'a, S> {
 }
 
 impl<S: Simd> Explorer for Bitboard<'_, S> {
-    type State = Opening<S>;
+    type State = Position<S>;
 
     #[inline(always)]
-    fn root(&mut self, children: &mut Children<Opening<S>>) {
+    fn root(&mut self, children: &mut Children<Position<S>>) {
         self.examine(self.tables.everything, 0, children);
     }
 
     #[inline(always)]
     fn expand(
         &mut self,
-        node: Opening<S>,
-        children: &mut Children<Opening<S>>,
-    ) -> Option<Opening<S>> {
-        let (tables, Opening { live, claimed, lost, resource }) = (self.tables, node);
+        node: Position<S>,
+        children: &mut Children<Position<S>>,
+    ) -> Option<Position<S>> {
+        let (tables, Position { live, claimed, lost, resource }) = (self.tables, node);
         // A key does not say how much of a sum is still wanted.
         if tables.sums.is_empty()
             && self.dead_ends.visit(children.depth, claimed | u128::from(lost))
@@ -149,7 +149,7 @@ impl<S: Simd> Explorer for Bitboard<'_, S> {
         None
     }
 
-    fn values(&self, node: &Opening<S>) -> Vec<Value> {
+    fn values(&self, node: &Position<S>) -> Vec<Value> {
         Members::of(node.live).map(|option| self.tables.options[option].value).collect()
     }
 
@@ -159,7 +159,7 @@ impl<S: Simd> Explorer for Bitboard<'_, S> {
     }
 
     fn node_bytes(&self) -> usize {
-        size_of::<Opening<S>>()
+        size_of::<Position<S>>()
     }
 
     fn stack_height(&self) -> usize {

@@ -4,9 +4,13 @@
 //! options. Those of the packings follow. The search surveys only the first 64; the rest just make
 //! options clash.
 
+use itertools::Itertools;
+
 use super::options::MAX_OPTIONS;
 use crate::bits::{lowest, ones, word_of, word_where};
-use crate::model::{Constraint, Demand, Model, Packing, Value, VariableId};
+use crate::model::{
+    BoundedSum, Claimants, Demand, Model, NormalForm, Packing, Rule, Value, VariableId,
+};
 
 pub(super) const SURVEYED: usize = 64;
 const MAX_RESOURCES: usize = 127;
@@ -31,6 +35,7 @@ pub(super) struct SmallPacking<'a> {
     domains: Vec<u64>,
     /// Each packing, with the number of its first resource.
     packings: Vec<(usize, &'a Packing)>,
+    pub sums: Vec<BoundedSum<'a>>,
     pub resources: usize,
 }
 
@@ -39,30 +44,26 @@ impl<'a> SmallPacking<'a> {
     pub(super) fn new(model: &'a Model) -> Option<Self> {
         let domains = model.variables().iter().map(|of| (of.size <= 64).then(|| lowest(of.size)));
         let mut domains: Vec<_> = domains.collect::<Option<_>>()?;
-        let (mut packings, mut resources) = (vec![], domains.len());
-        for constraint in model.constraints() {
-            match constraint {
-                Constraint::Fixed(variable, value) => domains[variable.index()] &= 1 << value.0,
-                Constraint::OneOf(variable, values) => {
-                    domains[variable.index()] &= word_of(values.iter().map(|value| value.index()));
-                }
-                Constraint::Packing(packing) if packing.demands.len() > 64 => return None,
-                Constraint::Packing(packing) => {
+        let (mut packings, mut sums, mut resources) = (vec![], vec![], domains.len());
+        for id in model.constraint_ids() {
+            match model.normal_form(id) {
+                NormalForm::Resources(Claimants::Listed(packing))
+                    if packing.demands.len() <= 64 =>
+                {
                     packings.push((resources, packing));
                     resources += packing.demands.len();
                 }
-                Constraint::Sum(_) => {}
-                Constraint::AllDifferent(_)
-                | Constraint::Arithmetic(_)
-                | Constraint::Clause(_)
-                | Constraint::Table { .. } => return None,
+                NormalForm::Rule(Rule::Rows(rows)) if let [variable] = rows.variables => {
+                    domains[variable.index()] &= word_of(rows.iter().map(|row| row[0].index()));
+                }
+                NormalForm::Rule(Rule::Alternatives(alternatives)) => {
+                    sums.extend(alternatives.into_iter().exactly_one().ok()?);
+                }
+                NormalForm::Resources(_) | NormalForm::Rule(Rule::Rows(_)) => return None,
             }
         }
-        (domains.len() <= SURVEYED && resources <= MAX_RESOURCES).then_some(Self {
-            domains,
-            packings,
-            resources,
-        })
+        let is_suited = domains.len() <= SURVEYED && resources <= MAX_RESOURCES;
+        is_suited.then_some(Self { domains, packings, sums, resources })
     }
 
     /// Leaves out the options that clash with a variable which has no choice.

@@ -5,7 +5,7 @@ use fearless_simd::prelude::*;
 
 use super::options::{Options, insert, nowhere};
 use super::problem::Entry;
-use crate::model::WeightedSum;
+use crate::model::{BoundedSum, Term, Weight};
 
 /// The most variables in one sum.
 const TERMS: usize = 16;
@@ -25,9 +25,12 @@ struct Switch<S: Simd> {
 impl<S: Simd> SmallSum<S> {
     /// The sum, if it has this form and no total can pass 63.
     #[inline(always)]
-    pub(super) fn new(simd: S, sum: &WeightedSum, options: &[Entry]) -> Option<Self> {
+    pub(super) fn new(simd: S, sum: &BoundedSum, options: &[Entry]) -> Option<Self> {
+        let is_equation = sum.least == sum.most && !sum.is_negated;
+        let target = u32::try_from(sum.least).ok().filter(|_| is_equation)?;
         let mut terms = Vec::with_capacity(sum.terms.len());
-        for (variable, weights) in &sum.terms {
+        for Term { variable, weight } in &sum.terms {
+            let Weight::Listed(weights) = weight else { return None };
             let mut term = Switch { weight: 0, adding: nowhere(simd), passing: nowhere(simd) };
             let first = options.partition_point(|entry| entry.variable < *variable);
             let own = options[first..].iter().take_while(|entry| entry.variable == *variable);
@@ -46,7 +49,7 @@ impl<S: Simd> SmallSum<S> {
             }
         }
         let most: u64 = terms.iter().map(|term| u64::from(term.weight)).sum();
-        (most < 64 && terms.len() <= TERMS).then_some(Self { target: sum.target, terms })
+        (most < 64 && terms.len() <= TERMS).then_some(Self { target, terms })
     }
 
     /// The live options with which the target can still be met. Adding a weight to each of a set of

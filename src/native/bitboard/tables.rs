@@ -7,7 +7,7 @@ use super::options::{MAX_OPTIONS, Options, WORDS, insert, nowhere};
 use super::problem::{Entry, SURVEYED, SmallPacking};
 use super::sum::SmallSum;
 use crate::bits::lowest;
-use crate::model::{Constraint, Model};
+use crate::model::Model;
 
 /// A word for each surveyed resource.
 pub(super) type Survey<S> = [u32x16<S>; SURVEYED / WORDS];
@@ -53,10 +53,8 @@ impl<S: Simd> Masks<S> {
         let (compatible, ranks) =
             (compatible(&options, &claimants, everything), ranks(simd, &claimants_by_word));
         let mut sums = vec![];
-        for constraint in model.constraints() {
-            if let Constraint::Sum(sum) = constraint {
-                sums.push(SmallSum::new(simd, sum, &options)?);
-            }
+        for sum in &problem.sums {
+            sums.push(SmallSum::new(simd, sum, &options)?);
         }
         let (variables, needed) = (lowest(model.variables().len()), problem.needed()?);
         let (tight, spare) = problem.tightest(&options);

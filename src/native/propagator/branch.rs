@@ -1,6 +1,5 @@
 //! Branches where there are the fewest options for the most past failures (dom/wdeg).
 
-use super::formula::Formula;
 use super::position::Position;
 use super::queue::Queue;
 use super::revise::Propagator;
@@ -45,22 +44,18 @@ impl Propagator<'_> {
     #[inline(always)]
     fn choose(&self, position: &Position) -> Option<Question> {
         let tables = self.tables;
-        if let Some(formula) = &tables.formula {
-            let (group, option) = formula.choose(&position.live)?;
-            return Some(Question::Takes { group, option });
-        }
         let undecided = |port: usize| position.may[port] ^ position.must[port];
         let open_ports =
             |group: usize| tables.groups[group].ports.clone().filter(|&port| undecided(port) != 0);
-        let blame = |port: usize| self.block_blame[tables.ports[port].block];
+        let failures = |port: usize| self.block_failures[tables.ports[port].block];
         let freedom = |group: usize| {
             position.sizes[group] as f32
-                / (self.group_blame[group] + open_ports(group).map(blame).sum::<f32>())
+                / (self.group_failures[group] + open_ports(group).map(failures).sum::<f32>())
         };
         let open = (0..tables.groups.len()).filter(|&group| position.sizes[group] > 1);
         let (_, group) =
             open.map(|group| (freedom(group), group)).min_by(|a, b| a.0.total_cmp(&b.0))?;
-        Some(match open_ports(group).max_by(|&a, &b| blame(a).total_cmp(&blame(b))) {
+        Some(match open_ports(group).max_by(|&a, &b| failures(a).total_cmp(&failures(b))) {
             Some(port) => Question::Claims { port, bit: 1 << undecided(port).trailing_zeros() },
             None => Question::Takes { group, option: self.first_option(position, group) },
         })
@@ -69,10 +64,6 @@ impl Propagator<'_> {
     fn first_option(&self, position: &Position, group: usize) -> usize {
         let live = &position.live[self.tables.groups[group].words.clone()];
         ones_in(live).next().expect("a position dies when a group has no options")
-    }
-
-    fn position_bytes(&self) -> usize {
-        8 * self.tables.live.len() + 4 * self.tables.groups.len() + 8 * self.tables.ports.len()
     }
 }
 
@@ -100,14 +91,13 @@ impl Explorer for Propagator<'_> {
         if let Some((question, answer)) = decision {
             self.decide(&mut position, question, answer);
         }
-        self.steps += self.position_bytes() as u64 / 8;
+        self.steps += self.tables.position_bytes() as u64 / 8;
         if self.propagate(&mut position).is_err() {
             [&mut self.groups, &mut self.blocks, &mut self.rules]
                 .into_iter()
                 .for_each(Queue::clear);
             return None;
         }
-        self.steps += self.tables.formula.as_ref().map_or(0, Formula::cost);
         let Some(question) = self.choose(&position) else {
             return Some(Branch { position, decision });
         };
@@ -134,7 +124,7 @@ impl Explorer for Propagator<'_> {
     }
 
     fn node_bytes(&self) -> usize {
-        self.position_bytes()
+        self.tables.position_bytes()
     }
 
     fn stack_height(&self) -> usize {

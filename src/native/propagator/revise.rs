@@ -4,7 +4,6 @@ use std::array;
 
 use super::position::{Dead, Position};
 use super::queue::Queue;
-use super::rule::{Rule, Spans};
 use super::tables::{BANK, Bank, GroupEntry, Tables};
 use crate::bits::{ones, retain};
 
@@ -15,25 +14,22 @@ pub(in crate::native) struct Propagator<'a> {
     pub(super) blocks: Queue,
     pub(super) rules: Queue,
     /// For each block and each group, one more than the number of positions that died there.
-    pub(super) block_blame: Vec<f32>,
-    pub(super) group_blame: Vec<f32>,
-    spans: Spans,
+    pub(super) block_failures: Vec<f32>,
+    pub(super) group_failures: Vec<f32>,
     pub(super) steps: u64,
 }
 
 impl<'a> Propagator<'a> {
     pub(in crate::native) fn new(tables: &'a Tables) -> Self {
-        // Like a block, a clause or a table counts from the start.
-        let is_general = |&&rule: &&usize| !matches!(tables.rules[rule], Rule::Totals(_));
-        let blame = |group: &GroupEntry| 1.0 + group.rules.iter().filter(is_general).count() as f32;
+        // Like a block, a rule counts from the start.
+        let failures = |group: &GroupEntry| 1.0 + group.rules.len() as f32;
         Self {
             tables,
             groups: Queue::new(tables.groups.len()),
             blocks: Queue::new(tables.blocks.len()),
             rules: Queue::new(tables.rules.len()),
-            block_blame: vec![1.0; tables.blocks.len()],
-            group_blame: tables.groups.iter().map(blame).collect(),
-            spans: Spans::default(),
+            block_failures: vec![1.0; tables.blocks.len()],
+            group_failures: tables.groups.iter().map(failures).collect(),
             steps: 0,
         }
     }
@@ -44,10 +40,10 @@ impl<'a> Propagator<'a> {
         loop {
             if let Some(block) = self.blocks.pop() {
                 self.revise_block(position, block)
-                    .inspect_err(|_| self.block_blame[block] += 1.0)?;
+                    .inspect_err(|_| self.block_failures[block] += 1.0)?;
             } else if let Some(group) = self.groups.pop() {
                 self.revise_group(position, group)
-                    .inspect_err(|_| self.group_blame[group] += 1.0)?;
+                    .inspect_err(|_| self.group_failures[group] += 1.0)?;
             } else if let Some(rule) = self.rules.pop() {
                 self.revise_rule(position, rule)?;
             } else {
@@ -131,7 +127,7 @@ impl<'a> Propagator<'a> {
     fn revise_rule(&mut self, position: &mut Position, rule: usize) -> Result<(), Dead> {
         let (rule, scope) = (&self.tables.rules[rule], &self.tables.scopes[rule]);
         self.steps += rule.cost(&position.sizes);
-        rule.narrow(&mut position.live, &mut self.spans, |group| self.groups.push(group))
-            .inspect_err(|_| scope.iter().for_each(|&group| self.group_blame[group] += 1.0))
+        rule.narrow(&mut position.live, |group| self.groups.push(group))
+            .inspect_err(|_| scope.iter().for_each(|&group| self.group_failures[group] += 1.0))
     }
 }

@@ -8,11 +8,11 @@ use std::ops::Range;
 
 use itertools::{Itertools, iproduct};
 
-use super::formula::Formula;
 use super::rule::{Column, Rule};
 use crate::bits::lowest;
 use crate::model::{
-    Constraint, Demand, Group, Groups, MAX_OPTIONS, Model, ResourceId, Value, VariableId,
+    Claimants, Constraint, Demand, Group, Groups, MAX_OPTIONS, Model, NormalForm, ResourceId,
+    Value, VariableId,
 };
 use crate::native::limits::MAX_BYTES;
 
@@ -40,7 +40,6 @@ pub(in crate::native) struct Tables {
     pub(super) variables: usize,
     /// Whether an all-different has fewer numbers than variables. A search would try them all.
     pub(super) is_overfull: bool,
-    pub(super) formula: Option<Formula>,
 }
 
 pub(super) struct GroupEntry {
@@ -49,7 +48,7 @@ pub(super) struct GroupEntry {
     pub ports: Range<usize>,
     /// For each bank of its ports, what each option claims there.
     pub claims: Vec<Vec<Bank>>,
-    /// The rules and sums that it takes part in.
+    /// The rules that it takes part in.
     pub rules: Vec<usize>,
 }
 
@@ -67,7 +66,8 @@ pub(super) struct Port {
 }
 
 impl Tables {
-    /// No more rules are listed once `must_hurry` says so. `None` if they would be too large.
+    /// No more rules are listed once `must_hurry` says so. `None` if the tables, or a stack with a
+    /// position for each variable, would be too large.
     pub(in crate::native) fn new(model: &Model, must_hurry: impl Fn() -> bool) -> Option<Self> {
         let share = MAX_OPTIONS.min(ALL_OPTIONS / model.constraints().len().max(1));
         let limit = |constraint: &Constraint| {
@@ -75,23 +75,13 @@ impl Tables {
         };
         let view = Groups::listing(model, limit, |_| true);
         let (blocks, places) = blocks(&view);
-        let (listed, groups, rules, scopes, ports, live, formula) = Default::default();
+        let (listed, groups, rules, scopes, ports, live) = Default::default();
         let variables = model.variables().len();
         let is_overfull = view.packings().iter().any(|resources| {
-            matches!(model.constraint(resources.constraint), Constraint::AllDifferent(all) if all.len() > resources.range.len())
+            matches!(model.normal_form(resources.constraint), NormalForm::Resources(Claimants::Numbers(all)) if all.len() > resources.range.len())
         });
-        let mut tables = Self {
-            listed,
-            groups,
-            blocks,
-            rules,
-            scopes,
-            ports,
-            live,
-            variables,
-            is_overfull,
-            formula,
-        };
+        let mut tables =
+            Self { listed, groups, blocks, rules, scopes, ports, live, variables, is_overfull };
         let mut bytes = 0;
         for table in view.iter() {
             tables.add_group(model, table, |variable, value| {
@@ -103,12 +93,16 @@ impl Tables {
                 return None;
             }
         }
-        tables.add_rules(model, &view);
-        if tables.blocks.is_empty() && tables.groups.iter().all(|group| group.words.len() == 1) {
-            tables.formula = Formula::new(&tables.rules, &tables.live);
+        if tables.position_bytes() * variables > MAX_BYTES {
+            return None;
         }
+        tables.add_rules(model, &view, MAX_BYTES - bytes)?;
         tables.listed = view.into_groups();
         Some(tables)
+    }
+
+    pub(super) fn position_bytes(&self) -> usize {
+        8 * self.live.len() + 4 * self.groups.len() + 8 * self.ports.len()
     }
 
     /// `claimed` gives the places of the resources that one value claims.
@@ -161,19 +155,23 @@ impl Tables {
         self.groups.push(GroupEntry { words, ports, claims, rules: vec![] });
     }
 
-    fn add_rules(&mut self, model: &Model, view: &Groups) {
+    /// `None` if they take more than `bytes`.
+    fn add_rules(&mut self, model: &Model, view: &Groups, mut bytes: usize) -> Option<()> {
         let column = |variable: VariableId| {
             let (group, at) = view.home(variable);
             let keys = view[group].options().map(|row| row[at].0).collect();
             Column { group: group.index(), words: self.groups[group.index()].words.clone(), keys }
         };
-        let rules =
-            view.left().iter().filter_map(|&id| Rule::new(model, model.constraint(id), column));
-        self.rules = rules.collect();
+        let options = |id: VariableId| view[view.home(id).0].option_count();
+        for rule in view.left().iter().filter_map(|&id| model.normal_form(id).into_rule()) {
+            bytes = bytes.checked_sub(Rule::bytes(&rule, options))?;
+            self.rules.extend(Rule::new(model, &rule, column));
+        }
         self.scopes = self.rules.iter().map(Rule::groups).collect();
         for (rule, scope) in self.scopes.iter().enumerate() {
             scope.iter().for_each(|&group| self.groups[group].rules.push(rule));
         }
+        Some(())
     }
 }
 

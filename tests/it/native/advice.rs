@@ -85,7 +85,6 @@ proptest! {
         };
         let found = advice::conflict(&puzzle, &Unwatched).unwrap();
         prop_assert!(conflicts(&found.givens.iter().collect()));
-        // A busy machine may cut the search short, and then nothing more is promised.
-        prop_assert!(!found.is_smallest || found.givens.len() == smallest.len());
+        prop_assert_eq!((found.givens.len(), found.is_smallest), (smallest.len(), true));
     }
 }

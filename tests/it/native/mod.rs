@@ -2,6 +2,7 @@
 
 mod advice;
 mod generate;
+mod learning;
 mod model;
 pub mod problems;
 mod puzzle;

@@ -1,7 +1,6 @@
 //! Solving and counting, through the public entry point.
 
 use std::sync::Mutex;
-use std::time::Duration;
 
 use qcage::{Error, Watch};
 
@@ -135,9 +134,7 @@ fn stops_after_as_many_solutions_as_asked() {
 
 #[test]
 fn a_count_that_cannot_finish_stops_at_its_limit() {
-    let by_time = Limits { time: Some(Duration::from_millis(20)), ..Limits::default() };
     let by_steps = Limits { steps: Some(1 << 22), ..Limits::default() };
-    assert!(!solve(&empty_grid(32), by_time).complete);
     assert!(!solve(&empty_grid(32), by_steps).complete);
     assert_eq!(solve(&empty_grid(9), by_steps), solve(&empty_grid(9), by_steps));
 }

@@ -1,50 +1,46 @@
 //! The constraints that neither options nor resources take care of. Each drops options that cannot
 //! keep it, and is exact once its groups have one option each.
 
-mod clause;
+mod alternatives;
 mod column;
-mod table;
-mod totals;
+mod rows;
 
 pub use column::Column;
-pub use totals::Spans;
 
-use self::clause::ClauseRule;
-use self::table::TableRule;
-use self::totals::TotalsRule;
+use self::alternatives::AlternativesRule;
+use self::rows::RowsRule;
 use super::position::Dead;
-use crate::model::{Constraint, Model, VariableId};
+use crate::model::{self, Model, VariableId};
 
 pub enum Rule {
-    Totals(TotalsRule),
-    Clause(ClauseRule),
-    Table(TableRule),
+    Alternatives(AlternativesRule),
+    Rows(RowsRule),
 }
 
 impl Rule {
     /// `None` if there is nothing to check.
     pub fn new(
         model: &Model,
-        constraint: &Constraint,
+        rule: &model::Rule,
         column: impl Fn(VariableId) -> Column,
     ) -> Option<Self> {
-        match constraint {
-            Constraint::Arithmetic(rule) => {
-                let size = model.variable(rule.variables[0]).size;
-                Some(Self::Totals(TotalsRule::from_arithmetic(rule, size, column)))
+        match rule {
+            model::Rule::Alternatives(list) => {
+                AlternativesRule::new(model, list, column).map(Self::Alternatives)
             }
-            Constraint::Sum(sum) => Some(Self::Totals(TotalsRule::from_sum(sum, column))),
-            Constraint::Clause(comparisons) => {
-                ClauseRule::new(model, comparisons, column).map(Self::Clause)
+            model::Rule::Rows(rows) => Some(Self::Rows(RowsRule::new(model, rows, column))),
+        }
+    }
+
+    /// About the memory that [`new`](Self::new) takes, given the `options` of each variable's group.
+    pub fn bytes(rule: &model::Rule, options: impl Fn(VariableId) -> usize) -> usize {
+        match rule {
+            model::Rule::Alternatives(list) => {
+                let terms = list.iter().flatten().flat_map(|sum| &sum.terms);
+                terms.map(|term| 8 * options(term.variable)).sum()
             }
-            Constraint::Table { variables, rows } => {
-                Some(Self::Table(TableRule::new(model, variables, rows, column)))
-            }
-            Constraint::AllDifferent(_)
-            | Constraint::Packing(_)
-            | Constraint::Fixed(..)
-            | Constraint::OneOf(..) => {
-                unreachable!("groups leave none of these to check")
+            model::Rule::Rows(rows) => {
+                rows.variables.iter().map(|&id| 4 * (options(id) + rows.iter().len())).sum()
             }
         }
     }
@@ -52,32 +48,24 @@ impl Rule {
     /// The groups that it is about.
     pub fn groups(&self) -> Vec<usize> {
         match self {
-            Self::Totals(rule) => rule.groups().collect(),
-            Self::Clause(rule) => rule.groups(),
-            Self::Table(rule) => rule.groups(),
+            Self::Alternatives(rule) => rule.groups(),
+            Self::Rows(rule) => rule.groups(),
         }
     }
 
     /// The steps that [`narrow`](Self::narrow) takes, when the groups have these many options.
     pub fn cost(&self, sizes: &[u32]) -> u64 {
         match self {
-            Self::Totals(rule) => rule.cost(sizes),
-            Self::Clause(rule) => rule.cost(sizes),
-            Self::Table(rule) => rule.cost(),
+            Self::Alternatives(rule) => rule.cost(sizes),
+            Self::Rows(rule) => rule.cost(),
         }
     }
 
     /// Drops options, and tells `narrowed` of each group that lost any.
-    pub fn narrow(
-        &self,
-        live: &mut [u64],
-        spans: &mut Spans,
-        narrowed: impl FnMut(usize),
-    ) -> Result<(), Dead> {
+    pub fn narrow(&self, live: &mut [u64], narrowed: impl FnMut(usize)) -> Result<(), Dead> {
         match self {
-            Self::Totals(rule) => rule.narrow(live, spans, narrowed),
-            Self::Clause(rule) => rule.narrow(live, narrowed),
-            Self::Table(rule) => rule.narrow(live, narrowed),
+            Self::Alternatives(rule) => rule.narrow(live, narrowed),
+            Self::Rows(rule) => rule.narrow(live, narrowed),
         }
     }
 }

@@ -1,32 +1,29 @@
-//! A clause: once only one of its comparisons can hold, that one is enforced.
+//! Alternatives of bounded sums: once only one can hold, its sums are enforced by their bounds.
 
 use std::ops::{Range, RangeInclusive};
 
 use itertools::Itertools;
-use num_integer::Integer;
 use smallvec::SmallVec;
 
 use super::column::Column;
 use crate::bits::{ones_in, retain, word_where};
-use crate::model::{Comparison, Model, Relation, Value, VariableId};
+use crate::model::{BoundedSum, Model, Value, VariableId};
 use crate::native::propagator::position::Dead;
 
-/// Past every total of a model, and safe to subtract one from.
-const UNBOUNDED: i64 = 1 << 62;
-
-pub struct ClauseRule {
+pub struct AlternativesRule {
     literals: Vec<Literal>,
-    sums: Vec<Linear>,
+    /// The other alternatives.
+    conjunctions: Vec<Vec<Linear>>,
 }
 
-/// All the comparisons that are about one group alone, as the set of its options that keep any.
+/// All the alternatives that are one sum over one group, as the set of its options that keep any.
 struct Literal {
     group: usize,
     first_word: usize,
     options: SmallVec<[u64; 1]>,
 }
 
-/// A comparison over several groups: the sum of their weights is in a range, or outside it.
+/// The sum of some groups' weights is in a range, or outside it.
 struct Linear {
     terms: Vec<Weights>,
     range: RangeInclusive<i64>,
@@ -40,21 +37,27 @@ struct Weights {
     by_option: Vec<i64>,
 }
 
-impl ClauseRule {
-    /// `None` if a comparison holds whatever the variables are.
+impl AlternativesRule {
+    /// `None` if an alternative holds whatever the variables are.
     pub fn new(
         model: &Model,
-        comparisons: &[Comparison],
+        alternatives: &[Vec<BoundedSum>],
         column: impl Fn(VariableId) -> Column,
     ) -> Option<Self> {
-        let (mut literals, mut sums) = (Vec::<Literal>::new(), vec![]);
-        for comparison in comparisons {
-            let sum = Linear::new(model, comparison, &column);
-            match &sum.terms[..] {
-                [] if sum.accepts(0) => return None,
-                [] => {}
-                [only] => literals.push(Literal::new(only, |weight| sum.accepts(weight))),
-                _ => sums.push(sum),
+        let (mut literals, mut conjunctions) = (Vec::<Literal>::new(), vec![]);
+        for sums in alternatives {
+            let (constant, sums): (Vec<_>, Vec<_>) =
+                sums.iter().partition(|it| it.terms.is_empty());
+            if !constant.iter().all(|sum| sum.admits(0)) {
+                continue;
+            }
+            let sums = sums.into_iter().map(|sum| Linear::new(model, sum, &column)).collect_vec();
+            match &sums[..] {
+                [] => return None,
+                [sum] if let [only] = &sum.terms[..] => {
+                    literals.push(Literal::new(only, |weight| sum.allows(weight, weight)));
+                }
+                _ => conjunctions.push(sums),
             }
         }
         literals.sort_by_key(|literal| literal.group);
@@ -65,23 +68,17 @@ impl ClauseRule {
             }
             is_same
         });
-        Some(Self { literals, sums })
+        Some(Self { literals, conjunctions })
     }
 
     pub fn groups(&self) -> Vec<usize> {
-        let terms = self.sums.iter().flat_map(|sum| &sum.terms).map(|term| term.group);
+        let terms =
+            self.conjunctions.iter().flatten().flat_map(|sum| &sum.terms).map(|term| term.group);
         self.literals.iter().map(|literal| literal.group).chain(terms).unique().collect()
     }
 
-    /// Each literal's first word in a set of options and its options there, if it has only literals.
-    pub fn literals(&self) -> Option<impl Iterator<Item = (usize, u64)>> {
-        let literals =
-            self.literals.iter().filter_map(|it| Some((it.first_word, *it.options.first()?)));
-        self.sums.is_empty().then_some(literals)
-    }
-
     pub fn cost(&self, sizes: &[u32]) -> u64 {
-        let terms = self.sums.iter().flat_map(|sum| &sum.terms);
+        let terms = self.conjunctions.iter().flatten().flat_map(|sum| &sum.terms);
         8 + 2 * self.literals.len() as u64
             + terms.map(|term| 4 + 2 * u64::from(sizes[term.group])).sum::<u64>()
     }
@@ -89,12 +86,19 @@ impl ClauseRule {
     pub fn narrow(&self, live: &mut [u64], mut narrowed: impl FnMut(usize)) -> Result<(), Dead> {
         let mut literals = self.literals.iter().filter(|literal| literal.is_possible(live));
         let (literal, None) = (literals.next(), literals.next()) else { return Ok(()) };
-        let mut sums = self.sums.iter().filter_map(|sum| Some((sum, sum.reach(live)?)));
-        match (literal, sums.next()) {
+        let mut conjunctions = self.conjunctions.iter().filter_map(|sums| {
+            let (first, rest) = sums.split_first()?;
+            let reach = first.reach(live)?;
+            rest.iter().all(|sum| sum.reach(live).is_some()).then_some((first, reach, rest))
+        });
+        match (literal, conjunctions.next()) {
             (None, None) => return Err(Dead),
             (Some(literal), None) => literal.enforce(live, narrowed),
-            (None, Some((sum, reach))) if sums.next().is_none() => {
-                sum.enforce(live, reach, &mut narrowed)
+            (None, Some((first, reach, rest))) if conjunctions.next().is_none() => {
+                first.enforce(live, reach, &mut narrowed);
+                for sum in rest {
+                    sum.enforce(live, sum.reach(live).ok_or(Dead)?, &mut narrowed);
+                }
             }
             _ => {}
         }
@@ -123,10 +127,10 @@ impl Literal {
 }
 
 impl Linear {
-    fn new(model: &Model, comparison: &Comparison, column: impl Fn(VariableId) -> Column) -> Self {
-        let weights = comparison.terms.iter().map(|&(id, coefficient)| {
-            let Column { group, words, keys } = column(id);
-            let weight = |&key| coefficient * model.variable(id).number(Value(key));
+    fn new(model: &Model, sum: &BoundedSum, column: impl Fn(VariableId) -> Column) -> Self {
+        let weights = sum.terms.iter().map(|term| {
+            let Column { group, words, keys } = column(term.variable);
+            let weight = |&key| term.weigh(model, Value(key));
             Weights { group, words, by_option: keys.iter().map(weight).collect() }
         });
         let terms = weights.sorted_by_key(|term| term.group).coalesce(|mut all, more| {
@@ -136,29 +140,10 @@ impl Linear {
             all.by_option.iter_mut().zip(more.by_option).for_each(|(all, more)| *all += more);
             Ok(all)
         });
-        let bound = comparison.bound;
-        let (low, high) = match comparison.relation {
-            Relation::Equal | Relation::NotEqual => (bound, bound),
-            Relation::Less => (-UNBOUNDED, bound - 1),
-            Relation::LessOrEqual => (-UNBOUNDED, bound),
-            Relation::Greater => (bound + 1, UNBOUNDED),
-            Relation::GreaterOrEqual => (bound, UNBOUNDED),
-        };
-        // Bounds alone would try everything to find that even numbers have no odd sum.
-        let step = comparison.terms.iter().fold(0, |step, (_, by)| by.gcd(&step)).max(1);
-        let range = Integer::next_multiple_of(&low, &step)..=high.prev_multiple_of(&step);
-        Self {
-            terms: terms.collect(),
-            range,
-            is_negated: comparison.relation == Relation::NotEqual,
-        }
+        Self { terms: terms.collect(), range: sum.least..=sum.most, is_negated: sum.is_negated }
     }
 
-    fn accepts(&self, total: i64) -> bool {
-        self.range.contains(&total) != self.is_negated
-    }
-
-    /// The least and the most that the sum can be, unless that shows that the comparison fails.
+    /// The least and the most that the sum can be, unless that shows that it is out of bounds.
     fn reach(&self, live: &[u64]) -> Option<(i64, i64)> {
         let (mut least, mut most) = (0, 0);
         for term in &self.terms {
@@ -168,7 +153,7 @@ impl Linear {
         self.allows(least, most).then_some((least, most))
     }
 
-    /// Whether some total from `least` to `most` keeps the comparison.
+    /// Whether some total from `least` to `most` keeps the bounds.
     fn allows(&self, least: i64, most: i64) -> bool {
         let (&start, &end) = (self.range.start(), self.range.end());
         if self.is_negated {

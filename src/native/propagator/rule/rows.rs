@@ -1,12 +1,12 @@
-//! A table: a value stays while some row that is still possible has it.
+//! Rows: a value stays while some row that is still possible has it.
 
 use fixedbitset::FixedBitSet;
 
 use super::column::Column;
-use crate::model::{Model, Value, VariableId};
+use crate::model::{Model, Rows, VariableId};
 use crate::native::propagator::position::Dead;
 
-pub struct TableRule {
+pub struct RowsRule {
     /// Their keys number the values of all the variables in one list.
     columns: Vec<Column>,
     key_count: usize,
@@ -14,15 +14,10 @@ pub struct TableRule {
     rows: Vec<u32>,
 }
 
-impl TableRule {
-    pub fn new(
-        model: &Model,
-        variables: &[VariableId],
-        rows: &[Vec<Value>],
-        column: impl Fn(VariableId) -> Column,
-    ) -> Self {
+impl RowsRule {
+    pub fn new(model: &Model, rows: &Rows, column: impl Fn(VariableId) -> Column) -> Self {
         let (mut columns, mut firsts, mut key_count) = (vec![], vec![], 0);
-        for &variable in variables {
+        for &variable in rows.variables {
             let mut column = column(variable);
             column.keys.iter_mut().for_each(|key| *key += key_count);
             columns.push(column);

@@ -1,0 +1,202 @@
+//! A model's normal form, as clauses.
+//!
+//! Everything is written under a *condition*: a literal that implies it. That is how an alternative
+//! is chosen, and how a constraint is switched on to look for a core.
+
+use batsat::Lit;
+use itertools::Itertools;
+
+use super::colouring;
+use super::domain::Domain;
+use super::sat::Sat;
+use super::sum::{self, Term};
+use crate::Watch;
+use crate::model::{
+    BoundedSum, Claimants, Demand, Model, NormalForm, Packing, Rows, Rule, Value, VariableId,
+};
+
+/// The edges that the decision diagrams of one model share, and the most that one sum gets.
+const SPARE_EDGES: usize = 1 << 21;
+const MAX_SPARE_EDGES: usize = 1 << 17;
+
+pub(super) struct Encoding<'a> {
+    pub sat: Sat<'a>,
+    /// One for each variable.
+    pub domains: Vec<Domain>,
+    /// One for each constraint.
+    pub conditions: Vec<Lit>,
+    /// In a colouring, the number of colours. The clauses then allow one of all the solutions that
+    /// differ only in the colours' names.
+    pub colours: Option<u32>,
+}
+
+impl<'a> Encoding<'a> {
+    /// `condition` makes each constraint's. `None` if the clauses take more than `steps` to write or
+    /// too much memory, or if the watch interrupts.
+    pub fn new(
+        model: &Model,
+        steps: u64,
+        watch: &'a dyn Watch,
+        condition: impl Fn(&mut Sat<'a>) -> Lit,
+    ) -> Option<Self> {
+        let mut sat = Sat::new(watch);
+        sat.meter.allow(steps);
+        let mut domains = vec![];
+        for variable in model.variables() {
+            domains.push(Domain::new(&mut sat, variable.size));
+            sat.check_room()?;
+        }
+        let spare_edges = MAX_SPARE_EDGES.min(SPARE_EDGES / model.constraints().len().max(1));
+        let mut encoder = Encoder { model, sat: &mut sat, domains: &domains, spare_edges };
+        let mut conditions = vec![];
+        for id in model.constraint_ids() {
+            conditions.push(condition(encoder.sat));
+            encoder.constraint(conditions[id.index()], &model.normal_form(id))?;
+        }
+        let colours = colouring::break_symmetry(model, &mut sat, &domains);
+        Some(Self { sat, domains, conditions, colours })
+    }
+
+    /// The solver's last solution.
+    pub fn values(&self) -> Vec<Value> {
+        self.domains.iter().map(|domain| domain.value(&self.sat)).collect()
+    }
+}
+
+struct Encoder<'e, 'a> {
+    model: &'e Model,
+    sat: &'e mut Sat<'a>,
+    domains: &'e [Domain],
+    spare_edges: usize,
+}
+
+impl<'e> Encoder<'e, '_> {
+    /// `None` if there is no room for it.
+    fn constraint(&mut self, condition: Lit, constraint: &NormalForm) -> Option<()> {
+        match constraint {
+            NormalForm::Resources(Claimants::Numbers(ids)) => self.distinct(condition, ids),
+            NormalForm::Resources(Claimants::Listed(packing)) => self.packing(condition, packing),
+            NormalForm::Rule(Rule::Rows(rows)) => self.rows(condition, rows),
+            NormalForm::Rule(Rule::Alternatives(list)) => self.alternatives(condition, list)?,
+        }
+        self.sat.check_room()
+    }
+
+    fn distinct(&mut self, condition: Lit, variables: &[VariableId]) {
+        let claims = variables.iter().flat_map(|&id| {
+            (self.model.variable(id).lowest..).zip(self.domains[id.index()].is.iter().copied())
+        });
+        let claims = claims.sorted().collect_vec();
+        let by_number = claims.chunk_by(|a, b| a.0 == b.0).collect_vec();
+        // Clauses cannot count: they take exponentially long to find that numbers are too few.
+        if by_number.len() < variables.len() {
+            return self.sat.add([!condition]);
+        }
+        let has_spare = by_number.len() > variables.len();
+        let demand = if has_spare { Demand::AtMostOnce } else { Demand::ExactlyOnce };
+        for claims in by_number {
+            self.resource(condition, demand, &claims.iter().map(|&(_, is)| is).collect_vec());
+        }
+    }
+
+    fn packing(&mut self, condition: Lit, Packing { demands, claims }: &Packing) {
+        let mut claimants = vec![vec![]; demands.len()];
+        for (id, claims) in claims {
+            for (resources, &is) in claims.iter().zip(&self.domains[id.index()].is) {
+                resources.iter().for_each(|resource| claimants[resource.index()].push(is));
+            }
+        }
+        for (&demand, claimants) in demands.iter().zip(claimants) {
+            self.resource(condition, demand, &claimants);
+        }
+    }
+
+    fn resource(&mut self, condition: Lit, demand: Demand, claimants: &[Lit]) {
+        self.sat.at_most_one(condition, claimants);
+        if demand == Demand::ExactlyOnce {
+            self.sat.add(claimants.iter().copied().chain([!condition]));
+        }
+    }
+
+    /// A row implies its values, and a value needs one of its rows.
+    fn rows(&mut self, condition: Lit, rows: &Rows) {
+        let chosen = rows.iter().map(|_| self.sat.new_literal()).collect_vec();
+        for (column, id) in rows.variables.iter().enumerate() {
+            let is = &self.domains[id.index()].is;
+            let mut supports = vec![vec![]; is.len()];
+            for (row, &chosen) in rows.iter().zip(&chosen) {
+                self.sat.add([!chosen, is[row[column].index()]]);
+                supports[row[column].index()].push(chosen);
+            }
+            for (supports, &is) in supports.into_iter().zip(is) {
+                self.sat.add(supports.into_iter().chain([!condition, !is]));
+            }
+        }
+    }
+
+    fn alternatives(&mut self, condition: Lit, alternatives: &[Vec<BoundedSum>]) -> Option<()> {
+        if let [only] = alternatives {
+            return self.all_sums(condition, only);
+        }
+        let mut clause = vec![!condition];
+        for sums in alternatives {
+            let known = sums.iter().exactly_one().ok().and_then(|sum| self.known_literal(sum));
+            let literal = known.unwrap_or_else(|| self.sat.new_literal());
+            if known.is_none() {
+                self.all_sums(literal, sums)?;
+            }
+            clause.push(literal);
+        }
+        self.sat.add(clause);
+        Some(())
+    }
+
+    /// The literal of a sum that only says that a variable takes one value, or does not.
+    fn known_literal(&self, sum: &BoundedSum) -> Option<Lit> {
+        let [term] = sum.terms[..] else { return None };
+        let is = &self.domains[term.variable.index()].is;
+        let only = |is_admitted: bool| {
+            let values = self.model.variable(term.variable).values();
+            let values = values.filter(|&it| sum.admits(term.weigh(self.model, it)) == is_admitted);
+            values.exactly_one().ok().map(|value| is[value.index()])
+        };
+        only(true).or_else(|| only(false).map(|is| !is))
+    }
+
+    fn all_sums(&mut self, condition: Lit, sums: &[BoundedSum]) -> Option<()> {
+        sums.iter().try_for_each(|sum| {
+            self.sum(condition, sum);
+            self.sat.check_room()
+        })
+    }
+
+    fn sum(&mut self, condition: Lit, sum: &BoundedSum) {
+        let (terms, offset) = self.terms(sum);
+        let (least, most) = (sum.least - offset, sum.most - offset);
+        if !sum.is_negated {
+            return sum::bound(self.sat, condition, &terms, (least, most), self.spare_edges);
+        }
+        if let (Some(pair), true) = (terms.as_array(), least == most) {
+            return sum::forbid_total(self.sat, condition, pair, least);
+        }
+        let (below, above) = (self.sat.new_literal(), self.sat.new_literal());
+        self.sat.add([!condition, below, above]);
+        sum::bound(self.sat, below, &terms, (0, least - 1), self.spare_edges);
+        sum::bound(self.sat, above, &terms, (most + 1, i64::MAX), self.spare_edges);
+    }
+
+    /// The terms, each lowered until its least weight is 0, and by how much in all.
+    fn terms(&self, sum: &BoundedSum) -> (Vec<Term<'e>>, i64) {
+        let mut offset = 0;
+        let terms = sum.terms.iter().map(|term| {
+            let values = self.model.variable(term.variable).values();
+            let mut weights = values.map(|value| term.weigh(self.model, value)).collect_vec();
+            self.sat.meter.spend(16 * weights.len() as u64);
+            let least = weights.iter().copied().min().unwrap_or(0);
+            weights.iter_mut().for_each(|weight| *weight -= least);
+            offset += least;
+            Term { domain: &self.domains[term.variable.index()], weights }
+        });
+        (terms.collect(), offset)
+    }
+}

@@ -1,0 +1,100 @@
+//! The depth-first search and the learning solver, taking turns.
+//!
+//! A model's shape does not tell which will be faster, so one rule decides. The work that the
+//! depth-first search does without finding a solution is matched by as much for the learning solver,
+//! and the first to finish gives the answer. So a short search, or a count that keeps finding
+//! solutions, never pays for clauses, and no search costs much more than twice the faster one.
+
+use fearless_simd::Simd;
+
+use super::learning::Lister;
+use super::limits::{Limits, Solutions};
+use super::propagator::{Propagator, Tables};
+use super::search::DepthFirst;
+use crate::model::{Constraint, Model};
+use crate::{Result, Watch};
+
+/// The steps of each solver's first turn, which nearly every grid needs far fewer of. Turns grow,
+/// since the learning solver restarts at each.
+const FIRST_TURN: u64 = 1 << 24;
+
+pub(super) fn solve(
+    simd: impl Simd,
+    model: &Model,
+    limits: Limits,
+    watch: &dyn Watch,
+) -> Result<Solutions> {
+    let strengthened = with_cliques(model);
+    let model = strengthened.as_ref().unwrap_or(model);
+    let tables = Tables::new(model, || watch.interrupted());
+    let search = tables.as_ref().map(|it| DepthFirst::new(simd, Propagator::new(it), limits));
+    let mut portfolio = Portfolio { limits, search, lister: None };
+
+    let mut turn = FIRST_TURN;
+    portfolio.search_turn(simd, turn, watch)?;
+    if !portfolio.is_done() {
+        portfolio.lister = Lister::new(model, limits, portfolio.steps_left(), watch);
+    }
+    while !portfolio.is_done() && portfolio.has_room() {
+        portfolio.learning_turn(turn)?;
+        turn = turn.saturating_add(turn / 2);
+        portfolio.search_turn(simd, turn, watch)?;
+    }
+    watch.checkpoint()?;
+    Ok(portfolio.into_solutions())
+}
+
+/// The model with an all-different for each clique, if it has any. Pair by pair, it takes n! steps to
+/// see that n + 1 pigeons do not fit n holes.
+fn with_cliques(model: &Model) -> Option<Model> {
+    let cliques = Some(model.tight_cliques()).filter(|it| !it.is_empty())?;
+    let implied = cliques.into_iter().map(Constraint::AllDifferent);
+    model.with_constraints(model.constraints().iter().cloned().chain(implied).collect()).ok()
+}
+
+/// A solver is missing if the model is too large for it.
+struct Portfolio<'a> {
+    limits: Limits,
+    search: Option<DepthFirst<Propagator<'a>>>,
+    lister: Option<Lister<'a>>,
+}
+
+impl Portfolio<'_> {
+    fn search_turn(&mut self, simd: impl Simd, turn: u64, watch: &dyn Watch) -> Result<()> {
+        let steps = if self.is_done() { 0 } else { self.steps_left() };
+        self.search.as_mut().map_or(Ok(()), |search| search.run(simd, steps, turn, watch))
+    }
+
+    fn learning_turn(&mut self, turn: u64) -> Result<()> {
+        let steps = turn.min(self.steps_left());
+        self.lister.as_mut().map_or(Ok(()), |lister| lister.run(steps))
+    }
+
+    fn results(&self) -> impl Iterator<Item = &Solutions> {
+        self.search.iter().map(|it| &it.solutions).chain(self.lister.iter().map(|it| &it.solutions))
+    }
+
+    fn steps(&self) -> u64 {
+        self.results().map(|it| it.steps).sum()
+    }
+
+    fn steps_left(&self) -> u64 {
+        self.limits.steps_left(self.steps())
+    }
+
+    fn is_done(&self) -> bool {
+        self.steps_left() == 0 || self.results().any(|it| it.satisfy(&self.limits))
+    }
+
+    fn has_room(&self) -> bool {
+        self.search.iter().any(|it| !it.is_full()) || self.lister.iter().any(|it| !it.is_full())
+    }
+
+    /// The solutions of the solver that got further, with the steps of both.
+    fn into_solutions(self) -> Solutions {
+        let steps = self.steps();
+        let results = [self.search.map(|it| it.solutions), self.lister.map(|it| it.solutions)];
+        let best = results.into_iter().flatten().max_by_key(|it| (it.complete, it.count));
+        Solutions { steps, ..best.unwrap_or_default() }
+    }
+}
