@@ -14,7 +14,7 @@ from .forecasts import HARM, Forecast
 from .options import DEFAULT_SHOTS, whole
 from .searches import Searches, Trial
 from .significance import shots_needed
-from .verifying import Verification, verify
+from .verifying import Verification, verify_transpiled
 
 if TYPE_CHECKING:
     from qiskit import QuantumCircuit
@@ -235,7 +235,8 @@ def _best_trial(searches: Searches, force: bool) -> Trial:
 
 def _verified(chosen: Plan) -> Plan:
     device = chosen._device
-    verification = chosen.compiled.verify() if device.is_ideal else verify(chosen.circuit)
+    source = chosen.compiled
+    verification = source.verify() if device.is_ideal else verify_transpiled(chosen.circuit, source)
     if verification.verdict == "wrong":
         raise Error(
             f"the circuit for {device.name} is not the search that was compiled, which is a fault "

@@ -3,20 +3,27 @@
 from __future__ import annotations
 
 import json
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from . import _core, circuits, files, puzzles
 from .boards import Board, board_of
 from .options import lists_options
 
+# What rounding may do to a simulated probability.
+_SUCCESS_TOLERANCE = 1e-7
+
 
 @dataclass(frozen=True)
 class Verification:
-    """What the prover concluded. It is true only if the circuit was proved."""
+    """What the prover concluded. It is true only if the circuit was proved.
+
+    A plan's is true also if its source was proved, and its circuit is consistent with that.
+    """
 
     ok: bool
-    verdict: Literal["proved", "wrong", "undecided"]
+    verdict: Literal["proved", "consistent", "wrong", "undecided"]
     method: str | None
     counterexample: Board | None
     iterations: int | None = None
@@ -45,6 +52,24 @@ def verify(
     with files.noticing_names(circuit):
         report, picture = _core.verify(circuits.read(circuit), text, options)
     return verification_of(report, board_of(picture) if picture else None)
+
+
+def verify_transpiled(circuit: circuits.Circuit, source: circuits.Circuit) -> Verification:
+    """The verdict on a circuit that qcage itself made of `source`.
+
+    Routing hides a search's parts. So it is ok if the source is proved and the outcomes agree.
+    """
+    verification = verify(circuit)
+    if verification.verdict != "consistent":
+        return verification
+    proof = verify(source)
+    found, due = verification.success_probability, proof.success_probability
+    if not proof or found is None or due is None:
+        return verification
+    if not math.isclose(found, due, abs_tol=_SUCCESS_TOLERANCE):
+        reason = f"it succeeds with probability {found!r}, and its source with {due!r}"
+        return Verification(False, "wrong", None, None, condition="outcomes", reason=reason)
+    return replace(verification, ok=True, iterations=proof.iterations, reason=None)
 
 
 def verification_of(report: str, counterexample: Board | None = None) -> Verification:

@@ -7,7 +7,6 @@ use super::console::Console;
 use super::progress::Progress;
 use super::{estimate, figures};
 use crate::request::CompileRequest;
-use crate::verify::OUT_OF_TIME;
 use crate::{Finding, Result, compile};
 
 const EXAMPLES: &str = "\
@@ -43,10 +42,14 @@ impl Compile {
         console.remark(format_args!("{}{odds}.", estimate::size(&estimate)));
         console.remark(match verification.map(|it| it.finding) {
             Some(Finding::Proved { method, .. }) => format!("Proved ({method})."),
-            Some(Finding::Undecided { reason }) if reason.starts_with(OUT_OF_TIME) => {
+            Some(Finding::Undecided { reason, is_out_of_time: true }) => {
                 format!("Unproved: {reason}. `qcage verify` tries for longer.")
             }
-            Some(Finding::Undecided { reason } | Finding::Wrong { reason, .. }) => {
+            Some(
+                Finding::Consistent { reason, .. }
+                | Finding::Undecided { reason, .. }
+                | Finding::Wrong { reason, .. },
+            ) => {
                 format!("Unproved: {reason}.")
             }
             None => "Unproved: the proof was skipped.".into(),

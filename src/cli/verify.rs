@@ -11,7 +11,6 @@ use super::figures::{counted, probability};
 use super::progress::Progress;
 use super::{Exit, files};
 use crate::request::VerifyRequest;
-use crate::verify::Method;
 use crate::{Finding, Result, Verification, render, verify_with};
 
 const EXAMPLES: &str = "\
@@ -21,7 +20,7 @@ Examples:
   qcage verify my.qasm --search search                 Name the register of the search qubits
 
 Exit codes:
-  0 proved; 1 wrong; 3 undecided";
+  0 proved; 1 wrong; 3 consistent or undecided";
 
 const SEARCH_IS_RIGHT: &str = "\
 the file is a correct search for the puzzle.
@@ -36,9 +35,8 @@ the file is a correct oracle for the puzzle.
 const PREPARATION_IS_RIGHT: &str = "\
 the file is a preparation that leaves no solution out. It has no oracle and no diffuser.";
 
-const OUTCOMES_ARE_RIGHT: &str = "\
-the file measures what an ideal search for the puzzle would.
-  This shows its outcomes, not its structure: it was simulated whole, and not cut into parts.";
+const OUTCOMES_ARE_RIGHT: &str =
+    "  Its outcomes are those of an ideal search, but no oracle was checked.";
 
 /// Prove from its gates that a circuit is a correct search for its puzzle
 #[derive(Args)]
@@ -80,7 +78,7 @@ impl Verify {
         Ok(match verification.finding {
             Finding::Proved { .. } => Exit::Done,
             Finding::Wrong { .. } => Exit::Refuted,
-            Finding::Undecided { .. } => Exit::OverLimit,
+            Finding::Consistent { .. } | Finding::Undecided { .. } => Exit::OverLimit,
         })
     }
 }
@@ -96,16 +94,11 @@ fn lines(Verification { puzzle, finding }: &Verification) -> Vec<String> {
             solution_count,
             success_probability,
         } => {
-            let is_simulated = *method == Method::Simulated.to_string();
             let iterations = counted(count.clone(), "iteration");
             let odds = match (
                 solution_count.map(|count| counted(count, "solution")),
                 success_probability,
             ) {
-                (Some(solutions), &Some(chance)) if is_simulated => format!(
-                    "It succeeds with probability {}, as {iterations} for {solutions} would.",
-                    probability(chance)
-                ),
                 (Some(solutions), &Some(chance)) => {
                     format!(
                         "With {iterations} and {solutions}, it succeeds with probability {}.",
@@ -120,12 +113,18 @@ fn lines(Verification { puzzle, finding }: &Verification) -> Vec<String> {
                     format!("It makes {iterations}. The solutions could not be counted in time.")
                 }
             };
-            let claim = match (is_simulated, count.is_zero()) {
-                (true, _) => OUTCOMES_ARE_RIGHT,
-                (false, true) => PREPARATION_IS_RIGHT,
-                (false, false) => SEARCH_IS_RIGHT,
-            };
+            let claim = if count.is_zero() { PREPARATION_IS_RIGHT } else { SEARCH_IS_RIGHT };
             vec![format!("Proved ({method}): {claim}"), odds]
+        }
+        Finding::Consistent { reason, success_probability, .. } => {
+            let mut lines = vec![
+                format!("Consistent, but not proved: {reason}."),
+                OUTCOMES_ARE_RIGHT.to_owned(),
+            ];
+            lines.extend(success_probability.map(|chance| {
+                format!("It measures a solution with probability {}.", probability(chance))
+            }));
+            lines
         }
         Finding::Wrong { condition, reason, counterexample, bits } => {
             let mut lines = vec![format!("Wrong ({condition}): {reason}.")];
@@ -133,6 +132,6 @@ fn lines(Verification { puzzle, finding }: &Verification) -> Vec<String> {
             lines.extend(counterexample.iter().map(|board| render::board(puzzle, Some(board))));
             lines
         }
-        Finding::Undecided { reason } => vec![format!("Undecided: {reason}.")],
+        Finding::Undecided { reason, .. } => vec![format!("Undecided: {reason}.")],
     }
 }

@@ -15,7 +15,7 @@ const PROOF_TIME: Duration = Duration::from_secs(5);
 
 impl Compiled {
     /// The file of [`Compiled::qasm`], which has been read back and held against its header. The
-    /// verification is a proof or, if none was found in a few seconds, undecided.
+    /// verification is a proof or, if none was found in a few seconds, consistent or undecided.
     ///
     /// # Errors
     /// [`Error::Miscompiled`] if the text is shown to be wrong.

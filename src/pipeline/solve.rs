@@ -329,7 +329,7 @@ impl Run<'_> {
                 let solved = Solved::new(Backend::Quantum, solutions, self.census);
                 Ok(Solved { success_probability, ..solved })
             }
-            Finding::Undecided { reason } => {
+            Finding::Consistent { reason, .. } | Finding::Undecided { reason, .. } => {
                 Err(out_of_reach(format!("the circuit could not be proved: {reason}")))
             }
             Finding::Wrong { reason, .. } => Err(out_of_reach(format!(

@@ -12,10 +12,11 @@ use super::census::{COUNTING_TIME, Census, OPTIONAL_COUNTING_TIME};
 use super::decode::key;
 use super::header::Header;
 use crate::circuit::Circuit;
-use crate::grover::Share;
+use crate::grover::{Share, Success};
 use crate::message::{message, option};
 use crate::puzzle::{Board, Puzzle};
-use crate::verify::{self as prover, Condition, Facts, Flaw, Question, Verdict};
+use crate::qasm::UnstableAngle;
+use crate::verify::{self as prover, Condition, Facts, Flaw, Outcomes, Question, Verdict};
 use crate::{Result, Source, Watch, qasm};
 
 /// How long a proof may take when it is what was asked for.
@@ -42,13 +43,13 @@ pub struct Verification {
     pub finding: Finding,
 }
 
-/// The three ways in which a verification ends.
+/// The ways in which a verification ends.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Finding {
     /// The file is a correct search for the puzzle, or a correct oracle.
     #[non_exhaustive]
     Proved {
-        /// `symbolic` or `exhaustive`, or `simulated` if only its outcomes were shown to be right.
+        /// `symbolic` or `exhaustive`.
         method: String,
         /// As many as the gates really make. `None` for an oracle alone.
         iterations: Option<BigUint>,
@@ -56,6 +57,17 @@ pub enum Finding {
         solution_count: Option<u64>,
         /// On a machine without noise. `None` without iterations or a count, or if so many
         /// iterations could amplify the rounding of the angles.
+        success_probability: Option<f64>,
+    },
+    /// The file measures what an ideal search would, but no oracle was checked. It may only write
+    /// the answer.
+    #[non_exhaustive]
+    Consistent {
+        /// A clause that says why no oracle was checked.
+        reason: String,
+        /// `None` if the native solver could not count them in time.
+        solution_count: Option<u64>,
+        /// On a machine without noise. `None` without a count.
         success_probability: Option<f64>,
     },
     /// The file is shown to be wrong.
@@ -75,6 +87,8 @@ pub enum Finding {
     Undecided {
         /// A clause that says why.
         reason: String,
+        /// Whether more time might decide it.
+        is_out_of_time: bool,
     },
 }
 
@@ -98,7 +112,8 @@ pub fn verify_with(
     watch: &dyn Watch,
 ) -> Result<Verification> {
     let (found, register) = (Header::find(file)?, options.search.as_deref());
-    let (circuit, has_header) = (qasm::read(file, folder, watch)?, found.is_some());
+    let (circuit, unstable_angle) = qasm::read_checking_angles(file, folder, watch)?;
+    let (has_header, needs_oracle) = (found.is_some(), puzzle.is_some());
     let header = match (found, puzzle) {
         (Some(header), None) => header,
         (Some(header), Some(puzzle)) => match header.transferred_to(puzzle) {
@@ -113,10 +128,18 @@ pub fn verify_with(
             return Err(Header::missing(file, message!("name it with ", option("puzzle"))));
         }
     };
+    if let Some(UnstableAngle { rounded, error }) = unstable_angle {
+        let finding = undecided(format!(
+            "one of its angles depends on rounding: floating point makes it {rounded:?}, which may \
+             be off by {error:.1e}; write its value in place of the expression"
+        ));
+        return Ok(Verification { puzzle: header.puzzle, finding });
+    }
     let time =
         if header.success_probability.is_some() { COUNTING_TIME } else { OPTIONAL_COUNTING_TIME };
     let count = || Ok(Census::take(&header.puzzle, 0, time, watch)?.count());
-    let examination = Examination { header: &header, has_header, register, time: PROOF_TIME };
+    let examination =
+        Examination { header: &header, has_header, needs_oracle, register, time: PROOF_TIME };
     let finding = examination.run(&circuit, count, watch)?;
     Ok(Verification { puzzle: header.puzzle, finding })
 }
@@ -126,13 +149,16 @@ pub(super) struct Examination<'a> {
     header: &'a Header,
     /// Whether the header is the file's own, and not assumed.
     has_header: bool,
+    /// Whether a proof must include an oracle that tells solutions from other candidates. Anyone can
+    /// write a header under which the answer alone is a tree.
+    needs_oracle: bool,
     register: Option<&'a str>,
     time: Duration,
 }
 
 impl<'a> Examination<'a> {
     pub fn new(header: &'a Header, time: Duration) -> Self {
-        Self { header, has_header: true, register: None, time }
+        Self { header, has_header: true, needs_oracle: false, register: None, time }
     }
 
     /// `count` is asked for the number of solutions only if a proved search needs it.
@@ -156,9 +182,22 @@ impl<'a> Examination<'a> {
             Verdict::Proved(proof) => {
                 let facts = proof.facts();
                 let count = if facts.solutions.is_some() { facts.solutions } else { count()? };
-                check_claims(self.header, facts, count)
+                self.judge_proof(facts, count)
             }
-            Verdict::Undecided(reason) => Finding::Undecided { reason },
+            Verdict::Consistent(Outcomes { success, solutions }) => {
+                let success =
+                    Success { probability: success, uncertainty: 2.0 * Outcomes::TOLERANCE };
+                false_probability(self.header, success).unwrap_or(Finding::Consistent {
+                    reason: "its gates could not be cut into oracles and diffusers".into(),
+                    solution_count: Some(solutions),
+                    success_probability: Some(success.probability.min(1.0)),
+                })
+            }
+            Verdict::Undecided(reason) => undecided(reason),
+            Verdict::OutOfTime => Finding::Undecided {
+                reason: format!("the proof did not finish in {} s", self.time.as_secs()),
+                is_out_of_time: true,
+            },
             Verdict::Wrong(Flaw { condition, message, counterexample }) => {
                 let (bits, values) = counterexample.map_or((None, None), |it| (it.bits, it.values));
                 Finding::Wrong {
@@ -171,50 +210,75 @@ impl<'a> Examination<'a> {
             }
         })
     }
-}
 
-fn check_claims(header: &Header, facts: &Facts, solution_count: Option<u64>) -> Finding {
-    let uniform = |count: u64| Share { part: count.into(), whole: header.layout.search_space() };
-    let share = facts.share.clone().or(solution_count.map(uniform));
-    let success = facts.schedule.as_ref().zip(share).and_then(|(schedule, share)| {
-        schedule.success_within(&share, facts.relative_error, facts.error)
-    });
-    let iterations = facts.schedule.as_ref().map(|schedule| schedule.iterations.clone());
+    /// What a proof of the gates comes to, once the header's claims are held against it.
+    fn judge_proof(&self, facts: &Facts, solution_count: Option<u64>) -> Finding {
+        let header = self.header;
+        let uniform =
+            |count: u64| Share { part: count.into(), whole: header.layout.search_space() };
+        let share = facts.share.clone().or(solution_count.map(uniform));
+        let success = facts.schedule.as_ref().zip(share.as_ref()).and_then(|(schedule, share)| {
+            schedule.success_within(share, facts.relative_error, facts.error)
+        });
+        let iterations = facts.schedule.as_ref().map(|schedule| schedule.iterations.clone());
 
-    if let Some((claimed, real)) = header.iterations.as_ref().zip(iterations.as_ref())
-        && claimed != real
-    {
-        return false_claim(format!(
-            "it claims `iterations: {claimed}`, but the gates make {real}"
-        ));
-    }
-    match (header.success_probability, success) {
-        (Some(claimed), Some(real))
-            if (claimed - real.probability).abs()
-                > CLAIM_TOLERANCE * real.probability + real.uncertainty =>
+        if let Some((claimed, real)) = header.iterations.as_ref().zip(iterations.as_ref())
+            && claimed != real
         {
-            let real = real.probability;
-            false_claim(format!(
-                "it claims a success probability of {claimed:?}, but the gates give {real:?}"
-            ))
+            return false_claim(format!(
+                "it claims `iterations: {claimed}`, but the gates make {real}"
+            ));
         }
-        (Some(_), None) => {
+        if let Some(finding) = success.and_then(|success| false_probability(header, success)) {
+            return finding;
+        }
+        if header.success_probability.is_some() && success.is_none() {
             let cause = match solution_count {
                 Some(_) => "the rounding of their angles leaves too much open",
                 None => "the solutions could not be counted in time",
             };
-            let reason = format!(
+            return undecided(format!(
                 "the gates are right, but {cause} to check the header's `success probability` line; \
                  delete it to prove the gates alone"
-            );
-            Finding::Undecided { reason }
+            ));
         }
-        _ => {
-            let (method, success_probability) =
-                (facts.method.to_string(), success.map(|it| it.probability));
-            Finding::Proved { method, iterations, solution_count, success_probability }
+        let success_probability = success.map(|it| it.probability);
+        let lack = iterations.as_ref().and_then(|count| lack_of_oracle(count, share.as_ref()));
+        match lack.filter(|_| self.needs_oracle) {
+            Some(reason) => {
+                Finding::Consistent { reason: reason.into(), solution_count, success_probability }
+            }
+            None => {
+                let method = facts.method.to_string();
+                Finding::Proved { method, iterations, solution_count, success_probability }
+            }
         }
     }
+}
+
+/// Why the proof of a search says nothing of an oracle, if it does not.
+fn lack_of_oracle(iterations: &BigUint, start: Option<&Share>) -> Option<&'static str> {
+    if *iterations == BigUint::ZERO {
+        Some("it calls no oracle")
+    } else if start.is_some_and(|share| share.probability() > 1.0 - Outcomes::TOLERANCE) {
+        Some("it prepares nothing but solutions, so its oracle has nothing to tell apart")
+    } else {
+        None
+    }
+}
+
+/// The finding, if the header claims another success than the gates have.
+fn false_probability(header: &Header, success: Success) -> Option<Finding> {
+    let (claimed, real) = (header.success_probability?, success.probability);
+    ((claimed - real).abs() > CLAIM_TOLERANCE * real + success.uncertainty).then(|| {
+        false_claim(format!(
+            "it claims a success probability of {claimed:?}, but the gates give {real:?}"
+        ))
+    })
+}
+
+fn undecided(reason: String) -> Finding {
+    Finding::Undecided { reason, is_out_of_time: false }
 }
 
 fn false_claim(reason: String) -> Finding {
@@ -227,7 +291,7 @@ fn false_claim(reason: String) -> Finding {
 }
 
 impl Verification {
-    /// Whether the file was proved. An undecided one was not.
+    /// Whether the file was proved. A consistent or an undecided one was not.
     pub fn is_proved(&self) -> bool {
         matches!(self.finding, Finding::Proved { .. })
     }
@@ -244,6 +308,15 @@ impl Serialize for Verification {
                 "solution_count": solution_count,
                 "success_probability": success_probability,
             }),
+            Finding::Consistent { reason, solution_count, success_probability } => json!({
+                "verdict": "consistent",
+                "method": null,
+                "counterexample": null,
+                "iterations": null,
+                "solution_count": solution_count,
+                "success_probability": success_probability,
+                "reason": reason,
+            }),
             Finding::Wrong { condition, reason, counterexample, bits } => json!({
                 "verdict": "wrong",
                 "method": null,
@@ -252,7 +325,7 @@ impl Serialize for Verification {
                 "condition": condition,
                 "reason": reason,
             }),
-            Finding::Undecided { reason } => json!({
+            Finding::Undecided { reason, .. } => json!({
                 "verdict": "undecided",
                 "method": null,
                 "counterexample": null,

@@ -4,7 +4,7 @@ mod reader;
 mod standard;
 mod writer;
 
-pub use reader::{header, read};
+pub use reader::{UnstableAngle, header, read, read_checking_angles};
 pub use writer::{Style, write, write_with_comments};
 
 /// The most text in a program, with all that it includes.

@@ -1,26 +1,31 @@
 //! Decides from its gates whether a circuit is a right search, or a right oracle, for a model.
 //!
 //! Only the [`kernel`] can prove one. The [`search`] guesses what the kernel needs to be told, and
-//! [`witnesses`] are sought where no proof is found. `docs/proof.md` has the argument.
+//! [`witnesses`] are sought where no proof is found. A circuit that cannot be cut into parts is judged
+//! by its [`outcomes`]. `docs/proof.md` has the argument.
 
 mod deadline;
-pub mod gap;
+pub mod failure;
 pub mod kernel;
+mod outcomes;
 mod readout;
 pub mod search;
 mod witnesses;
 
 use std::time::Duration;
 
+use itertools::Itertools;
 use num_bigint::BigUint;
 
-use self::gap::{Attempt, Gap};
-pub use self::gap::{Condition, Counterexample, Flaw, Method};
+use self::failure::{Attempt, Failure};
+pub use self::failure::{Condition, Counterexample, Flaw, Method};
 use self::kernel::space::Space;
-use self::kernel::{Claim, Hints, Outcomes};
+use self::kernel::{Claim, Hints};
 pub use self::kernel::{Facts, Proof};
+pub use self::outcomes::Outcomes;
 use self::readout::Readout;
-use self::search::{Guesses, cuts, schedules};
+use self::search::{Guesses, cuts};
+use crate::analysis::ops::Op;
 use crate::circuit::{Circuit, Qubit};
 use crate::layout::{Layout, Start};
 use crate::model::Model;
@@ -29,13 +34,6 @@ use crate::{Result, Watch};
 /// What rounding explains in gates that qcage wrote, and in gates that another tool has rewritten.
 const OWN_TOLERANCE: f64 = 1e-13;
 const FOREIGN_TOLERANCE: f64 = 1e-8;
-
-/// The most candidates whose outcomes are listed, and the memory for simulating them.
-const MAX_SIMULATED: u32 = 1 << 21;
-const SIMULATION_MEMORY: usize = 512 << 20;
-
-/// How the reason for an undecided verdict starts, if more time might decide it.
-pub const OUT_OF_TIME: &str = "the proof did not finish in";
 
 /// What a circuit is meant to be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,9 +62,12 @@ pub struct Question<'a> {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Verdict {
     Proved(Proof),
+    /// No oracle was found to check, but an ideal search has these outcomes too.
+    Consistent(Outcomes),
     Wrong(Flaw),
     /// Neither a proof nor a flaw was found, for this reason.
     Undecided(String),
+    OutOfTime,
 }
 
 pub fn verify(circuit: &Circuit, question: &Question, watch: &dyn Watch) -> Result<Verdict> {
@@ -91,21 +92,19 @@ pub fn verify_with_hints(
     };
     let decide = |watch: &dyn Watch| {
         let inquiry = Inquiry { circuit, question, hints, watch };
-        inquiry.decide(&readout).or_else(|gap| {
+        inquiry.decide(&readout).or_else(|failure| {
             let routed = Readout::of_first_bits(circuit, width);
             let routed = routed.filter(|it| *it != readout && question.search_register.is_none());
-            routed.and_then(|readout| inquiry.decide(&readout).ok()).ok_or(gap)
+            routed.and_then(|readout| inquiry.decide(&readout).ok()).ok_or(failure)
         })
     };
     let (outcome, is_late) = deadline::within(question.time, watch, decide);
     watch.checkpoint()?;
     Ok(match outcome {
-        Ok(proof) => Verdict::Proved(proof),
-        Err(Gap::Broken(flaw)) => Verdict::Wrong(flaw),
-        Err(Gap::Stuck(reason)) if !is_late => Verdict::Undecided(reason),
-        Err(Gap::Stuck(_) | Gap::Stopped) => {
-            Verdict::Undecided(format!("{OUT_OF_TIME} {} s", question.time.as_secs()))
-        }
+        Ok(verdict) => verdict,
+        Err(Failure::Refuted(flaw)) => Verdict::Wrong(flaw),
+        Err(Failure::Undecided(reason)) if !is_late => Verdict::Undecided(reason),
+        Err(Failure::Undecided(_) | Failure::Interrupted) => Verdict::OutOfTime,
     })
 }
 
@@ -121,7 +120,7 @@ impl Inquiry<'_> {
         let space = Space::new(self.question.model, self.question.layout);
         let message = "the layout does not place each variable once, or lists an option twice";
         Ok(Claim {
-            space: space.ok_or_else(|| Gap::broken(Condition::Candidates, message))?,
+            space: space.ok_or_else(|| Failure::refuted(Condition::Candidates, message))?,
             search: search.to_vec(),
             is_uniform: self.question.start == Start::Even,
             tolerance: if is_declared { OWN_TOLERANCE } else { FOREIGN_TOLERANCE },
@@ -129,7 +128,8 @@ impl Inquiry<'_> {
         })
     }
 
-    fn decide(&self, readout: &Readout) -> Attempt<Proof> {
+    /// A circuit that is neither proved nor consistent is a failure.
+    fn decide(&self, readout: &Readout) -> Attempt<Verdict> {
         let is_search = match self.question.part {
             Some(part) => part == Part::Search,
             None => {
@@ -140,9 +140,9 @@ impl Inquiry<'_> {
         if is_search {
             self.search(readout)
         } else if readout.is_measured {
-            Err(Gap::broken(Condition::Measurement, "a lone oracle must not measure"))
+            Err(Failure::refuted(Condition::Measurement, "a lone oracle must not measure"))
         } else {
-            self.oracle(&readout.qubits)
+            self.oracle(&readout.qubits).map(Verdict::Proved)
         }
     }
 
@@ -153,53 +153,69 @@ impl Inquiry<'_> {
         // A compiled oracle applies a phase, so an ancilla that it flips is a flaw.
         let output = if is_declared { None } else { witnesses::output(self.circuit, &claim)? };
         let outcome = kernel::prove_oracle(&mut claim, self.circuit, output, self.hints);
-        if let Err(Gap::Stuck(_)) = outcome {
+        if let Err(Failure::Undecided(_)) = outcome {
             witnesses::against_oracle(self.circuit, output, &claim, self.hints)?;
         }
         outcome
     }
 
-    fn search(&self, readout: &Readout) -> Attempt<Proof> {
+    fn search(&self, readout: &Readout) -> Attempt<Verdict> {
         let named = cuts::declared(self.circuit);
         let declared = named.filter(|_| self.question.part.is_some());
         let claim = &self.claim(&readout.qubits, declared.is_some())?;
         let mut reason = None;
         if let Some(cut) = declared {
             match self.declared_search(claim, cut) {
-                Err(Gap::Stuck(why)) => reason = Some(why),
-                outcome => return outcome,
+                Err(Failure::Undecided(why)) => reason = Some(why),
+                outcome => return outcome.map(Verdict::Proved),
             }
         }
         let mut miscounted = None;
-        let guessed = cuts::guessed(self.circuit, claim, self.question.iterations.is_some());
+        let guessed = cuts::guessed(self.circuit, claim, self.question.iterations);
         for cut in named
             .into_iter()
             .chain(guessed.unwrap_or_default())
             .filter(|&cut| Some(cut) != declared)
         {
-            // A part that goes wrong may only show that the guess was bad. So may a lack of the
-            // iterations that are claimed, since an iteration that does nothing passes for none.
+            // A part that goes wrong may only show that the guess was bad.
             match kernel::prove_search(claim, self.circuit, &cut, self.hints) {
                 Ok(proof)
-                    if cut.oracle + cut.diffuser > 0 || self.has_claimed_iterations(&proof) =>
+                    if !self.has_claimed_iterations(&proof)
+                        && self.may_hide_iterations(&proof).unwrap_or(true) =>
                 {
-                    return Ok(proof);
+                    miscounted = miscounted.or(Some(proof));
                 }
-                Ok(proof) => miscounted = miscounted.or(Some(proof)),
-                Err(Gap::Stopped) => return Err(Gap::Stopped),
-                Err(Gap::Stuck(_) | Gap::Broken(_)) => {}
+                Ok(proof) => return Ok(Verdict::Proved(proof)),
+                Err(Failure::Interrupted) => return Err(Failure::Interrupted),
+                Err(Failure::Undecided(_) | Failure::Refuted(_)) => {}
             }
         }
-        let outcome = self.by_outcomes(claim, readout).or_else(|gap| miscounted.ok_or(gap));
-        outcome.map_err(|gap| match gap {
-            Gap::Stuck(why) => {
+        let claimed = self.question.iterations;
+        match (Outcomes::check(claim, self.circuit, &readout.bits, claimed), miscounted) {
+            (Ok(outcomes), _) => Ok(Verdict::Consistent(outcomes)),
+            (Err(Failure::Undecided(_) | Failure::Refuted(_)), Some(proof)) => {
+                Ok(Verdict::Proved(proof))
+            }
+            (Err(Failure::Undecided(why)), None) => {
                 let reason = reason
                     .as_deref()
                     .unwrap_or("no parts of a right search were found in its gates");
-                Gap::stuck(format!("{reason}, and {why}"))
+                Err(Failure::undecided(format!("{reason}, and {why}")))
             }
-            other => other,
-        })
+            (Err(failure), _) => Err(failure),
+        }
+    }
+
+    /// Whether the circuit may make more iterations than the proof found. With nothing to amplify,
+    /// several pass for one, or for a part of the preparation. But none is without a phase or a qubit
+    /// that is rotated twice.
+    fn may_hide_iterations(&self, proof: &Proof) -> Attempt<bool> {
+        if proof.facts().has_both_kinds {
+            return Ok(false);
+        }
+        let (ops, _) = kernel::lower::lower(&kernel::all_gates(self.circuit, self.watch)?);
+        Ok(ops.iter().any(|op| matches!(op, Op::Phase { .. }))
+            || !ops.iter().filter(|op| op.is_branch()).map(Op::target).all_unique())
     }
 
     fn has_claimed_iterations(&self, proof: &Proof) -> bool {
@@ -209,38 +225,23 @@ impl Inquiry<'_> {
 
     fn declared_search(&self, claim: &Claim, cut: kernel::Cut) -> Attempt<Proof> {
         let outcome = match kernel::prove_search(claim, self.circuit, &cut, self.hints) {
-            Err(Gap::Stuck(why)) => {
+            Err(Failure::Undecided(why)) => {
                 witnesses::against_search(self.circuit, &cut, claim, self.hints)
-                    .and(Err(Gap::Stuck(why)))
+                    .and(Err(Failure::Undecided(why)))
             }
             outcome => outcome,
         };
         let first: Vec<_> = (0..claim.search.len()).map(Qubit::new).collect();
-        if matches!(outcome, Err(Gap::Broken(_)))
+        if matches!(outcome, Err(Failure::Refuted(_)))
             && claim.search != first
             && kernel::prove_search(&self.claim(&first, true)?, self.circuit, &cut, self.hints)
                 .is_ok()
         {
             let message =
                 "the gates are right, but the search qubits are not measured in the layout's order";
-            return Err(Gap::broken(Condition::Measurement, message));
+            return Err(Failure::refuted(Condition::Measurement, message));
         }
         outcome
-    }
-
-    fn by_outcomes(&self, claim: &Claim, readout: &Readout) -> Attempt<Proof> {
-        let is_small = !claim.is_uniform || claim.space.size() <= MAX_SIMULATED.into();
-        Gap::unless(is_small, "it has too many candidates to be simulated")?;
-        let outcomes = Outcomes::of(claim, self.circuit, &readout.bits, SIMULATION_MEMORY)?;
-        schedules::prove(&outcomes, claim, self.question.iterations).ok_or_else(|| {
-            let finding =
-                format!("it measures a solution with probability {:.9}", outcomes.success());
-            if schedules::rules_out_a_search(&outcomes, claim) {
-                Gap::broken(Condition::Outcomes, format!("{finding}, which no ideal search does"))
-            } else {
-                Gap::stuck(format!("{finding}, which fits no known schedule"))
-            }
-        })
     }
 }
 

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::gap::{Condition, Flaw};
+use super::failure::{Condition, Flaw};
 use crate::circuit::{Bit, Circuit, Instruction, Qubit};
 use crate::message::{message, option};
 use crate::{Error, Result};

@@ -7,6 +7,7 @@ from qiskit import transpile
 from qiskit.transpiler import CouplingMap
 
 import qcage
+from qcage.verifying import verify_transpiled
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
@@ -33,12 +34,24 @@ def transpiled(circuit, basis, level, **settings):
         ("4x4", "tree", None),
     ],
 )
-def test_a_transpiled_search_is_proved(name, encoding, iterations, basis, level):
+def test_a_transpiled_search_is_proved_or_consistent(name, encoding, iterations, basis, level):
     compiled = qcage.compile(EXAMPLES / f"{name}.puzzle", encoding, iterations)
     verification = qcage.verify(transpiled(compiled.to_qiskit(), basis, level))
-    assert verification.verdict == "proved", verification.reason
-    assert verification.iterations == compiled.resources["iterations"]
+    assert (verification.verdict, verification.ok, verification.iterations) in [
+        ("proved", True, compiled.resources["iterations"]),
+        ("consistent", False, None),
+    ]
     assert verification.success_probability == pytest.approx(compiled.verify().success_probability)
+
+
+def test_a_routed_search_is_ok_only_beside_a_source_with_its_outcomes():
+    once, twice = (qcage.compile(EXAMPLES / "3x3.puzzle", iterations=count) for count in (1, 2))
+    line = CouplingMap.from_line(twice.resources["qubits"])
+    routed = transpiled(twice.to_qiskit(), "rz sx cz", 1, coupling_map=line)
+    assert not qcage.verify(routed)
+    verification = verify_transpiled(routed, twice)
+    assert (verification.ok, verification.verdict) == (True, "consistent")
+    assert verify_transpiled(routed, once).verdict == "wrong"
 
 
 @every_level

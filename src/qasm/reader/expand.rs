@@ -2,13 +2,15 @@
 //!
 //! A block is made once and then called, so definitions that double sixty times stay small.
 
+use std::cell::Cell;
+
 use arrayvec::ArrayVec;
 use rustc_hash::FxHashMap;
 
 use super::allowance::Allowance;
 use super::expression::Arguments;
 use super::fault::{Cause, quote};
-use super::number::Number;
+use super::number::{Number, UnstableAngle};
 use crate::Watch;
 use crate::circuit::{Block, BlockId, Gate, Qubit, Unitary};
 use crate::index::index_type;
@@ -52,6 +54,8 @@ pub struct Instantiator<'w> {
     pub definitions: Vec<Definition>,
     pub blocks: Vec<Block>,
     pub allowance: Allowance<'w>,
+    /// The first that a gate was given.
+    pub unstable_angle: Cell<Option<UnstableAngle>>,
     /// What each template has become, on its own qubits.
     expanded: FxHashMap<Instance, Unitary>,
 }
@@ -72,6 +76,7 @@ impl<'w> Instantiator<'w> {
             definitions: Vec::new(),
             blocks: Vec::new(),
             allowance: Allowance::new(watch),
+            unstable_angle: Cell::new(None),
             expanded: FxHashMap::default(),
         }
     }
@@ -115,6 +120,8 @@ impl<'w> Instantiator<'w> {
         let (gate, values) = instance;
         match &self.definition(*gate).meaning {
             Meaning::Primitive(build) => {
+                let unstable = values.iter().find_map(|value| value.instability());
+                self.unstable_angle.update(|first| first.or(unstable));
                 let angles: ArrayVec<_, 3> = values.iter().map(|value| value.angle()).collect();
                 Ok(Some(Unitary::Gate(build(&angles, qubits))))
             }

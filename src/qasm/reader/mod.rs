@@ -23,6 +23,7 @@ mod token;
 use std::path::Path;
 
 use self::files::Files;
+pub use self::number::UnstableAngle;
 use self::program::{Include, Program};
 use crate::circuit::Circuit;
 use crate::{Result, Source, Watch};
@@ -33,6 +34,15 @@ use crate::{Result, Source, Watch};
 /// Angles stay exact where they are rational multiples of `pi`. Identical calls in a row become one
 /// [`Call`](crate::circuit::Call) with a count, even through definitions that only repeat a call.
 pub fn read(source: &Source, include_dir: Option<&Path>, watch: &dyn Watch) -> Result<Circuit> {
+    Ok(read_checking_angles(source, include_dir, watch)?.0)
+}
+
+/// [`read`], with the first angle that tools may read differently, if there is one.
+pub fn read_checking_angles(
+    source: &Source,
+    include_dir: Option<&Path>,
+    watch: &dyn Watch,
+) -> Result<(Circuit, Option<UnstableAngle>)> {
     let mut files = Files::new(source, include_dir)?;
     let mut program = Program::new(watch);
     while let Some(mut file) = files.unfinished.pop() {
@@ -49,7 +59,8 @@ pub fn read(source: &Source, include_dir: Option<&Path>, watch: &dyn Watch) -> R
             files.unfinished.extend([file, included]);
         }
     }
-    Ok(program.into_circuit())
+    let unstable_angle = program.gates.expander.unstable_angle.get();
+    Ok((program.into_circuit(), unstable_angle))
 }
 
 /// The comments that a program starts with, before or after its `OPENQASM` line. Each is a slice of

@@ -4,7 +4,7 @@ use num_bigint::BigUint;
 use num_integer::Integer;
 use num_traits::{ToPrimitive, Zero};
 
-use super::{Attempt, Claim, Gap};
+use super::{Attempt, Claim, Failure};
 use crate::Watch;
 use crate::analysis::{Inlined, Inliner};
 use crate::circuit::{Circuit, Gate, Instruction, Unitary};
@@ -44,7 +44,7 @@ pub fn unitaries(circuit: &Circuit) -> Attempt<impl Iterator<Item = &Unitary> + 
             }
             Instruction::Reset(_) | Instruction::If(_) => false,
         };
-        Gap::unless(is_plain, "it has a `reset`, an `if`, or a gate after a measurement")?;
+        Failure::unless(is_plain, "it has a `reset`, an `if`, or a gate after a measurement")?;
     }
     Ok(circuit.body.iter().filter_map(|instruction| match instruction {
         Instruction::Apply(unitary) => Some(unitary),
@@ -65,7 +65,7 @@ impl Cut {
         claim.check(circuit)?;
         let (parts, rest) = self.parts(circuit, claim.watch)?;
         let mut touched = rest.iter().flat_map(Gate::qubits);
-        Gap::unless(
+        Failure::unless(
             touched.all(|it| !claim.search.contains(&it)),
             "it does not end with a whole iteration",
         )?;
@@ -74,16 +74,22 @@ impl Cut {
 
     fn parts(&self, circuit: &Circuit, watch: &dyn Watch) -> Attempt<(Parts, Vec<Gate>)> {
         let lengths = [self.preparation, self.oracle, self.diffuser];
-        Gap::unless(lengths.iter().all(|&it| it <= MAX_GATES), "a part of it has too many gates")?;
+        Failure::unless(
+            lengths.iter().all(|&it| it <= MAX_GATES),
+            "a part of it has too many gates",
+        )?;
         let (mut inliner, period) =
             (Inliner::new(circuit, unitaries(circuit)?), self.oracle + self.diffuser);
         let size = inliner.size();
-        Gap::unless(size >= self.preparation.into(), "it is shorter than its preparation")?;
+        Failure::unless(size >= self.preparation.into(), "it is shorter than its preparation")?;
         let iterations =
             if period == 0 { BigUint::ZERO } else { (&size - self.preparation) / period };
         // The gates of the iterations that are still to come, and the place in the present one.
         let (mut due, mut place) = (&iterations * period, 0);
-        Gap::unless(size - &due <= (self.preparation + MAX_GATES).into(), "it does not repeat")?;
+        Failure::unless(
+            size - &due <= (self.preparation + MAX_GATES).into(),
+            "it does not repeat",
+        )?;
 
         let (mut preparation, mut iteration, mut rest) = (vec![], vec![], vec![]);
         while let Some(step) = inliner.next() {
@@ -95,7 +101,7 @@ impl Cut {
                 Inlined::Gate(gate) => {
                     match iteration.get(place) {
                         None => iteration.push(gate),
-                        Some(first) => Gap::unless(*first == gate, "its iterations differ")?,
+                        Some(first) => Failure::unless(*first == gate, "its iterations differ")?,
                     }
                     place = (place + 1) % period;
                     due -= 1_u8;
@@ -104,15 +110,15 @@ impl Cut {
                     // If one round of a call is whole iterations, so is every other.
                     let once = inliner.size_of(call.block);
                     let all = once * &call.times;
-                    let rounds = if !is_preparing
-                        && all <= due
-                        && once.is_multiple_of(&period.into())
-                    {
-                        due -= all - once;
-                        1
-                    } else {
-                        call.times.to_u64().ok_or_else(|| Gap::stuck("its iterations differ"))?
-                    };
+                    let rounds =
+                        if !is_preparing && all <= due && once.is_multiple_of(&period.into()) {
+                            due -= all - once;
+                            1
+                        } else {
+                            call.times
+                                .to_u64()
+                                .ok_or_else(|| Failure::undecided("its iterations differ"))?
+                        };
                     inliner.enter(call, rounds);
                 }
             }

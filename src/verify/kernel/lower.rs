@@ -14,6 +14,12 @@ const SNAPPING: f64 = 5e-14;
 /// Rule *Tidy*: the nine gates that define a relative Toffoli are that gate, and a gate cancels
 /// against its inverse if nothing comes between them on their qubits.
 pub fn tidy(gates: Vec<Gate>) -> Vec<Gate> {
+    // The second pass finds the Toffolis that had a cancelling pair among their nine gates.
+    let gates = tidy_once(gates);
+    if gates.iter().any(|gate| matches!(gate, Gate::H(_))) { tidy_once(gates) } else { gates }
+}
+
+fn tidy_once(gates: Vec<Gate>) -> Vec<Gate> {
     let mut kept: Vec<Option<Gate>> = Vec::with_capacity(gates.len());
     let mut histories: FxHashMap<Qubit, Vec<u32>> = FxHashMap::default();
     let mut rest = &gates[..];

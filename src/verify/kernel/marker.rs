@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::rewrite::rewrite;
-use super::{Attempt, Gap, Hints, Method, lower};
+use super::{Attempt, Failure, Hints, Method, lower};
 use crate::Watch;
 use crate::analysis::ops::{Op, Turn};
 use crate::circuit::Gate;
@@ -47,8 +47,8 @@ impl Marker {
                 Ok((fewer, more)) if branches(&fewer) < branches(&ops) => {
                     return Ok(Self { ops: fewer, width, error: error + more });
                 }
-                Err(Gap::Stopped) => return Err(Gap::Stopped),
-                Ok(_) | Err(Gap::Stuck(_) | Gap::Broken(_)) => {}
+                Err(Failure::Interrupted) => return Err(Failure::Interrupted),
+                Ok(_) | Err(Failure::Undecided(_) | Failure::Refuted(_)) => {}
             }
         }
         Ok(Self { ops, width, error })

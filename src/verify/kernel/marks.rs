@@ -8,7 +8,7 @@ use super::mirror::{self, Mirror};
 use super::rules::Rules;
 use super::space::Space;
 use super::trial::Trial;
-use super::{Attempt, Claim, Gap, Hints, Method};
+use super::{Attempt, Claim, Failure, Hints, Method};
 use crate::circuit::Qubit;
 use crate::layout::{Field, Layout};
 use crate::model::{Constraint, Model, Value, Variable, VariableId};
@@ -21,13 +21,13 @@ impl Marker {
         let cliques = hints.cliques(claim.space.model);
         if !cliques.is_empty() {
             match self.by_logic(claim, &Rules::with_cliques(&claim.space, cliques)?, hints) {
-                Err(Gap::Stuck(_)) => {}
+                Err(Failure::Undecided(_)) => {}
                 result => return result,
             }
         }
         let rules = Rules::new(&claim.space);
         match self.by_logic(claim, &rules, hints) {
-            Err(Gap::Stuck(_))
+            Err(Failure::Undecided(_))
                 if claim.space.size() * Trial::cost(self, &claim.space) <= MAX_WORK.into() =>
             {
                 Trial::new(self, claim).exhaust(&rules)
@@ -39,7 +39,7 @@ impl Marker {
     fn by_logic(&self, claim: &Claim, rules: &Rules, hints: &dyn Hints) -> Attempt<MarkerFacts> {
         let ops = mirror::without_nots(&self.ops, self.width)?;
         let Mirror { flips, readings, error } = match mirror::mirror(&ops, claim.watch) {
-            Err(Gap::Stuck(_)) => {
+            Err(Failure::Undecided(_)) => {
                 let order = hints.mirrored_order(&ops, self.width);
                 mirror::mirror(&mirror::reordered(&ops, &order, self.width)?, claim.watch)?
             }
@@ -69,22 +69,25 @@ impl Marker {
         claim: &Claim,
         hints: &dyn Hints,
     ) -> Attempt<MarkerFacts> {
-        let ids = || (0..qubits.len()).map(VariableId::new);
-        let variables = ids().map(|id| Variable { name: format!("q{}", id.0), lowest: 0, size: 2 });
+        // With no qubit to test, one variable of one value leaves the layout an idle bit, which any
+        // qubit can stand for.
+        let (search, width) =
+            if qubits.is_empty() { (vec![Qubit(0)], 0) } else { (qubits.to_vec(), 1) };
+        let ids = || (0..search.len()).map(VariableId::new);
+        let variables =
+            ids().map(|id| Variable { name: format!("q{}", id.0), lowest: 0, size: 1 << width });
         let model = Model::new(
             variables.collect(),
             ids().map(|id| Constraint::Fixed(id, Value(0))).collect(),
         );
-        let model = model.map_err(|_| Gap::stuck("there are too many search qubits"))?;
+        let model = model.map_err(|_| Failure::undecided("there are too many search qubits"))?;
         let layout =
-            Layout { fields: ids().map(|variable| Field::Binary { variable, width: 1 }).collect() };
+            Layout { fields: ids().map(|variable| Field::Binary { variable, width }).collect() };
         let space = Space::new(&model, &layout).expect("the layout places each bit once");
-        // With no qubit to test, the layout has an idle bit, which any qubit can stand for.
-        let search = if qubits.is_empty() { vec![Qubit(0)] } else { qubits.to_vec() };
-        self.prove(&Claim { space, search, ..*claim }, hints).map_err(|gap| match gap {
+        self.prove(&Claim { space, search, ..*claim }, hints).map_err(|failure| match failure {
             // The search may never reach the state that goes wrong.
-            Gap::Broken(_) | Gap::Stuck(_) => {
-                Gap::stuck("the diffuser was not shown to reflect about the prepared state")
+            Failure::Refuted(_) | Failure::Undecided(_) => {
+                Failure::undecided("the diffuser was not shown to reflect about the prepared state")
             }
             stopped => stopped,
         })

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use smallvec::SmallVec;
 
 use super::logic::Flip;
-use super::{Attempt, Gap};
+use super::{Attempt, Failure};
 use crate::Watch;
 use crate::analysis::ops::{Control, Op, Turn};
 use crate::circuit::Qubit;
@@ -27,14 +27,17 @@ struct Polynomial(Vec<(SmallVec<[Qubit; 4]>, Turn)>);
 /// Rule *Commute*: two ops may trade places unless one flips a qubit that the other reads.
 pub fn reordered(ops: &[Op], order: &[usize], width: usize) -> Attempt<Vec<Op>> {
     let is_permutation = order.iter().copied().sorted().eq(0..ops.len());
-    Gap::unless(is_permutation, "an order of the gates leaves one out")?;
+    Failure::unless(is_permutation, "an order of the gates leaves one out")?;
     // For each qubit, the latest place that has read it, and that has flipped it.
     let mut latest = vec![[0; 2]; width];
     for &place in order {
         for qubit in ops[place].qubits() {
             let role = usize::from(ops[place].target() == Some(qubit));
             let latest = &mut latest[qubit.index()];
-            Gap::unless(latest[1 - role] <= place, "an order of the gates changes what they do")?;
+            Failure::unless(
+                latest[1 - role] <= place,
+                "an order of the gates changes what they do",
+            )?;
             latest[role] = latest[role].max(place);
         }
     }
@@ -51,7 +54,9 @@ pub fn without_nots(ops: &[Op], width: usize) -> Attempt<Vec<Op>> {
             .iter()
             .map(|it| Control::new(it.qubit(), it.value() ^ owed[it.qubit().index()]));
         match (op, &moved.sorted().collect::<SmallVec<[_; 4]>>()) {
-            (Op::Branch { .. }, _) => return Err(Gap::stuck("some gates make superpositions")),
+            (Op::Branch { .. }, _) => {
+                return Err(Failure::undecided("some gates make superpositions"));
+            }
             (&Op::Phase { turn, .. }, controls) => {
                 kept.push(Op::Phase { controls: controls.clone(), turn })
             }
@@ -65,7 +70,7 @@ pub fn without_nots(ops: &[Op], width: usize) -> Attempt<Vec<Op>> {
             },
         }
     }
-    Gap::unless(!owed.contains(&true), "the gates do not undo themselves").map(|()| kept)
+    Failure::unless(!owed.contains(&true), "the gates do not undo themselves").map(|()| kept)
 }
 
 /// Rule *Mirror*: a flip that stands at both ends is a change of variables for all between. Phases at
@@ -89,7 +94,7 @@ pub fn mirror(mut ops: &[Op], watch: &dyn Watch) -> Attempt<Mirror> {
             }
             _ => break,
         }
-        Gap::unless(carried.0.len() <= MAX_TERMS, "the gates' phases do not cancel")?;
+        Failure::unless(carried.0.len() <= MAX_TERMS, "the gates' phases do not cancel")?;
     }
 
     error += carried.drop_rounding();
@@ -99,7 +104,7 @@ pub fn mirror(mut ops: &[Op], watch: &dyn Watch) -> Attempt<Mirror> {
         .chain(carried.0.iter().map(|(qubits, turn)| Op::phase(qubits, *turn)))
         .collect_vec();
     let qubits = core.iter().flat_map(Op::qubits).sorted().dedup().collect_vec();
-    Gap::unless(
+    Failure::unless(
         qubits.len() <= MAX_CORE_QUBITS && core.len() <= 4096,
         "the gates do not undo themselves",
     )?;
@@ -118,7 +123,7 @@ pub fn mirror(mut ops: &[Op], watch: &dyn Watch) -> Attempt<Mirror> {
         (state == start).then_some(total)
     };
     let turns: Option<Vec<_>> = (0..1 << qubits.len()).map(turn_of).collect();
-    let turns = turns.ok_or_else(|| Gap::stuck("the gates do not undo themselves"))?;
+    let turns = turns.ok_or_else(|| Failure::undecided("the gates do not undo themselves"))?;
 
     // The states must fall into two classes by their phase, and the marked one must be a subcube.
     let other = turns.iter().copied().find(|turn| !turn.is_near(turns[0]));
@@ -142,7 +147,7 @@ pub fn mirror(mut ops: &[Op], watch: &dyn Watch) -> Attempt<Mirror> {
     };
     let readings =
         [[other, turns[0]], [turns[0], other]].into_iter().filter_map(reading).collect_vec();
-    Gap::unless(
+    Failure::unless(
         are_two && !readings.is_empty(),
         "the phases do not add up to one controlled phase",
     )?;

@@ -10,11 +10,10 @@ pub mod lower;
 pub mod marker;
 mod marks;
 mod mirror;
-mod outcomes;
 pub mod preparation;
 pub mod rewrite;
 pub mod rules;
-mod solutions;
+pub mod solutions;
 pub mod space;
 mod tree;
 pub mod trial;
@@ -25,10 +24,9 @@ use num_traits::{ToPrimitive, Zero};
 pub use self::cut::{Cut, Parts, all_gates, unitaries};
 use self::logic::Marking;
 use self::marker::Marker;
-pub use self::outcomes::Outcomes;
 use self::rules::Rules;
 use self::space::Space;
-use super::gap::{Attempt, Condition, Counterexample, Flaw, Gap, Method};
+use super::failure::{Attempt, Condition, Counterexample, Failure, Flaw, Method};
 use crate::Watch;
 use crate::analysis::Window;
 use crate::analysis::ops::{Op, Turn};
@@ -39,6 +37,7 @@ use crate::model::{Model, VariableId};
 /// The most by which all rounding together may move the final state.
 pub const MAX_ERROR: f64 = 1e-6;
 
+const MAY_BE_EMPTY: &str = "a branch of its preparation may be empty";
 const TOO_ROUNDED: &str = "so many iterations could amplify the rounding of its gates";
 
 /// What a circuit is held against.
@@ -78,6 +77,8 @@ pub struct Facts {
     pub solutions: Option<u64>,
     /// The solutions' share of the prepared state, unless that is their share of the candidates.
     pub share: Option<Share>,
+    /// Whether both solutions and other candidates were seen among the prepared states.
+    pub has_both_kinds: bool,
     /// Bounds on rounding: in that share's root, as a part of it, and in the final state otherwise.
     pub relative_error: f64,
     pub error: f64,
@@ -90,14 +91,22 @@ impl Proof {
 
     fn new(facts: Facts) -> Attempt<Self> {
         // A coin whose odds may be 0 has no bound on its relative error.
-        Gap::unless(facts.relative_error <= MAX_ERROR, "a branch of its preparation may be empty")?;
-        Gap::unless(facts.error <= MAX_ERROR, TOO_ROUNDED).map(|()| Self(facts))
+        Failure::unless(facts.relative_error <= MAX_ERROR, MAY_BE_EMPTY)?;
+        Failure::unless(facts.error <= MAX_ERROR, TOO_ROUNDED).map(|()| Self(facts))
     }
 }
 
 impl Facts {
     fn exact(method: Method, schedule: Option<Schedule>) -> Self {
-        Self { method, schedule, solutions: None, share: None, relative_error: 0.0, error: 0.0 }
+        Self {
+            method,
+            schedule,
+            solutions: None,
+            share: None,
+            has_both_kinds: false,
+            relative_error: 0.0,
+            error: 0.0,
+        }
     }
 }
 
@@ -112,7 +121,7 @@ pub fn prove_oracle(
     claim.check(circuit)?;
     let mut gates = cut::all_gates(circuit, claim.watch)?;
     if let Some(output) = output {
-        Gap::unless(
+        Failure::unless(
             output.index() < circuit.qubit_count() && !claim.search.contains(&output),
             "there is no such output",
         )?;
@@ -127,7 +136,7 @@ pub fn prove_oracle(
     let oracle = Marker::new(gates, circuit.qubit_count(), hints, claim.watch)?;
     // A search would call it about this often.
     let calls = (claim.space.width() as f64 / 2.0).exp2();
-    Gap::unless(repeated(oracle.error, calls) <= MAX_ERROR, TOO_ROUNDED)?;
+    Failure::unless(repeated(oracle.error, calls) <= MAX_ERROR, TOO_ROUNDED)?;
     let marks = oracle.prove(claim, hints)?;
     let error = marks.error + agreement(marks.phase, Some(Turn::HALF), claim, Condition::Oracle)?;
     Proof::new(Facts { error: repeated(error, calls), ..Facts::exact(marks.method, None) })
@@ -171,7 +180,7 @@ pub fn prove_search(
 
     let mut phase = None;
     if let Some(marks) = &marks {
-        facts.method = marks.method;
+        (facts.method, facts.has_both_kinds) = (marks.method, marks.phase.is_some());
     }
     if let Some(marks) = marks.filter(|_| iterates) {
         let reflects =
@@ -201,7 +210,7 @@ fn agreement(
     if difference > claim.tolerance {
         let [found, due] = [found, due].map(|turn| turn.angle().radians());
         let message = format!("the {part} applies the phase {found:?}, where {due:?} is due");
-        return Err(Gap::Broken(Flaw::new(part, message)));
+        return Err(Failure::Refuted(Flaw::new(part, message)));
     }
     Ok(difference)
 }
@@ -211,7 +220,7 @@ impl Claim<'_> {
     pub fn check(&self, circuit: &Circuit) -> Attempt<()> {
         let exist = self.search.iter().all(|qubit| qubit.index() < circuit.qubit_count());
         let fits = self.search.len() == self.space.width() && self.search.iter().all_unique();
-        Gap::unless(exist && fits, "the search qubits do not fit the layout")
+        Failure::unless(exist && fits, "the search qubits do not fit the layout")
     }
 
     pub fn counterexample(&self, bits: &[bool]) -> Counterexample {

@@ -6,7 +6,7 @@ use petgraph::unionfind::UnionFind;
 
 use super::lower::{MATRIX_ERROR, lower};
 use super::space::RegisterId;
-use super::{Attempt, Claim, Condition, Flaw, Gap};
+use super::{Attempt, Claim, Condition, Failure, Flaw};
 use crate::analysis::ops::{Matrix, Op, column};
 use crate::circuit::{Gate, Qubit};
 
@@ -70,7 +70,7 @@ pub(super) fn check_uniform(gates: &[Gate], claim: &Claim, width: usize) -> Atte
             continue;
         }
         let is_small = qubits.len() <= MAX_CLUSTER_QUBITS && gates.len() << qubits.len() <= 1 << 30;
-        Gap::unless(is_small, "the preparation entangles too many qubits")?;
+        Failure::unless(is_small, "the preparation entangles too many qubits")?;
         let local = |qubit| {
             Qubit::new(qubits.iter().position(|&own| own == qubit).expect("it is in the cluster"))
         };
@@ -103,10 +103,10 @@ pub(super) fn check_uniform(gates: &[Gate], claim: &Claim, width: usize) -> Atte
                 "the preparation is not uniform over exactly the candidates for {}",
                 names.format(" ")
             );
-            return Err(Gap::Broken(Flaw::new(Condition::Preparation, message)));
+            return Err(Failure::Refuted(Flaw::new(Condition::Preparation, message)));
         }
         let search_qubits: usize = registers.iter().map(|it| it.bits.len()).sum();
-        Gap::unless(qubits.len() == search_qubits, "the preparation uses ancillas")?;
+        Failure::unless(qubits.len() == search_qubits, "the preparation uses ancillas")?;
         if outside.iter().any(|&it| reach[it] != Complex64::ZERO) {
             uniform.leak += leak + rounding;
         }

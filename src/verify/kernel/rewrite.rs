@@ -4,7 +4,7 @@ use itertools::Itertools;
 use num_complex::Complex64;
 
 use super::lower::MATRIX_ERROR;
-use super::{Attempt, Gap};
+use super::{Attempt, Failure};
 use crate::Watch;
 use crate::analysis::ops::{Matrix, Op, column};
 use crate::analysis::{Frame, Window};
@@ -24,7 +24,7 @@ pub fn rewrite(
     width: usize,
     watch: &dyn Watch,
 ) -> Attempt<(Vec<Op>, f64)> {
-    let check = |holds| Gap::unless(holds, "a rewriting of the gates changes what they do");
+    let check = |holds| Failure::unless(holds, "a rewriting of the gates changes what they do");
     let mut frames = vec![Frame::plain(Matrix::IDENTITY); width];
     // For each qubit, the first place that it may still read, and how many frames it controls.
     let (mut next_places, mut readers) = (vec![0; width], vec![0_usize; width]);

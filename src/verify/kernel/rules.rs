@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::space::{RegisterId, Space};
-use super::{Attempt, Gap};
+use super::{Attempt, Failure};
 use crate::index::index_type;
 use crate::model::{Constraint, Demand, Operator, Relation, ResourceId, Value, VariableId};
 
@@ -76,7 +76,7 @@ impl Rules {
         let pairs = cliques.iter().flat_map(|it| it.iter().copied().array_combinations());
         let pairs: FxHashSet<_> = pairs.collect();
         let are_cliques = cliques.iter().all(|it| it.len() > 1) && pairs.is_subset(&edges);
-        Gap::unless(are_cliques, "a clique lacks an edge")?;
+        Failure::unless(are_cliques, "a clique lacks an edge")?;
         let rest =
             constraints.iter().filter(|it| it.as_edge().is_none_or(|it| !pairs.contains(&it)));
         let merged = cliques.into_iter().map(Constraint::AllDifferent).chain(rest.cloned());

@@ -10,7 +10,7 @@ use rustc_hash::FxHashSet;
 
 use super::rules::{Progress, Rule, RuleId, Rules};
 use super::space::{RegisterId, Space};
-use super::{Attempt, Condition, Counterexample, Flaw, Gap};
+use super::{Attempt, Condition, Counterexample, Failure, Flaw};
 use crate::Watch;
 use crate::model::{ResourceId, Value, VariableId};
 
@@ -58,9 +58,9 @@ pub fn all(
         Backtracker { keeps: limit, work_left: work, ..Backtracker::new(space, rules, watch) };
     let options = search.list()?;
     let count = search.count(open(&options), limit as u64)?;
-    Gap::unless(count < limit as u64, "the solutions are too many to list")?;
+    Failure::unless(count < limit as u64, "the solutions are too many to list")?;
     let codes: Option<_> = search.kept.iter().map(|values| space.codes(values)).collect();
-    codes.ok_or_else(|| Gap::stuck("the layout leaves a solution out"))
+    codes.ok_or_else(|| Failure::undecided("the layout leaves a solution out"))
 }
 
 /// Rule *Candidates*: the layout lists every option that a solution takes.
@@ -77,7 +77,7 @@ pub fn check_candidates(space: &Space, rules: &Rules, watch: &dyn Watch) -> Atte
             if search.count(open, 1)? > 0 {
                 let solution = Counterexample { bits: None, values: search.kept.pop() };
                 let flaw = Flaw::new(Condition::Candidates, "the candidates leave a solution out");
-                return Err(Gap::Broken(Flaw { counterexample: Some(solution), ..flaw }));
+                return Err(Failure::Refuted(Flaw { counterexample: Some(solution), ..flaw }));
             }
         }
     }
@@ -144,7 +144,7 @@ impl<'a> Backtracker<'a> {
                 found.push(Filling(row.clone(), self.rules.claimed(variables, row)));
                 self.held += 1;
             }
-            return Gap::unless(self.held <= MAX_OPTIONS, "the options are too many to list");
+            return Failure::unless(self.held <= MAX_OPTIONS, "the options are too many to list");
         };
         let mut next = vec![];
         for (value, claims) in (0..).map(Value).zip(&self.rules.claims[variable.index()]) {
@@ -181,8 +181,8 @@ impl<'a> Backtracker<'a> {
             return Ok(is_solution.into());
         };
         let held = open.iter().map(|(_, options)| options.len() + 4).sum::<usize>();
-        Gap::unless(self.held + held <= MAX_HELD, "the search for solutions goes too deep")?;
-        Gap::unless(held <= self.work_left, "the solutions are too hard to list")?;
+        Failure::unless(self.held + held <= MAX_HELD, "the search for solutions goes too deep")?;
+        Failure::unless(held <= self.work_left, "the solutions are too hard to list")?;
         (self.held, self.work_left) = (self.held + held, self.work_left - held);
         let ((id, options), mut total) = (open.swap_remove(fewest), 0);
         let (variables, readers) =

@@ -11,7 +11,7 @@ use super::marker::{Marker, MarkerFacts};
 use super::mirror::{mirror, without_nots};
 use super::rules::Rules;
 use super::trial::Trial;
-use super::{Attempt, Claim, Gap, solutions};
+use super::{Attempt, Claim, Failure, MAX_ERROR, MAY_BE_EMPTY, solutions};
 use crate::analysis::leaves::{self, Batch, Evaluator, Interference};
 use crate::analysis::ops::{Op, Turn};
 use crate::analysis::sliced::Plane;
@@ -96,24 +96,34 @@ pub(super) fn weigh(
         });
         Ok(judged.map(|(turn, lane)| (bits(lane), turn, batch.weights[lane])).collect())
     };
-    let (mut weight, mut seen) = (0.0, FxHashSet::default());
-    tree.stream(Level::new(), visit, |judged| {
+    let (mut weight, mut seen, mut judgement) = (0.0, FxHashSet::default(), Ok(()));
+    let mut judge = |judged: Attempt<Vec<(Vec<bool>, Turn, f64)>>| -> Attempt<()> {
         for (bits, turn, own) in judged? {
             if trial.judge(&bits, turn)? {
                 weight += own;
                 seen.insert(bits);
             }
         }
-        Ok::<_, Gap>(claim.watch.checkpoint()?)
+        Ok(())
+    };
+    // A path is a state that the gates prepare only if no other meets it and no coin on it is empty.
+    // So a flaw on one counts only once all have been run.
+    tree.stream(Level::new(), visit, |judged| {
+        if judgement.is_ok() {
+            judgement = judge(judged);
+        }
+        Ok::<_, Failure>(claim.watch.checkpoint()?)
     })?;
-    Gap::unless(seen.len() == solutions.len(), "some solution is no leaf of the preparation")?;
-    let (marks, solutions) = (trial.marks(), solutions.len() as u64);
-
     let entries = ops
         .iter()
         .filter(|op| op.is_branch())
         .filter_map(|op| Some(op.matrix_on(op.target()?).0[0]));
     let least_entry = entries.flatten().map(Complex64::norm).fold(1.0, f64::min);
+    Failure::unless(rounding <= MAX_ERROR * least_entry, MAY_BE_EMPTY)?;
+    judgement?;
+    Failure::unless(seen.len() == solutions.len(), "some solution is no leaf of the preparation")?;
+    let (marks, solutions) = (trial.marks(), solutions.len() as u64);
+
     let relative_error = (rounding + MATRIX_ERROR * trial.solutions() as f64) / least_entry;
     let error = marks.error + mirror.map_or(0.0, |it| it.error);
     let turned = tree.unsettled().into_iter().positions(|it| it).map(Qubit::new).collect();
@@ -159,8 +169,8 @@ impl Evaluator for Flips {
     }
 }
 
-impl From<Interference> for Gap {
+impl From<Interference> for Failure {
     fn from(_: Interference) -> Self {
-        Self::stuck("paths through the preparation meet")
+        Self::undecided("paths through the preparation meet")
     }
 }

@@ -10,7 +10,7 @@ use super::lower::MATRIX_ERROR;
 use super::marker::{Marker, MarkerFacts};
 use super::rules::Rules;
 use super::space::Space;
-use super::{Attempt, Claim, Condition, Flaw, Gap, Method, solutions};
+use super::{Attempt, Claim, Condition, Failure, Flaw, Method, solutions};
 use crate::Watch;
 use crate::analysis::ops::{Control, Op, Turn};
 use crate::bits::ones;
@@ -48,7 +48,7 @@ impl<'a> Trial<'a> {
     pub(super) fn exhaust(mut self, rules: &Rules) -> Attempt<MarkerFacts> {
         self.run(self.claim.space.candidates(), false)?;
         let all = solutions::count(&self.claim.space, rules, self.solutions + 1, self.claim.watch)?;
-        Gap::unless(all == self.solutions, "some solution is not marked").map(|()| self.marks())
+        Failure::unless(all == self.solutions, "some solution is not marked").map(|()| self.marks())
     }
 
     /// How often a solution was judged.
@@ -119,7 +119,7 @@ impl<'a> Trial<'a> {
                 }
                 Op::Phase { turn, .. } => ones(fires).for_each(|lane| turns[lane] += turn),
                 Op::Branch { .. } => {
-                    return Err(Gap::stuck("the oracle's gates make superpositions"));
+                    return Err(Failure::undecided("the oracle's gates make superpositions"));
                 }
             }
         }
@@ -187,7 +187,7 @@ impl<'a> Trial<'a> {
         }
     }
 
-    fn changes(&self, qubit: Qubit, bits: &[bool]) -> Gap {
+    fn changes(&self, qubit: Qubit, bits: &[bool]) -> Failure {
         let deed = match self.claim.search.iter().position(|&own| own == qubit) {
             Some(bit) => format!("changes search qubit {bit}"),
             None => format!("does not restore qubit {}, an ancilla", qubit.0),
@@ -195,9 +195,9 @@ impl<'a> Trial<'a> {
         self.broken(deed, bits)
     }
 
-    fn broken(&self, deed: String, bits: &[bool]) -> Gap {
+    fn broken(&self, deed: String, bits: &[bool]) -> Failure {
         let flaw = Flaw::new(Condition::Oracle, format!("the oracle {deed}"));
-        Gap::Broken(Flaw { counterexample: Some(self.claim.counterexample(bits)), ..flaw })
+        Failure::Refuted(Flaw { counterexample: Some(self.claim.counterexample(bits)), ..flaw })
     }
 }
 
@@ -231,7 +231,7 @@ pub fn evolve(mut state: State, ops: &[Op], watch: &dyn Watch) -> Attempt<(State
                 .extract_if(.., |it| it.1.norm() < MATRIX_ERROR)
                 .map(|it| it.1.norm())
                 .sum::<f64>();
-            Gap::unless(
+            Failure::unless(
                 state.len() <= MAX_AMPLITUDES,
                 "gates that should keep basis states make a vast superposition",
             )?;

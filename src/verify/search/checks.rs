@@ -9,7 +9,7 @@ use itertools::Itertools;
 use super::reasons::{Reasoner, is_multiplier};
 use crate::analysis::ops::Control;
 use crate::circuit::Qubit;
-use crate::verify::gap::{Attempt, Gap};
+use crate::verify::failure::{Attempt, Failure};
 use crate::verify::kernel::logic::function::{Form, Function};
 use crate::verify::kernel::logic::{Flip, Marking, Need};
 
@@ -157,7 +157,7 @@ impl Walk<'_, '_> {
                 return Ok(());
             }
             let holds = self.reasoner.require_by_solutions(self.marking, need, check)?;
-            Gap::unless(holds, "a check was not shown to follow from the rules")?;
+            Failure::unless(holds, "a check was not shown to follow from the rules")?;
         }
         self.marking.substitute(wire);
         if let Form::Table(register) = self.form(check) {

@@ -3,12 +3,13 @@
 use std::hash::BuildHasher;
 
 use itertools::Itertools;
+use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 use rustc_hash::FxBuildHasher;
 
 use crate::analysis::{Inlined, Inliner, repeated_ending};
 use crate::circuit::{Circuit, Gate, Qubit, Unitary};
-use crate::verify::gap::Attempt;
+use crate::verify::failure::Attempt;
 use crate::verify::kernel::{Claim, Cut, unitaries};
 
 /// The names by which a compiled file declares its parts.
@@ -42,7 +43,7 @@ pub fn is_declared_oracle(circuit: &Circuit) -> bool {
 
 /// The cuts that are worth trying on a circuit that does not declare its parts. A search whose
 /// iterations do nothing would pass for a preparation, so that reading needs a count to be held against.
-pub fn guessed(circuit: &Circuit, claim: &Claim, has_count: bool) -> Attempt<Vec<Cut>> {
+pub fn guessed(circuit: &Circuit, claim: &Claim, count: Option<&BigUint>) -> Attempt<Vec<Cut>> {
     let mut inliner = Inliner::new(circuit, unitaries(circuit)?);
     let (size, mut gates) = (inliner.size(), vec![]);
     while let Some(step) = inliner.next().filter(|_| gates.len() < MAX_SAMPLE) {
@@ -79,9 +80,19 @@ pub fn guessed(circuit: &Circuit, claim: &Claim, has_count: bool) -> Attempt<Vec
     // A transpiler spells a Hadamard in up to three gates.
     let is_bare =
         gates.len() <= 3 * claim.search.len() && gates.iter().all(|it| it.qubits().len() == 1);
-    let whole = (is_whole && (has_count || is_bare))
+    let whole = (is_whole && (count.is_some() || is_bare))
         .then(|| Cut { preparation: gates.len(), ..Cut::default() });
-    Ok(cuts.chain(whole).collect())
+    let is_classical = || gates.iter().all(|it| !matches!(it, Gate::H(_) | Gate::Ry(..)));
+    let count = count.filter(|_| is_whole && is_classical()).and_then(ToPrimitive::to_usize);
+    let unprepared = count.and_then(|count| without_preparation(gates.len(), count));
+    Ok(cuts.chain(unprepared).chain(whole).collect())
+}
+
+/// A search over one candidate may prepare nothing. Its oracle has nothing to tell apart, so the
+/// diffuser can be the whole iteration.
+fn without_preparation(gates: usize, iterations: usize) -> Option<Cut> {
+    (gates > 0 && gates.is_multiple_of(iterations))
+        .then(|| Cut { diffuser: gates / iterations, ..Cut::default() })
 }
 
 /// The most gates with which the list both begins and ends, as a search does with its preparation.

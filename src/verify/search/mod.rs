@@ -4,9 +4,8 @@ mod checks;
 pub mod cuts;
 mod order;
 mod reasons;
-pub mod schedules;
 
-use super::gap::Attempt;
+use super::failure::Attempt;
 use super::kernel::Hints;
 use super::kernel::logic::Marking;
 use crate::analysis::ops::Op;

@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 
 use crate::analysis::ops::Op;
 use crate::circuit::{Gate, Qubit, mirror};
-use crate::verify::gap::{Attempt, Condition, Gap};
+use crate::verify::failure::{Attempt, Condition, Failure};
 use crate::verify::kernel::marker::Marker;
 use crate::verify::kernel::preparation::{Cluster, clusters};
 use crate::verify::kernel::trial::{basis_state, evolve};
@@ -22,18 +22,26 @@ use crate::verify::kernel::{Claim, lower};
 /// Up to this many candidates, all are tried.
 const MAX_EXHAUSTIVE: u32 = 1 << 10;
 const RANDOM_PROBES: usize = 64;
+const LEAF_PROBES: usize = 16;
 
 /// A smaller amplitude may be nothing but rounding.
 const FAINT: f64 = 1e-9;
+
+/// An amplitude that no rounding explains.
+const MIN_LEAF: f64 = 1e-6;
 
 /// Some qubits that are 1, and the gates that take that state to the core.
 type Probe = (Vec<Qubit>, Vec<Gate>);
 
 pub fn try_out(core: &Marker, prepared: &[Gate], claim: &Claim) -> Attempt<()> {
     let wrong = |deed: &str| {
-        Err(Gap::broken(Condition::Diffuser, format!("the diffuser is no reflection: it {deed}")))
+        Err(Failure::refuted(
+            Condition::Diffuser,
+            format!("the diffuser is no reflection: it {deed}"),
+        ))
     };
     let (mut turned, mut plain) = (None, None);
+    let probes = if claim.is_uniform { candidate_probes } else { leaf_probes };
     for (ones, gates) in probes(prepared, claim, core.width) {
         let (before, _) =
             evolve(basis_state(ones, core.width), &lower::lower(&gates).0, claim.watch)?;
@@ -71,17 +79,20 @@ pub fn try_out(core: &Marker, prepared: &[Gate], claim: &Claim) -> Attempt<()> {
     Ok(())
 }
 
+/// The prepared state, and then some of its leaves, if they are few enough to be listed. They come
+/// from running the preparation, since the diffuser may do anything to a state that is no leaf.
+fn leaf_probes(prepared: &[Gate], claim: &Claim, width: usize) -> Vec<Probe> {
+    let state = evolve(basis_state([], width), &lower::lower(prepared).0, claim.watch);
+    let state = state.map(|(state, _)| state).unwrap_or_default();
+    let leaves = state.iter().filter(|(_, amplitude)| amplitude.norm() > MIN_LEAF).collect_vec();
+    let probes = leaves
+        .sample(&mut ChaCha8Rng::seed_from_u64(0), LEAF_PROBES)
+        .map(|(bits, _)| (bits.ones().map(Qubit::new).collect(), mirror(prepared).collect()));
+    [Probe::default()].into_iter().chain(probes).collect()
+}
+
 /// The prepared state comes first.
-fn probes(prepared: &[Gate], claim: &Claim, width: usize) -> Vec<Probe> {
-    if !claim.is_uniform {
-        let coins =
-            lower::lower(prepared).0.into_iter().filter(Op::is_branch).filter_map(|op| op.target());
-        return [vec![]]
-            .into_iter()
-            .chain(coins.map(|qubit| vec![qubit]))
-            .map(|ones| (ones, vec![]))
-            .collect();
-    }
+fn candidate_probes(prepared: &[Gate], claim: &Claim, width: usize) -> Vec<Probe> {
     let space = &claim.space;
     let clusters = clusters(prepared, claim, width);
     let clusters = clusters.iter().filter(|cluster| !cluster.registers.is_empty()).collect_vec();

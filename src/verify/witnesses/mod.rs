@@ -5,7 +5,7 @@ mod probes;
 
 use itertools::Itertools;
 
-use super::gap::{Attempt, Gap};
+use super::failure::{Attempt, Failure};
 use super::kernel::marker::Marker;
 use super::kernel::trial::{Trial, basis_state, evolve};
 use super::kernel::{self, Claim, Cut, Hints, lower, preparation};
@@ -35,7 +35,7 @@ pub fn against_search(
 ) -> Attempt<()> {
     only_flaws(|| {
         let (parts, width) = (cut.check(circuit, claim)?, circuit.qubit_count());
-        Gap::unless(
+        Failure::unless(
             !parts.diffuser.is_empty() || !parts.oracle.is_empty(),
             "there is no iteration",
         )?;
@@ -47,7 +47,7 @@ pub fn against_search(
         let clusters = preparation::clusters(&prepared, claim, width);
         let is_plain = claim.is_uniform
             && clusters.iter().flat_map(|it| &it.qubits).all(|it| claim.search.contains(it));
-        Gap::unless(is_plain, "the oracle does not start from clean ancillas")?;
+        Failure::unless(is_plain, "the oracle does not start from clean ancillas")?;
         try_oracle(&Marker::new(parts.oracle, width, hints, claim.watch)?, claim)
     })
 }
@@ -55,7 +55,7 @@ pub fn against_search(
 /// A search for a flaw that gets stuck has just found none.
 fn only_flaws(search: impl FnOnce() -> Attempt<()>) -> Attempt<()> {
     match search() {
-        Err(Gap::Stuck(_)) => Ok(()),
+        Err(Failure::Undecided(_)) => Ok(()),
         outcome => outcome,
     }
 }

@@ -6,7 +6,7 @@ use rand_chacha::ChaCha8Rng;
 
 use crate::model::{Constraint, ConstraintId};
 use crate::native;
-use crate::verify::gap::Attempt;
+use crate::verify::failure::Attempt;
 use crate::verify::kernel::Claim;
 use crate::verify::kernel::space::{RegisterId, Space};
 

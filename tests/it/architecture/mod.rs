@@ -27,7 +27,7 @@ const NEVER: [(&str, &[&str]); 14] = [
     ("circuit qasm grover analysis", &["sim", MODELS, OUTER]),
     ("sim", &[MODELS, OUTER]),
     ("verify", &[PUZZLES, OUTER]),
-    ("verify::kernel", &["synth native verify::search verify::witnesses"]),
+    ("verify::kernel", &["synth native sim verify::search verify::witnesses verify::outcomes"]),
     ("device", &["native", PUZZLES, OUTER]),
     ("pipeline", &["render", FACES]),
     ("render", &[FACES]),

@@ -52,6 +52,19 @@ fn a_claim_that_cannot_be_checked_is_not_ok() {
 }
 
 #[test]
+fn a_file_that_writes_the_answer_is_consistent_and_not_ok() {
+    let command = "verify tests/it/verify/files/answer-only.qasm \
+                   --puzzle tests/it/verify/files/latin-2x2.puzzle";
+    let verdict = run(&format!("{command} --json"), "").exits(3).json();
+    assert_eq!((&verdict["ok"], &verdict["verdict"]), (&json!(false), &json!("consistent")));
+    assert_eq!(
+        (verdict.get("iterations"), &verdict["solution_count"]),
+        (Some(&json!(null)), &json!(2))
+    );
+    assert!(run(command, "").exits(3).stdout.starts_with("Consistent, but not proved"));
+}
+
+#[test]
 fn a_changed_clue_gives_a_board_that_the_oracle_gets_wrong() {
     let file = compiled("- --encoding cells").replace("2  r2c1", "1  r2c1");
     let verdict = refuted("", &file);

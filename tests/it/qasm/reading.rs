@@ -52,6 +52,34 @@ fn rational_multiples_of_pi_stay_exact() {
 }
 
 #[test]
+fn an_angle_has_its_exact_value_and_is_unstable_if_floating_point_may_miss_that() {
+    let is_unstable = |expression: &str| {
+        let text = format!("gate g(t) a {{ U(0,0,t) a; }} qreg q[1]; g({expression}) q[0];");
+        let source = qcage::Source::new("file", text);
+        qcage::qasm::read_checking_angles(&source, None, &qcage::Unwatched).unwrap().1.is_some()
+    };
+    assert_eq!(angle("10^16+1-10^16"), Angle::Radians(1.0));
+    for expression in [
+        "10^16+1-10^16",
+        "10^16+1-10^16-1",
+        "10^30+1-10^30",
+        "100000000000000000001-1e20",
+        "2*pi*10^17",
+        "sin(pi)*10^16",
+        "sin(pi*10^17)",
+        "sqrt(2)+10^17-10^17",
+        "1/(0.1+0.2-0.3)",
+    ] {
+        assert!(is_unstable(expression), "{expression}");
+    }
+    for expression in
+        ["-47109*pi/262144", "2*asin(1)", "2*acos(sqrt(1/3))", "(-2)^3", "-1e300", "64*pi"]
+    {
+        assert!(!is_unstable(expression), "{expression}");
+    }
+}
+
+#[test]
 fn whole_registers_are_broadcast() {
     let broadcast = "qreg r[2]; qreg s[2]; ccx q[2],r,s; reset r;";
     let plainly =

@@ -5,7 +5,7 @@ use qcage::{CompileOptions, Encoding, Finding, Level, Source, Style, Unwatched, 
 use super::cases::read;
 use crate::synth::example;
 
-fn fixture(name: &str) -> String {
+pub fn fixture(name: &str) -> String {
     std::fs::read_to_string(format!("{}/tests/it/verify/files/{name}", env!("CARGO_MANIFEST_DIR")))
         .unwrap()
 }
@@ -25,6 +25,9 @@ fn verdict(text: &str, search: Option<&str>) -> String {
         Finding::Proved { iterations: None, .. } => "oracle".into(),
         Finding::Proved { success_probability: Some(chance), .. } => format!("{chance:.4}"),
         Finding::Proved { .. } => "no figure".into(),
+        Finding::Consistent { success_probability, .. } => {
+            format!("consistent {:.4}", success_probability.unwrap())
+        }
         Finding::Wrong { condition, .. } => format!("wrong {condition}"),
         Finding::Undecided { reason, .. } => reason,
     }
@@ -41,6 +44,9 @@ fn compiled(puzzle: &qcage::Puzzle, options: CompileOptions) -> String {
 #[test]
 fn each_file_gets_its_verdict() {
     let files = [
+        ("angle-by-cancellation", "one of its angles depends on rounding"),
+        ("angle-by-rounding", "one of its angles depends on rounding"),
+        ("answer-under-a-header", "wrong header"),
         ("by-hand-ancillas-first", "0.9613"),
         ("by-hand-flag-oracle", "oracle"),
         ("by-hand-grover-operator", "0.9613"),
@@ -50,9 +56,10 @@ fn each_file_gets_its_verdict() {
         ("huge-angle", "wrong oracle"),
         ("idle-gate", "1.0000"),
         ("leaf-without-weight", "a branch of its preparation may be empty"),
-        ("routed", "0.9084"),
+        ("respelt-tree", "1.0000"),
+        ("routed", "consistent 0.9084"),
         ("solution-on-two-leaves", "wrong oracle"),
-        ("transpiled", "0.2393"),
+        ("transpiled", "consistent 0.2393"),
         ("transpiled-oracle", "oracle"),
     ];
     for (name, expected) in files {
@@ -64,7 +71,10 @@ fn each_file_gets_its_verdict() {
 #[test]
 fn a_search_needs_no_measurements() {
     assert_eq!(verdict(&without_measurements(&fixture("by-hand-kickback.qasm")), None), "0.9084");
-    assert_eq!(verdict(&without_measurements(&fixture("transpiled.qasm")), None), "0.2393");
+    assert_eq!(
+        verdict(&without_measurements(&fixture("transpiled.qasm")), None),
+        "consistent 0.2393"
+    );
     let ancillas_first = without_measurements(&fixture("by-hand-ancillas-first.qasm"));
     assert_eq!(verdict(&ancillas_first, Some("v")), "0.9613");
     assert!(verdict(&ancillas_first, Some("c")).starts_with("wrong"));
@@ -74,7 +84,7 @@ fn a_search_needs_no_measurements() {
 fn a_clean_ancilla_may_be_reset() {
     let text =
         fixture("by-hand-grover-operator.qasm").replace(";\ngate_Q v", ";\nreset c;\ngate_Q v");
-    assert_eq!(verdict(&text, None), "0.9613");
+    assert_eq!(verdict(&text, None), "consistent 0.9613");
 }
 
 #[test]
@@ -102,7 +112,7 @@ fn mistakes_by_hand_are_wrong() {
 fn a_search_whose_iterations_do_nothing_is_not_proved() {
     let diffuser = "h q; x q; h q[3]; c3x q[0],q[1],q[2],q[3]; h q[3]; x q; h q;";
     let opening = "include \"qelib1.inc\"; qreg q[4]; creg c[4]; h q;";
-    assert_eq!(verdict(&format!("{opening} measure q -> c;"), None), "0.0625");
+    assert_eq!(verdict(&format!("{opening} measure q -> c;"), None), "consistent 0.0625");
     let idle = format!("{opening} {diffuser} {diffuser} measure q -> c;");
     assert_eq!(verdict(&idle, None), "wrong outcomes");
 }

@@ -9,7 +9,7 @@ use qcage::analysis::{Frame, Window};
 use qcage::circuit::{Circuit, Gate, Qubit};
 use qcage::model::{Model, ResourceId, VariableId};
 use qcage::synth::{Encoding, Goal, Level, Options};
-use qcage::verify::gap::Attempt;
+use qcage::verify::failure::Attempt;
 use qcage::verify::kernel::logic::function::Function;
 use qcage::verify::kernel::logic::knowledge::{Reason, Statement};
 use qcage::verify::kernel::logic::{Marking, Need};

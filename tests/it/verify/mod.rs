@@ -3,6 +3,7 @@
 #[path = "../../../benches/verify/cases.rs"]
 mod cases;
 mod foreign;
+mod forgeries;
 mod hints;
 mod mutants;
 mod mutation;
@@ -20,8 +21,32 @@ use qcage::puzzle::Puzzle;
 use qcage::qasm::{self, Style};
 use qcage::synth::{Encoding, Goal, Options, Synthesis};
 use qcage::verify::{Part, Question, Verdict, verify};
+use rand::RngExt;
+use rand::seq::{IndexedRandom, index};
+use rand_chacha::ChaCha8Rng;
 
 use crate::synth::compile;
+
+const ENCODINGS: [Encoding; 3] = [Encoding::Cells, Encoding::Choices, Encoding::Tree];
+
+/// Few enough variables for any file of it to be simulated.
+fn small_problem(random: &mut ChaCha8Rng) -> Puzzle {
+    let names = &["a", "b", "c"][..random.random_range(2..=3)];
+    let mut text =
+        format!("problem\nvar {} in 0..{}\n", names.join(" "), random.random_range(1..4));
+    for _ in 0..random.random_range(1..=3) {
+        let pair = index::sample(random, names.len(), 2);
+        let (left, right, total) =
+            (names[pair.index(0)], names[pair.index(1)], random.random_range(1..4));
+        let constraints = [
+            format!("{left} != {right}\n"),
+            format!("{left} < {right}\n"),
+            format!("{left} + {right} == {total}\n"),
+        ];
+        text += constraints.choose(random).unwrap();
+    }
+    cases::read(&text)
+}
 
 /// A compiled puzzle, against which circuits are held.
 struct Subject {

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use itertools::Itertools;
+use itertools::{Itertools, iproduct};
 use qcage::Unwatched;
 use qcage::circuit::{Angle, Circuit, Gate, Instruction, Qubit, Unitary};
 use qcage::qasm::Style;
@@ -13,12 +13,21 @@ use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 
 use super::mutation::{any_gate, edited};
-use super::{Subject, through_text};
+use super::{ENCODINGS, Subject, small_problem, through_text};
 use crate::synth::{example, options};
 
 type Respelling = fn(Vec<Gate>, usize, &mut ChaCha8Rng) -> Vec<Gate>;
 
-const RESPELLINGS: [Respelling; 4] = [rename, pad_with_idle_gates, pad_with_pairs, commute];
+const RESPELLINGS: [Respelling; 5] =
+    [spell_out, rename, pad_with_idle_gates, pad_with_pairs, commute];
+
+fn spell_out(gates: Vec<Gate>, _: usize, _: &mut ChaCha8Rng) -> Vec<Gate> {
+    let spelling = |gate| match gate {
+        Gate::Rccx(a, b, target) => Gate::relative_toffoli_spelling(a, b, target).into(),
+        other => vec![other],
+    };
+    gates.into_iter().flat_map(spelling).collect()
+}
 
 /// Other gates with the same matrix, up to a global phase.
 fn rename(gates: Vec<Gate>, _: usize, random: &mut ChaCha8Rng) -> Vec<Gate> {
@@ -50,7 +59,8 @@ fn pad_with_idle_gates(mut gates: Vec<Gate>, width: usize, random: &mut ChaCha8R
 
 fn pad_with_pairs(mut gates: Vec<Gate>, width: usize, random: &mut ChaCha8Rng) -> Vec<Gate> {
     for _ in 0..4 {
-        let (at, gate) = (random.random_range(0..=gates.len()), any_gate(width, true, random));
+        let gate = if width < 3 { Gate::H(Qubit(0)) } else { any_gate(width, true, random) };
+        let at = random.random_range(0..=gates.len());
         gates.splice(at..at, [gate.inverse(), gate]);
     }
     gates
@@ -59,7 +69,7 @@ fn pad_with_pairs(mut gates: Vec<Gate>, width: usize, random: &mut ChaCha8Rng) -
 /// Swaps neighbours that share no qubit, or only as controls.
 fn commute(mut gates: Vec<Gate>, _: usize, random: &mut ChaCha8Rng) -> Vec<Gate> {
     let changes = |a: &Gate, b: &Gate| b.qubits().contains(a.qubits().last().unwrap());
-    for _ in 0..4 * gates.len() {
+    for _ in 0..4 * gates.len().saturating_sub(1) {
         let at = random.random_range(1..gates.len());
         if !changes(&gates[at - 1], &gates[at]) && !changes(&gates[at], &gates[at - 1]) {
             gates.swap(at - 1, at);
@@ -80,7 +90,7 @@ fn flattened(circuit: &Circuit, routes: bool, random: &mut ChaCha8Rng) -> Circui
 
     let (mut homes, mut routed) = ((0..width).map(Qubit::new).collect_vec(), vec![]);
     for gate in &gates {
-        if routes && random.random_ratio(8, gates.len() as u32) {
+        if routes && width > 1 && random.random_range(0..gates.len()) < 8 {
             let (a, b) = (random.random_range(0..width), random.random_range(1..width));
             let (p, q) = (homes[a], homes[(a + b) % width]);
             routed.extend([Gate::Cx(p, q), Gate::Cx(q, p), Gate::Cx(p, q)]);
@@ -128,7 +138,7 @@ fn subjects(name: &str, options: Options) -> [Subject; 2] {
 }
 
 #[test]
-fn respelt_circuits_up_to_the_4x4_are_proved() {
+fn respelt_circuits_up_to_the_4x4_are_proved_or_consistent() {
     let scheduled =
         Subject::new(&example("3x3"), &Options::default(), &Goal::Solutions(1_u8.into()));
     let small = [
@@ -144,11 +154,38 @@ fn respelt_circuits_up_to_the_4x4_are_proved() {
                     proof.facts().schedule.as_ref().map(|it| &it.iterations),
                     subject.question().iterations
                 ),
-                (Verdict::Undecided(_), true) => {}
+                (Verdict::Consistent(_) | Verdict::Undecided(_), true) => {}
+                // Respelt one by one, the iterations of a flat file differ.
+                (Verdict::Consistent(_), _)
+                    if !seed.is_multiple_of(3) && subject.synthesis.schedule.is_some() => {}
                 (verdict, _) => panic!("subject {place}, seed {seed}: {verdict:?}"),
             }
         });
     }
+}
+
+#[test]
+fn no_respelling_of_a_right_search_is_wrong_in_any_encoding() {
+    let cases = iproduct!(0..40, ENCODINGS).collect_vec();
+    let proved = cases.into_par_iter().map(|(number, encoding)| {
+        let random = &mut ChaCha8Rng::seed_from_u64(number);
+        let (puzzle, iterations) = (small_problem(random), random.random_range(0..=3_u8));
+        let options = Options { encoding, ..Options::default() };
+        let subject = Subject::new(&puzzle, &options, &Goal::Iterations(iterations.into()));
+        let is_proved = |&seed: &u64| match verdict(&subject, seed, subject.question().time).0 {
+            Verdict::Wrong(flaw) => panic!("{number}, {encoding:?}, seed {seed}: {flaw:?}"),
+            // Any other count would make the header wrong.
+            Verdict::Proved(proof) => {
+                let made = &proof.facts().schedule.as_ref().unwrap().iterations;
+                assert_eq!(*made, iterations.into(), "{number}, {encoding:?}, seed {seed}");
+                true
+            }
+            _ => false,
+        };
+        (12 * number..12 * (number + 1)).filter(is_proved).count()
+    });
+    let proved: usize = proved.sum();
+    assert!(proved >= 400, "{proved} of 1,440");
 }
 
 #[test]

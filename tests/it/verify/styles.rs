@@ -84,6 +84,19 @@ fn a_clique_that_is_checked_by_parity_is_proved() {
 }
 
 #[test]
+fn a_search_over_one_candidate_is_proved() {
+    let texts = ["kenken 1\nfree r1c1", "problem\nvar a b in 0..1\na < b"];
+    let styles = [Style::Blocks, Style::Flat];
+    for (text, encoding, count, style) in iproduct!(texts, super::ENCODINGS, 1..=3_u8, styles) {
+        let options = Options { encoding, ..Options::default() };
+        let subject = Subject::new(&read(text), &options, &Goal::Iterations(count.into()));
+        let verdict = subject.verdict(&through_text(&subject.synthesis.circuit, style));
+        let Verdict::Proved(proof) = verdict else { panic!("{text}, {encoding:?}: {verdict:?}") };
+        assert_eq!(proof.facts().schedule.as_ref().unwrap().iterations, count.into());
+    }
+}
+
+#[test]
 fn the_proof_reports_the_schedule_of_the_gates() {
     for name in ["3x3-small", "9x9"] {
         let subject =

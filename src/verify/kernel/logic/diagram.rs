@@ -13,7 +13,7 @@ use crate::Watch;
 use crate::analysis::bdd::{Bdd, Bdds, Budget};
 use crate::bits::ones_in;
 use crate::verify::kernel::space::{RegisterId, Space};
-use crate::verify::kernel::{Attempt, Gap};
+use crate::verify::kernel::{Attempt, Failure};
 
 const BUDGET: Budget = Budget { nodes: 7 << 20, steps: usize::MAX };
 
@@ -116,11 +116,11 @@ impl<'a> Diagrams<'a> {
         let (mut states, mut layers, mut size) = (vec![start], vec![], 0);
         for &id in registers {
             size += states.len() * self.space.register(id).rows.len();
-            Gap::unless(size <= MAX_MOVES, "a check has too many states")?;
+            Failure::unless(size <= MAX_MOVES, "a check has too many states")?;
             let (mut places, mut next, mut layer) = (FxHashMap::default(), vec![], vec![]);
             for state in &states {
                 self.watch.checkpoint()?;
-                Gap::unless(next.len() <= MAX_STATES, "a check has too many states")?;
+                Failure::unless(next.len() <= MAX_STATES, "a check has too many states")?;
                 let place = |(code, state): (usize, Option<State>)| {
                     let state = state.filter(|_| has(&self.live[id.index()], code))?;
                     Some(*places.entry(state).or_insert_with_key(|state| {
@@ -159,7 +159,7 @@ impl<'a> Diagrams<'a> {
         let mut steps: FxHashMap<RegisterId, Vec<_>> = FxHashMap::default();
         for (at, &g) in cone.iter().enumerate() {
             let (id, operands, codes) = match functions.form(g) {
-                Form::Zero => return Err(Gap::stuck("a constant needs no table")),
+                Form::Zero => return Err(Failure::undecided("a constant needs no table")),
                 Form::Table(id) => (Some(id), vec![], functions.codes(g, id)),
                 Form::Sum(a, b) | Form::Product(a, b) => {
                     let operands =
@@ -176,7 +176,7 @@ impl<'a> Diagrams<'a> {
         let cuts =
             registers.iter().map(|&id| (0..cone.len()).filter(|at| crosses(at, id)).collect());
         let cuts: Vec<Vec<usize>> = [vec![]].into_iter().chain(cuts).collect();
-        Gap::unless(cuts.iter().all(|cut| cut.len() <= 128), "a check has too many states")?;
+        Failure::unless(cuts.iter().all(|cut| cut.len() <= 128), "a check has too many states")?;
 
         // Each word has a lane for each of 64 codes.
         let (mut words, space) = (vec![0; cone.len()], self.space);

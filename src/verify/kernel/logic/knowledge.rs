@@ -17,7 +17,7 @@ use crate::bits::{ones, ones_in};
 use crate::model::ResourceId;
 use crate::verify::kernel::rules::{PackingId, RuleId, Rules};
 use crate::verify::kernel::space::{RegisterId, Space};
-use crate::verify::kernel::{Attempt, Gap, solutions};
+use crate::verify::kernel::{Attempt, Failure, solutions};
 
 /// How many solutions are listed for [`Reason::Solutions`], and the work that this may take.
 const FEW_SOLUTIONS: [usize; 2] = [1 << 12, 1 << 24];
@@ -211,7 +211,7 @@ impl<'a> Knowledge<'a> {
 
     /// See [`Diagrams::tabulate`].
     pub fn tabulate(&mut self, f: Function, known: &[Function]) -> Attempt<()> {
-        Gap::unless(
+        Failure::unless(
             known.iter().all(|&it| self.is_known(Statement::Holds(it))),
             "a premise is not known",
         )?;
@@ -227,7 +227,7 @@ impl<'a> Knowledge<'a> {
     ) -> Attempt<bool> {
         let follows = self.is_known(statement) || self.follows(statement, reason, ground)?;
         self.watch.checkpoint()?;
-        Gap::unless(
+        Failure::unless(
             !self.diagrams.bdds.is_spent(),
             "a check is too large to compare with the rules",
         )?;
@@ -376,7 +376,7 @@ impl<'a> Knowledge<'a> {
                 diagrams.of_automaton(&self.claimants[resource.index()], 0, moves, accepts)
             }
             Statement::Apart(..) | Statement::Packing(_) => {
-                Err(Gap::stuck("a statement has no diagram"))
+                Err(Failure::undecided("a statement has no diagram"))
             }
         }
     }

@@ -19,7 +19,7 @@ pub use self::wires::Flip;
 use self::wires::Wires;
 use super::rules::Rules;
 use super::space::{RegisterId, Space};
-use super::{Attempt, Gap};
+use super::{Attempt, Failure};
 use crate::Watch;
 use crate::analysis::ops::Control;
 use crate::bits::ones_in;
@@ -119,7 +119,7 @@ impl<'a> Marking<'a> {
         let flip = &self.flips[self.place];
         let has_undone = self.wires.run(flip, starts_anew, &mut self.knowledge.functions);
         self.place += 1;
-        Gap::unless(
+        Failure::unless(
             self.knowledge.functions.size <= MAX_SIZE,
             "the wires' functions are too large",
         )?;
@@ -217,8 +217,11 @@ impl<'a> Marking<'a> {
         };
         let is_marked = self.place == self.flips.len() && self.roots.iter().all(holds);
         let is_vacuous = self.knowledge.is_vacuous();
-        Gap::unless(is_marked || is_vacuous, "a check was not shown to follow from the rules")?;
-        Gap::unless(self.knowledge.unknown().is_none(), "no check was found for one of the rules")?;
+        Failure::unless(is_marked || is_vacuous, "a check was not shown to follow from the rules")?;
+        Failure::unless(
+            self.knowledge.unknown().is_none(),
+            "no check was found for one of the rules",
+        )?;
         Ok(!is_vacuous)
     }
 }

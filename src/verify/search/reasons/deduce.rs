@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::scope::{Scope, is_within, open};
 use super::{Reasoner, any_of};
 use crate::model::ResourceId;
-use crate::verify::gap::Attempt;
+use crate::verify::failure::Attempt;
 use crate::verify::kernel::logic::Marking;
 use crate::verify::kernel::logic::knowledge::{Reason, Statement};
 use crate::verify::kernel::rules::{PackingId, RuleId};

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::Reasoner;
 use super::scope::{FEW_REGISTERS, Scope, bits, covering, is_within, scope};
-use crate::verify::gap::Attempt;
+use crate::verify::failure::Attempt;
 use crate::verify::kernel::logic::function::{Form, Function, Functions};
 use crate::verify::kernel::logic::knowledge::{Knowledge, Reason, Statement};
 use crate::verify::kernel::logic::{Flip, Marking};

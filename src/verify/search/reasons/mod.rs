@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 
 pub use self::multipliers::is_multiplier;
 use self::scope::Scope;
-use crate::verify::gap::Attempt;
+use crate::verify::failure::Attempt;
 use crate::verify::kernel::logic::Marking;
 use crate::verify::kernel::logic::function::Function;
 use crate::verify::kernel::logic::knowledge::{Knowledge, Reason, Statement};

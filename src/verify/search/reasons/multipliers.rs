@@ -1,7 +1,7 @@
 //! Checks of products, whose diagrams are made in a way of their own.
 
 use super::scope::scope;
-use crate::verify::gap::{Attempt, Gap};
+use crate::verify::failure::{Attempt, Failure};
 use crate::verify::kernel::logic::Marking;
 use crate::verify::kernel::logic::function::{Form, Function, Functions};
 
@@ -32,7 +32,7 @@ pub(super) fn tabulate_multipliers(
             .try_for_each(|it| tabulate_multipliers(marking, it, earlier, depth + 1));
     }
     match marking.tabulate(f, earlier) {
-        Err(Gap::Stuck(_)) => Ok(()),
+        Err(Failure::Undecided(_)) => Ok(()),
         result => result,
     }
 }

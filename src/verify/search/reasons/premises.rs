@@ -8,7 +8,7 @@ use super::scope::{FEW_BITS, FEW_REGISTERS, Scope, bits, covering, is_within, op
 use super::{Reasoner, any_of};
 use crate::bits::ones_in;
 use crate::model::ResourceId;
-use crate::verify::gap::Attempt;
+use crate::verify::failure::Attempt;
 use crate::verify::kernel::logic::Marking;
 use crate::verify::kernel::logic::function::Function;
 use crate::verify::kernel::logic::knowledge::{Knowledge, Reason, Statement};

@@ -3,7 +3,7 @@
 use super::multipliers::tabulate_multipliers;
 use super::scope::{FEW_BITS, bits, covering, is_within, scope};
 use super::{Reasoner, any_of};
-use crate::verify::gap::Attempt;
+use crate::verify::failure::Attempt;
 use crate::verify::kernel::logic::function::Function;
 use crate::verify::kernel::logic::knowledge::{Knowledge, Reason, Statement};
 use crate::verify::kernel::logic::{Marking, Need};

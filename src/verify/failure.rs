@@ -5,17 +5,17 @@ use std::fmt;
 use crate::Error;
 use crate::model::Value;
 
-pub type Attempt<T> = Result<T, Gap>;
+pub type Attempt<T> = Result<T, Failure>;
 
 /// Why a proof did not reach its end.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Gap {
+pub enum Failure {
     /// A rule does not apply, for this reason. The circuit may be right all the same.
-    Stuck(String),
+    Undecided(String),
     /// What the rule was given was run, and seen to go wrong.
-    Broken(Flaw),
+    Refuted(Flaw),
     /// The watch asked for the work to stop.
-    Stopped,
+    Interrupted,
 }
 
 /// How the circuit was shown to be right.
@@ -25,8 +25,6 @@ pub enum Method {
     Symbolic,
     /// By running its oracle on every candidate that is prepared.
     Exhaustive,
-    /// By the distribution of its outcomes, which says nothing of its structure.
-    Simulated,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -64,26 +62,26 @@ pub struct Counterexample {
     pub values: Option<Vec<Value>>,
 }
 
-impl Gap {
-    pub fn stuck(reason: impl Into<String>) -> Self {
-        Self::Stuck(reason.into())
+impl Failure {
+    pub fn undecided(reason: impl Into<String>) -> Self {
+        Self::Undecided(reason.into())
     }
 
-    /// Is stuck for this reason, unless the condition holds.
+    /// Is undecided for this reason, unless the condition holds.
     pub fn unless(holds: bool, reason: &str) -> Attempt<()> {
-        if holds { Ok(()) } else { Err(Self::stuck(reason)) }
+        if holds { Ok(()) } else { Err(Self::undecided(reason)) }
     }
 
-    pub fn broken(condition: Condition, message: impl Into<String>) -> Self {
-        Self::Broken(Flaw::new(condition, message))
+    pub fn refuted(condition: Condition, message: impl Into<String>) -> Self {
+        Self::Refuted(Flaw::new(condition, message))
     }
 }
 
-impl From<Error> for Gap {
+impl From<Error> for Failure {
     fn from(error: Error) -> Self {
         match error {
-            Error::Interrupted => Self::Stopped,
-            other => Self::Stuck(other.to_string()),
+            Error::Interrupted => Self::Interrupted,
+            other => Self::Undecided(other.to_string()),
         }
     }
 }
@@ -99,7 +97,6 @@ impl fmt::Display for Method {
         f.write_str(match self {
             Self::Symbolic => "symbolic",
             Self::Exhaustive => "exhaustive",
-            Self::Simulated => "simulated",
         })
     }
 }
