@@ -91,9 +91,11 @@ class Calibration:
         return max(map(len, rustworkx.connected_components(graph)))
 
     def works(self, name: str, qubits: Qubits) -> bool:
-        if self._faulty_qubits.intersection(qubits) or (name, qubits) in self._faulty_gates:
-            return False
-        return (self._of(name, qubits) or 0) < _BROKEN
+        return not self.is_faulty(name, qubits) and (self._of(name, qubits) or 0) < _BROKEN
+
+    def is_faulty(self, name: str, qubits: Qubits) -> bool:
+        """Whether the backend has marked the gate or one of its qubits as out of order."""
+        return not self._faulty_qubits.isdisjoint(qubits) or (name, qubits) in self._faulty_gates
 
     def gate(self, name: str, qubits: Qubits) -> dict[str, float]:
         """For the native module. An unknown error is taken to be the worst that is known."""

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import copy
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -10,8 +9,8 @@ from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any
 
 from .calibration import Calibration, ModelCalibration
-from .errors import OptionError
-from .targets import Qubits, places, restricted, spelt_out, target_of
+from .errors import Error
+from .targets import Qubits, has_angle_bounds, places, restricted, spelt_out, takes, target_of
 
 if TYPE_CHECKING:
     from qiskit import QuantumCircuit
@@ -39,7 +38,8 @@ class Device:
             )
         self.backend = backend
         self.name: str = backend.name if backend.version >= 2 else backend.name()
-        self.target = spelt_out(target_of(backend))
+        self._own_target = target_of(backend)
+        self.target = spelt_out(self._own_target)
         self.is_aer = _comes_from(backend, "qiskit_aer.")
         # Given any other backend, the runtime's Sampler would run a model of it in Aer.
         self.uses_sampler = _comes_from(backend, "qiskit_ibm_runtime.")
@@ -50,8 +50,7 @@ class Device:
         if model is not None:
             self.calibration: Calibration = ModelCalibration(self.target, model)
         else:
-            properties = backend.properties() if hasattr(backend, "properties") else None
-            self.calibration = Calibration(self.target, properties)
+            self.calibration = Calibration(self.target, _properties(backend))
         self.is_noisy = not self.is_ideal and self.calibration.is_noisy
         self.width: int = self.calibration.widest_part() or DENSE_QUBITS
         self.is_whole = self.width == (self.target.num_qubits or DENSE_QUBITS)
@@ -86,7 +85,7 @@ class Device:
             transpile(circuit, optimization_level=level, seed_transpiler=0, **fixed)
             for level in (1, 3)
         )
-        return min(tries, key=self.gate_errors)
+        return min(map(self._within_angle_bounds, tries), key=self.gate_errors)
 
     def gate_errors(self, circuit: QuantumCircuit) -> float:
         """Their sum."""
@@ -99,9 +98,10 @@ class Device:
 
         if not self.is_ideal:
             level = 3 if repays_effort(circuit) else 1
-            return transpile(
+            routed = transpile(
                 circuit, target=self._sound, optimization_level=level, seed_transpiler=seed
             )
+            return self._within_angle_bounds(routed)
         if circuit.num_qubits > self.width:
             return transpile(circuit, basis_gates=["u", "cx", "ccx"], optimization_level=0)
         return transpile(circuit, self.backend, optimization_level=0, seed_transpiler=seed)
@@ -126,15 +126,20 @@ class Device:
                 result.append(instruction.operation, on, instruction.clbits)
         return result
 
-    @staticmethod
-    def sampler(mode: Any, options: Any) -> Any:
-        """The runtime's Sampler, on a copy of the options."""
-        from qiskit_ibm_runtime import Sampler
-
-        try:
-            return Sampler(mode=mode, options=copy.deepcopy(options))
-        except (TypeError, ValueError) as error:
-            raise OptionError(f"the Sampler does not take these `options`: {error}") from error
+    def require_instruction_set(self, circuit: QuantumCircuit) -> None:
+        """Asks the backend itself, as it is now. IBM's Sampler submits whatever it is given."""
+        if self.is_ideal:
+            return
+        target = target_of(self.backend)
+        is_faulty = Calibration(target, _properties(self.backend)).is_faulty
+        steps = ((it.operation, on) for it, on in instructions(circuit))
+        for name, on, angles in dict.fromkeys((it.name, on, (*it.params,)) for it, on in steps):
+            if is_faulty(name, on) or not takes(target, name, on, angles):
+                gate = f"{name}({', '.join(map(str, angles))})" if angles else name
+                raise Error(
+                    f"{self.name} cannot do `{gate}` on the qubits {list(on)}, so nothing was "
+                    "submitted. If the backend or the circuit has changed, make a new plan"
+                )
 
     def model_for(self, circuit: QuantumCircuit) -> Any:
         """Aer with a fake backend's noise, which takes seconds to build for all of its qubits."""
@@ -147,6 +152,23 @@ class Device:
             version=2, target=target, operation_names=list(target.operation_names), dt=target.dt
         )
         return AerSimulator.from_backend(self.backend, noise_model=NoiseModel.from_backend(part))
+
+    def _within_angle_bounds(self, circuit: QuantumCircuit) -> QuantumCircuit:
+        """Applies the bounds of the backend's own target, which our copies of it lack."""
+        if not has_angle_bounds(self._own_target):
+            return circuit
+        from qiskit.transpiler.passes import Optimize1qGatesDecomposition, WrapAngles
+        from qiskit.transpiler.preset_passmanagers import generate_translation_passmanager
+
+        # Wrapping leaves one-qubit gates of any kind, and joining those may leave any angle.
+        wrap, translate = (
+            WrapAngles(self._own_target),
+            generate_translation_passmanager(self._sound),
+        )
+        joined = Optimize1qGatesDecomposition(target=self._sound)(translate.run(wrap(circuit)))
+        bounded = circuit.copy_empty_like()  # It keeps the layout, which those passes drop.
+        bounded.global_phase = 0
+        return bounded.compose(translate.run(wrap(joined)))
 
     @cached_property
     def _sound(self) -> Any:
@@ -162,6 +184,10 @@ def instructions(circuit: QuantumCircuit) -> Iterator[tuple[CircuitInstruction, 
     for instruction in circuit.data:
         if instruction.operation.name != "barrier":
             yield instruction, tuple(number[qubit] for qubit in instruction.qubits)
+
+
+def _properties(backend: Any) -> Any:
+    return backend.properties() if hasattr(backend, "properties") else None
 
 
 def _comes_from(backend: Any, package: str) -> bool:

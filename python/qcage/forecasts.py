@@ -34,6 +34,7 @@ class Forecast:
     """`expected`, with the worst known error rates in place of those that are unknown."""
     survival: float = 0.0
     """The share of an ideal search's gain that is left, by the same rates."""
+    counts_decay: bool = False
 
 
 def forecast(
@@ -46,13 +47,13 @@ def forecast(
     duration, fidelity, simulated = _core.forecast(circuit.metadata[HEADER_KEY], reader.json())
     survival = fidelity**HARM
     merit = survival * ideal + (1 - survival) * floor if simulated is None else simulated
-    unknown = tuple(sorted(reader.unknown_errors | reader.unknown_times))
-    seconds = None if "durations" in unknown else duration + reader.measuring
-    unknown = () if calibration.is_complete else unknown
+    unknown = () if calibration.is_complete else reader.unknown()
+    seconds = duration + reader.measuring if reader.is_timed else None
     if reader.unknown_errors:
         return Forecast(None, None, None, seconds, unknown, merit, survival)
     method: Literal["simulated", "estimated"] = "estimated" if simulated is None else "simulated"
-    return Forecast(fidelity, merit, method, seconds, unknown, merit, survival)
+    counts_decay = any(any(it.values()) for it in reader.decays())
+    return Forecast(fidelity, merit, method, seconds, unknown, merit, survival, counts_decay)
 
 
 class _Reader:
@@ -60,7 +61,8 @@ class _Reader:
 
     def __init__(self, circuit: QuantumCircuit, calibration: Calibration) -> None:
         self.unknown_errors: set[str] = set()
-        self.unknown_times: set[str] = set()
+        self.is_timed = True
+        """Whether every duration is known."""
         self.measuring = 0.0
         self._calibration = calibration
         self._numbers: dict[int, int] = {}
@@ -75,14 +77,25 @@ class _Reader:
                 self._measure(on[0], circuit.find_bit(instruction.clbits[0]).index)
             else:
                 self._add(instruction.operation, on)
-        if any(calibration.decay(qubit) is None for qubit in self._numbers):
-            self.unknown_times.add("coherence times")
+
+    def unknown(self) -> tuple[str, ...]:
+        unknown = set(self.unknown_errors)
+        if not self.is_timed:
+            unknown.add("durations")
+        if any(self._calibration.decay(qubit) is None for qubit in self._numbers):
+            unknown.add("coherence times")
+        return tuple(sorted(unknown))
+
+    def decays(self) -> list[dict[str, float]]:
+        """Of each qubit. Without all the durations, nothing says how long it waits."""
+        decays = [self._calibration.qubit(qubit)["decay"] for qubit in self._numbers]
+        return decays if self.is_timed else [dict.fromkeys(it, 0.0) for it in decays]
 
     def json(self) -> str:
         qubits = {qubit: self._calibration.qubit(qubit) for qubit in self._numbers}
         measured = [qubit for _, qubit in sorted(self._measured.items())]
         circuit = {
-            "decay": [it["decay"] for it in qubits.values()],
+            "decay": self.decays(),
             "matrices": [entries for _, entries in self._matrices.values()],
             "gates": self._gates,
             "measured": [(self._numbers[it], qubits[it]["readout"]) for it in measured],
@@ -111,6 +124,5 @@ class _Reader:
 
     def _duration(self, name: str, on: Qubits) -> float:
         duration = self._calibration.duration(name, on)
-        if duration is None:
-            self.unknown_times.add("durations")
+        self.is_timed &= duration is not None
         return duration or 0.0

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import sys
 import time
+import warnings
 from collections.abc import Mapping
 from typing import Any
 
@@ -50,11 +51,11 @@ def run(
         puzzle: A puzzle, or a `Plan`, which is submitted as it is.
         backend: IBM's backends and their fakes go through the runtime's Sampler, and any other
             through its own `run`.
-        shots: By default the `default_shots` of the options, the plan's, or 1,024.
+        shots: By default a `default_shots` that was set in the options, the plan's, or 1,024.
         seed: For a simulated backend.
         force: Go ahead with a job that is too large, or whose result is expected to be noise.
-        options: For the Sampler, as a dictionary or `SamplerOptions`. On hardware, dynamical
-            decoupling is on unless they turn it off.
+        options: For the Sampler, as a dictionary or `SamplerOptions`, on top of the plan's. On
+            hardware, dynamical decoupling is on unless they turn it off.
         circuit: Keywords that choose the circuit, as in `compile`.
 
     Raises:
@@ -96,6 +97,9 @@ def fetch(job_id: str, service: Any = None) -> Run:
 
 
 def _through_sampler(chosen: Plan, seed: int | None) -> Run:
+    from qiskit.transpiler import TranspilerError
+    from qiskit_ibm_runtime import Sampler
+
     device = chosen._device
     if device.is_remote:
         mode, circuit = device.backend, chosen.circuit.copy()
@@ -105,16 +109,24 @@ def _through_sampler(chosen: Plan, seed: int | None) -> Run:
             device.with_idle_time(chosen.circuit).copy(),
         )
     circuit.metadata = _metadata(chosen)
-    sampler = device.sampler(mode, chosen.options)
-    if device.is_remote and not _says_whether_to_decouple(chosen.options):
-        sampler.options.dynamical_decoupling.enable = True
-    if seed is not None and not device.is_remote:
-        sampler.options.simulator.seed_simulator = seed
+    options = chosen._settings.for_job(device, chosen.shots, seed)
+    if unused := chosen._settings.without_effect(device):
+        names = ", ".join(unused)
+        warnings.warn(f"these `options` have no effect on {device.name}: {names}", stacklevel=3)
 
-    job = sampler.run([circuit], shots=chosen.shots)
+    try:
+        job = Sampler(mode=mode, options=options).run([circuit], shots=chosen.shots)
+    except TranspilerError as error:
+        raise OptionError(
+            f"the Sampler cannot decouple or twirl this circuit on {device.name}: {error.message}. "
+            "Turn that off in `options`"
+        ) from error
     if device.is_remote:
-        later = f"qcage.fetch({job.job_id()!r})"
-        print(f"Submitted to {device.name}. To pick the job up later: {later}", flush=True)
+        print(
+            f"Submitted {chosen.shots:,} shots to {device.name}. To pick the job up later: "
+            f"qcage.fetch({job.job_id()!r})",
+            flush=True,
+        )
     return _read(job)
 
 
@@ -139,18 +151,6 @@ def _status(job: Any) -> str:
 def _metadata(chosen: Plan) -> dict[str, Any]:
     floor = {_FLOOR_KEY: chosen._shares.baseline} if chosen.iterations == 0 else {}
     return {**chosen.circuit.metadata, _GUESS_KEY: chosen.guess, **floor}
-
-
-def _says_whether_to_decouple(options: Any) -> bool:
-    if isinstance(options, Mapping):
-        decoupling = options.get("dynamical_decoupling", {})
-    else:
-        decoupling = getattr(options, "dynamical_decoupling", {})
-    if isinstance(decoupling, Mapping):
-        return "enable" in decoupling
-    if hasattr(decoupling, "model_fields_set"):
-        return "enable" in decoupling.model_fields_set
-    return isinstance(decoupling.enable, bool)  # Before runtime 0.50, it starts as `Unset`.
 
 
 def _directly(chosen: Plan, seed: int | None) -> Run:

@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING, Any, Literal
 from . import puzzles, refusals
 from .compiled import Compiled
 from .devices import Device
-from .errors import Error, LimitError, OptionError
+from .errors import Error, LimitError
 from .forecasts import HARM, Forecast
 from .options import DEFAULT_SHOTS, whole
+from .sampler_options import Settings
 from .searches import Searches, Trial
 from .significance import shots_needed
 from .verifying import Verification, verify_transpiled
@@ -43,6 +44,7 @@ class Plan:
     """The share of shots that the preparation alone would make solutions."""
     options: Any
     """For the Sampler."""
+    _settings: Settings = field(compare=False)
     _device: Device = field(compare=False)
     _forecast: Forecast = field(compare=False)
     _shares: refusals.Shares = field(compare=False)
@@ -89,8 +91,8 @@ class Plan:
         """The processor time of the job, by IBM's formula for its quota."""
         if self._forecast.duration is None:
             return None
-        pause = _option(self.options, "execution", "rep_delay")
-        pause = pause if isinstance(pause, (int, float)) else self._device.repetition_delay
+        pause = self._settings.get("execution.rep_delay")
+        pause = self._device.repetition_delay if pause is None else pause
         return _JOB_OVERHEAD + self.shots * (pause + self._forecast.duration)
 
     def __repr__(self) -> str:
@@ -106,7 +108,12 @@ class Plan:
                 f"{self.expected:.2g}. The preparation alone gives {self.guess:.2g}."
             )
         if self.unknown:
-            effect = "There is no forecast" if self.expected is None else "It leaves out decay"
+            if self.expected is None:
+                effect = "There is no forecast"
+            elif self._forecast.counts_decay:
+                effect = "It takes some qubits to decay as the worst one does"
+            else:
+                effect = "It leaves out decay"
             lines.append(f"{effect}, for lack of: {', '.join(self.unknown)}.")
         if self.seconds is not None:
             lines.append(f"{self.shots:,} shots take about {self.seconds:.1f} s of processor time.")
@@ -124,8 +131,8 @@ def plan(
 ) -> Plan:
     """Does all that `run` does before it submits, and takes the same arguments but for `seed`."""
     device = Device(backend)
-    _require_sampler(options, device)
-    shots = _shots(shots, options, DEFAULT_SHOTS)
+    settings = Settings.read(options, device)
+    shots = _shots(shots, settings, settings.twirled_shots or DEFAULT_SHOTS)
     searches = Searches(puzzles.read(puzzle, circuit), circuit, device)
     if not force:
         refusals.require_job_size(shots, None, device)
@@ -139,38 +146,42 @@ def plan(
         shots,
         searches.guess,
         options,
+        settings,
         device,
         trial.forecast,
         _shares(searches, trial.compiled.resources["iterations"]),
         force,
     )
-    return _verified(adjusted(chosen, shots, options, force))
+    return _verified(_checked(chosen))
 
 
 def adjusted(chosen: Plan, shots: int | None, options: Any, force: bool) -> Plan:
-    """The plan with other shots or options, if it is still worth submitting."""
+    """The plan with other shots or further options, if it is still worth submitting."""
+    added = Settings.read(options, chosen._device)
+    settings = added.over(Settings.read(chosen.options, chosen._device))
+    if options is not None:
+        chosen = replace(chosen, options=options if chosen.options is None else settings.chosen)
+    shots, force = _shots(shots, added, chosen.shots), force or chosen._is_forced
+    return _checked(replace(chosen, shots=shots, _settings=settings, _is_forced=force))
+
+
+def _checked(chosen: Plan) -> Plan:
     device = chosen._device
-    _require_sampler(options, device)
-    chosen = replace(
-        chosen,
-        shots=_shots(shots, options, chosen.shots),
-        options=chosen.options if options is None else options,
-        _is_forced=force or chosen._is_forced,
-    )
+    chosen._settings.twirling_for(chosen.shots)
+    device.require_instruction_set(chosen.circuit)
     if chosen._is_forced:
         return chosen
     refusals.require_length(chosen.circuit.num_nonlocal_gates(), device)
     refusals.require_job_size(chosen.shots, chosen.seconds, device)
+    refusals.require_time(chosen.seconds, chosen._settings.time_limit)
     if device.is_noisy and chosen.expected is not None:
         refusals.require_signal(chosen.expected, chosen._shares, chosen.shots, device)
     return chosen
 
 
-def _shots(given: int | None, options: Any, otherwise: int) -> int:
-    if given is None:
-        given = _option(options, "default_shots")
-        given = given if isinstance(given, int) else otherwise
-    return whole("shots", given, least=1)
+def _shots(given: int | None, settings: Settings, otherwise: int) -> int:
+    choices = given, settings.get("default_shots"), otherwise
+    return whole("shots", next(it for it in choices if it is not None), least=1)
 
 
 def _shares(searches: Searches, iterations: int) -> refusals.Shares:
@@ -178,16 +189,6 @@ def _shares(searches: Searches, iterations: int) -> refusals.Shares:
     if iterations == 0:
         return refusals.Shares(ideal, searches.floor, "random bits give", encoding)
     return refusals.Shares(ideal, searches.guess, "the preparation alone gives", encoding)
-
-
-def _require_sampler(options: Any, device: Device) -> None:
-    if options is not None and not device.uses_sampler:
-        raise OptionError(
-            f"`options` are for IBM's Sampler, which does not run {device.name}; set that "
-            "backend's own options with its `set_options`"
-        )
-    if options is not None:
-        device.sampler(device.backend, options)
 
 
 def _require_reach(searches: Searches) -> None:
@@ -248,9 +249,3 @@ def _verified(chosen: Plan) -> Plan:
             "smaller puzzle, or pass `force=True` to run it anyway"
         )
     return replace(chosen, verification=verification)
-
-
-def _option(options: Any, *path: str) -> Any:
-    for name in path:
-        options = options.get(name) if isinstance(options, dict) else getattr(options, name, None)
-    return options

@@ -71,6 +71,14 @@ def require_job_size(shots: int, seconds: float | None, device: Device) -> None:
         )
 
 
+def require_time(seconds: float | None, limit: int | None) -> None:
+    if seconds is not None and limit is not None and seconds > limit:
+        raise LimitError(
+            f"the job would take {seconds:,.1f} s, and IBM would cancel it after the "
+            f"`max_execution_time` of {limit:,} s; raise that, give fewer `shots`, {_OR_FORCE}"
+        )
+
+
 def require_signal(expected: float, shares: Shares, shots: int, device: Device) -> None:
     needed = shots_needed(expected, shares.baseline)
     # A few shots of a good circuit are no waste, and nor is a measurement of the baseline itself.

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import permutations
 from typing import TYPE_CHECKING, Any, Optional
 
@@ -41,22 +41,16 @@ def target_of(backend: Any) -> Target:
 
 def spelt_out(target: Target) -> Target:
     """A target that names its qubits, since Qiskit fails on a duration under the key `None`."""
-    from qiskit.transpiler import Target
-
     timed = (place for place, it in places(target) if it and it.duration is not None)
     everywhere = {name for name, on in timed if on is None}
     if not everywhere:
         return target
-    copy = Target(
-        num_qubits=target.num_qubits, dt=target.dt, qubit_properties=target.qubit_properties
-    )
-    for name in dict.fromkeys(name for (name, _), _ in places(target)):
-        operation, where = target.operation_from_name(name), dict(target[name])
-        if name in everywhere:
-            all_qubits = permutations(range(target.num_qubits), operation.num_qubits)
-            where = {**dict.fromkeys(all_qubits, where.pop(None)), **where}
-        copy.add_instruction(operation, where, name=name)
-    return copy
+    listed = _by_name(places(target))
+    for name in everywhere:
+        width = target.operation_from_name(name).num_qubits
+        all_qubits = permutations(range(target.num_qubits), width)
+        listed[name] = {**dict.fromkeys(all_qubits, listed[name].pop(None)), **listed[name]}
+    return _copy(target, listed)
 
 
 def places(target: Target) -> Iterator[tuple[Place, Any]]:
@@ -69,15 +63,36 @@ def places(target: Target) -> Iterator[tuple[Place, Any]]:
 
 def restricted(target: Target, keeps: Callable[[str, Qubits], bool]) -> Target:
     """A copy with the same numbers for its qubits, and fewer instructions on them."""
+    kept = (((name, on), it) for (name, on), it in places(target) if on is None or keeps(name, on))
+    return _copy(target, _by_name(kept))
+
+
+def has_angle_bounds(target: Target) -> bool:
+    """Whether some gate takes only some angles, which a target can say since Qiskit 2.2."""
+    return hasattr(target, "has_angle_bounds") and bool(target.has_angle_bounds())
+
+
+def takes(target: Target, name: str, qubits: Qubits, angles: Sequence[float]) -> bool:
+    if not target.instruction_supported(name, qubits):
+        return False
+    is_bounded = has_angle_bounds(target) and target.gate_has_angle_bounds(name)
+    return not is_bounded or bool(target.supported_angle_bound(name, list(angles)))
+
+
+def _by_name(entries: Iterator[tuple[Place, Any]]) -> dict[str, dict[Qubits | None, Any]]:
+    listed: dict[str, dict[Qubits | None, Any]] = {}
+    for (name, qubits), properties in entries:
+        listed.setdefault(name, {})[qubits] = properties
+    return listed
+
+
+def _copy(target: Target, listed: dict[str, dict[Qubits | None, Any]]) -> Target:
+    """It has no bounds on angles, since Qiskit has no way to read them."""
     from qiskit.transpiler import Target
 
-    kept: dict[str, dict[Qubits | None, Any]] = {}
-    for (name, qubits), properties in places(target):
-        if qubits is None or keeps(name, qubits):
-            kept.setdefault(name, {})[qubits] = properties
     copy = Target(
         num_qubits=target.num_qubits, dt=target.dt, qubit_properties=target.qubit_properties
     )
-    for name, where in kept.items():
+    for name, where in listed.items():
         copy.add_instruction(target.operation_from_name(name), where, name=name)
     return copy

@@ -10,9 +10,8 @@ import qiskit_aer
 ROOT = Path(__file__).parents[2]
 
 # IBM's runtime needs the current Qiskit, and there a missing one fails the run.
-collect_ignore = (
-    ["test_notebook.py", "test_runtime.py"] if qiskit.__version__.startswith("0.") else []
-)
+NEED_RUNTIME = ["test_notebook.py", "test_runtime.py", "test_sampler_options.py"]
+collect_ignore = NEED_RUNTIME if qiskit.__version__.startswith("0.") else []
 
 
 def pytest_terminal_summary(terminalreporter):

@@ -80,6 +80,14 @@ def test_decay_lowers_the_forecast_and_steers_the_placement():
     assert min(qubits_of(mixed.circuit)) >= 5
 
 
+def test_a_coherence_time_that_is_missing_is_the_worst_and_is_not_called_left_out():
+    known, partly = (
+        plan(Mock(t2=t2), iterations=2) for t2 in (lambda _: 40e-6, lambda it: it % 2 * 40e-6)
+    )
+    assert partly.fidelity == pytest.approx(known.fidelity)
+    assert "decay as the worst one does, for lack of: coherence times" in repr(partly)
+
+
 @pytest.mark.parametrize("errors", [ERRORS, {}])
 def test_faulty_qubits_are_left_alone(errors):
     assert min(qubits_of(plan(Mock(10, errors, faulty=[0, 3])).circuit)) > 3

@@ -1,17 +1,21 @@
 """`qcage.run` through IBM's runtime, which Qiskit 0.43 lacks. Nothing here leaves the machine."""
 
 import itertools
+import math
 from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 import qiskit_ibm_runtime
+from mock_ibm import Service
 from qiskit import QuantumCircuit
-from qiskit_ibm_runtime import Sampler, SamplerOptions
-from qiskit_ibm_runtime.exceptions import RuntimeJobFailureError, RuntimeJobNotFound
-from qiskit_ibm_runtime.fake_provider import FakeKingston, FakeManilaV2
+from qiskit.circuit.library import CZGate, HGate, RZZGate
+from qiskit_ibm_runtime import Sampler
+from qiskit_ibm_runtime.exceptions import RuntimeJobFailureError
+from qiskit_ibm_runtime.fake_provider import FakeAlmadenV2, FakeKingston, FakeManilaV2
 
 import qcage
+from qcage.devices import instructions
 
 ROOT = Path(__file__).parents[2]
 BOXES = [(3, "+", [0, 1]), (1, "", [3]), (2, "", [2])]
@@ -19,31 +23,32 @@ BOXES = [(3, "+", [0, 1]), (1, "", [3]), (2, "", [2])]
 
 @pytest.fixture
 def submissions(monkeypatch):
-    """The circuit, the options and the job of each call of the Sampler."""
+    """The circuits that the Sampler is given."""
     seen, submit = [], Sampler.run
 
     def spy(sampler, circuits, **options):
-        job = submit(sampler, circuits, **options)
-        seen.extend(
-            SimpleNamespace(circuit=circuit, job=job, options=sampler.options)
-            for circuit in circuits
-        )
-        return job
+        seen.extend(circuits)
+        return submit(sampler, circuits, **options)
 
     monkeypatch.setattr(Sampler, "run", spy)
     return seen
 
 
 @pytest.fixture
-def service(monkeypatch, submissions):
-    """Passes a fake backend off as a real one, in an account that holds the submitted jobs."""
-    service = SimpleNamespace(
-        least_busy=lambda **_: FakeManilaV2(),
-        job=lambda job_id: next(it.job for it in submissions if it.job.job_id() == job_id),
-    )
-    monkeypatch.setattr(qiskit_ibm_runtime, "IBMBackend", FakeManilaV2)
+def service(monkeypatch):
+    """A mock, in the place of the saved account."""
+    service = Service(FakeManilaV2())
     monkeypatch.setattr(qiskit_ibm_runtime, "QiskitRuntimeService", lambda: service)
     return service
+
+
+@pytest.fixture(scope="module")
+def heron():
+    return Service(FakeKingston(), fractional=True)
+
+
+def qubits_of(circuit):
+    return {on for step, qubits in instructions(circuit) if step.name != "delay" for on in qubits}
 
 
 def test_what_is_submitted_fits_the_backend_and_finds_the_answer(submissions):
@@ -55,7 +60,7 @@ def test_what_is_submitted_fits_the_backend_and_finds_the_answer(submissions):
     assert outcomes[0].count / 500 == pytest.approx(outcomes.plan.expected, abs=0.06)
 
     # A fake backend runs whatever it is given.
-    [circuit] = [it.circuit for it in submissions]
+    [circuit] = submissions
     assert circuit.count_ops()["delay"] > 0
     couplings = set(backend.coupling_map.get_edges())
     assert circuit.count_ops().keys() <= set(backend.operation_names)
@@ -70,7 +75,7 @@ def test_a_refusal_submits_nothing(submissions):
 
 
 def test_the_job_id_is_printed_before_the_wait_and_is_enough_to_decode(
-    service, submissions, capsys, monkeypatch
+    service, capsys, monkeypatch
 ):
     def interrupt(_job):
         raise KeyboardInterrupt
@@ -79,39 +84,61 @@ def test_the_job_id_is_printed_before_the_wait_and_is_enough_to_decode(
         patch.setattr("qcage.jobs._read", interrupt)
         with pytest.raises(KeyboardInterrupt):
             qcage.run(BOXES, service.least_busy(), encoding="cells")
-    job_id = submissions[0].job.job_id()
-    assert f"qcage.fetch('{job_id}')" in capsys.readouterr().out
-    outcomes = qcage.fetch(job_id)
-    assert (outcomes.job_id, outcomes[0].board) == (job_id, [[1, 2], [2, 1]])
+    printed = capsys.readouterr().out
+    assert "1,024 shots" in printed
+    assert "qcage.fetch('0')" in printed
+    outcomes = qcage.fetch("0")
+    assert (outcomes.job_id, outcomes[0].board) == ("0", [[1, 2], [2, 1]])
     assert outcomes.stands_out
 
 
+def test_decoupling_leaves_the_unused_qubits_alone(heron):
+    run = qcage.run(BOXES, heron.backend, 100, encoding="cells")
+    planned, submitted = run.plan.circuit, heron.jobs[-1].circuit
+    assert submitted.count_ops()["x"] > planned.count_ops().get("x", 0)
+    assert qubits_of(submitted) == qubits_of(planned)
+    assert run[0].board == [[1, 2], [2, 1]]
+
+
+def test_qiskits_routing_round_broken_couplers_keeps_the_bounds_on_angles(heron, monkeypatch):
+    assert any(it.error == 1 for it in heron.backend.target["cz"].values())
+    monkeypatch.setattr("qcage.searches.Searches._routing", None)
+    run = qcage.run(BOXES, heron.backend, 100, encoding="cells", iterations=2)
+    angles = [it.params[0] for it in heron.jobs[-1].circuit.data if it.name == "rzz"]
+    assert 0 <= min(angles) <= max(angles) <= math.pi / 2
+    assert run.plan.verification.ok
+    assert run.plan.circuit.layout is not None
+    assert run[0].board == [[1, 2], [2, 1]]
+
+
 @pytest.mark.parametrize(
-    ("options", "decouples", "pause"),
-    [
-        (None, True, None),
-        ({"execution": {"rep_delay": 1e-4}}, True, 1e-4),
-        ({"dynamical_decoupling": {"sequence_type": "XY4"}}, True, None),
-        ({"dynamical_decoupling": {"enable": False}}, False, None),
-        (SamplerOptions(), True, None),
-        (SamplerOptions(dynamical_decoupling={"enable": False}), False, None),
-    ],
+    ("gate", "qubits"), [(RZZGate(-0.5), [0, 1]), (CZGate(), [0, 9]), (HGate(), [0])]
 )
-def test_hardware_is_decoupled_unless_the_options_say_not(
-    service, submissions, options, decouples, pause
-):
-    before = repr(options)
-    qcage.run(BOXES, service.least_busy(), 10, options=options)
-    assert submissions[0].options.dynamical_decoupling.enable == decouples
-    assert submissions[0].options.execution.rep_delay == pause
-    assert "delay" not in submissions[0].circuit.count_ops()
-    assert repr(options) == before
-
-
-def test_an_unknown_option_submits_nothing(service, submissions):
-    with pytest.raises(qcage.OptionError, match="decoupling_please"):
-        qcage.run(BOXES, service.least_busy(), options={"decoupling_please": True})
+def test_a_gate_outside_the_instruction_set_is_never_submitted(heron, submissions, gate, qubits):
+    plan = qcage.plan(BOXES, heron.backend, encoding="cells", iterations=0)
+    plan.circuit.append(gate, qubits)
+    with pytest.raises(qcage.Error, match=f"cannot do `{gate.name}"):
+        qcage.run(plan, force=True)
     assert submissions == []
+
+
+def test_a_plan_is_not_submitted_to_a_qubit_that_has_failed_since(service):
+    plan = qcage.plan(BOXES, service.backend, encoding="cells", iterations=1)
+    failure = {"name": "operational", "value": 0, "unit": "", "date": "2026-01-01T00:00:00Z"}
+    service.properties["qubits"][min(qubits_of(plan.circuit))].append(failure)
+    service.backend.properties(refresh=True)
+    with pytest.raises(qcage.Error, match="make a new plan"):
+        qcage.run(plan)
+    assert service.jobs == []
+
+
+def test_without_a_duration_the_forecast_and_the_model_both_leave_out_decay():
+    run = qcage.run(BOXES, FakeAlmadenV2(), 4000, seed=1, encoding="cells")
+    assert run.plan.unknown == ("durations",)
+    assert "leaves out decay" in repr(run.plan)
+    assert run.hits / run.shots == pytest.approx(run.plan.expected, abs=0.03)
+    with pytest.raises(qcage.OptionError, match="cannot decouple"):
+        qcage.run(run.plan, options={"dynamical_decoupling": {"enable": True}})
 
 
 def test_the_processor_time_follows_ibms_formula():
@@ -143,8 +170,7 @@ def test_ibms_limits_count_routed_gates_and_spare_local_runs(service, submission
     with pytest.raises(qcage.LimitError, match=f"has {after} two-qubit gates.*IBM's limit"):
         qcage.run(BOXES, backend, **circuit)
     assert submissions == []
-    monkeypatch.setattr(qiskit_ibm_runtime, "IBMBackend", FakeKingston)
-    assert qcage.run(BOXES, backend, 10, **circuit).shots == 10
+    assert qcage.run(BOXES, FakeManilaV2(), 10, **circuit).shots == 10
 
 
 def job(statuses, result=None):
@@ -176,12 +202,9 @@ def test_a_job_that_cannot_be_read_says_why(status, result, error, words):
         qcage.fetch("j1", job([status], result))
 
 
-def test_a_job_that_does_not_exist_is_named():
-    def missing(job_id):
-        raise RuntimeJobNotFound(job_id)
-
-    with pytest.raises(qcage.InputError, match="no job j2"):
-        qcage.fetch("j2", SimpleNamespace(job=missing))
+def test_a_job_that_does_not_exist_is_named(service):
+    with pytest.raises(qcage.InputError, match="no job 2"):
+        qcage.fetch("2", service)
 
 
 def test_a_job_of_the_first_release_is_decoded():
