@@ -66,7 +66,7 @@ def routed_by_qiskit(puzzle: Any, plan: qcage.Plan) -> float:
         )
         circuit = min(tries, key=device.gate_errors)
         circuit.metadata = source.metadata
-        return forecast(circuit, device.calibration, ideal=0, floor=0).merit
+        return forecast(circuit, device.calibration, ideal=0, floor=0).cautious_expected
 
     return max(map(expected, range(1, min(plan.iterations, 3) + 1)))
 

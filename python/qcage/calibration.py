@@ -86,8 +86,8 @@ class Calibration:
             return sum(self._is_usable(qubit, "sx") for qubit in qubits)
         graph = rustworkx.PyGraph()
         graph.add_nodes_from(qubits)
-        sound = (on for name, on in gates if on and self.is_sound(name, on))
-        graph.add_edges_from_no_data([(first, second) for first, second in sound])
+        usable = (on for name, on in gates if on and self.may_use(name, on))
+        graph.add_edges_from_no_data([(first, second) for first, second in usable])
         return max(map(len, rustworkx.connected_components(graph)))
 
     def works(self, name: str, qubits: Qubits) -> bool:
@@ -132,7 +132,7 @@ class Calibration:
         qubits = [{"pulse": gate(pulse, (it,)), **self.qubit(it)} for it in range(width)]
         return json.dumps({"qubits": qubits, "couplers": couplers})
 
-    def is_sound(self, name: str, qubits: Qubits) -> bool:
+    def may_use(self, name: str, qubits: Qubits) -> bool:
         """Whether a router may use this instruction: it works, and so do its qubits."""
         return self.works(name, qubits) and all(self._is_usable(it, "sx") for it in qubits)
 

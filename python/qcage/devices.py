@@ -10,7 +10,15 @@ from typing import TYPE_CHECKING, Any
 
 from .calibration import Calibration, ModelCalibration
 from .errors import Error
-from .targets import Qubits, has_angle_bounds, places, restricted, spelt_out, takes, target_of
+from .targets import (
+    Qubits,
+    has_angle_bounds,
+    places,
+    restricted,
+    takes,
+    target_of,
+    with_explicit_qubits,
+)
 
 if TYPE_CHECKING:
     from qiskit import QuantumCircuit
@@ -39,7 +47,7 @@ class Device:
         self.backend = backend
         self.name: str = backend.name if backend.version >= 2 else backend.name()
         self._own_target = target_of(backend)
-        self.target = spelt_out(self._own_target)
+        self.target = with_explicit_qubits(self._own_target)
         self.is_aer = _comes_from(backend, "qiskit_aer.")
         # Given any other backend, the runtime's Sampler would run a model of it in Aer.
         self.uses_sampler = _comes_from(backend, "qiskit_ibm_runtime.")
@@ -97,9 +105,9 @@ class Device:
         from qiskit import transpile
 
         if not self.is_ideal:
-            level = 3 if repays_effort(circuit) else 1
+            level = 3 if is_quick_to_optimise(circuit) else 1
             routed = transpile(
-                circuit, target=self._sound, optimization_level=level, seed_transpiler=seed
+                circuit, target=self._working_target, optimization_level=level, seed_transpiler=seed
             )
             return self._within_angle_bounds(routed)
         if circuit.num_qubits > self.width:
@@ -163,19 +171,21 @@ class Device:
         # Wrapping leaves one-qubit gates of any kind, and joining those may leave any angle.
         wrap, translate = (
             WrapAngles(self._own_target),
-            generate_translation_passmanager(self._sound),
+            generate_translation_passmanager(self._working_target),
         )
-        joined = Optimize1qGatesDecomposition(target=self._sound)(translate.run(wrap(circuit)))
+        joined = Optimize1qGatesDecomposition(target=self._working_target)(
+            translate.run(wrap(circuit))
+        )
         bounded = circuit.copy_empty_like()  # It keeps the layout, which those passes drop.
         bounded.global_phase = 0
         return bounded.compose(translate.run(wrap(joined)))
 
     @cached_property
-    def _sound(self) -> Any:
-        is_sound = self.calibration.is_sound
-        if all(on is None or is_sound(name, on) for (name, on), _ in places(self.target)):
+    def _working_target(self) -> Any:
+        may_use = self.calibration.may_use
+        if all(on is None or may_use(name, on) for (name, on), _ in places(self.target)):
             return self.target
-        return restricted(self.target, is_sound)
+        return restricted(self.target, may_use)
 
 
 def instructions(circuit: QuantumCircuit) -> Iterator[tuple[CircuitInstruction, Qubits]]:
@@ -194,7 +204,7 @@ def _comes_from(backend: Any, package: str) -> bool:
     return any(it.__module__.startswith(package) for it in type(backend).__mro__)
 
 
-def repays_effort(circuit: QuantumCircuit) -> bool:
+def is_quick_to_optimise(circuit: QuantumCircuit) -> bool:
     """Whether Qiskit's level 3 is quick. Before 1.0, it takes half a minute for 300 CX."""
     import qiskit
 

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from qiskit import QuantumCircuit
 
 # Some faults do no harm. In simulated searches, this power of the fidelity is what survives.
-HARM = 0.85
+SURVIVAL_EXPONENT = 0.85
 
 # A longer circuit takes gigabytes to forecast.
 _MAX_GATES = 1_000_000
@@ -30,7 +30,7 @@ class Forecast:
     duration: float | None = None
     """Of one shot, in seconds, with its measurements."""
     unknown: tuple[str, ...] = ()
-    merit: float = 0.0
+    cautious_expected: float = 0.0
     """`expected`, with the worst known error rates in place of those that are unknown."""
     survival: float = 0.0
     """The share of an ideal search's gain that is left, by the same rates."""
@@ -45,15 +45,26 @@ def forecast(
         return Forecast(unknown=("the faults of so many gates",))
     reader = _Reader(circuit, calibration)
     duration, fidelity, simulated = _core.forecast(circuit.metadata[HEADER_KEY], reader.json())
-    survival = fidelity**HARM
-    merit = survival * ideal + (1 - survival) * floor if simulated is None else simulated
+    survival = fidelity**SURVIVAL_EXPONENT
+    cautious_expected = (
+        survival * ideal + (1 - survival) * floor if simulated is None else simulated
+    )
     unknown = () if calibration.is_complete else reader.unknown()
     seconds = duration + reader.measuring if reader.is_timed else None
     if reader.unknown_errors:
-        return Forecast(None, None, None, seconds, unknown, merit, survival)
+        return Forecast(None, None, None, seconds, unknown, cautious_expected, survival)
     method: Literal["simulated", "estimated"] = "estimated" if simulated is None else "simulated"
     counts_decay = any(any(it.values()) for it in reader.decays())
-    return Forecast(fidelity, merit, method, seconds, unknown, merit, survival, counts_decay)
+    return Forecast(
+        fidelity,
+        cautious_expected,
+        method,
+        seconds,
+        unknown,
+        cautious_expected,
+        survival,
+        counts_decay,
+    )
 
 
 class _Reader:

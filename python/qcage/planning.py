@@ -10,7 +10,7 @@ from . import puzzles, refusals
 from .compiled import Compiled
 from .devices import Device
 from .errors import Error, LimitError
-from .forecasts import HARM, Forecast
+from .forecasts import SURVIVAL_EXPONENT, Forecast
 from .options import DEFAULT_SHOTS, whole
 from .sampler_options import Settings
 from .searches import Searches, Trial
@@ -195,7 +195,7 @@ def _require_reach(searches: Searches) -> None:
     device = searches.device
     if not device.is_noisy:
         return
-    each_cx = (1 - device.calibration.least_coupler_error(searches.width)) ** HARM
+    each_cx = (1 - device.calibration.least_coupler_error(searches.width)) ** SURVIVAL_EXPONENT
     survival = each_cx**searches.iteration_cx
     count = searches.best_count(survival)
     if count == 0:
@@ -228,7 +228,7 @@ def _best_trial(searches: Searches, force: bool) -> Trial:
             1 <= (other := best + step) <= searches.most
             and trial(best).forecast.method != "estimated"
             and searches.rough(other, survival) >= _PROMISING * searches.rough(best, survival)
-            and trial(other).forecast.merit > trial(best).forecast.merit
+            and trial(other).forecast.cautious_expected > trial(best).forecast.cautious_expected
         ):
             best = other
     return trial(best)

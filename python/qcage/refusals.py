@@ -34,7 +34,7 @@ class Shares:
     encoding: str
 
     @property
-    def is_level(self) -> bool:
+    def gains_nothing(self) -> bool:
         return self.baseline > 0 and math.isclose(self.ideal, self.baseline)
 
     @property
@@ -82,7 +82,7 @@ def require_time(seconds: float | None, limit: int | None) -> None:
 def require_signal(expected: float, shares: Shares, shots: int, device: Device) -> None:
     needed = shots_needed(expected, shares.baseline)
     # A few shots of a good circuit are no waste, and nor is a measurement of the baseline itself.
-    if (needed is not None and needed <= max(shots, DEFAULT_SHOTS)) or shares.is_level:
+    if (needed is not None and needed <= max(shots, DEFAULT_SHOTS)) or shares.gains_nothing:
         return
     if needed is not None:
         reason = f"{shots:,} shots are too few to tell the result from noise"
@@ -106,7 +106,7 @@ def require_signal(expected: float, shares: Shares, shots: int, device: Device) 
 def require_reach(at_best: float, cx: int, shares: Shares, device: Device) -> None:
     """Refuses what no job could show, by a bound that needs no routing."""
     needed = shots_needed(at_best, shares.baseline)
-    if (needed is not None and needed <= MAX_EXECUTIONS) or shares.is_level:
+    if (needed is not None and needed <= MAX_EXECUTIONS) or shares.gains_nothing:
         return
     raise LimitError(
         f"on {device.name} the result would be noise, since the circuit is too long: it has "

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from . import _core, circuits
 from .compiled import Compiled, build
-from .devices import Device, repays_effort
+from .devices import Device, is_quick_to_optimise
 from .errors import InputError, LimitError
 from .forecasts import Forecast, forecast
 from .options import Options
@@ -104,7 +104,7 @@ class Searches:
             circuit = device.translate(source, qubits)
         else:
             source, cx = compiled.to_qiskit(), compiled.resources["total"]["cx"]
-            is_worthwhile = device.is_noisy and repays_effort(source)
+            is_worthwhile = device.is_noisy and is_quick_to_optimise(source)
             seeds = min(_TRANSPILED_CX // (cx + 1) + 1, _MOST_SEEDS) if is_worthwhile else 1
             tries = [device.transpile(source, seed) for seed in range(seeds)]
             circuit = min(tries, key=device.gate_errors) if seeds > 1 else tries[0]

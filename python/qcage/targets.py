@@ -39,7 +39,7 @@ def target_of(backend: Any) -> Target:
     return target
 
 
-def spelt_out(target: Target) -> Target:
+def with_explicit_qubits(target: Target) -> Target:
     """A target that names its qubits, since Qiskit fails on a duration under the key `None`."""
     timed = (place for place, it in places(target) if it and it.duration is not None)
     everywhere = {name for name, on in timed if on is None}

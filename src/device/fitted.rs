@@ -1,7 +1,7 @@
 //! A routed search, assembled for a schedule.
 
 use super::calibration::PhysicalQubit;
-use super::native::{Native, Rotation, Tally, Tape};
+use super::native::{GateSink, NativeGate, Rotation, Tally};
 use super::region::Region;
 use super::route::{Half, Routing};
 use super::site::{PerSite, Site, Sites};
@@ -26,7 +26,7 @@ pub struct Fitted {
 
 /// Gates, and the sites that are measured after them.
 struct Shot {
-    gates: Vec<Native>,
+    gates: Vec<NativeGate>,
     measured: Vec<Site>,
 }
 
@@ -71,8 +71,9 @@ impl Fitted {
 
 impl Shot {
     fn of(routing: &Routing, iterations: usize, phase: Angle) -> Self {
-        let mirror = |half: &[Native]| half.iter().rev().map(|it| it.inverse()).collect::<Vec<_>>();
-        let mark = |gates: &mut Vec<Native>, half: &Half| {
+        let mirror =
+            |half: &[NativeGate]| half.iter().rev().map(|it| it.inverse()).collect::<Vec<_>>();
+        let mark = |gates: &mut Vec<NativeGate>, half: &Half| {
             gates.extend(&half.gates);
             half.roots.spell(phase, gates);
             gates.extend(mirror(&half.gates));
@@ -94,33 +95,33 @@ impl Shot {
         self.measured.iter().for_each(|&site| needs[site] = Need::Value);
         let (mut kept, mut coupled) = (vec![], Sites::NONE);
         for mut gate in self.gates.into_iter().rev() {
-            if let Native::Swap(a, b) | Native::CzSwap(a, b) = gate {
+            if let NativeGate::Swap(a, b) | NativeGate::CzSwap(a, b) = gate {
                 needs.swap(a, b);
                 if !coupled.meets(Sites::of(a) | b) {
                     let rotated = kept.iter_mut().filter_map(|gate| match gate {
-                        Native::Rotate(site, _) => Some(site),
+                        NativeGate::Rotate(site, _) => Some(site),
                         _ => None,
                     });
                     for site in rotated.chain(&mut self.measured).filter(|it| [a, b].contains(it)) {
                         *site = if *site == a { b } else { a };
                     }
-                    if gate == Native::Swap(a, b) {
+                    if gate == NativeGate::Swap(a, b) {
                         continue;
                     }
-                    gate = Native::Cz(a, b);
+                    gate = NativeGate::Cz(a, b);
                 }
             }
             match gate {
-                Native::Rotate(site, rotation) => match needs[site] {
+                NativeGate::Rotate(site, rotation) => match needs[site] {
                     Need::Nothing => continue,
                     Need::Value if rotation.is_diagonal() => continue,
                     _ if rotation.mixes() => needs[site] = Need::Amplitudes,
                     _ => {}
                 },
-                Native::Cz(a, b) | Native::CzSwap(a, b) | Native::Swap(a, b) => {
+                NativeGate::Cz(a, b) | NativeGate::CzSwap(a, b) | NativeGate::Swap(a, b) => {
                     let interferes = [needs[a], needs[b]].contains(&Need::Amplitudes);
                     let is_unneeded = [needs[a], needs[b]] == [Need::Nothing; 2];
-                    if is_unneeded || !interferes && gate == Native::Cz(a, b) {
+                    if is_unneeded || !interferes && gate == NativeGate::Cz(a, b) {
                         continue;
                     }
                     for site in [a, b] {

@@ -17,7 +17,7 @@ pub enum Rotation {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Native {
+pub enum NativeGate {
     Rotate(Site, Rotation),
     Cz(Site, Site),
     /// A CZ and a SWAP, which together take two CZ. Where a mirror image will cancel the phase, it
@@ -27,24 +27,24 @@ pub enum Native {
 }
 
 /// Takes gates as they are spelt: to write them down, or only to add up their cost.
-pub trait Tape {
-    fn push(&mut self, gate: Native);
+pub trait GateSink {
+    fn push(&mut self, gate: NativeGate);
 
     #[inline]
     fn rotate(&mut self, site: Site, rotation: Rotation) {
-        self.push(Native::Rotate(site, rotation));
+        self.push(NativeGate::Rotate(site, rotation));
     }
 
     #[inline]
     fn cx(&mut self, control: Site, target: Site) {
         self.rotate(target, Rotation::H);
-        self.push(Native::Cz(control, target));
+        self.push(NativeGate::Cz(control, target));
         self.rotate(target, Rotation::H);
     }
 }
 
-impl Tape for Vec<Native> {
-    fn push(&mut self, gate: Native) {
+impl GateSink for Vec<NativeGate> {
+    fn push(&mut self, gate: NativeGate) {
         Vec::push(self, gate);
     }
 }
@@ -91,7 +91,7 @@ impl Rotation {
     }
 }
 
-impl Native {
+impl NativeGate {
     pub fn inverse(self) -> Self {
         match self {
             Self::Rotate(site, rotation) => Self::Rotate(site, rotation.inverse()),
@@ -173,7 +173,7 @@ impl Tally {
     }
 
     #[inline]
-    pub fn on<'a>(&'a mut self, region: &'a Region) -> impl Tape + 'a {
+    pub fn on<'a>(&'a mut self, region: &'a Region) -> impl GateSink + 'a {
         (self, region)
     }
 
@@ -192,9 +192,9 @@ impl Tally {
     }
 }
 
-impl Tape for (&mut Tally, &Region) {
+impl GateSink for (&mut Tally, &Region) {
     #[inline(always)]
-    fn push(&mut self, gate: Native) {
+    fn push(&mut self, gate: NativeGate) {
         let region = self.1;
         let rotate = |tally: &mut Tally, site, rotation| {
             tally.runs[site] = Run::then(tally.runs[site], rotation);

@@ -39,7 +39,7 @@ pub fn route(
         compile(puzzle, &options, watch).map(|compiled| compiled.synthesis.search)
     };
     let first = search(0)?;
-    if !device::is_within_reach(&first) {
+    if !device::is_routable(&first) {
         return Ok(None);
     }
     let is_renumbered = matches!(options.encoding, Encoding::Auto | Encoding::Choices);

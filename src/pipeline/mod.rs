@@ -24,6 +24,7 @@ pub use compile::{CompileOptions, Compiled, compile};
 pub use counts::Counts;
 pub use decode::{DecodeOptions, Decoded, Outcome, decode, decode_file};
 pub use estimate::{Estimate, RotationCost};
+pub(crate) use explain::CheckKind;
 pub use explain::{BoardTrial, ExplainedCheck, Explanation, PhaseMatching, explain};
 pub(crate) use sampling::Sampling;
 pub use simulate::{Simulated, simulate};

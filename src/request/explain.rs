@@ -6,6 +6,7 @@ use clap::Args;
 use itertools::Itertools;
 
 use super::figures::{counted, probability, table, whole};
+use crate::pipeline::CheckKind;
 use crate::{
     BoardTrial, CompileOptions, Encoding, Estimate, ExplainedCheck, Explanation, PhaseMatching,
     Puzzle, Result, Watch, compile, explain, render,
@@ -37,7 +38,7 @@ impl ExplainRequest {
 pub fn in_words(explanation: &Explanation) -> String {
     let Explanation { puzzle, estimate, checks, phase_matching, trial } = explanation;
     let (prepared, checked): (Vec<_>, Vec<_>) =
-        checks.iter().partition(|it| it.stage == "preparation");
+        checks.iter().partition(|it| it.kind == CheckKind::Prepared);
     let mut parts = vec![wrapped(&preparation(estimate))];
     parts.extend(listing(&prepared, trial.is_some(), false));
     parts.push(wrapped(&oracle(estimate, &checked)));
@@ -90,7 +91,7 @@ fn oracle(estimate: &Estimate, checks: &[&ExplainedCheck]) -> String {
          and undoes the checks. Their own gates take {own} CX, and the rest is their AND and any \
          lookups that they share.{}",
         counted(checks.len(), "check"),
-        if checks.iter().any(|check| check.name.contains(" number of ")) { PARITIES } else { "" }
+        if checks.iter().any(|check| check.kind == CheckKind::Parity) { PARITIES } else { "" }
     )
 }
 

@@ -4,8 +4,8 @@
 //! dephases from its first gate to its measurement, and what that leaves of a gate's reported error
 //! is depolarising. It knows nothing of crosstalk, leakage or drift.
 
-mod ensemble;
 mod timeline;
+mod trajectories;
 
 use num_complex::Complex64;
 use serde::Deserialize;
@@ -52,9 +52,9 @@ pub fn forecast(
     let timeline = Timeline::of(circuit);
     let read_right = circuit.measured.iter().map(|(_, readout)| 1.0 - readout.error());
     let fidelity = timeline.fidelity() * read_right.product::<f64>();
-    let simulated = match ensemble::batches(&timeline) {
+    let simulated = match trajectories::batches(&timeline) {
         Some(batches) => {
-            Some(ensemble::mean(&timeline, &scores(circuit, is_solution), batches, watch)?)
+            Some(trajectories::mean(&timeline, &scores(circuit, is_solution), batches, watch)?)
         }
         None => None,
     };

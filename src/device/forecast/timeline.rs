@@ -1,4 +1,4 @@
-//! A circuit as blocks on two qubits, with the faults that can strike between them.
+//! A circuit as blocks on two qubits, with the faults that can occur between them.
 
 use std::array::from_fn;
 
@@ -15,7 +15,7 @@ pub struct Timeline {
     /// `None` if some gate has more than two qubits.
     pub blocks: Option<Vec<Block>>,
     /// In order of their blocks.
-    pub hazards: Vec<Hazard>,
+    pub locations: Vec<FaultLocation>,
     pub duration: f64,
 }
 
@@ -25,30 +25,30 @@ pub struct Block {
     pub matrix: Square<4>,
 }
 
-/// A chance of a fault.
-pub struct Hazard {
+/// A place where a fault may occur.
+pub struct FaultLocation {
     pub probability: f64,
-    pub fault: Fault,
-    /// It strikes before this block, or before any later one that is the next on its qubits.
+    pub kind: FaultKind,
+    /// It occurs before this block, or before any later one that is the next on its qubits.
     pub block: usize,
     /// Each of its qubits, with the gates that the qubit has had since its last block.
     pub frames: Vec<(usize, Square<2>)>,
 }
 
 #[derive(Clone, Copy)]
-pub enum Fault {
+pub enum FaultKind {
     /// Any product of Paulis but the identity.
     Depolarising,
     PhaseFlip,
     /// A fall from 1 to 0. It is drawn with half the chance that a 1 has, whatever the state, and
     /// the state's norm makes up for that.
-    Fall,
+    Relaxation,
 }
 
 struct Builder<'a> {
     circuit: &'a Transpiled,
     blocks: Vec<Block>,
-    hazards: Vec<Hazard>,
+    locations: Vec<FaultLocation>,
     frames: Vec<Square<2>>,
     /// The time up to which each qubit's decay is entered, once it has left |0⟩.
     decayed_until: Vec<Option<f64>>,
@@ -69,7 +69,7 @@ impl Timeline {
         let mut builder = Builder {
             circuit,
             blocks: vec![],
-            hazards: vec![],
+            locations: vec![],
             frames: vec![Square::identity(); width],
             decayed_until: vec![None; width],
         };
@@ -77,16 +77,16 @@ impl Timeline {
         for &(qubit, _) in &circuit.measured {
             builder.decay(qubit, 0.0);
         }
-        (0..width).for_each(|it| builder.close([it, (it + 1) % width], Square::identity()));
+        (0..width).for_each(|it| builder.end_block([it, (it + 1) % width], Square::identity()));
 
-        let Builder { blocks, hazards, .. } = builder;
+        let Builder { blocks, locations, .. } = builder;
         let blocks = circuit.gates.iter().all(|gate| gate.qubits.len() <= 2).then_some(blocks);
-        Self { width, blocks, hazards, duration: -next_start.into_iter().fold(0.0, f64::min) }
+        Self { width, blocks, locations, duration: -next_start.into_iter().fold(0.0, f64::min) }
     }
 
-    /// The chance that no fault strikes.
+    /// The chance that no fault occurs.
     pub fn fidelity(&self) -> f64 {
-        self.hazards.iter().map(|hazard| 1.0 - hazard.probability).product()
+        self.locations.iter().map(|location| 1.0 - location.probability).product()
     }
 }
 
@@ -102,36 +102,47 @@ impl Builder<'_> {
                 let matrix = Square::from_fn(|row, column| circuit.entry(gate, row, column));
                 self.frames[qubit] = matrix * self.frames[qubit];
             }
-            [a, b] => self.close([a, b], Square::from_fn(|row, at| circuit.entry(gate, row, at))),
+            [a, b] => {
+                self.end_block([a, b], Square::from_fn(|row, at| circuit.entry(gate, row, at)))
+            }
             _ => {}
         }
         // The reported error includes the decay during the gate, which is entered later.
         let rates = gate.qubits.iter().map(|&qubit| circuit.decay[qubit].fault_rate());
         let faults = gate.calibration.fault_probability(gate.qubits.len());
-        self.risk(faults - duration * rates.sum::<f64>(), Fault::Depolarising, &gate.qubits);
+        self.add_location(
+            faults - duration * rates.sum::<f64>(),
+            FaultKind::Depolarising,
+            &gate.qubits,
+        );
     }
 
     fn decay(&mut self, qubit: usize, until: f64) {
         let Some(since) = self.decayed_until[qubit].as_mut() else { return };
         let (time, decay) = (until - std::mem::replace(since, until), self.circuit.decay[qubit]);
         let half_chance = |rate: f64| -(-rate * time).exp_m1() / 2.0;
-        self.risk(half_chance(decay.dephasing()), Fault::PhaseFlip, &[qubit]);
+        self.add_location(half_chance(decay.dephasing()), FaultKind::PhaseFlip, &[qubit]);
         let fall = half_chance(decay.relaxation);
-        self.risk(fall, Fault::Fall, &[qubit]);
+        self.add_location(fall, FaultKind::Relaxation, &[qubit]);
         // Without a fall, a 1 becomes less likely. The floor keeps the frame invertible.
         let stays = [1.0, (1.0 - 2.0 * fall).max(1e-3)].map(|it| (it / (1.0 - fall)).sqrt());
         let damping = Square::from_fn(|row, at| if row == at { stays[row] } else { 0.0 }.into());
         self.frames[qubit] = damping * self.frames[qubit];
     }
 
-    fn risk(&mut self, probability: f64, fault: Fault, qubits: &[usize]) {
+    fn add_location(&mut self, probability: f64, kind: FaultKind, qubits: &[usize]) {
         if probability > 0.0 {
             let frames = qubits.iter().map(|&qubit| (qubit, self.frames[qubit])).collect();
-            self.hazards.push(Hazard { probability, fault, block: self.blocks.len(), frames });
+            self.locations.push(FaultLocation {
+                probability,
+                kind,
+                block: self.blocks.len(),
+                frames,
+            });
         }
     }
 
-    fn close(&mut self, qubits: [usize; 2], gate: Square<4>) {
+    fn end_block(&mut self, qubits: [usize; 2], gate: Square<4>) {
         let [low, high] =
             qubits.map(|it| std::mem::replace(&mut self.frames[it], Square::identity()));
         let both = Square::from_fn(|row, at| low.0[row & 1][at & 1] * high.0[row >> 1][at >> 1]);

@@ -6,20 +6,20 @@ use std::collections::BinaryHeap;
 
 use rustc_hash::FxHashSet;
 
+use super::heuristic::Heuristic;
+use super::legal_moves;
 use super::moves::{Move, Roots};
-use super::options;
-use super::outlook::Outlook;
-use super::placement::{Placement, Scribe};
+use super::placement::{MoveSink, Placement};
 use crate::circuit::Angle;
 use crate::device::logic::Logic;
-use crate::device::native::{Native, Tally, Tape};
+use crate::device::native::{GateSink, NativeGate, Tally};
 use crate::device::region::Region;
 use crate::device::site::{Site, Sites};
 use crate::synth::Wire;
 use crate::{Result, Watch};
 
 /// A level that has led nowhere yet may take this many more placements.
-const PATIENCE: usize = 400;
+const EXTRA_BREADTH: usize = 400;
 
 /// A measurement happens once in a shot, and a routed half about this often.
 const HALVES: f32 = 4.0;
@@ -38,7 +38,7 @@ struct Visit {
     origin: Option<(usize, Move)>,
 }
 
-/// Moves that wait for their turn, best guess first.
+/// Moves that wait for their turn, lowest estimate first.
 #[derive(Default)]
 struct Queue {
     order: BinaryHeap<Reverse<(u32, u32)>>,
@@ -48,7 +48,7 @@ struct Queue {
 struct Beam<'a> {
     logic: &'a Logic,
     region: &'a Region,
-    outlook: Outlook<'a>,
+    heuristic: Heuristic<'a>,
     visits: Vec<Visit>,
     moves: Vec<Move>,
     /// Each with half of its marker's faults, and its last visit.
@@ -63,10 +63,11 @@ pub fn paths(
     count: usize,
     watch: &dyn Watch,
 ) -> Result<Vec<Path>> {
-    let outlook = Outlook::new(logic, region);
-    let mut beam = Beam { logic, region, outlook, visits: vec![], moves: vec![], endings: vec![] };
+    let heuristic = Heuristic::new(logic, region);
+    let mut beam =
+        Beam { logic, region, heuristic, visits: vec![], moves: vec![], endings: vec![] };
     let mut tally = Tally::default();
-    let placement = Placement::start(logic, region.sites, operands, &mut beam.scribe(&mut tally));
+    let placement = Placement::start(logic, region.sites, operands, &mut beam.sink(&mut tally));
     let (mut level, mut next) = (Queue::default(), Queue::default());
     beam.visit(Visit { placement, tally, origin: None }, &mut level, &mut next);
 
@@ -75,7 +76,7 @@ pub fn paths(
         let mut seen = FxHashSet::default();
         while let Some(origin) = level.pop() {
             let is_stuck = next.order.is_empty() && beam.endings.is_empty();
-            if seen.len() >= breadth + if is_stuck { PATIENCE } else { 0 } {
+            if seen.len() >= breadth + if is_stuck { EXTRA_BREADTH } else { 0 } {
                 break;
             }
             let visit = beam.after(origin);
@@ -97,46 +98,46 @@ pub fn paths(
 }
 
 impl<'a> Beam<'a> {
-    fn scribe<'b>(&self, tally: &'b mut Tally) -> Accountant<'b>
+    fn sink<'b>(&self, tally: &'b mut Tally) -> CostSink<'b>
     where
         'a: 'b,
     {
-        Accountant { tally, logic: self.logic, region: self.region }
+        CostSink { tally, logic: self.logic, region: self.region }
     }
 
     #[inline]
     fn after(&self, origin: (usize, Move)) -> Visit {
         let before = &self.visits[origin.0];
         let (mut placement, mut tally) = (before.placement.clone(), before.tally);
-        placement.play(origin.1, self.logic, &mut self.scribe(&mut tally));
+        placement.play(origin.1, self.logic, &mut self.sink(&mut tally));
         Visit { placement, tally, origin: Some(origin) }
     }
 
     fn visit(&mut self, visit: Visit, level: &mut Queue, next: &mut Queue) {
         let at = self.visits.len();
-        if let Some(roots) = options::roots(&visit.placement, self.logic, self.region) {
+        if let Some(roots) = legal_moves::roots(&visit.placement, self.logic, self.region) {
             let mut marked = visit.tally;
             roots.spell(Angle::PI, &mut marked.on(self.region));
-            let [before, after] = [&visit.tally, &marked].map(|tally| self.outlook.faults(tally));
+            let [before, after] = [&visit.tally, &marked].map(|tally| self.heuristic.faults(tally));
             self.endings.push((f32::midpoint(before, after), at, roots));
         }
         self.moves.clear();
-        options::moves(&visit.placement, self.logic, self.region, &mut self.moves);
+        legal_moves::moves(&visit.placement, self.logic, self.region, &mut self.moves);
         self.visits.push(visit);
         for &step in &self.moves {
             let Visit { placement, tally, .. } = self.after((at, step));
-            if let Some(guess) = self.outlook.guess(&placement, &tally) {
+            if let Some(estimate) = self.heuristic.estimate(&placement, &tally) {
                 let advances = matches!(step, Move::Flip(..) | Move::Join(_));
-                if advances { &mut *next } else { &mut *level }.push(guess, (at, step));
+                if advances { &mut *next } else { &mut *level }.push(estimate, (at, step));
             }
         }
     }
 }
 
 impl Queue {
-    fn push(&mut self, guess: f32, origin: (usize, Move)) {
+    fn push(&mut self, estimate: f32, origin: (usize, Move)) {
         // Numbers that are not negative have their bits in the same order.
-        self.order.push(Reverse((guess.to_bits(), self.origins.len() as u32)));
+        self.order.push(Reverse((estimate.to_bits(), self.origins.len() as u32)));
         self.origins.push(origin);
     }
 
@@ -146,20 +147,20 @@ impl Queue {
 }
 
 /// Adds up the cost of moves.
-struct Accountant<'a> {
+struct CostSink<'a> {
     tally: &'a mut Tally,
     logic: &'a Logic,
     region: &'a Region,
 }
 
-impl Tape for Accountant<'_> {
+impl GateSink for CostSink<'_> {
     #[inline(always)]
-    fn push(&mut self, gate: Native) {
+    fn push(&mut self, gate: NativeGate) {
         self.tally.on(self.region).push(gate);
     }
 }
 
-impl Scribe for Accountant<'_> {
+impl MoveSink for CostSink<'_> {
     fn place(&mut self, wire: Wire, site: Site) {
         if wire.index() < self.logic.search_wires {
             self.tally.faults += self.region.readout_error[site] / HALVES;

@@ -5,18 +5,18 @@
 //! half may leave phases and garbage behind, so a SWAP takes two CZ, or one onto a clean site.
 
 mod beam;
+mod heuristic;
+mod legal_moves;
 mod moves;
-mod options;
-mod outlook;
 mod placement;
 
 use rustc_hash::FxHashMap;
 
 use self::beam::Path;
 pub use self::moves::Roots;
-use self::placement::{Placement, Scribe};
+use self::placement::{MoveSink, Placement};
 use super::logic::Logic;
-use super::native::{Native, Rotation, Tape};
+use super::native::{GateSink, NativeGate, Rotation};
 use super::region::Region;
 use super::site::{PerSite, Site, Sites};
 use crate::synth::Wire;
@@ -25,7 +25,7 @@ use crate::{Result, Watch};
 /// A search on the sites of a region, before a schedule says how often and by which phase it turns.
 #[derive(Clone, Debug)]
 pub struct Routing {
-    pub preparation: Vec<Native>,
+    pub preparation: Vec<NativeGate>,
     pub oracle: Half,
     pub reflection: Half,
     /// Where the preparation leaves each search bit.
@@ -35,7 +35,7 @@ pub struct Routing {
 /// Gates that leave 0 on all roots exactly for the states that are to be marked.
 #[derive(Clone, Debug)]
 pub struct Half {
-    pub gates: Vec<Native>,
+    pub gates: Vec<NativeGate>,
     pub roots: Roots,
 }
 
@@ -78,8 +78,8 @@ pub fn route(
 struct Record {
     search_wires: usize,
     is_prepared: bool,
-    preparation: Vec<Native>,
-    oracle: Vec<Native>,
+    preparation: Vec<NativeGate>,
+    oracle: Vec<NativeGate>,
     deferred: Vec<(Wire, Rotation)>,
     /// For each site, where the preparation has brought its contents from.
     origins: PerSite<Site>,
@@ -99,22 +99,22 @@ impl Record {
     }
 }
 
-impl Tape for Record {
-    fn push(&mut self, gate: Native) {
+impl GateSink for Record {
+    fn push(&mut self, gate: NativeGate) {
         if self.is_prepared {
             return self.oracle.push(gate);
         }
-        if let Native::Swap(a, b) | Native::CzSwap(a, b) = gate {
+        if let NativeGate::Swap(a, b) | NativeGate::CzSwap(a, b) = gate {
             self.origins.swap(a, b);
         }
         self.preparation.push(gate);
     }
 }
 
-impl Scribe for Record {
+impl MoveSink for Record {
     fn place(&mut self, wire: Wire, site: Site) {
         for (_, rotation) in self.deferred.extract_if(.., |(deferred, _)| *deferred == wire) {
-            self.preparation.push(Native::Rotate(site, rotation));
+            self.preparation.push(NativeGate::Rotate(site, rotation));
             if rotation.mixes() {
                 self.coins = self.coins | self.origins[site];
             }
@@ -122,7 +122,7 @@ impl Scribe for Record {
         self.ends.insert(wire, site);
     }
 
-    fn toss(&mut self, site: Site) {
+    fn superpose(&mut self, site: Site) {
         self.coins = self.coins | self.origins[site];
     }
 

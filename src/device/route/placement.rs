@@ -10,10 +10,10 @@ use std::hash::BuildHasher;
 
 use rustc_hash::FxBuildHasher;
 
-use super::moves::{Move, Stance};
+use super::moves::{Arrangement, Move};
 use crate::bits::ones;
 use crate::device::logic::{Logic, MAX_WIRES, Operation, WINDOW};
-use crate::device::native::{Native, Rotation, Tape};
+use crate::device::native::{GateSink, NativeGate, Rotation};
 use crate::device::site::{PerSite, Site, Sites};
 use crate::synth::Wire;
 
@@ -34,8 +34,8 @@ pub struct Placement {
     unplaced_search_wires: usize,
 }
 
-/// Hears what a move does.
-pub trait Scribe: Tape {
+/// Takes the gates of a move, and what it does to the wires.
+pub trait MoveSink: GateSink {
     /// The wire has its first site, and the rotations that it has had so far belong there.
     fn place(&mut self, wire: Wire, site: Site);
 
@@ -43,11 +43,11 @@ pub trait Scribe: Tape {
     fn defer(&mut self, _wire: Wire, _rotation: Rotation) {}
 
     /// The next gates put this site in superposition.
-    fn toss(&mut self, _site: Site) {}
+    fn superpose(&mut self, _site: Site) {}
 
     fn turn(&mut self, site: Site, rotation: Rotation) {
         if rotation.mixes() {
-            self.toss(site);
+            self.superpose(site);
         }
         self.rotate(site, rotation);
     }
@@ -58,7 +58,7 @@ pub trait Scribe: Tape {
 
 impl Placement {
     /// Every site is clean, but for the `operands`.
-    pub fn start(logic: &Logic, sites: Sites, operands: Sites, scribe: &mut impl Scribe) -> Self {
+    pub fn start(logic: &Logic, sites: Sites, operands: Sites, sink: &mut impl MoveSink) -> Self {
         let mut start = Self {
             next: 0,
             done: 0,
@@ -71,9 +71,9 @@ impl Placement {
             unplaced_search_wires: logic.search_wires,
         };
         if logic.prepared_at == 0 {
-            scribe.prepared(&start);
+            sink.prepared(&start);
         }
-        start.do_what_is_free(logic, scribe);
+        start.do_what_is_free(logic, sink);
         start
     }
 
@@ -84,7 +84,7 @@ impl Placement {
 
     /// Where the wire is, or else where it could start.
     #[inline]
-    pub fn options(&self, wire: Wire, logic: &Logic) -> Sites {
+    pub fn possible_sites(&self, wire: Wire, logic: &Logic) -> Sites {
         match self.site(wire) {
             Some(site) => site.into(),
             None if wire.index() < logic.search_wires => self.vacant,
@@ -143,60 +143,66 @@ impl Placement {
     }
 
     #[inline]
-    pub fn play(&mut self, step: Move, logic: &Logic, scribe: &mut impl Scribe) {
+    pub fn play(&mut self, step: Move, logic: &Logic, sink: &mut impl MoveSink) {
         match step {
-            Move::Place(wire, site) => self.place(wire, site, logic, scribe),
+            Move::Place(wire, site) => self.place(wire, site, logic, sink),
             Move::Swap(a, b) => {
                 let is_exact = logic.interferes && self.is_preparing(logic);
-                scribe.push(if is_exact { Native::Swap(a, b) } else { Native::CzSwap(a, b) });
+                sink.push(if is_exact { NativeGate::Swap(a, b) } else { NativeGate::CzSwap(a, b) });
                 return self.exchange(a, b, logic);
             }
             Move::Copy { from, to } => {
-                scribe.cx(from, to);
+                sink.cx(from, to);
                 if self.operands.contains(from) {
                     return self.replace(from.into(), to);
                 }
                 self.occupy(to);
                 return self.exchange(from, to, logic);
             }
-            Move::Join(stance) => {
-                stance.spell_join(scribe);
-                let operands = stance.inner.into_iter().chain([stance.outer]).collect();
-                self.replace(operands, stance.target);
-                return self.follow(stance, logic);
+            Move::Join(arrangement) => {
+                arrangement.spell_join(sink);
+                let operands = arrangement.inner.into_iter().chain([arrangement.outer]).collect();
+                self.replace(operands, arrangement.target);
+                return self.follow(arrangement, logic);
             }
-            Move::Flip(at, stance) => self.flip(at as usize, stance, logic, scribe),
+            Move::Flip(at, arrangement) => self.flip(at as usize, arrangement, logic, sink),
         }
-        self.do_what_is_free(logic, scribe);
+        self.do_what_is_free(logic, sink);
     }
 
-    fn flip(&mut self, at: usize, stance: Stance, logic: &Logic, scribe: &mut impl Scribe) {
+    fn flip(
+        &mut self,
+        at: usize,
+        arrangement: Arrangement,
+        logic: &Logic,
+        sink: &mut impl MoveSink,
+    ) {
         let flip = logic.operations[at];
         let Operation::Flip { controls: (first, second), target, tilt } = flip else {
-            unreachable!("only a flip has a stance")
+            unreachable!("only a flip has an arrangement")
         };
         let (outer, inner) = match second {
-            Some(second) if !stance.is_reversed => (second, Some(first)),
+            Some(second) if !arrangement.is_reversed => (second, Some(first)),
             _ => (first, second),
         };
-        let inner = inner.map(|control| control.wire).zip(stance.inner);
+        let inner = inner.map(|control| control.wire).zip(arrangement.inner);
         for (wire, site) in
-            [(target, stance.target), (outer.wire, stance.outer)].into_iter().chain(inner)
+            [(target, arrangement.target), (outer.wire, arrangement.outer)].into_iter().chain(inner)
         {
             if self.site(wire).is_none() {
-                self.place(wire, site, logic, scribe);
+                self.place(wire, site, logic, sink);
             }
         }
         if tilt.is_some() {
-            scribe.toss(stance.target);
+            sink.superpose(arrangement.target);
         }
-        stance.spell_flip(flip, scribe);
-        self.follow(stance, logic);
-        self.finish(at, logic, scribe);
+        arrangement.spell_flip(flip, sink);
+        self.follow(arrangement, logic);
+        self.finish(at, logic, sink);
     }
 
     /// Does the operations that need no choice, for as long as there are any.
-    fn do_what_is_free(&mut self, logic: &Logic, scribe: &mut impl Scribe) {
+    fn do_what_is_free(&mut self, logic: &Logic, sink: &mut impl MoveSink) {
         loop {
             let is_free = |&(_, operation, is_ready): &(_, Operation, bool)| match operation {
                 Operation::Flip { .. } => false,
@@ -210,8 +216,8 @@ impl Placement {
             let Some((at, operation, _)) = self.pending(logic).find(is_free) else { return };
             match operation {
                 Operation::Rotate(wire, rotation) => match self.site(wire) {
-                    Some(site) => scribe.turn(site, rotation),
-                    None => scribe.defer(wire, rotation),
+                    Some(site) => sink.turn(site, rotation),
+                    None => sink.defer(wire, rotation),
                 },
                 Operation::Release(wire) => {
                     if let Some(site) = self.retire(wire) {
@@ -225,27 +231,27 @@ impl Placement {
                 }
                 Operation::Flip { .. } | Operation::Place(_) => {}
             }
-            self.finish(at, logic, scribe);
+            self.finish(at, logic, sink);
         }
     }
 
-    fn finish(&mut self, at: usize, logic: &Logic, scribe: &mut impl Scribe) {
+    fn finish(&mut self, at: usize, logic: &Logic, sink: &mut impl MoveSink) {
         let was_preparing = self.is_preparing(logic);
         self.done |= 1 << (at - self.next);
         let run = self.done.trailing_ones();
         self.done = self.done.unbounded_shr(run);
         self.next += run as usize;
         if was_preparing && !self.is_preparing(logic) {
-            scribe.prepared(self);
+            sink.prepared(self);
         }
     }
 
-    fn place(&mut self, wire: Wire, site: Site, logic: &Logic, scribe: &mut impl Scribe) {
+    fn place(&mut self, wire: Wire, site: Site, logic: &Logic, sink: &mut impl MoveSink) {
         self.occupy(site);
         self.sites[wire.index()] = Some(site);
         self.wires[site] = Some(wire.0 as u8);
         self.unplaced_search_wires -= usize::from(wire.index() < logic.search_wires);
-        scribe.place(wire, site);
+        sink.place(wire, site);
     }
 
     fn retire(&mut self, wire: Wire) -> Option<Site> {
@@ -274,9 +280,9 @@ impl Placement {
     }
 
     #[inline]
-    fn follow(&mut self, stance: Stance, logic: &Logic) {
-        if stance.exchanges() {
-            self.exchange(stance.outer, stance.target, logic);
+    fn follow(&mut self, arrangement: Arrangement, logic: &Logic) {
+        if arrangement.exchanges() {
+            self.exchange(arrangement.outer, arrangement.target, logic);
         }
     }
 

@@ -78,6 +78,18 @@ pub struct ExplainedCheck {
     pub cx: u64,
     /// `None` without a board, or if an earlier failure leaves this check nothing to decide.
     pub passed: Option<bool>,
+    pub(crate) kind: CheckKind,
+}
+
+/// How a circuit sees to a condition.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum CheckKind {
+    /// A register has only options that meet it.
+    Prepared,
+    /// The oracle tests how often a line holds some numbers, modulo 2.
+    Parity,
+    /// The oracle tests the condition itself.
+    Direct,
 }
 
 /// One board, run through the gates.
@@ -114,6 +126,7 @@ pub fn explain(compiled: &Compiled, board: Option<&str>, watch: &dyn Watch) -> R
         qubits: check.qubits(&search.oracle).into_iter().map(Qubit::index).collect(),
         cx: small(&check.cost(&search.oracle).cx),
         passed: results.as_ref().and_then(|results| results[place]),
+        kind: if check.subject.is_parity { CheckKind::Parity } else { CheckKind::Direct },
     }));
     let (estimate, marked) = (compiled.estimate(), path.as_ref().is_some_and(|it| it.is_marked));
     if is_tree {
@@ -124,6 +137,7 @@ pub fn explain(compiled: &Compiled, board: Option<&str>, watch: &dyn Watch) -> R
             qubits: numbers(touched.chain(search.oracle.roots.iter().copied())),
             cx: small(&estimate.oracle.cx),
             passed: is_prepared.then_some(marked),
+            kind: CheckKind::Direct,
         });
     }
     let trial = values.map(|values| BoardTrial {
@@ -173,6 +187,7 @@ impl<'a> Registers<'a> {
                 cx: spent[bits.clone()].iter().sum(),
                 qubits: bits.collect(),
                 passed,
+                kind: CheckKind::Prepared,
             })
         };
         let search = self.compiled.search();
@@ -230,7 +245,7 @@ fn small(count: &BigUint) -> u64 {
 
 impl Serialize for Explanation {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let check = |ExplainedCheck { name, stage, qubits, cx, passed }: &ExplainedCheck| {
+        let check = |ExplainedCheck { name, stage, qubits, cx, passed, .. }: &ExplainedCheck| {
             let mut row = json!({ "name": name, "stage": stage, "qubits": qubits, "cx": cx });
             if self.trial.is_some() {
                 row["passed"] = json!(passed);

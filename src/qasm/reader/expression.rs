@@ -103,7 +103,7 @@ const NEGATION_BINDING: u8 = 5;
 
 /// What follows the `(` of a gate's arguments, up to and with the `)`.
 pub fn arguments<'a>(mut input: &'a str, parameters: &Names) -> Parsed<'a, Arguments> {
-    let mut yard = Yard::default();
+    let mut yard = ShuntingYard::default();
     let mut count = 0;
     loop {
         if let Ok((rest, ())) = mark(")")(input) {
@@ -119,7 +119,7 @@ pub fn arguments<'a>(mut input: &'a str, parameters: &Names) -> Parsed<'a, Argum
 
 /// The state of Dijkstra's shunting-yard algorithm.
 #[derive(Default)]
-struct Yard {
+struct ShuntingYard {
     terms: Vec<Term>,
     waiting: Vec<Waiting>,
 }
@@ -131,7 +131,7 @@ enum Waiting {
     Bracket(Option<Term>),
 }
 
-impl Yard {
+impl ShuntingYard {
     fn expression<'a>(&mut self, mut input: &'a str, parameters: &Names) -> Parsed<'a, ()> {
         loop {
             (input, ()) = self.operand(input, parameters)?;

@@ -31,27 +31,27 @@ impl Kind {
 
 #[derive(Default)]
 pub struct Registers {
-    pub quantum: Bank,
-    pub classical: Bank,
+    pub quantum: RegisterList,
+    pub classical: RegisterList,
     names: FxHashMap<String, Entry>,
 }
 
 /// The registers of one kind.
 #[derive(Default)]
-pub struct Bank {
+pub struct RegisterList {
     pub registers: Vec<Register>,
     total_size: usize,
 }
 
 struct Entry {
     kind: Kind,
-    /// The place of the register in its bank.
+    /// The place of the register in its list.
     place: usize,
     start: usize,
     size: usize,
 }
 
-/// The qubits or bits of an operand, counted across their bank.
+/// The qubits or bits of an operand, counted across their list.
 #[derive(Clone, Copy)]
 pub enum Selection {
     One(usize),
@@ -80,18 +80,18 @@ impl Registers {
         if self.names.contains_key(name) {
             return Err(Cause::mistake(format!("{} is already declared", quote(name))).at(name));
         }
-        let bank = match kind {
+        let list = match kind {
             Kind::Quantum => &mut self.quantum,
             Kind::Classical => &mut self.classical,
         };
-        let (place, start, size) = (bank.registers.len(), bank.total_size, saturating_parse(size));
+        let (place, start, size) = (list.registers.len(), list.total_size, saturating_parse(size));
         if size > MAX_QUBITS - start || place == MAX_QUBITS {
             let unit = kind.unit();
             let message = format!("a circuit has at most {MAX_QUBITS} {unit}s; declare fewer");
             return Err(Cause::Limit(message).at(name));
         }
-        bank.registers.push(Register { name: name.into(), size });
-        bank.total_size += size;
+        list.registers.push(Register { name: name.into(), size });
+        list.total_size += size;
         self.names.insert(name.into(), Entry { kind, place, start, size });
         Ok(())
     }

@@ -1,4 +1,4 @@
-//! A circuit diagram, folded into rows like a line of music.
+//! A circuit diagram, wrapped into rows.
 
 use std::ops::Range;
 
@@ -11,7 +11,7 @@ use super::canvas::{
     text_width,
 };
 use super::glyph::{Glyph, Symbol, extent};
-use super::score::{Annotations, Bracket, Detail, Score};
+use super::schematic::{Annotations, Bracket, Detail, Schematic};
 use crate::circuit::{Circuit, Register};
 use crate::render::numerals::counted;
 
@@ -47,7 +47,7 @@ pub fn circuit(circuit: &Circuit) -> String {
 
 /// The same, with names for its wires and bands over its gates.
 pub fn annotated_circuit(circuit: &Circuit, annotations: &Annotations) -> String {
-    let diagram = Diagram::new(Score::of(circuit, annotations));
+    let diagram = Diagram::new(Schematic::of(circuit, annotations));
     let rows = diagram.rows();
     let height = rows.len() * (diagram.row_height() + ROW_GAP) - ROW_GAP;
     let right = rows.iter().map(|row| diagram.x(row, row.end)).fold(0, usize::max) + MARGIN;
@@ -65,7 +65,7 @@ pub fn annotated_circuit(circuit: &Circuit, annotations: &Annotations) -> String
 }
 
 struct Diagram<'c> {
-    score: Score<'c>,
+    schematic: Schematic<'c>,
     scale: Scale,
     /// Where each column starts, and the last one ends, before folding.
     offsets: Vec<usize>,
@@ -76,14 +76,14 @@ struct Diagram<'c> {
 }
 
 impl<'c> Diagram<'c> {
-    fn new(score: Score<'c>) -> Self {
-        let scale = if score.detail == Detail::Gates { GATES } else { BLOCKS };
+    fn new(schematic: Schematic<'c>) -> Self {
+        let scale = if schematic.detail == Detail::Gates { GATES } else { BLOCKS };
         let column_width = |symbols: &Vec<Symbol>| {
             let glyphs = symbols.iter().flatten().map(|(_, glyph)| scale.width(glyph));
             glyphs.fold(0, usize::max) + scale.gap
         };
-        let mut widths = score.columns.iter().map(column_width).collect_vec();
-        for span in &score.spans {
+        let mut widths = schematic.columns.iter().map(column_width).collect_vec();
+        for span in &schematic.spans {
             let spanned = &mut widths[span.columns.clone()];
             let lack = title_width(&span.title).saturating_sub(spanned.iter().sum());
             let share = lack.div_ceil(spanned.len());
@@ -91,29 +91,32 @@ impl<'c> Diagram<'c> {
         }
         let mut offsets = vec![0];
         widths.iter().for_each(|width| offsets.push(offsets[offsets.len() - 1] + width));
-        let names = score.wires.iter().flat_map(wire_label).map(|it| text_width(&it, LABEL_SIZE));
+        let names =
+            schematic.wires.iter().flat_map(wire_label).map(|it| text_width(&it, LABEL_SIZE));
         let left = MARGIN + names.fold(0, usize::max) + 2 * PADDING;
-        let top = score.spans.iter().map(|span| span.depth + 1).fold(0, usize::max) * SPAN_HEIGHT;
-        Self { score, scale, offsets, left, top }
+        let top =
+            schematic.spans.iter().map(|span| span.depth + 1).fold(0, usize::max) * SPAN_HEIGHT;
+        Self { schematic, scale, offsets, left, top }
     }
 
     /// The columns of each row. The rows are about equally long.
     fn rows(&self) -> Vec<Range<usize>> {
-        let length = self.offsets[self.score.columns.len()];
+        let length = self.offsets[self.schematic.columns.len()];
         let count = length.div_ceil(MAX_ROW_WIDTH).max(1);
         let fold = |row| {
             let even = length * row / count;
             let shift = |start: &usize| self.offsets[*start].abs_diff(even);
-            let starts = self.score.spans.iter().map(|span| span.columns.start);
+            let starts = self.schematic.spans.iter().map(|span| span.columns.start);
             let near = starts.filter(|start| shift(start) <= MAX_FOLD_SHIFT).min_by_key(shift);
             near.unwrap_or_else(|| self.offsets.partition_point(|&offset| offset < even))
         };
-        let folds = [0].into_iter().chain((1..count).map(fold)).chain([self.score.columns.len()]);
+        let folds =
+            [0].into_iter().chain((1..count).map(fold)).chain([self.schematic.columns.len()]);
         folds.tuple_windows().map(|(start, end)| start..end).collect()
     }
 
     fn row_height(&self) -> usize {
-        self.top + self.score.wires.len() * self.scale.pitch
+        self.top + self.schematic.wires.len() * self.scale.pitch
     }
 
     /// The left side of a column, in its row.
@@ -127,13 +130,13 @@ impl<'c> Diagram<'c> {
 
     fn row(&self, row: &Range<usize>) -> Group {
         let mut group = Group::new();
-        self.score.spans.iter().for_each(|span| self.span(&mut group, row, span));
-        for (wire, register) in self.score.wires.iter().enumerate() {
+        self.schematic.spans.iter().for_each(|span| self.span(&mut group, row, span));
+        for (wire, register) in self.schematic.wires.iter().enumerate() {
             self.wire(&mut group, self.y(wire), self.x(row, row.end) + MARGIN, register);
         }
         for column in row.clone() {
             let x = self.x(row, column).midpoint(self.x(row, column + 1));
-            for symbol in &self.score.columns[column] {
+            for symbol in &self.schematic.columns[column] {
                 if let (2.., Range { start, end }) = (symbol.len(), extent(symbol)) {
                     group.append(strokes([[(x, self.y(start)), (x, self.y(end - 1))]], ACCENT, 2));
                 }
@@ -176,7 +179,7 @@ impl<'c> Diagram<'c> {
 
     /// Explains the one glyph that is not standard, if it is used.
     fn legend(&self, y: usize) -> Option<Group> {
-        let mut glyphs = self.score.columns.iter().flatten().flatten();
+        let mut glyphs = self.schematic.columns.iter().flatten().flatten();
         let (_, glyph) = glyphs.find(|(_, glyph)| *glyph == Glyph::RelativeFlip)?;
         let meaning = text((MARGIN + 3 * FLIP_RADIUS, y), LABEL_SIZE, "relative-phase Toffoli");
         let mut group = Group::new().add(meaning.set("text-anchor", "start").set("fill", MUTED));

@@ -8,7 +8,7 @@ use super::canvas::{
     self, ACCENT, FAINT, INK, MARGIN, MUTED, Point, rectangle, strokes, text, text_width,
 };
 use crate::puzzle::kenken::{Cell, Grid, KenKen, Rules};
-use crate::render::cages::{Rooms, Signs, captions};
+use crate::render::cages::{Partition, Signs, captions};
 
 const CELL: usize = 72;
 const WALL: usize = 4;
@@ -23,13 +23,13 @@ const SIGN: (isize, isize) = (5, 7);
 const LINE: usize = 20;
 
 pub fn draw(puzzle: &KenKen, grid: Option<&Grid>) -> String {
-    let (size, signs, cages) = (puzzle.size(), Signs::of(puzzle), Rooms::cages(puzzle));
+    let (size, signs, cages) = (puzzle.size(), Signs::of(puzzle), Partition::cages(puzzle));
     let side = size * CELL + 2 * MARGIN;
     let title = format!("A {size}×{size} {}", puzzle.rules().name());
     let mut page = canvas::page(&title, (side, side + signs.others.len() * LINE));
     match puzzle.rules() {
         Rules::KenKen => draw_walls(&mut page, size, &cages),
-        Rules::Sudoku(_) => draw_walls(&mut page, size, &Rooms::boxes(puzzle)),
+        Rules::Sudoku(_) => draw_walls(&mut page, size, &Partition::boxes(puzzle)),
         Rules::Futoshiki => draw_signs(&mut page, puzzle, &signs),
     }
     let is_killer = puzzle.boxes().is_some() && !puzzle.cages().is_empty();
@@ -61,27 +61,27 @@ pub fn draw(puzzle: &KenKen, grid: Option<&Grid>) -> String {
     canvas::finish(&page)
 }
 
-fn draw_walls(page: &mut Document, size: usize, rooms: &Rooms) {
+fn draw_walls(page: &mut Document, size: usize, parts: &Partition) {
     let rules = |at| [[corner(at, 0), corner(at, size)], [corner(0, at), corner(size, at)]];
     page.append(strokes((0..=size).flat_map(rules), FAINT, 1));
     let walls = iproduct!(0..=size, 0..=size).flat_map(|(row, column)| {
-        let across = rooms.has_wall_above(row, column).then(|| corner(row, column + 1));
-        let down = rooms.has_wall_before(row, column).then(|| corner(row + 1, column));
+        let across = parts.has_wall_above(row, column).then(|| corner(row, column + 1));
+        let down = parts.has_wall_before(row, column).then(|| corner(row + 1, column));
         across.into_iter().chain(down).map(move |end| [corner(row, column), end])
     });
     page.append(strokes(walls, INK, WALL).set("stroke-linecap", "square"));
 }
 
 /// A dashed line just inside the walls of each cage.
-fn killer_outlines(puzzle: &KenKen, cages: &Rooms) -> Path {
+fn killer_outlines(puzzle: &KenKen, cages: &Partition) -> Path {
     let (half, inset) = ((CELL / 2) as isize, PADDING as isize);
     let cells = puzzle.cages().iter().flat_map(|cage| &cage.cells);
     let sides = iproduct!(cells, [(0, -1), (1, 0), (0, 1), (-1, 0)]);
     let sides = sides.filter_map(|(&cell, (x, y)): (_, (isize, isize))| {
         let is_inside = |(x, y)| {
-            let room =
-                cages.room(cell.row.wrapping_add_signed(y), cell.column.wrapping_add_signed(x));
-            room == cages.room(cell.row, cell.column)
+            let part =
+                cages.part(cell.row.wrapping_add_signed(y), cell.column.wrapping_add_signed(x));
+            part == cages.part(cell.row, cell.column)
         };
         // At its end a side turns inwards, runs straight on, or turns outwards.
         let end = |(along_x, along_y): (isize, isize)| {

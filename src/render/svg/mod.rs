@@ -8,13 +8,13 @@ mod glyph;
 mod histogram;
 mod kenken;
 mod problem;
-mod score;
+mod schematic;
 mod success;
 
 pub use amplitudes::amplitudes;
 pub use circuit::{annotated_circuit, circuit};
 pub use histogram::histogram;
-pub use score::{Annotations, Band};
+pub use schematic::{Annotations, Band};
 pub use success::{success, tree_success};
 
 use crate::puzzle::{Board, Puzzle};

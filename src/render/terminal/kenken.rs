@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::styled;
 use crate::puzzle::kenken::{BoxShape, Cell, Grid, KenKen, Rules};
-use crate::render::cages::{Rooms, Signs, captions};
+use crate::render::cages::{Partition, Signs, captions};
 
 const MIN_CELL_WIDTH: usize = 5;
 const CLUE: Style = AnsiColor::Cyan.on_default();
@@ -102,7 +102,7 @@ impl Drawing<'_> {
     }
 
     fn with_cages(&self) -> String {
-        let (size, cages) = (self.puzzle.size(), Rooms::cages(self.puzzle));
+        let (size, cages) = (self.puzzle.size(), Partition::cages(self.puzzle));
         let captions = captions(self.puzzle, &cages);
         let caption = |row, column| captions.get(&Cell { row, column }).map_or("", String::as_str);
         let column_width = |column| {
@@ -110,7 +110,7 @@ impl Drawing<'_> {
                 .map(|row| caption(row, column).chars().count())
                 .fold(MIN_CELL_WIDTH, usize::max)
         };
-        let boxes = self.puzzle.boxes().map(|_| Rooms::boxes(self.puzzle));
+        let boxes = self.puzzle.boxes().map(|_| Partition::boxes(self.puzzle));
         let walls = Walls { cages, boxes, widths: (0..size).map(column_width).collect() };
         let mut text = String::new();
         for row in 0..size {
@@ -128,8 +128,8 @@ impl Drawing<'_> {
 
 /// Light walls around cages, and heavy ones around a Killer's boxes.
 struct Walls {
-    cages: Rooms,
-    boxes: Option<Rooms>,
+    cages: Partition,
+    boxes: Option<Partition>,
     widths: Vec<usize>,
 }
 
@@ -137,14 +137,14 @@ impl Walls {
     /// The line above a row.
     fn rule(&self, row: usize) -> String {
         let stretches = self.widths.iter().enumerate().map(|(column, &width)| {
-            let stretch = self.wall(|rooms| rooms.has_wall_above(row, column), ['─', '━', '┅']);
+            let stretch = self.wall(|parts| parts.has_wall_above(row, column), ['─', '━', '┅']);
             format!("{}{}", self.junction(row, column), stretch.to_string().repeat(width))
         });
         format!("{}{}\n", stretches.format(""), self.junction(row, self.widths.len()))
     }
 
     fn cells(&self, row: usize, content: impl Fn(usize, usize) -> String) -> String {
-        let wall = |column| self.wall(|rooms| rooms.has_wall_before(row, column), ['│', '┃', '┇']);
+        let wall = |column| self.wall(|parts| parts.has_wall_before(row, column), ['│', '┃', '┇']);
         let cells = self.widths.iter().enumerate();
         let cells =
             cells.map(|(column, &width)| format!("{}{}", wall(column), content(column, width)));
@@ -152,7 +152,7 @@ impl Walls {
     }
 
     /// Where a cage reaches across a box's wall, that wall is broken.
-    fn wall(&self, stands: impl Fn(&Rooms) -> bool, [light, heavy, broken]: [char; 3]) -> char {
+    fn wall(&self, stands: impl Fn(&Partition) -> bool, [light, heavy, broken]: [char; 3]) -> char {
         match (stands(&self.cages), self.boxes.as_ref().is_some_and(stands)) {
             (true, true) => heavy,
             (true, false) => light,
@@ -163,12 +163,12 @@ impl Walls {
 
     /// The top left corner of a cell.
     fn junction(&self, row: usize, column: usize) -> char {
-        let arms = |rooms: &Rooms| {
+        let arms = |parts: &Partition| {
             let walls = [
-                row > 0 && rooms.has_wall_before(row - 1, column),
-                rooms.has_wall_before(row, column),
-                column > 0 && rooms.has_wall_above(row, column - 1),
-                rooms.has_wall_above(row, column),
+                row > 0 && parts.has_wall_before(row - 1, column),
+                parts.has_wall_before(row, column),
+                column > 0 && parts.has_wall_above(row, column - 1),
+                parts.has_wall_above(row, column),
             ];
             walls.iter().positions(|&wall| wall).map(|bit| 1 << bit).sum::<usize>()
         };

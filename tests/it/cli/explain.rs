@@ -116,3 +116,12 @@ fn matched_phases_are_named_beside_what_plain_grover_gives() {
         assert!((0..=peak).all(|count| plain(count) < stated), "{matching}");
     }
 }
+
+#[test]
+fn parities_are_explained_only_where_the_oracle_checks_one() {
+    let explains = |flags: &str| {
+        let text = run(&format!("explain examples/3x3.puzzle {flags}"), "").text();
+        text.replace('\n', " ").contains("an odd number of times")
+    };
+    assert_eq!(["--encoding choices", "--encoding cells -O0"].map(explains), [true, false]);
+}

@@ -1,32 +1,33 @@
-//! Tries many pairs of a search and a region briefly, and the best of them ever more thoroughly.
+//! Chooses a search and a region. Many pairings are routed with a narrow beam, and in each further
+//! round the best few with a wider one.
 
 use itertools::{Itertools, iproduct};
 use rayon::prelude::*;
 
 use super::calibration::Device;
+use super::coupling_graph::{CouplingGraph, Load};
 use super::fitted::Fitted;
 use super::logic::Logic;
 use super::region::Region;
 use super::route::route;
 use super::site::MAX_SITES;
-use super::survey::{Load, Survey};
 use crate::synth::Search;
 use crate::{Result, Watch};
 
 /// A longer half is left to a general router: today's processors cannot run it anyway.
 const MAX_CX: usize = 1500;
 
-/// The entrants in each round, and the breadth of their beams. Four times the breadth saves only
+/// The pairings in each round, and the breadth of their beams. Four times the breadth saves only
 /// 2% more of the faults.
 const ROUNDS: [(usize, usize); 3] = [(112, 16), (16, 96), (3, 500)];
 
-/// A half with more CX gets fewer entrants, so that it takes about as long.
+/// A half with more CX gets fewer pairings, so that it takes about as long.
 const FULL_EFFORT_CX: usize = 50;
 
 /// Of each of the two largest sizes.
 const REGIONS: usize = 16;
 
-struct Entrant<'a> {
+struct Pairing<'a> {
     search: usize,
     logic: &'a Logic,
     region: &'a Region,
@@ -34,7 +35,7 @@ struct Entrant<'a> {
 }
 
 /// Whether [`fit`] takes a search of this size and with these gates.
-pub fn is_within_reach(search: &Search) -> bool {
+pub fn is_routable(search: &Search) -> bool {
     search.width <= MAX_SITES && Logic::of(search).iter().any(|logic| logic.cx_count() <= MAX_CX)
 }
 
@@ -53,26 +54,26 @@ pub fn fit(
 
     let measurements = searches[0].layout.width();
     let load = Load { two_qubit_gates: 4 * (cx + 3 * measurements), measurements };
-    let regions = regions(&Survey::of(device), width, max_qubits, load);
+    let regions = regions(&CouplingGraph::of(device), width, max_qubits, load);
 
-    // The compiler's own conjunction is the way out if the router's runs out of clean sites.
+    // The compiler's own conjunction is used only if the router's runs out of clean sites.
     for way in 0..logics.iter().map(Vec::len).max().unwrap_or(0) {
         let logics = logics.iter().enumerate().filter_map(|(at, ways)| Some((at, ways.get(way)?)));
         let logics = logics.unique_by(|(_, logic)| logic.to_string()).collect_vec();
         let ranks = iproduct!(0..regions.len(), 0..logics.len()).sorted_by_key(|(a, b)| a + b);
-        let entrants = ranks.map(|(region, logic)| {
+        let pairings = ranks.map(|(region, logic)| {
             let (search, logic) = logics[logic];
-            Entrant { search, logic, region: &regions[region], best: None }
+            Pairing { search, logic, region: &regions[region], best: None }
         });
-        if let Some(winner) = winner(entrants.collect(), cx, watch)? {
-            return Ok(Some(winner));
+        if let Some(best) = best_of(pairings.collect(), cx, watch)? {
+            return Ok(Some(best));
         }
     }
     Ok(None)
 }
 
 /// Best first.
-fn regions(survey: &Survey, width: usize, max_qubits: usize, load: Load) -> Vec<Region> {
+fn regions(graph: &CouplingGraph, width: usize, max_qubits: usize, load: Load) -> Vec<Region> {
     // Spare qubits shorten the routes, but each doubles the work of simulating the result.
     let spare = match width {
         ..10 => 2,
@@ -80,30 +81,30 @@ fn regions(survey: &Survey, width: usize, max_qubits: usize, load: Load) -> Vec<
         _ => 3,
     };
     let sizes = (width..=(width + spare).min(max_qubits).min(MAX_SITES)).rev();
-    let by_size = sizes.map(|size| survey.regions(size, load, REGIONS));
+    let by_size = sizes.map(|size| graph.regions(size, load, REGIONS));
     let by_size = by_size.filter(|regions| !regions.is_empty()).take(spare.min(2));
     let ranked = by_size.flat_map(|regions| regions.into_iter().enumerate());
     ranked.sorted_by_key(|(rank, _)| *rank).map(|(_, region)| region).collect()
 }
 
-fn winner(
-    mut field: Vec<Entrant>,
+fn best_of(
+    mut pairings: Vec<Pairing>,
     cx: usize,
     watch: &dyn Watch,
 ) -> Result<Option<(usize, Fitted)>> {
     let scaled = |count: usize| (count * FULL_EFFORT_CX).div_ceil(cx.max(FULL_EFFORT_CX));
-    for (entrants, breadth) in ROUNDS {
-        field.truncate(scaled(entrants));
-        let breadth = scaled(entrants * breadth) / scaled(entrants);
-        field.par_iter_mut().try_for_each(|entrant| entrant.try_again(breadth, watch))?;
-        let faults = |it: &Entrant| it.best.as_ref().map_or(f32::INFINITY, |best| best.faults);
-        field.sort_by(|a, b| faults(a).total_cmp(&faults(b)));
+    for (kept, breadth) in ROUNDS {
+        pairings.truncate(scaled(kept));
+        let breadth = scaled(kept * breadth) / scaled(kept);
+        pairings.par_iter_mut().try_for_each(|pairing| pairing.route(breadth, watch))?;
+        let faults = |it: &Pairing| it.best.as_ref().map_or(f32::INFINITY, |best| best.faults);
+        pairings.sort_by(|a, b| faults(a).total_cmp(&faults(b)));
     }
-    Ok(field.into_iter().next().and_then(|entrant| Some((entrant.search, entrant.best?))))
+    Ok(pairings.into_iter().next().and_then(|pairing| Some((pairing.search, pairing.best?))))
 }
 
-impl Entrant<'_> {
-    fn try_again(&mut self, breadth: usize, watch: &dyn Watch) -> Result<()> {
+impl Pairing<'_> {
+    fn route(&mut self, breadth: usize, watch: &dyn Watch) -> Result<()> {
         let routings = route(self.logic, self.region, breadth, watch)?.into_iter();
         let fitted = routings.map(|routing| Fitted::new(routing, self.region));
         let known = self.best.take().into_iter();

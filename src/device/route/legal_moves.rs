@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::moves::{Move, Roots, Stance};
+use super::moves::{Arrangement, Move, Roots};
 use super::placement::Placement;
 use crate::device::logic::{Logic, Operation};
 use crate::device::region::Region;
@@ -12,7 +12,7 @@ use crate::device::site::{Site, Sites};
 const FLIPS: usize = 6;
 
 pub fn moves(placement: &Placement, logic: &Logic, region: &Region, moves: &mut Vec<Move>) {
-    let options = |wire| placement.options(wire, logic);
+    let options = |wire| placement.possible_sites(wire, logic);
     let ready = || placement.pending(logic).filter(|&(.., is_ready)| is_ready);
     let flips = ready().filter_map(|(at, operation, _)| match operation {
         Operation::Flip { controls, target, tilt } => Some((at as u32, controls, target, tilt)),
@@ -26,11 +26,13 @@ pub fn moves(placement: &Placement, logic: &Logic, region: &Region, moves: &mut 
         wanted =
             wanted | wires.into_iter().filter_map(|wire| placement.site(wire)).collect::<Sites>();
         let [a, b, target] = wires.map(options);
-        let mut add = |stance| moves.push(Move::Flip(at, stance));
-        stances(region, target, b, second.map(|_| a), &mut add);
+        let mut add = |arrangement| moves.push(Move::Flip(at, arrangement));
+        arrangements(region, target, b, second.map(|_| a), &mut add);
         // The order of the controls decides the phases, which matter inside a coin.
         if second.is_some() && tilt.is_none() {
-            stances(region, target, a, Some(b), |it| add(Stance { is_reversed: true, ..it }));
+            arrangements(region, target, a, Some(b), |it| {
+                add(Arrangement { is_reversed: true, ..it })
+            });
         }
     }
     if !has_flip && let Some((_, operation, _)) = ready().next() {
@@ -43,8 +45,8 @@ pub fn moves(placement: &Placement, logic: &Logic, region: &Region, moves: &mut 
         for [a, b] in placement.operands.iter().collect_vec().into_iter().array_combinations() {
             let targets = placement.clean_without(Sites::of(a) | b);
             for (outer, inner) in [(a, b), (b, a)] {
-                let add = |stance| moves.push(Move::Join(stance));
-                stances(region, targets, outer.into(), Some(inner.into()), add);
+                let add = |arrangement| moves.push(Move::Join(arrangement));
+                arrangements(region, targets, outer.into(), Some(inner.into()), add);
             }
         }
     }
@@ -77,24 +79,25 @@ pub fn roots(placement: &Placement, logic: &Logic, region: &Region) -> Option<Ro
 
 /// Every way to do a flip with its target and its controls on sites of these sets.
 #[inline]
-fn stances(
+fn arrangements(
     region: &Region,
     targets: Sites,
     outers: Sites,
     inners: Option<Sites>,
-    mut add: impl FnMut(Stance),
+    mut add: impl FnMut(Arrangement),
 ) {
     for outer in outers.iter() {
         for target in (region.neighbours[outer] & targets).iter() {
-            let stance = |inner, swaps| Stance { target, outer, inner, is_reversed: false, swaps };
+            let arrangement =
+                |inner, swaps| Arrangement { target, outer, inner, is_reversed: false, swaps };
             for (swaps_first, middle) in [(false, target), (true, outer)] {
                 let Some(inners) = inners else {
-                    add(stance(None, [swaps_first, false]));
+                    add(arrangement(None, [swaps_first, false]));
                     continue;
                 };
                 for inner in ((region.neighbours[middle] & inners) - outer - target).iter() {
-                    add(stance(Some(inner), [swaps_first, false]));
-                    add(stance(Some(inner), [swaps_first, true]));
+                    add(arrangement(Some(inner), [swaps_first, false]));
+                    add(arrangement(Some(inner), [swaps_first, true]));
                 }
             }
         }

@@ -44,7 +44,7 @@ pub enum Detail {
     Blocks,
 }
 
-pub struct Score<'c> {
+pub struct Schematic<'c> {
     circuit: &'c Circuit,
     bands: &'c [Band],
     pub detail: Detail,
@@ -65,7 +65,7 @@ pub struct Bracket {
     pub depth: usize,
 }
 
-impl<'c> Score<'c> {
+impl<'c> Schematic<'c> {
     pub fn of(circuit: &'c Circuit, annotations: &'c Annotations) -> Self {
         let registers = &circuit.quantum_registers;
         let (detail, mut wires) =
@@ -82,7 +82,7 @@ impl<'c> Score<'c> {
             label.iter().for_each(|label| wire.name.clone_from(label));
         }
         let owners = wires.iter().enumerate().flat_map(|(wire, it)| vec![wire; it.size]);
-        let mut score = Self {
+        let mut schematic = Self {
             circuit,
             bands: if annotations.bands.len() <= MAX_BANDS { &annotations.bands } else { &[] },
             detail,
@@ -93,8 +93,8 @@ impl<'c> Score<'c> {
             spans: Vec::new(),
             depth: 0,
         };
-        score.add_instructions(&circuit.body);
-        score
+        schematic.add_instructions(&circuit.body);
+        schematic
     }
 
     fn add_instructions(&mut self, instructions: &[Instruction]) {
@@ -109,7 +109,7 @@ impl<'c> Score<'c> {
                 Instruction::If(conditional) => {
                     let register = &self.circuit.classical_registers[conditional.register.index()];
                     let title = format!("if {} = {}", register.name, count(&conditional.value));
-                    self.add_span(title, |score| score.add_instructions(&conditional.body));
+                    self.add_span(title, |schematic| schematic.add_instructions(&conditional.body));
                 }
             }
         }
@@ -155,11 +155,14 @@ impl<'c> Score<'c> {
         let bands = self.bands.iter().filter(|band| band.block == call.block).collect_vec();
         if self.detail == Detail::Gates || is_outline && self.depth == 0 || !bands.is_empty() {
             let title = [name].into_iter().chain(times).join(", ");
-            return self.add_span(title, |score| score.add_body(&block.body, &bands, &wires));
+            return self
+                .add_span(title, |schematic| schematic.add_body(&block.body, &bands, &wires));
         }
         let cost = resources::of_block(self.circuit, call.block);
         match times {
-            Some(times) => self.add_span(times, |score| score.add_block(name, &cost, wires)),
+            Some(times) => {
+                self.add_span(times, |schematic| schematic.add_block(name, &cost, wires))
+            }
             None => self.add_block(name, &cost, wires),
         }
     }
@@ -168,10 +171,10 @@ impl<'c> Score<'c> {
         let starts = bands.iter().map(|band| band.start).chain([body.len()]).collect_vec();
         self.add_unitaries(body[..starts[0]].iter(), wires);
         for (band, &end) in bands.iter().zip(&starts[1..]) {
-            self.add_span(band.title.clone(), |score| match &body[band.start..end] {
+            self.add_span(band.title.clone(), |schematic| match &body[band.start..end] {
                 // A check that needs no gates of its own still has its band.
-                [] => score.columns.push(Vec::new()),
-                gates => score.add_unitaries(gates.iter(), wires),
+                [] => schematic.columns.push(Vec::new()),
+                gates => schematic.add_unitaries(gates.iter(), wires),
             });
         }
     }

@@ -25,7 +25,7 @@ pub struct Load {
 }
 
 /// A processor as a graph.
-pub struct Survey<'a> {
+pub struct CouplingGraph<'a> {
     device: &'a Device,
     graph: UnGraph<(), GateCalibration>,
     distances: Vec<Vec<u32>>,
@@ -33,7 +33,7 @@ pub struct Survey<'a> {
 
 /// A connected set that is being grown, with the sums that rate it.
 #[derive(Clone, Default)]
-struct Patch {
+struct Subgraph {
     /// In order.
     qubits: Vec<PhysicalQubit>,
     couplers: usize,
@@ -47,7 +47,7 @@ struct Patch {
     distance: u32,
 }
 
-impl<'a> Survey<'a> {
+impl<'a> CouplingGraph<'a> {
     pub fn of(device: &'a Device) -> Self {
         let mut graph = UnGraph::default();
         device.qubits.iter().for_each(|_| _ = graph.add_node(()));
@@ -68,27 +68,29 @@ impl<'a> Survey<'a> {
     /// Up to `count` regions of `size` qubits, best first, of which no two are nearly the same.
     pub fn regions(&self, size: usize, load: Load, count: usize) -> Vec<Region> {
         let qubits = (0..self.device.qubits.len()).map(PhysicalQubit::new);
-        let mut patches = qubits.map(|qubit| self.grown(&Patch::default(), qubit)).collect_vec();
+        let mut subgraphs =
+            qubits.map(|qubit| self.grown(&Subgraph::default(), qubit)).collect_vec();
         for _ in 1..size {
-            let larger = patches.iter().flat_map(|patch| {
-                let around = patch.qubits.iter().flat_map(|&qubit| self.couplers(qubit));
-                let outside = around.filter(|(other, _)| !patch.qubits.contains(other));
-                outside.map(|(other, _)| self.grown(patch, other))
+            let larger = subgraphs.iter().flat_map(|subgraph| {
+                let around = subgraph.qubits.iter().flat_map(|&qubit| self.couplers(qubit));
+                let outside = around.filter(|(other, _)| !subgraph.qubits.contains(other));
+                outside.map(|(other, _)| self.grown(subgraph, other))
             });
-            let rated = larger.map(|patch| (patch.faults(load), patch));
-            let best = rated.sorted_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, patch)| patch);
-            patches = best.unique_by(|patch| patch.qubits.clone()).take(BREADTH).collect();
+            let rated = larger.map(|subgraph| (subgraph.faults(load), subgraph));
+            let best = rated.sorted_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, subgraph)| subgraph);
+            subgraphs = best.unique_by(|subgraph| subgraph.qubits.clone()).take(BREADTH).collect();
         }
 
-        let mut chosen: Vec<Patch> = vec![];
-        for patch in patches {
-            let news =
-                |old: &Patch| patch.qubits.iter().filter(|q| !old.qubits.contains(q)).count();
-            if chosen.len() < count && chosen.iter().all(|old| news(old) > size / 6) {
-                chosen.push(patch);
+        let mut chosen: Vec<Subgraph> = vec![];
+        for subgraph in subgraphs {
+            let new_qubits =
+                |old: &Subgraph| subgraph.qubits.iter().filter(|q| !old.qubits.contains(q)).count();
+            if chosen.len() < count && chosen.iter().all(|old| new_qubits(old) > size / 6) {
+                chosen.push(subgraph);
             }
         }
-        let region = |it: Patch| Region::new(it.qubits, self.device, |qubit| self.couplers(qubit));
+        let region =
+            |it: Subgraph| Region::new(it.qubits, self.device, |qubit| self.couplers(qubit));
         chosen.into_iter().map(region).collect()
     }
 
@@ -100,9 +102,9 @@ impl<'a> Survey<'a> {
         edges.map(|edge| (PhysicalQubit::new(edge.target().index()), *edge.weight()))
     }
 
-    fn grown(&self, patch: &Patch, qubit: PhysicalQubit) -> Patch {
-        let mut grown = patch.clone();
-        for (_, gate) in self.couplers(qubit).filter(|(other, _)| patch.qubits.contains(other)) {
+    fn grown(&self, subgraph: &Subgraph, qubit: PhysicalQubit) -> Subgraph {
+        let mut grown = subgraph.clone();
+        for (_, gate) in self.couplers(qubit).filter(|(other, _)| subgraph.qubits.contains(other)) {
             grown.couplers += 1;
             grown.coupler_faults += gate.fault_probability(2);
             grown.coupler_time += gate.duration;
@@ -113,13 +115,13 @@ impl<'a> Survey<'a> {
         grown.decay += decay.fault_rate();
         grown.readout_error += readout.error();
         let distances = &self.distances[qubit.index()];
-        grown.distance += patch.qubits.iter().map(|other| distances[other.index()]).sum::<u32>();
-        grown.qubits.insert(patch.qubits.partition_point(|&other| other < qubit), qubit);
+        grown.distance += subgraph.qubits.iter().map(|other| distances[other.index()]).sum::<u32>();
+        grown.qubits.insert(subgraph.qubits.partition_point(|&other| other < qubit), qubit);
         grown
     }
 }
 
-impl Patch {
+impl Subgraph {
     /// A rough count of the faults in a shot, if the load is spread evenly.
     fn faults(&self, load: Load) -> f64 {
         let (size, couplers) = (self.qubits.len() as f64, self.couplers as f64);

@@ -10,7 +10,7 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 
-use super::timeline::{Block, Fault, Hazard, Square, Timeline};
+use super::timeline::{Block, FaultKind, FaultLocation, Square, Timeline};
 use crate::{Result, Watch};
 
 const LANES: usize = 8;
@@ -19,7 +19,7 @@ const LANES: usize = 8;
 const WORK: usize = 1 << 26;
 
 /// A wide circuit may take this much more, for the fewest batches.
-const OVERTIME: usize = 16;
+const WIDE_WORK_FACTOR: usize = 16;
 const BATCHES: std::ops::RangeInclusive<usize> = 6..=256;
 
 /// One amplitude of each shot, as real and imaginary parts.
@@ -30,7 +30,7 @@ pub fn batches(timeline: &Timeline) -> Option<usize> {
     let amplitudes = 1_usize.checked_shl(timeline.width as u32)?;
     let batch = timeline.blocks.as_ref()?.len().checked_mul(amplitudes)?;
     let batches = (WORK / batch).clamp(*BATCHES.start(), *BATCHES.end());
-    (batch <= OVERTIME * WORK / batches).then_some(batches)
+    (batch <= WIDE_WORK_FACTOR * WORK / batches).then_some(batches)
 }
 
 /// The mean score of the basis state that a shot ends in.
@@ -38,15 +38,21 @@ pub fn mean(timeline: &Timeline, scores: &[f32], batches: usize, watch: &dyn Wat
     let (flawless, faulty_shots) = (timeline.fidelity(), batches * LANES - 1);
     let batch = |batch: usize| {
         let mut random = ChaCha8Rng::seed_from_u64(batch as u64);
-        let mut strikes = vec![];
+        let mut faults = vec![];
         for lane in usize::from(batch == 0)..LANES {
             // The first faults are spread evenly over the circuit, which steadies the mean.
             let rank =
                 ((batch * LANES + lane - 1) as f64 + random.random::<f64>()) / faulty_shots as f64;
-            draw(&timeline.hazards, 1.0 - rank * (1.0 - flawless), lane, &mut random, &mut strikes);
+            draw(
+                &timeline.locations,
+                1.0 - rank * (1.0 - flawless),
+                lane,
+                &mut random,
+                &mut faults,
+            );
         }
-        strikes.sort_by_key(|strike| strike.block);
-        run(timeline, &strikes, scores, watch)
+        faults.sort_by_key(|fault| fault.block);
+        run(timeline, &faults, scores, watch)
     };
     let shots = (0..batches).into_par_iter().map(batch).collect::<Result<Vec<_>>>()?;
     let weights =
@@ -60,7 +66,7 @@ pub fn mean(timeline: &Timeline, scores: &[f32], batches: usize, watch: &dyn Wat
 }
 
 /// A fault in one shot, as a matrix to apply before a block.
-struct Strike {
+struct DrawnFault {
     block: usize,
     lane: usize,
     qubit: usize,
@@ -68,39 +74,39 @@ struct Strike {
 }
 
 #[derive(Clone, Copy, Default)]
-struct Ending {
+struct ShotScore {
     score: f64,
     norm: f64,
 }
 
-/// A fault strikes where the chance of none since the last one falls below a random `threshold`.
+/// A fault occurs where the chance of none since the last one falls below a random `threshold`.
 fn draw(
-    hazards: &[Hazard],
+    locations: &[FaultLocation],
     mut threshold: f64,
     lane: usize,
     random: &mut ChaCha8Rng,
-    strikes: &mut Vec<Strike>,
+    faults: &mut Vec<DrawnFault>,
 ) {
-    let mut unharmed = 1.0;
-    for hazard in hazards {
-        unharmed *= 1.0 - hazard.probability;
-        if unharmed >= threshold {
+    let mut fault_free = 1.0;
+    for location in locations {
+        fault_free *= 1.0 - location.probability;
+        if fault_free >= threshold {
             continue;
         }
-        (unharmed, threshold) = (1.0, random.random());
-        let paulis = random.random_range(1..1_u32 << (2 * hazard.frames.len()));
-        for (at, &(qubit, frame)) in hazard.frames.iter().enumerate() {
-            let entries = match hazard.fault {
-                Fault::Depolarising => PAULIS[(paulis >> (2 * at) & 3) as usize],
-                Fault::PhaseFlip => PAULIS[3],
-                Fault::Fall => {
+        (fault_free, threshold) = (1.0, random.random());
+        let paulis = random.random_range(1..1_u32 << (2 * location.frames.len()));
+        for (at, &(qubit, frame)) in location.frames.iter().enumerate() {
+            let entries = match location.kind {
+                FaultKind::Depolarising => PAULIS[(paulis >> (2 * at) & 3) as usize],
+                FaultKind::PhaseFlip => PAULIS[3],
+                FaultKind::Relaxation => {
                     // The block will also damp the 0 that is left, as if there had been no fall.
-                    [[0.0, (2.0 * (1.0 - hazard.probability)).sqrt()], [0.0, 0.0]]
+                    [[0.0, (2.0 * (1.0 - location.probability)).sqrt()], [0.0, 0.0]]
                 }
             };
-            let fault = Square::from_fn(|row, column| Complex64::from(entries[row][column]));
-            let matrix = frame.inverse() * fault * frame;
-            strikes.push(Strike { block: hazard.block, lane, qubit, matrix });
+            let operator = Square::from_fn(|row, column| Complex64::from(entries[row][column]));
+            let matrix = frame.inverse() * operator * frame;
+            faults.push(DrawnFault { block: location.block, lane, qubit, matrix });
         }
     }
 }
@@ -115,32 +121,32 @@ const PAULIS: [[[f64; 2]; 2]; 4] = [
 
 fn run(
     timeline: &Timeline,
-    strikes: &[Strike],
+    faults: &[DrawnFault],
     scores: &[f32],
     watch: &dyn Watch,
-) -> Result<[Ending; LANES]> {
+) -> Result<[ShotScore; LANES]> {
     let mut state: Vec<Amplitudes> = vec![[[0.0; LANES]; 2]; 1 << timeline.width];
     state[0][0] = [1.0; LANES];
-    let (level, mut strikes) = (Level::new(), strikes.iter().peekable());
+    let (level, mut faults) = (Level::new(), faults.iter().peekable());
     for (at, block) in timeline.blocks.iter().flatten().enumerate() {
         watch.checkpoint()?;
-        while let Some(strike) = strikes.next_if(|strike| strike.block == at) {
-            strike.apply(&mut state);
+        while let Some(fault) = faults.next_if(|fault| fault.block == at) {
+            fault.apply(&mut state);
         }
         dispatch!(level, simd => apply(simd, block, &mut state));
     }
-    let mut endings = [Ending::default(); LANES];
+    let mut shots = [ShotScore::default(); LANES];
     for ([re, im], &score) in state.iter().zip(scores) {
-        for (lane, ending) in endings.iter_mut().enumerate() {
+        for (lane, shot) in shots.iter_mut().enumerate() {
             let probability = f64::from(re[lane] * re[lane] + im[lane] * im[lane]);
-            ending.norm += probability;
-            ending.score += probability * f64::from(score);
+            shot.norm += probability;
+            shot.score += probability * f64::from(score);
         }
     }
-    Ok(endings)
+    Ok(shots)
 }
 
-impl Strike {
+impl DrawnFault {
     fn apply(&self, state: &mut [Amplitudes]) {
         let (lane, half) = (self.lane, 1 << self.qubit);
         let rows =

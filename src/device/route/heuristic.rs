@@ -1,4 +1,4 @@
-//! Guesses the faults of a whole routing from its beginning, so that beginnings can be compared.
+//! Estimates the faults of a whole routing from its beginning, so that beginnings can be compared.
 //!
 //! The weights were fitted on small KenKens and three of IBM's processors. Halving or doubling one
 //! changes the faults of the result by about 1%.
@@ -27,7 +27,7 @@ const SPREAD: f32 = 0.8;
 /// For having no clean site.
 const SCARCITY: f32 = 2.0;
 
-pub struct Outlook<'a> {
+pub struct Heuristic<'a> {
     logic: &'a Logic,
     region: &'a Region,
     cx: Price,
@@ -40,7 +40,7 @@ pub struct Outlook<'a> {
 }
 
 /// What is left, with the pending operations played through as if none of them moved a wire.
-struct Rest {
+struct Remainder {
     faults: f32,
     swaps: f32,
     operands: usize,
@@ -53,7 +53,7 @@ struct Rest {
     kraft_sum: f32,
 }
 
-impl<'a> Outlook<'a> {
+impl<'a> Heuristic<'a> {
     pub fn new(logic: &'a Logic, region: &'a Region) -> Self {
         let (cz, pulse) = (region.typical_cz(), region.typical_pulse());
         let price = |gates: f32, pulses: f32, in_series: f32| Price {
@@ -83,7 +83,7 @@ impl<'a> Outlook<'a> {
     }
 
     /// `None` at a dead end.
-    pub fn guess(&self, placement: &Placement, tally: &Tally) -> Option<f32> {
+    pub fn estimate(&self, placement: &Placement, tally: &Tally) -> Option<f32> {
         let (spare, now) = (placement.spare_sites()?, tally.duration());
         let rest = self.rest(placement, tally, now);
         // The phase takes two operands for next to nothing, or three for about a join.
@@ -94,23 +94,23 @@ impl<'a> Outlook<'a> {
         }
         // A join has a use for a site between its operands.
         let gaps = self.region.gaps(rest.gathered) as f32;
-        let spread = SPREAD * later(gaps - 0.5 * joins, 0.4 * gaps);
+        let spread = SPREAD * max(gaps - 0.5 * joins, 0.4 * gaps);
         let scarcity =
             if is_finished && joins == 0.0 { 0.0 } else { SCARCITY / (1 + spare) as f32 };
         let swaps = rest.swaps + spread + scarcity;
         let faults = rest.faults + joins * self.toffoli.faults + swaps * self.swap.faults;
 
-        let joined = now + self.join_time() * (later(rest.kraft_sum, 1.0).log2() - 1.0);
-        let end = later(rest.end, joined) + 0.5 * spread * self.swap.time;
+        let joined = now + self.join_time() * (max(rest.kraft_sum, 1.0).log2() - 1.0);
+        let end = max(rest.end, joined) + 0.5 * spread * self.swap.time;
         let mean = tally.clocks.0.iter().sum::<f32>() / self.region.qubits.len() as f32;
         Some(tally.faults + faults + self.decay * (end + SLACK * mean))
     }
 
     #[inline]
-    fn rest(&self, placement: &Placement, tally: &Tally, now: f32) -> Rest {
+    fn rest(&self, placement: &Placement, tally: &Tally, now: f32) -> Remainder {
         let term = |time: f32| ((time - now) / self.join_time()).min(100.0).exp2();
         let (faults, operands) = self.remaining[placement.horizon(self.logic)];
-        let mut rest = Rest {
+        let mut rest = Remainder {
             faults,
             swaps: 0.0,
             operands: operands + placement.operands.len(),
@@ -122,7 +122,7 @@ impl<'a> Outlook<'a> {
         for (_, operation, is_ready) in placement.pending(self.logic) {
             let free_at = |wire: Wire| {
                 let clock = placement.site(wire).map_or(0.0, |site| tally.clocks[site]);
-                later(clock, busy_until[wire.index()])
+                max(clock, busy_until[wire.index()])
             };
             match operation {
                 Operation::Flip { controls: (first, second), target, .. } => {
@@ -130,13 +130,13 @@ impl<'a> Outlook<'a> {
                     let price = if second.is_some() { self.toffoli } else { self.cx };
                     let swaps =
                         self.gaps(placement, wires, is_ready) * if is_ready { GAP } else { weight };
-                    let start = wires.into_iter().map(free_at).fold(0.0, later);
+                    let start = wires.into_iter().map(free_at).fold(0.0, max);
                     let end = start + price.time + swaps * self.swap.time;
                     wires.iter().for_each(|wire| busy_until[wire.index()] = end);
                     weight *= FADING;
                     rest.swaps += swaps;
                     rest.faults += price.faults;
-                    rest.end = later(rest.end, end);
+                    rest.end = max(rest.end, end);
                 }
                 Operation::Require(wire) => {
                     rest.operands += 1;
@@ -164,12 +164,12 @@ impl<'a> Outlook<'a> {
                 gaps + if is_aside { TARGET_ASIDE } else { 0.0 }
             }
             Some(unplaced) if is_ready && !placed.is_empty() => {
-                let options = placement.options(wires[unplaced], self.logic).iter();
+                let options = placement.possible_sites(wires[unplaced], self.logic).iter();
                 let least = options.map(|site| self.region.gaps(placed | site)).min();
                 // With no clean site left, a join has to free one first.
                 least.map_or(gaps + 3.0, |gaps| gaps as f32)
             }
-            Some(_) => later(gaps - 1.0, 0.0),
+            Some(_) => max(gaps - 1.0, 0.0),
         }
     }
 
@@ -182,6 +182,6 @@ impl<'a> Outlook<'a> {
 
 /// `f32::max`, without its care for NaN.
 #[inline]
-fn later(a: f32, b: f32) -> f32 {
+fn max(a: f32, b: f32) -> f32 {
     if a > b { a } else { b }
 }
