@@ -15,15 +15,22 @@ class PuzzleText(str):
     seed: int | None = None
     """What makes a generated puzzle again."""
 
-    def _repr_svg_(self) -> str:
+    def _repr_svg_(self) -> str | None:
         return str(draw(self))
+
+
+class GraphText(PuzzleText):
+    """A graph has no picture until it is given `colors`."""
+
+    def _repr_svg_(self) -> None:
+        return None
 
 
 class Puzzles(list[PuzzleText]):
     """A notebook draws them side by side."""
 
-    def _repr_html_(self) -> str:
-        return "".join(puzzle._repr_svg_() for puzzle in self)
+    def _repr_html_(self) -> str | None:
+        return "".join(puzzle._repr_svg_() or "" for puzzle in self) or None
 
 
 @lists_options
@@ -44,10 +51,11 @@ def generate(
 def generate(
     kind: str, size: int | None = None, *, count: int | None = None, **options: Any
 ) -> PuzzleText | list[PuzzleText]:
-    """Makes a random puzzle with one solution, or a list of `count` different ones.
+    """Makes a random puzzle with one solution, a formula or a graph; or `count` different ones.
 
     Args:
-        kind: `"kenken"` or `"sudoku"`, with a `size`, or `"iq-digits"`.
+        kind: `"kenken"`, `"sudoku"`, `"sat"` or `"graph"`, with a `size`, or `"iq-digits"`.
+            A formula has a planted solution, and so has a graph with `colors`, unless `uniform`.
         candidates: `"500..2000"`, a pair `(500, 2000)` or a `range`.
     """
     if isinstance(span := options.get("candidates"), (tuple, list, range)) and span:
@@ -57,7 +65,7 @@ def generate(
         options["count"] = count
     words = [str(kind)] if size is None else [kind, str(size)]
     seed, texts = _core.generate(words, options)
-    made = Puzzles(map(PuzzleText, texts))
+    made = Puzzles(map(GraphText if kind == "graph" else PuzzleText, texts))
     for puzzle in made:
         puzzle.seed = seed
     return made[0] if count is None else made

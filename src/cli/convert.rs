@@ -6,6 +6,7 @@ use super::arguments::{Output, PuzzleFile};
 use super::console::Console;
 use crate::Result;
 use crate::request::ConvertRequest;
+use crate::syntax::MAX_BYTES;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -27,6 +28,14 @@ pub struct Convert {
 impl Convert {
     pub fn run(self, console: &Console) -> Result<()> {
         let output = self.output.apart_from(&[&self.puzzle.path])?;
-        console.document(output, &self.request.text(&self.puzzle.read()?))
+        let text = self.request.text(&self.puzzle.read()?);
+        console.document(output, &text)?;
+        if text.len() > MAX_BYTES {
+            console.remark(format_args!(
+                "This is over {} MiB, the limit for a puzzle file. Give other commands the original.",
+                MAX_BYTES >> 20
+            ));
+        }
+        Ok(())
     }
 }

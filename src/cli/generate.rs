@@ -16,9 +16,11 @@ Examples:
   qcage generate kenken 5 --seed 1 -o my.puzzle
   qcage generate sudoku 9
   qcage generate kenken 4 --count 30 --candidates 500..2000 -o class.puzzle
-  qcage generate iq-digits | qcage solve - --hint";
+  qcage generate iq-digits | qcage solve - --hint
+  qcage generate sat 50 --ratio 4.26 | qcage estimate -
+  qcage generate graph 30 --density 0.15 --colors 3 -o my.col";
 
-/// Make a random puzzle with one solution
+/// Make a random puzzle with one solution, or a random formula or graph
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Generate {
@@ -30,15 +32,14 @@ pub struct Generate {
 
 impl Generate {
     pub fn run(self, console: &Console) -> Result<()> {
-        let (seed, puzzles) = self.request.puzzles(&Progress::start())?;
-        let texts: Vec<_> = puzzles.iter().map(|puzzle| self.request.form.text(puzzle)).collect();
+        let (seed, texts) = self.request.texts(&Progress::start())?;
         match self.output.apart_from(&[])? {
             // A file holds one puzzle.
             Some(path)
                 if texts.len() > 1 && (path.is_file() || !path.exists() || path.is_dir()) =>
             {
-                let names: Vec<_> =
-                    (1..=texts.len()).map(|at| numbered(path, at, texts.len())).collect();
+                let name = |at| numbered(path, at, texts.len(), self.request.extension());
+                let names: Vec<_> = (1..=texts.len()).map(name).collect();
                 for (name, text) in names.iter().zip(&texts) {
                     console.document(Some(name), text)?;
                 }
@@ -53,7 +54,7 @@ impl Generate {
         if self.request.seed.is_none() {
             console.remark(format_args!(
                 "`--seed {seed}` makes {} again.",
-                if puzzles.len() > 1 { "these puzzles" } else { "this puzzle" }
+                if texts.len() > 1 { "these puzzles" } else { "this puzzle" }
             ));
         }
         Ok(())
@@ -61,10 +62,10 @@ impl Generate {
 }
 
 /// `class-07.puzzle` for `class.puzzle`, or `07.puzzle` inside a folder.
-fn numbered(path: &Path, number: usize, count: usize) -> PathBuf {
+fn numbered(path: &Path, number: usize, count: usize, extension: &str) -> PathBuf {
     let number = format!("{number:0width$}", width = count.to_string().len());
     if path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator) {
-        return path.join(number).with_extension("puzzle");
+        return path.join(number).with_extension(extension);
     }
     let mut name = path.file_stem().unwrap_or_default().to_owned();
     name.push(format!("-{number}"));

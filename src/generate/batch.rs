@@ -15,7 +15,13 @@ pub const MAX_COUNT: usize = 10_000;
 
 /// A batch is given up after so many cells have been generated in a row to no use: about a thousand
 /// 4×4 grids, or a few large ones.
-const PATIENCE: usize = 1 << 14;
+const MAX_WASTED_CELLS: usize = 1 << 14;
+
+/// A batch of files is given up after so many repeats in a row.
+const MAX_REPEATS: usize = 1000;
+
+/// The size of the largest batch of files, which is held in memory.
+const MAX_BATCH_BYTES: usize = 256 << 20;
 
 /// A kind of puzzle, with the size of its grid.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,25 +39,21 @@ pub fn batch(
     seed: u64,
     watch: &dyn Watch,
 ) -> Result<Vec<Puzzle>> {
-    if count > MAX_COUNT {
-        return Err(Error::limit(message!(option("count"), " is at most {MAX_COUNT}")));
-    }
-    let mut random = Random::seed_from_u64(seed);
-    let mut seeds = std::iter::successors(Some(seed), |_| Some(random.random()));
+    let mut seeds = seeds(seed, count)?;
     let (mut puzzles, mut wasted) = (vec![], 0);
     let mut seen = Vec::<BigUint>::new();
     while puzzles.len() < count
         && let Some(seed) = seeds.next()
     {
-        let ceiling = range.ceiling();
+        let maximum = range.maximum();
         let (puzzle, effort) = match genre {
             Genre::KenKen(size) => {
-                (Puzzle::KenKen(kenken::within(size, ceiling, seed, watch)?), size * size)
+                (Puzzle::KenKen(kenken::within(size, maximum, seed, watch)?), size * size)
             }
             Genre::Sudoku(size) => {
-                (Puzzle::KenKen(sudoku::within(size, ceiling, seed, watch)?), size * size)
+                (Puzzle::KenKen(sudoku::within(size, maximum, seed, watch)?), size * size)
             }
-            Genre::Digits => (Puzzle::Digits(digits::within(ceiling, seed, watch)?), 100),
+            Genre::Digits => (Puzzle::Digits(digits::within(maximum, seed, watch)?), 100),
         };
         let size = candidates(&puzzle.model());
         if range.contains(&size) && !puzzles.contains(&puzzle) {
@@ -61,11 +63,55 @@ pub fn batch(
             wasted += effort;
         }
         seen.push(size);
-        if wasted > PATIENCE {
+        if wasted > MAX_WASTED_CELLS {
             return Err(shortfall(puzzles.len(), range, &seen));
         }
     }
     Ok(puzzles)
+}
+
+/// `count` different texts from `make`, which takes a seed. A larger count gives the same ones first.
+pub fn files(
+    make: impl Fn(u64) -> Result<String>,
+    count: usize,
+    seed: u64,
+    watch: &dyn Watch,
+) -> Result<Vec<String>> {
+    let mut seeds = seeds(seed, count)?;
+    let (mut texts, mut repeats, mut bytes) = (vec![], 0, 0);
+    while texts.len() < count
+        && let Some(seed) = seeds.next()
+    {
+        watch.checkpoint()?;
+        let text = make(seed)?;
+        bytes += text.len();
+        if texts.contains(&text) {
+            repeats += 1;
+        } else {
+            texts.push(text);
+            repeats = 0;
+        }
+        if repeats > MAX_REPEATS {
+            return Err(shortfall(texts.len(), &CandidateRange::default(), &[]));
+        }
+        if bytes > MAX_BATCH_BYTES {
+            let most = MAX_BATCH_BYTES >> 20;
+            return Err(Error::limit(message!(
+                "a batch is at most {most} MiB; lower ",
+                option("count")
+            )));
+        }
+    }
+    Ok(texts)
+}
+
+/// The seeds of a batch's puzzles. The first is the batch's own.
+fn seeds(seed: u64, count: usize) -> Result<impl Iterator<Item = u64>> {
+    if count > MAX_COUNT {
+        return Err(Error::limit(message!(option("count"), " is at most {MAX_COUNT}")));
+    }
+    let mut random = Random::seed_from_u64(seed);
+    Ok(std::iter::successors(Some(seed), move |_| Some(random.random())))
 }
 
 fn shortfall(found: usize, range: &CandidateRange, seen: &[BigUint]) -> Error {
@@ -73,7 +119,7 @@ fn shortfall(found: usize, range: &CandidateRange, seen: &[BigUint]) -> Error {
         return Error::limit(message!(
             "only {found} different puzzles turned up; lower ",
             option("count"),
-            ", or take a larger grid"
+            ", or take a larger size"
         ));
     }
     let [least, most] =

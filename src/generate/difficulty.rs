@@ -24,8 +24,8 @@ impl CandidateRange {
         self.low <= *count && self.high.as_ref().is_none_or(|high| count <= high)
     }
 
-    pub(super) fn ceiling(&self) -> Ceiling<'_> {
-        Ceiling(self.high.as_ref())
+    pub(super) fn maximum(&self) -> MaxCandidates<'_> {
+        MaxCandidates(self.high.as_ref())
     }
 }
 
@@ -62,9 +62,9 @@ impl fmt::Display for CandidateRange {
 
 /// The most candidates that a puzzle may have. A generator adds or keeps clues to stay under it.
 #[derive(Clone, Copy)]
-pub(super) struct Ceiling<'a>(Option<&'a BigUint>);
+pub(super) struct MaxCandidates<'a>(Option<&'a BigUint>);
 
-impl Ceiling<'_> {
+impl MaxCandidates<'_> {
     pub(super) const NONE: Self = Self(None);
 
     pub(super) fn admits(self, model: &Model) -> bool {

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use rand::SeedableRng;
 use rand::seq::{IndexedRandom, SliceRandom};
 
-use super::difficulty::Ceiling;
+use super::difficulty::MaxCandidates;
 use super::random::Random;
 use crate::native::{self, Limits};
 use crate::puzzle::digits::{self, Clue, Digits, Square};
@@ -13,10 +13,10 @@ use crate::{Result, Watch};
 
 /// A challenge of placed pieces and marked sums, none of which can be left out.
 pub fn digits(seed: u64, watch: &dyn Watch) -> Result<Digits> {
-    within(Ceiling::NONE, seed, watch)
+    within(MaxCandidates::NONE, seed, watch)
 }
 
-pub(super) fn within(ceiling: Ceiling, seed: u64, watch: &dyn Watch) -> Result<Digits> {
+pub(super) fn within(maximum: MaxCandidates, seed: u64, watch: &dyn Watch) -> Result<Digits> {
     let mut random = Random::seed_from_u64(seed);
     let everything = Limits { keep: usize::MAX, ..Limits::default() };
     let fillings = native::solve(&Digits::default().model(), &everything, watch)?.found;
@@ -33,7 +33,7 @@ pub(super) fn within(ceiling: Ceiling, seed: u64, watch: &dyn Watch) -> Result<D
     for at in (0..givens.len()).rev() {
         let dropped = givens.remove(at);
         if rivals.clone().any(|rival| givens.iter().all(|given| given.is_met_by(&rival)))
-            || !ceiling.admits(&givens.iter().collect::<Digits>().model())
+            || !maximum.admits(&givens.iter().collect::<Digits>().model())
         {
             givens.push(dropped);
         }

@@ -9,7 +9,7 @@ use itertools::Itertools;
 use rand::SeedableRng;
 use rand::seq::{IndexedRandom, SliceRandom};
 
-use super::difficulty::{Ceiling, candidates};
+use super::difficulty::{MaxCandidates, candidates};
 use super::latin;
 use super::random::{Random, checked_size};
 use crate::model::Operator;
@@ -28,12 +28,12 @@ const SPLIT_ONE_IN: usize = 12;
 
 /// A puzzle of connected cages that cover the grid.
 pub fn kenken(size: usize, seed: u64, watch: &dyn Watch) -> Result<KenKen> {
-    within(size, Ceiling::NONE, seed, watch)
+    within(size, MaxCandidates::NONE, seed, watch)
 }
 
 pub(super) fn within(
     size: usize,
-    ceiling: Ceiling,
+    maximum: MaxCandidates,
     seed: u64,
     watch: &dyn Watch,
 ) -> Result<KenKen> {
@@ -50,7 +50,7 @@ pub(super) fn within(
         let mut grids = solutions.found.iter().map(|values| puzzle.grid(values));
         match grids.find(|grid| *grid != sketch.solution) {
             Some(rival) => sketch.rule_out(&rival),
-            None if solutions.complete && (!can_be_easier || ceiling.admits(&model)) => {
+            None if solutions.complete && (!can_be_easier || maximum.admits(&model)) => {
                 return Ok(puzzle);
             }
             None => sketch.make_easier(),

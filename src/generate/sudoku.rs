@@ -7,7 +7,7 @@ use itertools::Itertools;
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 
-use super::difficulty::Ceiling;
+use super::difficulty::MaxCandidates;
 use super::random::{Random, checked_size};
 use crate::native::{self, Limits};
 use crate::puzzle::kenken::{BoxShape, Cell, GivenDigits, KenKen};
@@ -16,16 +16,16 @@ use crate::{Error, Result, Watch};
 /// The most work that proving a puzzle's uniqueness may take.
 const PROOF_STEPS: u64 = 1 << 20;
 
-/// How many times the solution is stirred, for each of its rows.
-const STIRS: usize = 64;
+/// How many times the solution is shuffled, for each of its rows.
+const SHUFFLES: usize = 64;
 
 pub fn sudoku(size: usize, seed: u64, watch: &dyn Watch) -> Result<KenKen> {
-    within(size, Ceiling::NONE, seed, watch)
+    within(size, MaxCandidates::NONE, seed, watch)
 }
 
 pub(super) fn within(
     size: usize,
-    ceiling: Ceiling,
+    maximum: MaxCandidates,
     seed: u64,
     watch: &dyn Watch,
 ) -> Result<KenKen> {
@@ -48,14 +48,14 @@ pub(super) fn within(
         let sparser = KenKen::sudoku(boxes, digits, vec![]);
         let model = sparser.model();
         let solutions = native::solve(&model, &limits, watch)?;
-        if solutions.complete && solutions.count == 1 && ceiling.admits(&model) {
+        if solutions.complete && solutions.count == 1 && maximum.admits(&model) {
             puzzle = sparser;
         }
     }
     Ok(puzzle)
 }
 
-/// A regular pattern, stirred by moves that keep it a solution. A search could take any time.
+/// A regular pattern, shuffled by moves that keep it a solution. A search could take any time.
 fn solution(
     BoxShape { rows: height, columns: width }: BoxShape,
     random: &mut Random,
@@ -66,7 +66,7 @@ fn solution(
     let digit = |row: usize, column| digits[(row % height * width + row / height + column) % size];
     let mut rows =
         (0..size).map(|row| (0..size).map(|column| digit(row, column)).collect()).collect_vec();
-    for _ in 0..STIRS * size {
+    for _ in 0..SHUFFLES * size {
         // The second turn is on the columns, and transposes the grid back.
         for band in [height, width] {
             swap_cycle(&mut rows, band, random);

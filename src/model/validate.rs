@@ -6,8 +6,8 @@ use super::comparison::Comparison;
 use super::constraint::{Constraint, ConstraintId};
 use super::variable::{Value, Variable, VariableId};
 
-pub const MAX_VARIABLES: usize = 10_000;
-pub const MAX_CONSTRAINTS: usize = 100_000;
+pub const MAX_VARIABLES: usize = 100_000;
+pub const MAX_CONSTRAINTS: usize = 2_000_000;
 
 /// The most values of one variable.
 pub const MAX_VALUES: usize = 4096;

@@ -35,7 +35,7 @@ fn on_puzzle<T: Args + Send + 'static, Done: Send + 'static>(
 }
 
 pub fn parse(puzzle: String) -> Result<Puzzle> {
-    crate::parse(&Source::new("the puzzle", puzzle), &ReadOptions::default())
+    syntax::parse_written(&Source::new("the puzzle", puzzle))
 }
 
 /// A puzzle in any format, rewritten in qcage's language.
@@ -54,10 +54,7 @@ pub fn convert(puzzle: String, options: Keywords) -> PyResult<String> {
 #[pyfunction]
 pub fn generate(kind: Vec<String>, options: Keywords) -> PyResult<(u64, Vec<String>)> {
     let request: GenerateRequest = keywords::parse_after(kind, &options)?;
-    in_background(options.py(), move |watch| {
-        let (seed, puzzles) = request.puzzles(watch)?;
-        Ok((seed, puzzles.iter().map(|puzzle| request.form.text(puzzle)).collect()))
-    })
+    in_background(options.py(), move |watch| request.texts(watch))
 }
 
 /// The OpenQASM, its estimate, and its verification unless that is skipped.

@@ -36,7 +36,7 @@ pub fn is_header(line: &str) -> bool {
 }
 
 /// Whether the line belongs to this language and no other: its header, or a row of corners.
-pub fn is_landmark(line: &str) -> bool {
+pub fn is_header_or_corners(line: &str) -> bool {
     is_header(line) || row(0, line).is_ok()
 }
 

@@ -54,10 +54,17 @@ impl<'a> GameId<'a> {
         };
         Ok(Self {
             game: Some(field("GAME")?),
-            parameters: field("PARAMS")?,
+            // `PARAMS` is the choice for the next game, which may be of another size.
+            parameters: field("CPARAMS").or_else(|_| field("PARAMS"))?,
             description: field("DESC")?,
         })
     }
+}
+
+/// Whether this is the rest of a random seed after its parameters. A link writes the `#` as `%23`.
+pub fn is_seed(rest: &str) -> bool {
+    let seed = rest.strip_prefix('#').or_else(|| rest.strip_prefix("%23"));
+    seed.is_some_and(|seed| seed.starts_with(|c: char| c.is_ascii_digit()))
 }
 
 /// The help for an ID that is damaged.

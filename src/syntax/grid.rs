@@ -2,12 +2,12 @@
 
 use nom::Parser;
 use nom::character::complete::{one_of, satisfy};
-use nom::combinator::not;
+use nom::combinator::{not, opt};
 use nom::error::context;
 use nom::sequence::terminated;
 
 use super::mistake::{Mistake, Reading, Refusal};
-use super::token::{At, Parsed, blanks, index, located};
+use super::token::{At, Parsed, blanks, filler, index, located, whole};
 use crate::diagnostic::quoted;
 use crate::puzzle::kenken::{Cell, MAX_SIZE};
 
@@ -63,6 +63,12 @@ pub fn named_cell(input: &str) -> Parsed<'_, At<'_, Cell>> {
 
 pub fn names_a_cell(line: &str) -> bool {
     line.split(|c: char| !c.is_alphanumeric()).any(|word| named(word).is_ok())
+}
+
+/// The size in a line such as `9 9` or `9x9`.
+pub fn stated_sides(line: &str) -> Option<usize> {
+    let (rows, _, _, columns) = whole((index, opt(by), filler, index), line).ok()?;
+    (rows == columns).then_some(rows)
 }
 
 /// The sign in `4x4`.

@@ -14,13 +14,12 @@ use nom::sequence::{delimited, preceded, separated_pair, terminated};
 
 use super::mistake::{Mistake, Reading, Refusal};
 use super::token::{
-    At, FENCE, Parsed, Rule, Stuck, index, is_blank, is_line_end, is_quote, located, whole,
+    At, FENCE, Parsed, Rule, SyntaxError, index, is_blank, is_line_end, is_quote, located, whole,
 };
 use crate::diagnostic::quoted;
 
 /// No puzzle comes near this, and it keeps the recursion shallow.
 const MAX_DEPTH: usize = 64;
-const TOO_DEEP: &str = "fewer brackets";
 
 pub type Datum<'a> = At<'a, Literal<'a>>;
 
@@ -51,12 +50,12 @@ pub fn read(text: &str) -> Reading<'_, Datum<'_>> {
     let assignments = located(assignments.map(|(members, _)| Literal::Object(members)));
     let single = terminated(|input| value(input, 0), (end(), context("the end of the file", eof)));
     whole(context("a value", alt((preceded(peek(assignee), cut(assignments)), single))), text)
-        .map_err(|stuck| {
-            if stuck.needed == Some(TOO_DEEP) {
+        .map_err(|error| {
+            if error.is_too_deep {
                 let limit = format!("brackets nest more than {MAX_DEPTH} deep, which is the limit");
                 return Refusal::Limit(limit + "; check that this is the right file");
             }
-            Mistake::from(stuck).into()
+            Mistake::from(error).into()
         })
 }
 
@@ -71,10 +70,10 @@ fn is_name(c: char) -> bool {
 
 fn value(input: &str, depth: usize) -> Parsed<'_, Datum<'_>> {
     if depth > MAX_DEPTH {
-        // As the furthest point of all, it outranks whatever an outer rule needed.
-        return Err(nom::Err::Failure(Stuck {
-            rest: &input[input.len()..],
-            needed: Some(TOO_DEEP),
+        return Err(nom::Err::Failure(SyntaxError {
+            rest: input,
+            needed: None,
+            is_too_deep: true,
         }));
     }
     let inner = move |input| value(input, depth + 1);

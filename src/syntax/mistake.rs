@@ -4,7 +4,7 @@
 
 use nom::Offset;
 
-use super::token::{Stuck, is_blank, is_punctuation};
+use super::token::{SyntaxError, is_blank, is_punctuation};
 use crate::diagnostic::{Mark, quoted};
 use crate::{Diagnostic, Error, Message, Report, Source};
 
@@ -12,6 +12,8 @@ pub type Reading<'a, T> = Result<T, Refusal<'a>>;
 
 pub enum Refusal<'a> {
     Mistakes(Vec<Mistake<'a>>),
+    /// A reader understood the text, and it could be either of two puzzles.
+    Ambiguous(Mistake<'a>),
     Limit(String),
 }
 
@@ -76,6 +78,15 @@ pub fn unless_any<T>(mistakes: Vec<Mistake<'_>>, value: T) -> Reading<'_, T> {
     if mistakes.is_empty() { Ok(value) } else { Err(Refusal::Mistakes(mistakes)) }
 }
 
+/// The first reading that succeeds, or else the one with the fewest mistakes.
+pub fn best<'a, T>(readings: impl Iterator<Item = Reading<'a, T>>) -> Option<Reading<'a, T>> {
+    readings.min_by_key(|reading| match reading {
+        Ok(_) => 0,
+        Err(Refusal::Mistakes(mistakes)) => mistakes.len(),
+        Err(Refusal::Ambiguous(_) | Refusal::Limit(_)) => usize::MAX,
+    })
+}
+
 /// Sets a mistake aside, so that reading can go on to find more.
 pub fn recover<'a, T>(
     result: Result<T, Mistake<'a>>,
@@ -94,6 +105,7 @@ impl<'a> Refusal<'a> {
 
     pub fn into_error(self, source: &Source) -> Error {
         match self {
+            Self::Ambiguous(mistake) => Self::from(mistake).into_error(source),
             Self::Limit(message) => Error::limit(message),
             Self::Mistakes(mistakes) => {
                 let diagnostics = mistakes.into_iter().map(|it| it.into_diagnostic(&source.text));
@@ -111,8 +123,8 @@ impl<'a> From<Mistake<'a>> for Refusal<'a> {
     }
 }
 
-impl<'a> From<Stuck<'a>> for Mistake<'a> {
-    fn from(stuck: Stuck<'a>) -> Self {
-        Self::needed(stuck.needed.unwrap_or("the end of the line"), stuck.rest)
+impl<'a> From<SyntaxError<'a>> for Mistake<'a> {
+    fn from(error: SyntaxError<'a>) -> Self {
+        Self::needed(error.needed.unwrap_or("the end of the line"), error.rest)
     }
 }

@@ -5,6 +5,7 @@
 mod board;
 mod counts;
 mod digits;
+mod foreign;
 mod game;
 mod grid;
 mod kenken;
@@ -21,7 +22,7 @@ mod write;
 pub use board::parse_board;
 pub use counts::{Frequencies, parse_counts};
 pub use options::{Letters, ReadOptions};
-pub use recognise::is_inline_puzzle;
+pub use recognise::{MAX_GRID_BYTES, is_inline_puzzle};
 pub use write::{DIGITS_HEADER, drawing_symbol, to_json, write};
 
 use crate::message::{message, option};
@@ -29,14 +30,16 @@ use crate::model::MAX_VALUES;
 use crate::puzzle::Puzzle;
 use crate::{Error, Result, Source};
 
-/// The size of the largest puzzle file.
-pub const MAX_BYTES: usize = 1 << 20;
+/// The size of the largest file, which holds a general problem.
+pub const MAX_BYTES: usize = 16 << 20;
 
 /// Reads a puzzle in any of the formats of `docs/language.md`.
 pub fn parse(source: &Source, options: &ReadOptions) -> Result<Puzzle> {
-    let limit = || format!("a puzzle file may be at most {} MiB", MAX_BYTES >> 20);
     if source.text.len() > MAX_BYTES {
-        return Err(Error::limit(limit() + "; check that this is the right file"));
+        let most = MAX_BYTES >> 20;
+        return Err(Error::limit(format!(
+            "a puzzle file may be at most {most} MiB; check that this is the right file"
+        )));
     }
     if options.colors == Some(0) {
         return Err(Error::usage(message!(option("colors"), " must be 1 or more")));
@@ -44,10 +47,11 @@ pub fn parse(source: &Source, options: &ReadOptions) -> Result<Puzzle> {
     if options.colors > Some(MAX_VALUES) {
         return Err(Error::limit(message!(option("colors"), " may be at most {MAX_VALUES}")));
     }
-    let puzzle = recognise::read(&source.text, options).map_err(|it| it.into_error(source))?;
-    // Whatever is written of a puzzle must read back, and a DIMACS file is the shorter.
-    if matches!(puzzle, Puzzle::Problem(_)) && to_json(&puzzle).to_string().len() >= MAX_BYTES {
-        return Err(Error::limit(limit() + ", also once it is converted; use a smaller problem"));
-    }
-    Ok(puzzle)
+    recognise::read(&source.text, options).map_err(|it| it.into_error(source))
+}
+
+/// Reads what [`write()`] gave. That can be several times as long as the file that it came from, so
+/// [`MAX_BYTES`] does not apply.
+pub fn parse_written(source: &Source) -> Result<Puzzle> {
+    recognise::read(&source.text, &ReadOptions::default()).map_err(|it| it.into_error(source))
 }

@@ -1,23 +1,26 @@
 //! Which format a text is in.
 //!
-//! A KenKen may have any title and comes in the loosest formats, so it is the reading of last
-//! resort. It is also preferred to any format that is only guessed from the look of the lines.
+//! A header decides, and of several the one nearest to the puzzle. Without one the readers are
+//! tried in turn, and each refuses what another could read differently. If none reads the text, the
+//! message comes from the format that it most resembles.
 
 use itertools::Itertools;
 
 use super::game::{GameId, is_save_file};
-use super::kenken::{self, Body};
+use super::kenken::{self, Body, Drafts, GridContext};
 use super::literal::{self, Datum, Literal};
-use super::mistake::{Mistake, Reading};
+use super::mistake::{Mistake, Reading, Refusal};
 use super::options::ReadOptions;
-use super::problem::dimacs::Dimacs;
-use super::sudoku::{solo, unequal};
+use super::problem::dimacs::{self, Dimacs};
+use super::sudoku::{killer, solo, unequal};
 use super::token::{self, MAX_TITLE_LINES, is_blank, is_line_end, onward, without_link};
-use super::{digits, problem, sudoku};
+use super::{digits, foreign, problem, sudoku};
 use crate::message::{message, option};
-use crate::model::Operator;
 use crate::puzzle::Puzzle;
 use crate::puzzle::kenken::KenKen;
+
+/// The size of the largest file that is no general problem. Several readers may be tried on it.
+pub const MAX_GRID_BYTES: usize = 1 << 20;
 
 /// Whether a command's argument is itself a puzzle: a game ID, or a Sudoku on one line.
 pub fn is_inline_puzzle(text: &str) -> bool {
@@ -27,66 +30,104 @@ pub fn is_inline_puzzle(text: &str) -> bool {
     is_grid || kenken::is_keen_id(text) || solo::is_id(text) || unequal::is_id(text)
 }
 
+#[derive(Clone, Copy)]
+enum Header {
+    Problem,
+    /// Also a Killer's and a Futoshiki's.
+    Sudoku,
+    /// Also that of IQ Digits.
+    KenKen,
+}
+
+impl Header {
+    /// The last header, and the lines from it on. Those above it are titles.
+    fn find<'l, 'a>(lines: &'l [&'a str]) -> Option<(Self, &'l [&'a str])> {
+        let headers = [
+            (Self::Problem, problem::language::from_header(lines)),
+            (Self::Sudoku, sudoku::language::from_header(lines)),
+            (Self::KenKen, kenken::from_header(lines)),
+        ];
+        let found = headers.into_iter().filter_map(|(header, lines)| Some((header, lines?)));
+        found.min_by_key(|(_, lines)| lines.len())
+    }
+}
+
 pub fn read<'a>(text: &'a str, options: &ReadOptions) -> Reading<'a, Puzzle> {
     if let Some(at) = text.find('\0') {
         let mistake = Mistake::new(&text[at..=at], "this is not a text file");
         return Err(mistake.help("save the puzzle as plain text, in UTF-8").into());
     }
+    if let Some(dimacs) = Dimacs::find(text) {
+        return dimacs.read(options.colors).map(Puzzle::Problem);
+    }
     let lines = token::lines(text).collect_vec();
-    let dimacs = Dimacs::find(&lines);
-    if options.colors.is_some() && !dimacs.as_ref().is_some_and(Dimacs::is_graph) {
+    if let Some(mistake) = dimacs::missing_header(&lines) {
+        return Err(mistake.into());
+    }
+    if options.colors.is_some() {
         let mistake =
             Mistake::new(lines.first().unwrap_or(&&text[..0]), "this is not a DIMACS graph");
         return Err(mistake.help(message!("leave out ", option("colors"))).into());
     }
-    let as_kenken = || read_loosely(text, &lines, options);
-    match read_by_header(&lines) {
-        Some(Ok(puzzle)) => Ok(puzzle),
-        // The header may be the title of a KenKen, or of a grid of another size.
-        Some(Err(refusal)) => (as_kenken().ok().filter(|it| !could_be_killer(it, &lines)))
-            .or_else(|| numbered_sudoku(text, &lines))
-            .ok_or(refusal),
-        None => as_kenken().or_else(|refusal| match dimacs {
-            Some(dimacs) => dimacs.read(options.colors).map(Puzzle::Problem),
-            None => read_by_look(text, &lines)
-                .unwrap_or_else(|| Err(stray_comments(text).map_or(refusal, Into::into))),
-        }),
+    match Header::find(&lines) {
+        Some((Header::Problem, lines)) => problem::language::read(lines).map(Puzzle::Problem),
+        _ if text.len() > MAX_GRID_BYTES => read_large_json(text, &lines),
+        Some((Header::Sudoku, below)) => sudoku::language::read(text, below, options.letters)
+            .or_else(|refusal| numbered_sudoku(text, &lines, below[0]).ok_or(refusal))
+            .map(Puzzle::KenKen),
+        Some((Header::KenKen, lines)) => {
+            read_cages(text, lines, options, &|drafts, _| drafts.into_kenken())
+        }
+        None => read_by_look(text, &lines, options),
     }
 }
 
-fn read_by_header<'a>(lines: &[&'a str]) -> Option<Reading<'a, Puzzle>> {
-    let as_problem = |lines| problem::language::read(lines).map(Puzzle::Problem);
-    let as_grid = |lines| sudoku::language::read(lines).map(Puzzle::KenKen);
-    let problem = problem::language::from_header(lines).map(as_problem);
-    problem.or_else(|| sudoku::language::from_header(lines).map(as_grid))
-}
-
-/// A whole grid under a title such as `Sudoku 12`.
-fn numbered_sudoku(text: &str, lines: &[&str]) -> Option<Puzzle> {
-    let stated = sudoku::language::stated_size(lines)?;
-    let puzzle = read_by_look(text, lines)?.ok()?;
-    matches!(&puzzle, Puzzle::KenKen(grid) if grid.size() != stated).then_some(puzzle)
-}
-
-/// A Killer with a mistake must not pass for a KenKen with a title.
-fn could_be_killer(puzzle: &Puzzle, lines: &[&str]) -> bool {
-    let Puzzle::KenKen(puzzle) = puzzle else { return false };
-    sudoku::language::from_header(lines).is_some()
-        && !lines.iter().any(|line| kenken::is_header(line))
-        && puzzle.cages().iter().all(|cage| cage.operators() == [Operator::Add])
-}
-
-fn read_by_look<'a>(text: &'a str, lines: &[&'a str]) -> Option<Reading<'a, Puzzle>> {
-    if let Some(mistake) = problem::language::missing_header(lines) {
-        return Some(Err(mistake.into()));
+fn read_large_json<'a>(text: &'a str, lines: &[&'a str]) -> Reading<'a, Puzzle> {
+    let object = lines.first().filter(|line| line.starts_with('{'));
+    match object.map(|first| literal::read(onward(text, first))).transpose()? {
+        Some(root) if matches!(JsonKind::of(&root), JsonKind::Problem) => {
+            problem::language::read_json(&root).map(Puzzle::Problem)
+        }
+        _ => Err(Refusal::Limit(format!(
+            "a puzzle file may be at most {} MiB, unless it is DIMACS or a `problem`; check that \
+             this is the right file",
+            MAX_GRID_BYTES >> 20
+        ))),
     }
-    let starts = 0..lines.len().min(MAX_TITLE_LINES + 1);
-    let game = starts.into_iter().find_map(|at| read_game(text, &lines[at..]));
-    let is_cages = |line: &&&str| line.split('|').any(kenken::is_cage);
-    let has_cages = || 2 * lines.iter().filter(is_cages).count() >= lines.len();
-    let is_digits = || lines.iter().any(|line| digits::is_landmark(line));
-    let grid = || if has_cages() || is_digits() { None } else { sudoku::read_bare(lines) };
-    Some(game.or_else(|| sudoku::read_sheet(text).map(Ok)).or_else(grid)?.map(Puzzle::KenKen))
+}
+
+/// A whole grid or a game ID under a title such as `Sudoku 12`.
+fn numbered_sudoku(text: &str, lines: &[&str], title: &str) -> Option<KenKen> {
+    let number = sudoku::language::plain_size(title)?;
+    let grid = || sudoku::read_bare(text)?.ok().filter(|grid| grid.size() != number);
+    read_game(text, lines).and_then(Result::ok).filter(|it| it.boxes().is_some()).or_else(grid)
+}
+
+fn read_by_look<'a>(
+    text: &'a str,
+    lines: &[&'a str],
+    options: &ReadOptions,
+) -> Reading<'a, Puzzle> {
+    if let Some(mistake) = foreign::named(lines).or_else(|| sudoku::jigsaw(lines)) {
+        return Err(mistake.into());
+    }
+    let as_cages = match read_cages(text, lines, options, &killer::or_kenken) {
+        understood @ (Ok(_) | Err(Refusal::Ambiguous(_))) => return understood,
+        Err(refusal) => refusal,
+    };
+    let is_digits = lines.iter().any(|line| digits::is_header_or_corners(line));
+    let could_be_grid = !is_digits && !kenken::has_cages(lines);
+    let grid = || could_be_grid.then(|| sudoku::read_bare(text)).flatten();
+    let as_grid = match read_game(text, lines).or_else(grid) {
+        Some(Ok(puzzle)) => return Ok(Puzzle::KenKen(puzzle)),
+        reading => reading.and_then(Result::err),
+    };
+    let likeness = problem::language::mistaken_header(lines)
+        .or_else(|| sudoku::language::mistaken_header(lines).filter(|_| as_grid.is_none()))
+        .or_else(|| foreign::kakuro(lines))
+        .or_else(|| sudoku::blank_cells(lines).filter(|_| could_be_grid));
+    let comments = || stray_comments(text).map(Refusal::from);
+    Err(likeness.map(Refusal::from).or(as_grid).or_else(comments).unwrap_or(as_cages))
 }
 
 /// The mistake in a file that parts its fields with `#`, which leaves little of it to read.
@@ -103,47 +144,62 @@ fn stray_comments(text: &str) -> Option<Mistake<'_>> {
     Some(mistake.help("write each cage as a target, an operator and its cells, such as `3+ 0 1`"))
 }
 
-/// Solo or Unequal, if the lines open with one of them.
+/// Solo or Unequal, if one of them stands below any title.
 fn read_game<'a>(text: &'a str, lines: &[&'a str]) -> Option<Reading<'a, KenKen>> {
-    let saved = is_save_file(lines[0]).then(|| GameId::read(lines, "").ok()?.game).flatten();
-    let is_saved = |game: &str| saved.is_some_and(|name| name.eq_ignore_ascii_case(game));
-    let id = |game| GameId::read(lines, game).map_err(Into::into);
-    if is_saved(solo::GAME) || solo::is_id(lines[0]) || solo::is_id(onward(text, lines[0])) {
-        Some(id(solo::GAME).and_then(solo::read))
-    } else if is_saved(unequal::GAME) || unequal::is_id(lines[0]) {
-        Some(id(unequal::GAME).and_then(unequal::read))
-    } else {
-        None
-    }
+    (0..lines.len().min(MAX_TITLE_LINES + 1)).map(|at| &lines[at..]).find_map(|lines| {
+        let saved = is_save_file(lines[0]).then(|| GameId::read(lines, "").ok()?.game).flatten();
+        let is_saved = |game: &str| saved.is_some_and(|name| name.eq_ignore_ascii_case(game));
+        let id = |game| GameId::read(lines, game).map_err(Into::into);
+        if is_saved(solo::GAME) || solo::is_id(lines[0]) || solo::is_id(onward(text, lines[0])) {
+            Some(id(solo::GAME).and_then(solo::read))
+        } else if is_saved(unequal::GAME) || unequal::is_id(lines[0]) {
+            Some(id(unequal::GAME).and_then(unequal::read))
+        } else {
+            None
+        }
+    })
 }
 
-fn read_loosely<'a>(
+/// Makes a puzzle of cages, given the titles above them.
+type Finish<'f, 'a> = &'f dyn Fn(Drafts<'a>, &[&'a str]) -> Reading<'a, KenKen>;
+
+/// Reads cages in any layout, IQ Digits, or JSON of any kind.
+fn read_cages<'a>(
     text: &'a str,
     lines: &[&'a str],
     options: &ReadOptions,
+    finish: Finish<'_, 'a>,
 ) -> Reading<'a, Puzzle> {
-    let is_digits = |line: &str| digits::is_landmark(line) || digits::is_sum(line);
-    let lines = kenken::without_title(lines, |lines| {
+    let is_digits = |line: &str| digits::is_header_or_corners(line) || digits::is_sum(line);
+    let body = kenken::without_title(lines, |lines| {
         is_digits(lines[0]) || kenken::opens_keen(text, lines[0]) || literal::opens(lines)
     });
-    let Some(&first) = lines.first() else {
+    let titles = &lines[..lines.len() - body.len()];
+    let Some(&first) = body.first() else {
         let mistake = Mistake::new(&text[..0], "there is no puzzle here");
         let help = "a puzzle starts with a line such as `kenken 4`, `sudoku 9` or `problem`";
         return Err(mistake.help(help).into());
     };
-    if digits::is_sum(first) || lines.iter().any(|line| digits::is_landmark(line)) {
-        return digits::read(lines).map(Puzzle::Digits);
+    if digits::is_sum(first) || body.iter().any(|line| digits::is_header_or_corners(line)) {
+        return digits::read(body).map(Puzzle::Digits);
     }
-    let (frame, root) = match kenken::read(text, lines, options.letters)? {
-        Body::Cages(puzzle) => return Ok(Puzzle::KenKen(puzzle)),
-        Body::Literal(frame, root) => (frame, root),
+    let grid_context = GridContext { text, size: None, letters: options.letters, are_sums: false };
+    let (grid_context, root) = match kenken::read(grid_context, body)? {
+        Body::Cages(drafts) => return finish(drafts, titles).map(Puzzle::KenKen),
+        Body::Literal(grid_context, root) => (grid_context, root),
     };
-    let read_object = |root: &Datum<'a>| match json_kind(root).as_str() {
-        "sudoku" => sudoku::json::read_sudoku(root).map(Puzzle::KenKen),
-        "futoshiki" => sudoku::json::read_futoshiki(root).map(Puzzle::KenKen),
-        "problem" => problem::language::read_json(root).map(Puzzle::Problem),
-        _ if digits::is_json(root) => digits::read_json(root).map(Puzzle::Digits),
-        _ => kenken::read_literal(frame, root).map(Puzzle::KenKen),
+    let read_object = |node: &Datum<'a>| match JsonKind::of(node) {
+        JsonKind::Sudoku => sudoku::json::read_sudoku(node).map(Puzzle::KenKen),
+        JsonKind::Futoshiki => sudoku::json::read_futoshiki(node).map(Puzzle::KenKen),
+        JsonKind::Problem => problem::language::read_json(node).map(Puzzle::Problem),
+        JsonKind::Digits => digits::read_json(node).map(Puzzle::Digits),
+        JsonKind::KenKen => {
+            kenken::read_literal(grid_context, node)?.into_kenken().map(Puzzle::KenKen)
+        }
+        JsonKind::Unstated => {
+            let titles = [titles, &json_titles(&root), &json_titles(node)].concat();
+            finish(kenken::read_literal(grid_context, node)?, &titles).map(Puzzle::KenKen)
+        }
     };
     // A puzzle may be wrapped up with its answer.
     read_object(&root).or_else(|refusal| match root.member(&["puzzle"]) {
@@ -152,15 +208,36 @@ fn read_loosely<'a>(
     })
 }
 
-/// A Killer's `box` shows its kind even without `kind`, or it would pass for a KenKen. So do the
-/// lists that only one kind has.
-fn json_kind(root: &Datum<'_>) -> String {
-    let member = |key| root.member(&[key]).ok().flatten();
-    match member("kind").and_then(|kind| kind.scalar("").ok()) {
-        _ if member("box").is_some_and(|sides| sides.pair().is_ok()) => "sudoku".into(),
-        Some(stated) => stated.to_ascii_lowercase(),
-        None if member("inequalities").is_some() => "futoshiki".into(),
-        None if member("variables").and(member("constraints")).is_some() => "problem".into(),
-        None => String::new(),
+enum JsonKind {
+    Sudoku,
+    Futoshiki,
+    Problem,
+    Digits,
+    KenKen,
+    Unstated,
+}
+
+impl JsonKind {
+    /// A Killer's `box` shows its kind even without `kind`. So do the lists that only one kind has.
+    fn of(root: &Datum<'_>) -> Self {
+        let member = |key| root.member(&[key]).ok().flatten();
+        let stated = member("kind").and_then(|kind| kind.scalar("").ok());
+        match stated.map(str::to_ascii_lowercase).as_deref() {
+            Some("kenken") => Self::KenKen,
+            _ if member("box").is_some_and(|sides| sides.pair().is_ok()) => Self::Sudoku,
+            Some("sudoku") => Self::Sudoku,
+            Some("futoshiki") => Self::Futoshiki,
+            Some("problem") => Self::Problem,
+            None if member("inequalities").is_some() => Self::Futoshiki,
+            None if member("variables").and(member("constraints")).is_some() => Self::Problem,
+            _ if digits::is_json(root) => Self::Digits,
+            _ => Self::Unstated,
+        }
     }
+}
+
+/// What other programs' JSON calls its puzzle.
+fn json_titles<'a>(root: &Datum<'a>) -> Vec<&'a str> {
+    let title = |key| root.member(&[key]).ok()??.scalar("").ok();
+    ["name", "title", "variant", "type", "kind"].into_iter().filter_map(title).collect()
 }

@@ -16,17 +16,19 @@ pub const FENCE: &str = "```";
 /// A title may run to this many lines when a header marks its end.
 pub const MAX_TITLE_LINES: usize = 4;
 
-pub type Parsed<'a, T> = IResult<&'a str, T, Stuck<'a>>;
+pub type Parsed<'a, T> = IResult<&'a str, T, SyntaxError<'a>>;
 
 /// The error of every nom parser here: the furthest point reached, and what was needed there.
-pub struct Stuck<'a> {
+pub struct SyntaxError<'a> {
     pub rest: &'a str,
     pub needed: Option<&'static str>,
+    /// Whether the text is not wrong, but nested past the limit.
+    pub is_too_deep: bool,
 }
 
-impl<'a> ParseError<&'a str> for Stuck<'a> {
+impl<'a> ParseError<&'a str> for SyntaxError<'a> {
     fn from_error_kind(rest: &'a str, _: ErrorKind) -> Self {
-        Self { rest, needed: None }
+        Self { rest, needed: None, is_too_deep: false }
     }
 
     fn append(_: &'a str, _: ErrorKind, inner: Self) -> Self {
@@ -38,16 +40,16 @@ impl<'a> ParseError<&'a str> for Stuck<'a> {
     }
 }
 
-impl<'a> ContextError<&'a str> for Stuck<'a> {
+impl<'a> ContextError<&'a str> for SyntaxError<'a> {
     fn add_context(start: &'a str, needed: &'static str, inner: Self) -> Self {
         let has_progressed = inner.needed.is_some() && inner.rest.len() < start.len();
-        if has_progressed { inner } else { Self { rest: start, needed: Some(needed) } }
+        if has_progressed { inner } else { Self { rest: start, needed: Some(needed), ..inner } }
     }
 }
 
 /// A nom parser of text that gives a `T`.
-pub trait Rule<'a, T>: Parser<&'a str, Output = T, Error = Stuck<'a>> {}
-impl<'a, T, P: Parser<&'a str, Output = T, Error = Stuck<'a>>> Rule<'a, T> for P {}
+pub trait Rule<'a, T>: Parser<&'a str, Output = T, Error = SyntaxError<'a>> {}
+impl<'a, T, P: Parser<&'a str, Output = T, Error = SyntaxError<'a>>> Rule<'a, T> for P {}
 
 /// A value and the slice of the source that it was read from.
 #[derive(Clone, Copy)]
@@ -74,7 +76,7 @@ pub fn located<'a, T>(rule: impl Rule<'a, T>) -> impl Rule<'a, At<'a, T>> {
 }
 
 /// Applies a rule to the whole of a text.
-pub fn whole<'a, T>(rule: impl Rule<'a, T>, text: &'a str) -> Result<T, Stuck<'a>> {
+pub fn whole<'a, T>(rule: impl Rule<'a, T>, text: &'a str) -> Result<T, SyntaxError<'a>> {
     all_consuming(terminated(rule, blanks)).parse_complete(text).finish().map(|(_, value)| value)
 }
 
@@ -97,12 +99,17 @@ pub fn is_line_end(c: char) -> bool {
 
 /// The lines that hold something, without their comments, their outer blanks, or the empty fields
 /// that a spreadsheet adds.
-pub fn lines(text: &str) -> impl Iterator<Item = &str> {
+pub fn lines(text: &str) -> impl Iterator<Item = &str> + Clone {
+    lines_and_rulers(text).filter(|line| !is_ruler(line))
+}
+
+/// Also the lines of dashes, which in a Sudoku may be empty rows.
+pub fn lines_and_rulers(text: &str) -> impl Iterator<Item = &str> + Clone {
     let code = text.split(is_line_end).filter_map(|line| without_link(line).split('#').next());
     let trimmed = code.map(|line| {
         line.trim_start_matches(is_blank).trim_end_matches(|c| is_blank(c) || c == ',' || c == ';')
     });
-    trimmed.filter(|line| !line.is_empty() && !line.starts_with("//") && !is_ruler(line))
+    trimmed.filter(|line| !line.is_empty() && !line.starts_with("//") && !line.starts_with(FENCE))
 }
 
 /// In a link to one of Simon Tatham's puzzles, what follows `#` is no comment but the game's ID.
@@ -114,9 +121,9 @@ pub fn without_link(line: &str) -> &str {
     line.split_once('#').filter(|(address, _)| is_page(address)).map_or(line, |(_, id)| id)
 }
 
-/// The line under a title, or a Markdown fence.
+/// The line under a title.
 fn is_ruler(line: &str) -> bool {
-    line.len() >= 3 && line.chars().all(|c| c == '=' || c == '-') || line.starts_with(FENCE)
+    line.len() >= 3 && line.chars().all(|c| c == '=' || c == '-')
 }
 
 pub fn words(text: &str) -> impl Iterator<Item = &str> {

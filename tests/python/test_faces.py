@@ -46,6 +46,8 @@ def test_every_command_is_a_function_with_its_flags_as_keywords(cli):
         ("convert", [PUZZLE], {}, ""),
         ("convert", [PUZZLE], {"json": True}, "--json"),
         ("generate", ["kenken", 4], {"seed": 3}, "--seed 3"),
+        ("generate", ["sat", 9], {"seed": 3, "ratio": 2.5}, "--seed 3 --ratio 2.5"),
+        ("generate", ["graph", 9], {"seed": 3, "density": 0.5}, "--seed 3 --density 0.5"),
         ("generate", ["iq-digits"], {"seed": 1, "json": True}, "--seed 1 --json"),
         ("draw", [PUZZLE], {}, ""),
         ("draw", [PUZZLE], {"solved": True}, "--solved"),

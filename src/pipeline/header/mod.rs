@@ -11,7 +11,7 @@ use num_bigint::BigUint;
 use crate::layout::{Layout, Start};
 use crate::message::{Message, message};
 use crate::puzzle::Puzzle;
-use crate::syntax::{self, ReadOptions};
+use crate::syntax;
 use crate::verify::Part;
 use crate::{Diagnostic, Error, Report, Result, Source};
 use lines::{Lines, Section};
@@ -132,7 +132,7 @@ fn read_puzzle(Section { title, lines }: Section) -> Result<Puzzle, Diagnostic> 
         span: place(mistake.span.start)..place(mistake.span.end),
         ..mistake
     };
-    let parsed = syntax::parse(&Source::new("the puzzle", text), &ReadOptions::default());
+    let parsed = syntax::parse_written(&Source::new("the puzzle", text));
     parsed.map_err(|error| match error {
         Error::Source(mut report) if !report.diagnostics.is_empty() => {
             relocate(report.diagnostics.remove(0))

@@ -11,6 +11,9 @@ pub enum Statement {
     Distinct(Vec<VariableId>),
     /// Conditions joined by `or`. There is one at least.
     AnyOf(Vec<Condition>),
+    /// The same, where each condition is `variable == number`. A formula has millions of those, which
+    /// as conditions would take ten times the memory.
+    Literals(Vec<(VariableId, i64)>),
     /// A row with a number out of range is never taken.
     Table {
         variables: Vec<VariableId>,
@@ -48,6 +51,17 @@ impl Condition {
         Self { left: vec![left], relation, right: vec![right] }
     }
 
+    fn as_literal(&self) -> Option<(VariableId, i64)> {
+        match (&self.left[..], self.relation, &self.right[..]) {
+            (
+                &[Addend { factor: 1, variable }],
+                Relation::Equal,
+                &[Addend { factor, variable: None }],
+            ) => Some((variable?, factor)),
+            _ => None,
+        }
+    }
+
     /// Variables go to the left, and constants to the right. Whatever does not fit in 64 bits
     /// becomes a number that the model refuses.
     fn comparison(&self) -> Comparison {
@@ -75,11 +89,36 @@ impl Condition {
 }
 
 impl Statement {
+    /// At least one of the conditions holds.
+    pub fn any_of(conditions: Vec<Condition>) -> Self {
+        let literals: Option<_> = conditions.iter().map(Condition::as_literal).collect();
+        literals.map_or(Self::AnyOf(conditions), Self::Literals)
+    }
+
+    /// Visits each place where it names a variable.
+    pub fn for_each_mention(&self, mut visit: impl FnMut(VariableId)) {
+        match self {
+            Self::Distinct(variables) | Self::Table { variables, .. } => {
+                variables.iter().copied().for_each(visit);
+            }
+            Self::AnyOf(conditions) => {
+                let addends = conditions.iter().flat_map(|it| it.left.iter().chain(&it.right));
+                addends.filter_map(|addend| addend.variable).for_each(visit);
+            }
+            Self::Literals(literals) => literals.iter().for_each(|&(id, _)| visit(id)),
+        }
+    }
+
     pub(super) fn constraint(&self, declared: &[Variable]) -> Constraint {
         match self {
             Self::Distinct(variables) => Constraint::AllDifferent(variables.clone()),
             Self::AnyOf(conditions) => {
                 Constraint::Clause(conditions.iter().map(Condition::comparison).collect())
+            }
+            Self::Literals(literals) => {
+                let relation = Relation::Equal;
+                let equation = |&(id, bound)| Comparison { terms: vec![(id, 1)], relation, bound };
+                Constraint::Clause(literals.iter().map(equation).collect())
             }
             Self::Table { variables, rows } => {
                 let value = |(id, &number): (&VariableId, _)| declared[id.index()].value(number);
@@ -96,6 +135,7 @@ impl Statement {
         match self {
             Self::Distinct(variables) => variables.iter().map(number).all_unique(),
             Self::AnyOf(conditions) => conditions.iter().any(|it| it.is_met_by(numbers)),
+            Self::Literals(literals) => literals.iter().any(|(id, wanted)| number(id) == *wanted),
             Self::Table { variables, rows } => {
                 rows.contains(&variables.iter().map(number).collect())
             }
@@ -115,6 +155,12 @@ impl Statement {
                         emit(&format_args!("{left} {} {right}", relation.symbol()))
                     },
                 );
+                text.to_string()
+            }
+            Self::Literals(literals) => {
+                let text = literals.iter().format_with(" or ", |(id, number), emit| {
+                    emit(&format_args!("{} == {number}", declared[id.index()].name))
+                });
                 text.to_string()
             }
             Self::Table { variables, rows } => {

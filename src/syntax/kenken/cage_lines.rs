@@ -6,34 +6,36 @@ use nom::combinator::eof;
 use nom::multi::many_till;
 use nom::sequence::{preceded, terminated};
 
-use super::cells::{self, Reference, Surroundings, reference};
-use super::draft::Draft;
+use super::cells::{self, GridContext, Reference, reference};
+use super::draft::{Draft, Drafts};
 use super::size_line::is_header;
-use crate::puzzle::kenken::{KenKen, Operation};
+use crate::puzzle::kenken::Operation;
 use crate::syntax::grid::Size;
 use crate::syntax::mistake::{Mistake, Reading, recover};
-use crate::syntax::token::{At, Parsed, Stuck, clue, filler, keyword, operation, to_index, whole};
+use crate::syntax::token::{
+    At, Parsed, SyntaxError, clue, filler, keyword, operation, to_index, whole,
+};
 
 type Line<'a> = Draft<'a, Reference>;
 
-pub fn read<'a>(mut frame: Surroundings<'a>, lines: &[&'a str]) -> Reading<'a, KenKen> {
+pub fn read<'a>(mut grid_context: GridContext<'a>, lines: &[&'a str]) -> Reading<'a, Drafts<'a>> {
     let rule = if cells_come_first(lines) { cells_first } else { clue_first };
     let mut mistakes = Vec::new();
     let mut read_line =
         |line| recover(whole(alt((free, rule)), line).map_err(explain), &mut mistakes);
     let mut drafts: Vec<_> = lines.iter().copied().filter_map(&mut read_line).collect();
-    if frame.size.is_none()
+    if grid_context.size.is_none()
         && let Some(size) = size_and_count(&drafts)
     {
-        frame.size = Some(Size::new(size)?);
+        grid_context.size = Some(Size::new(size)?);
         drafts.remove(0);
     }
-    cells::resolve(frame, drafts, mistakes)
+    cells::resolve(grid_context, drafts, mistakes)
 }
 
 /// Whether the line is a cage and could not be part of a label grid.
 pub fn is_cage(line: &str) -> bool {
-    let is_telling = |Draft { clue, cells }: Line| {
+    let is_unmistakable = |Draft { clue, cells }: Line| {
         let has_operator = clue.is_none_or(|clue| clue.value.operation != Operation::Given);
         match cells.first().map(|cell| cell.value) {
             None => false,
@@ -44,7 +46,9 @@ pub fn is_cage(line: &str) -> bool {
             Some(_) => has_operator && cells.len() > 1,
         }
     };
-    [free, clue_first, cells_first].into_iter().any(|rule| whole(rule, line).is_ok_and(is_telling))
+    [free, clue_first, cells_first]
+        .into_iter()
+        .any(|rule| whole(rule, line).is_ok_and(is_unmistakable))
 }
 
 /// Whether the highest number in cells such as `B3` is `size`.
@@ -99,14 +103,14 @@ fn cells_to_end(input: &str) -> Parsed<'_, Vec<At<'_, Reference>>> {
         .parse(input)
 }
 
-fn explain(stuck: Stuck<'_>) -> Mistake<'_> {
-    let help = if is_header(stuck.rest) {
+fn explain(error: SyntaxError<'_>) -> Mistake<'_> {
+    let help = if is_header(error.rest) {
         "a file holds one puzzle, with its header above the cages"
-    } else if stuck.rest.starts_with(char::is_alphanumeric) || operation(stuck.rest).is_ok() {
+    } else if error.rest.starts_with(char::is_alphanumeric) || operation(error.rest).is_ok() {
         "a line holds one clue and its cells, such as `3+ r1c1 r1c2`"
     } else {
         "the operators are + - * / and, if hidden, ?"
     };
-    let stuck = Stuck { needed: stuck.needed.or(Some("a clue such as `12+`")), ..stuck };
-    Mistake::from(stuck).help(help)
+    let error = SyntaxError { needed: error.needed.or(Some("a clue such as `12+`")), ..error };
+    Mistake::from(error).help(help)
 }

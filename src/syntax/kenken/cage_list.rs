@@ -6,9 +6,9 @@ use nom::branch::alt;
 use nom::combinator::{eof, opt};
 use nom::sequence::terminated;
 
-use super::cells::{self, Reference, Surroundings, reference};
-use super::draft::Draft;
-use crate::puzzle::kenken::{KenKen, Operation};
+use super::cells::{self, GridContext, Reference, reference};
+use super::draft::{Draft, Drafts};
+use crate::puzzle::kenken::Operation;
 use crate::syntax::grid::Size;
 use crate::syntax::literal::{Datum, Literal};
 use crate::syntax::mistake::{Mistake, Reading, recover};
@@ -16,13 +16,13 @@ use crate::syntax::token::{At, Clue, blanks, clue, index, keyword, number, opera
 
 const CAGES: &[&str] = &["cages", "boxes", "blocks", "groups", "regions", "constraints"];
 const SIZE: &[&str] = &["size", "n", "grid_size", "gridSize", "dimension"];
-const TARGET: &[&str] = &["target", "value", "result", "total", "goal", "clue"];
+const TARGET: &[&str] = &["target", "value", "result", "total", "goal", "clue", "sum"];
 const OPERATOR: &[&str] = &["op", "operator", "operation"];
 const CELLS: &[&str] = &["cells", "squares", "coords", "coordinates", "positions", "indices"];
 
-pub fn read<'a>(mut frame: Surroundings<'a>, root: &Datum<'a>) -> Reading<'a, KenKen> {
+pub fn read<'a>(mut grid_context: GridContext<'a>, root: &Datum<'a>) -> Reading<'a, Drafts<'a>> {
     if let Some(size) = root.member(SIZE)? {
-        frame.size = Some(Size::new(size.with(size.parse(index, "the size of the grid")?))?);
+        grid_context.size = Some(Size::new(size.with(size.parse(index, "the size of the grid")?))?);
     }
     let mut mistakes = Vec::new();
     let cages = cages(root)?.list("a list of cages")?.iter();
@@ -30,7 +30,7 @@ pub fn read<'a>(mut frame: Surroundings<'a>, root: &Datum<'a>) -> Reading<'a, Ke
     if let Some(free) = root.member(&["free"])? {
         drafts.push(Draft { clue: None, cells: cell_list(free)? });
     }
-    cells::resolve(frame, drafts, mistakes)
+    cells::resolve(grid_context, drafts, mistakes)
 }
 
 /// The root, a member with a known name, or the only list that a script assigns.

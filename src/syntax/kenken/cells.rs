@@ -8,10 +8,10 @@ use nom::combinator::not;
 use nom::error::context;
 use nom::sequence::terminated;
 
-use super::draft::{Draft, assemble};
+use super::draft::{Draft, Drafts};
 use crate::diagnostic::quoted;
 use crate::message::{message, option};
-use crate::puzzle::kenken::{Cell, KenKen};
+use crate::puzzle::kenken::Cell;
 use crate::syntax::grid::{Size, named};
 use crate::syntax::mistake::{Mistake, Reading, Refusal, recover};
 use crate::syntax::options::Letters;
@@ -31,10 +31,12 @@ pub enum Reference {
 
 /// What a file says about its grid apart from the cages.
 #[derive(Clone, Copy)]
-pub struct Surroundings<'a> {
+pub struct GridContext<'a> {
     pub text: &'a str,
     pub size: Option<Size<'a>>,
     pub letters: Option<Letters>,
+    /// Whether a header says that every clue is a sum, so that none needs an operator.
+    pub are_sums: bool,
 }
 
 pub fn reference(input: &str) -> Parsed<'_, At<'_, Reference>> {
@@ -48,32 +50,32 @@ pub fn reference(input: &str) -> Parsed<'_, At<'_, Reference>> {
     context("a cell such as `r1c2`", located(unbroken)).parse(input)
 }
 
-/// Works out the notation and the size, then builds the puzzle.
+/// Works out the numbering and the size, then builds the puzzle.
 pub fn resolve<'a>(
-    frame: Surroundings<'a>,
+    grid_context: GridContext<'a>,
     mut drafts: Vec<Draft<'a, Reference>>,
     mut mistakes: Vec<Mistake<'a>>,
-) -> Reading<'a, KenKen> {
+) -> Reading<'a, Drafts<'a>> {
     if numbers_are_pairs(&drafts) {
         for draft in &mut drafts {
-            let pairs = draft.cells.chunks(2).map(|halves| pair(frame.text, halves));
+            let pairs = draft.cells.chunks(2).map(|halves| pair(grid_context.text, halves));
             draft.cells = pairs.filter_map(|pair| recover(pair, &mut mistakes)).collect();
         }
     }
     let references = drafts.iter().flat_map(|draft| &draft.cells).copied().collect_vec();
-    let notation = match Notation::of(frame, &references) {
-        Ok(notation) => notation,
+    let numbering = match Numbering::of(grid_context, &references) {
+        Ok(numbering) => numbering,
         // The size cannot be judged from the lines that happened to be readable.
         Err(_) if !mistakes.is_empty() => return Err(Refusal::Mistakes(mistakes)),
         Err(refusal) => return Err(refusal),
     };
     let mut locate = |draft: &Draft<'a, Reference>| {
-        let cells = draft.cells.iter().filter_map(|&at| recover(notation.cell(at), &mut mistakes));
+        let cells = draft.cells.iter().filter_map(|&at| recover(numbering.cell(at), &mut mistakes));
         let cells = cells.collect_vec();
         (!cells.is_empty() || draft.cells.is_empty()).then_some(Draft { clue: draft.clue, cells })
     };
     let drafts = drafts.iter().filter_map(&mut locate).collect_vec();
-    assemble(notation.size, &drafts, mistakes)
+    Ok(Drafts::new(numbering.size, drafts, mistakes))
 }
 
 /// Numbered cells are all different, while the 2n² coordinates of a grid take only n values.
@@ -110,30 +112,49 @@ impl Reference {
         }
     }
 
-    fn kind(self) -> &'static str {
+    fn kind(self) -> ReferenceKind {
         match self {
-            Self::Named(..) => "`r1c2`",
-            Self::Lettered(..) => "`A2`",
-            Self::Pair(..) => "pairs",
-            Self::Number(_) => "numbers",
+            Self::Named(..) => ReferenceKind::Named,
+            Self::Lettered(..) => ReferenceKind::Lettered,
+            Self::Pair(..) => ReferenceKind::Pair,
+            Self::Number(_) => ReferenceKind::Number,
         }
     }
 }
 
-struct Notation<'a> {
-    kind: &'static str,
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum ReferenceKind {
+    Named,
+    Lettered,
+    Pair,
+    Number,
+}
+
+impl ReferenceKind {
+    fn description(self) -> &'static str {
+        match self {
+            Self::Named => "`r1c2`",
+            Self::Lettered => "`A2`",
+            Self::Pair => "pairs",
+            Self::Number => "numbers",
+        }
+    }
+}
+
+struct Numbering<'a> {
+    kind: ReferenceKind,
     size: Size<'a>,
     /// The number of the first row, column or cell.
     base: usize,
     letters_are_columns: bool,
 }
 
-impl<'a> Notation<'a> {
+impl<'a> Numbering<'a> {
     /// Follows the majority, so that a slip is blamed rather than everything around it.
-    fn of(frame: Surroundings<'a>, references: &[At<'a, Reference>]) -> Reading<'a, Self> {
+    fn of(grid_context: GridContext<'a>, references: &[At<'a, Reference>]) -> Reading<'a, Self> {
         let counts = references.iter().counts_by(|at| at.value.kind());
-        let Some(first) = references.iter().rev().max_by_key(|at| counts[at.value.kind()]) else {
-            let place = frame.size.map_or(&frame.text[..0], Size::place);
+        let Some(first) = references.iter().rev().max_by_key(|at| counts[&at.value.kind()]) else {
+            let place = grid_context.size.map_or(&grid_context.text[..0], Size::place);
             return Err(Mistake::new(place, "this puzzle has no cages")
                 .help("write one cage to a line, such as `3+ r1c1 r1c2`")
                 .into());
@@ -155,7 +176,7 @@ impl<'a> Notation<'a> {
         };
         let count = references.len();
         let implied = exact_root(count).unwrap_or(reach.min(count.isqrt() + 2));
-        let size = match (frame.size, first.value) {
+        let size = match (grid_context.size, first.value) {
             (Some(size), _) => size,
             (None, Reference::Named(..)) => {
                 return Err(Mistake::new(first.place, "the size of the grid is missing")
@@ -164,16 +185,21 @@ impl<'a> Notation<'a> {
             }
             (None, _) => Size::new(first.with(implied))?,
         };
-        if matches!(first.value, Reference::Lettered(..)) && frame.letters.is_none() {
+        if matches!(first.value, Reference::Lettered(..)) && grid_context.letters.is_none() {
             return Err(ambiguous_letters(first.place).into());
         }
-        Ok(Self { kind, size, base, letters_are_columns: frame.letters == Some(Letters::Columns) })
+        Ok(Self {
+            kind,
+            size,
+            base,
+            letters_are_columns: grid_context.letters == Some(Letters::Columns),
+        })
     }
 
     fn cell(&self, at: At<'a, Reference>) -> Result<At<'a, Cell>, Mistake<'a>> {
         if at.value.kind() != self.kind {
             let message = format!("{} is not written like the other cells", quoted(at.place));
-            let help = format!("this file writes its cells as {}", self.kind);
+            let help = format!("this file writes its cells as {}", self.kind.description());
             return Err(Mistake::new(at.place, message).help(help));
         }
         let counted = |number: usize| {

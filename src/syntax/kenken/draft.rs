@@ -16,32 +16,56 @@ pub struct Draft<'a, C = Cell> {
     pub cells: Vec<At<'a, C>>,
 }
 
-/// Checks that the drafts tile the grid, and reports that along with the reader's own `mistakes`.
-pub fn assemble<'a>(
-    size: Size<'a>,
-    drafts: &[Draft<'a>],
-    mut mistakes: Vec<Mistake<'a>>,
-) -> Reading<'a, KenKen> {
-    let mentions = mentions(size, drafts, &mut mistakes);
-    // After another mistake, a gap is most likely its echo.
-    if mistakes.is_empty() {
-        mistakes.extend(gaps(size, &mentions));
+/// All the cages of a file, which could be a KenKen's or a Killer's, and the reader's mistakes.
+pub struct Drafts<'a> {
+    pub size: Size<'a>,
+    pub cages: Vec<Draft<'a>>,
+    pub mistakes: Vec<Mistake<'a>>,
+    /// Whether the layout lets a KenKen hide an operator by leaving it out.
+    pub may_hide_operators: bool,
+}
+
+impl<'a> Drafts<'a> {
+    pub fn new(size: Size<'a>, cages: Vec<Draft<'a>>, mistakes: Vec<Mistake<'a>>) -> Self {
+        Self { size, cages, mistakes, may_hide_operators: false }
     }
-    let cages = cages(drafts, &mut mistakes);
-    Ok(KenKen::new(size.get(), unless_any(mistakes, cages)?))
+
+    /// Whether the cages were read without a mistake, and cover the grid once.
+    pub fn is_sound(&self) -> bool {
+        let mut overlaps = vec![];
+        let mentions = mentions(self.size, &self.cages, &mut overlaps);
+        self.mistakes.is_empty() && overlaps.is_empty() && mentions.iter().all(Option::is_some)
+    }
+
+    /// Adds the mistakes of cages that do not cover the grid once.
+    pub fn covering(mut self) -> Self {
+        let mentions = mentions(self.size, &self.cages, &mut self.mistakes);
+        // After another mistake, a gap is most likely its echo.
+        if self.mistakes.is_empty() {
+            self.mistakes.extend(gaps(self.size, &mentions));
+        }
+        self
+    }
+
+    pub fn into_kenken(self) -> Reading<'a, KenKen> {
+        let Self { size, cages: mut drafts, mut mistakes, may_hide_operators } = self.covering();
+        for clue in drafts.iter_mut().filter_map(|draft| draft.clue.as_mut()) {
+            if may_hide_operators && clue.value.operation == Operation::Given {
+                clue.value.operation = Operation::Hidden;
+            }
+        }
+        let cages = cages(&drafts, &mut mistakes);
+        Ok(KenKen::new(size.get(), unless_any(mistakes, cages)?))
+    }
 }
 
-/// The cages of a grid that they need not cover. They are valid if this adds no mistakes.
-pub fn check_cages<'a>(
-    size: Size<'a>,
-    drafts: &[Draft<'a>],
-    mistakes: &mut Vec<Mistake<'a>>,
-) -> Vec<Cage> {
+/// Adds the mistakes of cages that overlap or leave the grid. They need not cover it.
+pub fn check_cells<'a>(size: Size<'a>, drafts: &[Draft<'a>], mistakes: &mut Vec<Mistake<'a>>) {
     mentions(size, drafts, mistakes);
-    cages(drafts, mistakes)
 }
 
-fn cages<'a>(drafts: &[Draft<'a>], mistakes: &mut Vec<Mistake<'a>>) -> Vec<Cage> {
+/// The cages, whose clues are valid if this adds no mistakes.
+pub fn cages<'a>(drafts: &[Draft<'a>], mistakes: &mut Vec<Mistake<'a>>) -> Vec<Cage> {
     mistakes.extend(drafts.iter().filter_map(clue_mistake));
     let cages = drafts.iter().filter_map(|draft| {
         let Clue { target, operation } = draft.clue?.value;

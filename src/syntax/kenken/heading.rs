@@ -4,7 +4,7 @@ use itertools::Itertools;
 use nom::bytes::complete::tag_no_case;
 use nom::sequence::preceded;
 
-use super::size_line::{bare_size, header, is_header};
+use super::size_line::{bare_size, header, is_header, names_kenken};
 use super::{cage_lines, label_grid};
 use crate::syntax::digits;
 use crate::syntax::grid::{Size, named};
@@ -12,6 +12,13 @@ use crate::syntax::mistake::{Mistake, Reading};
 use crate::syntax::token::{
     At, MAX_TITLE_LINES, blanks, index, is_blank, is_line_end, located, operation, whole, words,
 };
+
+/// The lines from a header that names KenKen or IQ Digits on. Only a title may stand above it.
+pub fn from_header<'l, 'a>(lines: &'l [&'a str]) -> Option<&'l [&'a str]> {
+    let top = lines.iter().take(MAX_TITLE_LINES + 1).take_while(|line| !is_content(line));
+    let at = top.positions(|line| names_kenken(line) || digits::is_header(line)).last()?;
+    Some(&lines[at..])
+}
 
 /// Drops the title. `opens_puzzle` knows the first lines of the formats that have no size line.
 pub fn without_title<'l, 'a>(

@@ -1,22 +1,21 @@
 //! Game IDs and save files from Keen, in Simon Tatham's puzzle collection.
 
-use itertools::Itertools;
 use nom::Parser;
-use nom::character::complete::{alpha1, anychar, char, digit1};
+use nom::character::complete::{alpha1, anychar, char};
 use nom::combinator::{eof, opt};
 use nom::error::context;
 use nom::multi::many_till;
 use nom::sequence::terminated;
 
-use super::draft::{Draft, assemble};
+use super::draft::{Draft, Drafts};
 use crate::diagnostic::quoted;
 use crate::model::Operator;
-use crate::puzzle::kenken::{KenKen, Operation};
-use crate::syntax::game::{GameId, copy_again, is_save_file};
+use crate::puzzle::kenken::Operation;
+use crate::syntax::game::{GameId, copy_again, is_save_file, is_seed};
 use crate::syntax::grid::Size;
 use crate::syntax::mistake::{Mistake, Reading};
 use crate::syntax::token::{
-    At, Clue, Parsed, blanks, index, is_blank, located, number, onward, whole,
+    At, Clue, Parsed, blanks, index, is_blank, located, number, onward, whole, words,
 };
 use crate::syntax::walls;
 
@@ -30,15 +29,14 @@ pub fn is_keen_id(text: &str) -> bool {
             && it.contains(['_', ','])
             && !it.contains(':')
     };
-    rest.strip_prefix(':').is_some_and(is_description)
-        || rest.strip_prefix('#').is_some_and(|seed| whole(digit1, seed).is_ok())
+    rest.strip_prefix(':').is_some_and(is_description) || is_seed(rest) && words(rest).count() == 1
 }
 
 pub fn opens(text: &str, line: &str) -> bool {
     is_save_file(line) || is_keen_id(line) || is_keen_id(onward(text, line))
 }
 
-pub fn read<'a>(lines: &[&'a str]) -> Reading<'a, KenKen> {
+pub fn read<'a>(lines: &[&'a str]) -> Reading<'a, Drafts<'a>> {
     let id = GameId::read(lines, GAME)?;
     if let Some(game) = id.game.filter(|game| !game.eq_ignore_ascii_case(GAME)) {
         let message =
@@ -49,9 +47,10 @@ pub fn read<'a>(lines: &[&'a str]) -> Reading<'a, KenKen> {
     let comma = (context("walls (`_`, `a` to `y`) or a comma", char(',')), blanks);
     let clues = located(many_till(located(clue), eof).map(|(clues, _)| clues));
     let (runs, _, clues) = whole((walls::runs, comma, clues), id.description)
-        .map_err(|stuck| Mistake::from(stuck).help(copy_again(GAME)))?;
+        .map_err(|error| Mistake::from(error).help(copy_again(GAME)))?;
 
-    let regions = walls::regions_within(size, &runs).map_err(|it| it.help(copy_again(GAME)))?;
+    let regions =
+        walls::regions_within(size, &runs, walls::KEEN).map_err(|it| it.help(copy_again(GAME)))?;
     if regions.len() != clues.value.len() {
         let (cages, found) = (regions.len(), clues.value.len());
         let message = format!("needed a clue for each of {cages} cages, found {found}");
@@ -61,7 +60,7 @@ pub fn read<'a>(lines: &[&'a str]) -> Reading<'a, KenKen> {
         clue: Some(clue),
         cells: cells.iter().map(|&cell| clue.with(cell)).collect(),
     });
-    assemble(size, &drafts.collect_vec(), Vec::new())
+    Ok(Drafts::new(size, drafts.collect(), vec![]))
 }
 
 /// The size, then letters for the difficulty, which do not change the puzzle.

@@ -13,9 +13,9 @@ use nom::error::context;
 use nom::multi::many_till;
 use nom::sequence::{delimited, separated_pair, terminated};
 
-use super::draft::{Draft, assemble};
+use super::draft::{Draft, Drafts};
 use crate::diagnostic::quoted;
-use crate::puzzle::kenken::{Cell, KenKen, Operation};
+use crate::puzzle::kenken::{Cell, Operation};
 use crate::syntax::grid::Size;
 use crate::syntax::mistake::{Mistake, Reading, Refusal, recover};
 use crate::syntax::token::{
@@ -24,7 +24,7 @@ use crate::syntax::token::{
 
 type Entry<'a> = (&'a str, At<'a, Clue>);
 
-pub fn read<'a>(declared: Option<Size<'a>>, lines: &[&'a str]) -> Reading<'a, KenKen> {
+pub fn read<'a>(declared: Option<Size<'a>>, lines: &[&'a str]) -> Reading<'a, Drafts<'a>> {
     let Some(rows) = find_square(lines, declared.map(Size::get)) else {
         return Err(explain_shape(declared, lines));
     };
@@ -51,7 +51,7 @@ pub fn read<'a>(declared: Option<Size<'a>>, lines: &[&'a str]) -> Reading<'a, Ke
                 .extend(recover(givens(label, &cells, size), &mut mistakes).into_iter().flatten());
         }
     }
-    assemble(size, &drafts, mistakes)
+    Ok(Drafts::new(size, drafts, mistakes))
 }
 
 /// Whether the line gives clues to labels, with an operator or a mark to show that it is not a row.
@@ -165,7 +165,7 @@ fn entries(line: &str) -> Result<Vec<Entry<'_>>, Mistake<'_>> {
             || entries.iter().any(|(_, clue)| clue.value.operation != Operation::Given)
     });
     whole(alt((marked, bare)), line)
-        .map_err(|stuck| Mistake::from(stuck).help("each label gets one clue, such as `a: 12+`"))
+        .map_err(|error| Mistake::from(error).help("each label gets one clue, such as `a: 12+`"))
 }
 
 /// `a: 3+` or `a=3+`.

@@ -8,9 +8,9 @@ use nom::bytes::complete::tag;
 use nom::character::complete::one_of;
 
 use super::cells::exact_root;
-use super::draft::{Draft, assemble};
+use super::draft::{Draft, Drafts};
 use crate::model::Operator;
-use crate::puzzle::kenken::{Cell, KenKen, Operation};
+use crate::puzzle::kenken::{Cell, Operation};
 use crate::syntax::grid::Size;
 use crate::syntax::mistake::{Mistake, Reading, recover};
 use crate::syntax::token::{At, Clue, Rule, number, operation, whole, words};
@@ -23,7 +23,7 @@ pub fn opens(lines: &[&str]) -> bool {
     lines.first() == Some(&NAMES[0]) && NAMES.iter().all(|name| lines.contains(name))
 }
 
-pub fn read(data: &str) -> Reading<'_, KenKen> {
+pub fn read(data: &str) -> Reading<'_, Drafts<'_>> {
     let data = Data::new(data);
     let (name, count) = data.matrix("T").map(|targets| (targets.place, targets.value.len()))?;
     let not_square = || Mistake::new(name, format!("{count} targets do not make a square"));
@@ -50,7 +50,7 @@ pub fn read(data: &str) -> Reading<'_, KenKen> {
     let mut mistakes = Vec::new();
     let regions = walls::regions(size, open_lines);
     let drafts = regions.iter().filter_map(|it| recover(draft(it), &mut mistakes)).collect_vec();
-    assemble(size, &drafts, mistakes)
+    Ok(Drafts::new(size, drafts, mistakes))
 }
 
 struct Data<'a> {

@@ -1,5 +1,5 @@
 //! KenKen. Each format is a small grammar that yields `draft` cages, and one set of checks turns
-//! those into a puzzle.
+//! those into a puzzle. Killer Sudokus come in the same formats.
 
 mod cage_lines;
 mod cage_list;
@@ -12,59 +12,71 @@ mod label_grid;
 mod matrices;
 mod size_line;
 
-pub use cage_lines::is_cage;
-pub use draft::{Draft, check_cages};
-pub use heading::without_title;
+pub use cells::GridContext;
+pub use draft::{Draft, Drafts, cages, check_cells};
+pub use heading::{from_header, without_title};
 pub use keen::{is_keen_id, opens as opens_keen};
-pub use size_line::is_header;
 
 use nom::Offset;
 
-use self::cells::Surroundings;
 use self::clue_grid::ClueGrid;
 use super::grid::Size;
 use super::literal::{self, Datum};
 use super::mistake::{Mistake, Reading};
 use super::options::Letters;
-use super::token::{onward, words};
-use crate::puzzle::kenken::KenKen;
+use super::token::{MAX_TITLE_LINES, onward, words};
 
 /// What stands below the size line.
 pub enum Body<'a> {
-    Cages(KenKen),
+    Cages(Drafts<'a>),
     /// JSON or Python, which may hold a puzzle of another kind.
-    Literal(Surroundings<'a>, Datum<'a>),
+    Literal(GridContext<'a>, Datum<'a>),
 }
 
-pub fn read<'a>(
-    text: &'a str,
-    lines: &[&'a str],
-    letters: Option<Letters>,
-) -> Reading<'a, Body<'a>> {
+pub fn read<'a>(mut grid_context: GridContext<'a>, lines: &[&'a str]) -> Reading<'a, Body<'a>> {
     let (size, body) = heading::split_size(lines)?;
-    let frame = Surroundings { text, size, letters };
+    grid_context.size = grid_context.size.or(size);
+    let text = grid_context.text;
     match body.first() {
         Some(first) if keen::opens(text, first) => keen::read(body),
         Some(first) if matrices::opens(body) => matrices::read(onward(text, first)),
         Some(first) if literal::opens(body) => {
-            return Ok(Body::Literal(frame, literal::read(onward(text, first))?));
+            return Ok(Body::Literal(grid_context, literal::read(onward(text, first))?));
         }
-        _ => read_lines(frame, &heading::without_remarks(body)),
+        _ => read_lines(grid_context, &heading::without_remarks(body)),
     }
     .map(Body::Cages)
 }
 
-pub fn read_literal<'a>(frame: Surroundings<'a>, root: &Datum<'a>) -> Reading<'a, KenKen> {
+pub fn read_literal<'a>(
+    grid_context: GridContext<'a>,
+    root: &Datum<'a>,
+) -> Reading<'a, Drafts<'a>> {
     match root.member(&["data"])?.and_then(|data| data.scalar("").ok()) {
         Some(data) => matrices::read(data),
-        None => cage_list::read(frame, root),
+        None => cage_list::read(grid_context, root),
     }
 }
 
+/// Whether the lines have the look of cages, and not of a Sudoku's rows.
+pub fn has_cages(lines: &[&str]) -> bool {
+    // These operators also mark a Sudoku's empty cells.
+    let is_cell =
+        |it: &str| ["-", "–", "-1", "x", "X", "*", "?"].contains(&it) || is_only_numbers(it);
+    let is_row = |line: &str| line.split(label_grid::is_gap).all(is_cell);
+    let is_cages = |line: &&&str| !is_row(line) && line.split('|').any(cage_lines::is_cage);
+    let is_clue_grid = |title: usize| {
+        let grid = ClueGrid::find(&heading::without_remarks(&lines[title..]));
+        grid.is_some_and(|grid| grid.has_cage_clues())
+    };
+    2 * lines.iter().filter(is_cages).count() >= lines.len()
+        || (0..lines.len().min(MAX_TITLE_LINES + 1)).any(is_clue_grid)
+}
+
 /// The lines vote on their format, so that a mistake in one of them is reported as that.
-fn read_lines<'a>(mut frame: Surroundings<'a>, lines: &[&'a str]) -> Reading<'a, KenKen> {
+fn read_lines<'a>(mut grid_context: GridContext<'a>, lines: &[&'a str]) -> Reading<'a, Drafts<'a>> {
     if let Some(grid) = ClueGrid::find(lines) {
-        return grid.read(frame.size);
+        return grid.read(grid_context.size);
     }
     let cages = lines.iter().filter(|line| cage_lines::is_cage(line)).count();
     if let [line] = lines
@@ -76,25 +88,26 @@ fn read_lines<'a>(mut frame: Surroundings<'a>, lines: &[&'a str]) -> Reading<'a,
     }
     let clues = lines.iter().filter(|line| label_grid::is_clues(line)).count();
     if clues > cages || cages == 0 && label_grid::has_square(lines) {
-        return label_grid::read(frame.size, lines);
+        return label_grid::read(grid_context.size, lines);
     }
     if lines.len() > 1
+        && !grid_context.are_sums
         && lines.iter().all(|line| is_only_numbers(line))
         && lines.iter().any(|line| words(line).count() > 3)
     {
         return Err(no_operators(lines[0]).into());
     }
-    if let (None, Some(first)) = (frame.size, lines.first()) {
+    if let (None, Some(first)) = (grid_context.size, lines.first()) {
         if cages == 0 {
             return Err(unknown_format(first).into());
         }
-        let neknek = heading::neknek_size(&frame.text[..frame.text.offset(first)]);
+        let neknek = heading::neknek_size(&grid_context.text[..grid_context.text.offset(first)]);
         if let Some(size) = neknek.filter(|size| cage_lines::suits_size(lines, size.value)) {
-            frame.size = Some(Size::new(size)?);
-            frame.letters.get_or_insert(Letters::Rows);
+            grid_context.size = Some(Size::new(size)?);
+            grid_context.letters.get_or_insert(Letters::Rows);
         }
     }
-    cage_lines::read(frame, lines)
+    cage_lines::read(grid_context, lines)
 }
 
 fn is_only_numbers(line: &str) -> bool {

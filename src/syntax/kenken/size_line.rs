@@ -13,6 +13,11 @@ pub fn is_header(line: &str) -> bool {
     whole(header, line).is_ok()
 }
 
+/// Whether the line is a header that gives the kind of puzzle, and not only its size.
+pub fn names_kenken(line: &str) -> bool {
+    is_header(line) && keyword("size").parse(line).is_err()
+}
+
 /// `kenken 4`, `KenKen 4x4` or `size = 4`: the rows, and the columns if they are given.
 pub fn header(input: &str) -> Parsed<'_, (At<'_, usize>, Option<usize>)> {
     let name = alt((keyword("kenken"), keyword("calcudoku"), keyword("mathdoku"), keyword("size")));

@@ -1,166 +1,209 @@
 //! DIMACS files: a formula in conjunctive normal form, or a graph to colour.
+//!
+//! These are the largest files that qcage reads, so their lines are read once and not kept.
 
 use itertools::Itertools;
 use nom::Parser;
 use nom::branch::alt;
+use nom::character::complete::alpha1;
 use nom::error::context;
 use nom::sequence::preceded;
+use rustc_hash::FxHashSet;
 
-use super::build::{build, past};
+use super::build::{MAX_MISTAKES, Statements, past};
 use super::grammar::integer;
+use crate::diagnostic::quoted;
 use crate::message::{message, option};
 use crate::model::{Invalid, MAX_VARIABLES, Relation, Variable, VariableId};
 use crate::puzzle::problem::{Addend, Condition, Problem, Statement};
-use crate::syntax::mistake::{Mistake, Reading, recover, unless_any};
-use crate::syntax::token::{At, Parsed, blanks, index, keyword, located, whole, words};
+use crate::syntax::mistake::{Mistake, Reading, Refusal, recover, unless_any};
+use crate::syntax::token::{self, At, blanks, index, keyword, located, onward, whole, words};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Format {
     Formula,
     Graph,
+    /// A relative with weights or other constraints.
+    Other,
 }
 
-/// The lines from the `p` line on, without comments.
 pub struct Dimacs<'a> {
     format: Format,
-    lines: Vec<&'a str>,
+    header: &'a str,
+    /// The text from the `p` line on.
+    text: &'a str,
 }
 
 impl<'a> Dimacs<'a> {
-    pub fn find(lines: &[&'a str]) -> Option<Self> {
-        let opens = |(at, line): (usize, &&str)| Some((at, format(line).ok()?.1));
-        let (first, format) = lines.iter().enumerate().find_map(opens)?;
-        // SATLIB's files end with `%` and a stray `0`.
-        let lines = lines[first..].iter().take_while(|line| !line.starts_with('%'));
-        Some(Self {
-            format,
-            lines: lines.copied().filter(|line| !line.starts_with(['c', 'C'])).collect(),
+    pub fn find(text: &'a str) -> Option<Self> {
+        token::lines(text).find_map(|header| {
+            let format = preceded((keyword("p"), blanks), format).parse(header).ok()?.1;
+            Some(Self { format, header, text: onward(text, header) })
         })
     }
 
-    pub fn is_graph(&self) -> bool {
-        self.format == Format::Graph
+    /// The lines below the `p` line, without comments. SATLIB's files end with `%` and a stray `0`.
+    fn body(&self) -> impl Iterator<Item = &'a str> + Clone {
+        let lines = token::lines(self.text).skip(1).take_while(|line| !line.starts_with('%'));
+        lines.filter(|line| !is_comment(line))
     }
 
     pub fn read(&self, colors: Option<usize>) -> Reading<'a, Problem> {
+        let refusal = |message| Mistake::new(self.header, message);
+        let (letter, lowest, size) = match (self.format, colors) {
+            (Format::Formula, None) => ('x', 0, 2),
+            (Format::Graph, Some(colors)) => ('v', 1, colors),
+            (Format::Formula, Some(_)) => {
+                let help = message!("leave out ", option("colors"));
+                return Err(refusal("this is not a DIMACS graph").help(help).into());
+            }
+            (Format::Graph, None) => {
+                let help = message!("pass it, as in ", option("colors").is(4));
+                return Err(refusal("a graph needs a number of colours").help(help).into());
+            }
+            (Format::Other, _) => {
+                let mistake = refusal("of the DIMACS formats, qcage reads `p cnf` and `p edge`");
+                return Err(mistake.help("write other constraints as a `problem`").into());
+            }
+        };
         let count = |what| preceded(blanks, context(what, located(index)));
         let counts = (
-            format,
+            (keyword("p"), blanks, alpha1),
             count("the number of variables or vertices"),
             count("the number of clauses or edges"),
         );
-        let (_, variables, constraints) = whole(counts, self.lines[0]).map_err(Mistake::from)?;
+        let (_, variables, stated) = whole(counts, self.header).map_err(Mistake::from)?;
         match variables.value {
             0 => return Err(Mistake::new(variables.place, "a problem needs a variable").into()),
             1..=MAX_VARIABLES => {}
             _ => return Err(past(Invalid::VariableCount)),
         }
-        let declare = |letter: char, lowest, size| {
-            (1..=variables.value)
-                .map(|number| Variable { name: format!("{letter}{number}"), lowest, size })
-                .collect()
-        };
-        let body = &self.lines[1..];
-        match (self.format, colors) {
-            (Format::Formula, _) => {
-                build(declare('x', 0, 2), clauses(body, variables, constraints)?)
-            }
-            (Format::Graph, Some(colors)) => {
-                build(declare('v', 1, colors), edges(body, variables, constraints)?)
-            }
-            (Format::Graph, None) => {
-                Err(Mistake::new(self.lines[0], "a graph needs a number of colours")
-                    .help(message!("pass it, as in ", option("colors").is(4)))
-                    .into())
+        let declare = |number| Variable { name: format!("{letter}{number}"), lowest, size };
+        let mut statements = Statements::new((1..=variables.value).map(declare).collect());
+        match self.format {
+            Format::Graph => self.read_edges(variables, stated, &mut statements)?,
+            _ => self.read_clauses(variables, stated, &mut statements)?,
+        }
+        statements.into_problem()
+    }
+
+    /// A clause ends with 0, wherever the lines break. The last may go without.
+    fn read_clauses(
+        &self,
+        variables: At<'a, usize>,
+        stated: At<'a, usize>,
+        clauses: &mut Statements<'a>,
+    ) -> Reading<'a, ()> {
+        let (mut literals, mut mistakes) = (vec![], vec![]);
+        let mut words = self.body().flat_map(words).peekable();
+        while let Some(word) = words.next().filter(|_| mistakes.len() < MAX_MISTAKES) {
+            match recover(literal(word, variables), &mut mistakes) {
+                Some(Some(literal)) => literals.push(literal),
+                // Some files close with one more 0, which their count leaves out.
+                Some(None)
+                    if literals.is_empty()
+                        && clauses.len() == stated.value
+                        && words.peek().is_none() => {}
+                Some(None) => clauses.push(word, clause(&mut literals))?,
+                None => {}
             }
         }
+        if !literals.is_empty() {
+            clauses.push(stated.place, clause(&mut literals))?;
+        }
+        if mistakes.is_empty() && clauses.len() != stated.value {
+            let unended = self.body().find(|line| token::words(line).last() != Some("0"));
+            mistakes.push(match unended.filter(|_| self.body().count() == stated.value) {
+                Some(line) => Mistake::new(line, "this clause does not end with 0")
+                    .help("a clause runs on over lines until a 0, so end each with one"),
+                None => miscount(stated, clauses.len(), "clauses"),
+            });
+        }
+        unless_any(mistakes, ())
+    }
+
+    /// Published files list each edge once or twice, and count them in either way.
+    fn read_edges(
+        &self,
+        vertices: At<'a, usize>,
+        stated: At<'a, usize>,
+        edges: &mut Statements<'a>,
+    ) -> Reading<'a, ()> {
+        // These give a vertex's weight or place, or the settings of the program that made the graph.
+        let is_remark =
+            |line: &str| ["n", "d", "v", "x"].iter().any(|it| keyword(it).parse(line).is_ok());
+        let (mut listed, mut seen, mut mistakes) = (0, FxHashSet::default(), vec![]);
+        for line in self.body().filter(|line| !is_remark(line)) {
+            listed += 1;
+            match recover(edge(line, vertices), &mut mistakes) {
+                Some(ends) if seen.insert(ends) => {
+                    let [a, b] = ends.map(Addend::variable);
+                    let differ = Condition::between(a, Relation::NotEqual, b);
+                    edges.push(line, Statement::any_of(vec![differ]))?;
+                }
+                _ if mistakes.len() == MAX_MISTAKES => return Err(Refusal::Mistakes(mistakes)),
+                _ => {}
+            }
+        }
+        if mistakes.is_empty() && ![listed, seen.len(), 2 * seen.len()].contains(&stated.value) {
+            mistakes.push(miscount(stated, listed, "edges"));
+        }
+        unless_any(mistakes, ())
     }
 }
 
-fn format(input: &str) -> Parsed<'_, Format> {
-    let graph = alt((keyword("edge"), keyword("edges"), keyword("col"))).map(|_| Format::Graph);
-    preceded((keyword("p"), blanks), alt((keyword("cnf").map(|_| Format::Formula), graph)))
-        .parse(input)
+fn format(input: &str) -> token::Parsed<'_, Format> {
+    let graph = alt((keyword("edge"), keyword("edges"), keyword("col")));
+    let other =
+        alt((keyword("wcnf"), keyword("gcnf"), keyword("knf"), keyword("dnf"), keyword("sat")));
+    alt((
+        keyword("cnf").map(|_| Format::Formula),
+        graph.map(|_| Format::Graph),
+        other.map(|_| Format::Other),
+    ))
+    .parse(input)
 }
 
-/// A clause ends with 0, wherever the lines break. The last may go without.
-fn clauses<'a>(
-    lines: &[&'a str],
+fn is_comment(line: &str) -> bool {
+    line.starts_with(['c', 'C'])
+}
+
+/// A variable and the number that makes the literal true, or `None` for the 0 that ends a clause.
+fn literal<'a>(
+    word: &'a str,
     variables: At<'a, usize>,
-    stated: At<'a, usize>,
-) -> Reading<'a, Vec<At<'a, Statement>>> {
-    let (mut clauses, mut literals, mut mistakes) = (vec![], vec![], vec![]);
-    for word in lines.iter().flat_map(|line| words(line)) {
-        let literal = whole(integer, word).map_err(|_| {
-            Mistake::needed("a literal", word)
-                .help("a clause is numbers such as `1 -3 4`, and then 0")
-        });
-        match recover(literal, &mut mistakes) {
-            Some(0) => {
-                clauses.push(At { place: word, value: clause(std::mem::take(&mut literals)) })
-            }
-            Some(literal) => {
-                let id =
-                    numbered(At { place: word, value: literal.unsigned_abs() as usize }, variables);
-                literals.extend(recover(id, &mut mistakes).map(|id| {
-                    Condition::between(
-                        Addend::variable(id),
-                        Relation::Equal,
-                        Addend::constant((literal > 0).into()),
-                    )
-                }));
-            }
-            None => {}
-        }
+) -> Result<Option<(VariableId, i64)>, Mistake<'a>> {
+    let number = word.parse::<i64>().or_else(|_| whole(integer, word)).map_err(|_| {
+        Mistake::needed("a literal", word).help(match word {
+            "a" | "e" => "qcage reads no quantifiers",
+            _ if word.starts_with('x') && word.len() > 1 => "qcage reads no XOR clauses",
+            _ => "a clause is numbers such as `1 -3 4`, and then 0",
+        })
+    })?;
+    if number == 0 {
+        return Ok(None);
     }
-    if !literals.is_empty() {
-        clauses.push(stated.with(clause(literals)));
-    }
-    if mistakes.is_empty() && clauses.len() != stated.value {
-        mistakes.push(miscount(stated, clauses.len(), "clauses"));
-    }
-    unless_any(mistakes, clauses)
+    let id =
+        numbered(At { place: word, value: token::to_index(number.unsigned_abs()) }, variables)?;
+    Ok(Some((id, (number > 0).into())))
 }
 
-fn clause(mut literals: Vec<Condition>) -> Statement {
+/// Takes the literals so far.
+fn clause(literals: &mut Vec<(VariableId, i64)>) -> Statement {
     if literals.is_empty() {
-        literals.push(Condition::between(
-            Addend::constant(0),
-            Relation::Equal,
-            Addend::constant(1),
-        ));
+        let [zero, one] = [0, 1].map(Addend::constant);
+        return Statement::any_of(vec![Condition::between(zero, Relation::Equal, one)]);
     }
-    Statement::AnyOf(literals)
+    Statement::Literals(std::mem::take(literals))
 }
 
-/// Published files list each edge once or twice, and count them in either way.
-fn edges<'a>(
-    lines: &[&'a str],
-    vertices: At<'a, usize>,
-    stated: At<'a, usize>,
-) -> Reading<'a, Vec<At<'a, Statement>>> {
-    let edge = |line: &'a str| {
-        let vertex = || preceded(blanks, context("a vertex", located(index)));
-        let (_, a, b) =
-            whole((context("an edge such as `e 1 2`", keyword("e")), vertex(), vertex()), line)?;
-        let (a, b) = (numbered(a, vertices)?, numbered(b, vertices)?);
-        Ok(At { place: line, value: (a.min(b), a.max(b)) })
-    };
-    // An `n` line gives a vertex a weight, which does not change its colour.
-    let lines = lines.iter().filter(|line| keyword("n").parse(line).is_err());
-    let mut mistakes = vec![];
-    let listed = lines.filter_map(|line| recover(edge(line), &mut mistakes)).collect_vec();
-    let distinct = listed.iter().unique_by(|edge| edge.value).collect_vec();
-    if mistakes.is_empty()
-        && ![listed.len(), distinct.len(), 2 * distinct.len()].contains(&stated.value)
-    {
-        mistakes.push(miscount(stated, listed.len(), "edges"));
-    }
-    let differ =
-        |(a, b)| Condition::between(Addend::variable(a), Relation::NotEqual, Addend::variable(b));
-    let statements =
-        distinct.iter().map(|edge| edge.with(Statement::AnyOf(vec![differ(edge.value)])));
-    unless_any(mistakes, statements.collect())
+/// The lower end comes first.
+fn edge<'a>(line: &'a str, vertices: At<'a, usize>) -> Result<[VariableId; 2], Mistake<'a>> {
+    let vertex = || preceded(blanks, context("a vertex", located(index)));
+    let (_, a, b) =
+        whole((context("an edge such as `e 1 2`", keyword("e")), vertex(), vertex()), line)?;
+    let (a, b) = (numbered(a, vertices)?, numbered(b, vertices)?);
+    Ok([a.min(b), a.max(b)])
 }
 
 fn numbered<'a>(number: At<'a, usize>, count: At<'a, usize>) -> Result<VariableId, Mistake<'a>> {
@@ -177,4 +220,24 @@ fn miscount<'a>(stated: At<'a, usize>, found: usize, things: &str) -> Mistake<'a
         format!("this says {} {things}, but the file has {found}", stated.value),
     )
     .help("check that the file is whole, or correct the count")
+}
+
+/// The mistake in a file of clauses or of edges that has no `p` line.
+pub fn missing_header<'a>(lines: &[&'a str]) -> Option<Mistake<'a>> {
+    let body = || lines.iter().copied().filter(|line| !is_comment(line));
+    let numbers =
+        |line: &str| words(line).map(|it| it.parse::<i32>().ok()).collect::<Option<Vec<_>>>();
+    let clause = |line| {
+        let mut literals = numbers(line)?;
+        (literals.pop()? == 0 && !literals.is_empty() && !literals.contains(&0)).then_some(literals)
+    };
+    let edge = |line: &str| numbers(line.strip_prefix("e ")?).filter(|ends| ends.len() == 2);
+    let is_formula = body().all(|line| clause(line).is_some()) && body().any(|it| it.contains('-'));
+    let is_graph = body().all(|line| edge(line).is_some());
+    let [first, _] = body().next_array().filter(|_| is_formula || is_graph)?;
+    let (what, format) = if is_graph { ("graph", "edge") } else { ("formula", "cnf") };
+    let named = body().filter_map(|line| clause(line).or_else(|| edge(line))).flatten();
+    let header = format!("p {format} {} {}", named.map(i32::unsigned_abs).max()?, body().count());
+    let mistake = Mistake::new(first, format!("this DIMACS {what} has no `p {format}` line"));
+    Some(mistake.help(format!("put {} above it", quoted(&header))))
 }

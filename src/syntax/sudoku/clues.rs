@@ -3,7 +3,7 @@
 use crate::model::Operator;
 use crate::puzzle::kenken::{BoxShape, Cage, Cell, Inequality, Operation};
 use crate::syntax::grid::Size;
-use crate::syntax::kenken::{Draft, check_cages};
+use crate::syntax::kenken::{Draft, cages};
 use crate::syntax::mistake::Mistake;
 use crate::syntax::token::At;
 
@@ -26,23 +26,15 @@ pub fn boxes<'a>(size: Size<'a>, sides: At<'a, (usize, usize)>) -> Result<BoxSha
         .help("give its rows and its columns, as in `sudoku 6 2x3`"))
 }
 
-pub fn killer_cages<'a>(
-    size: Size<'a>,
-    mut drafts: Vec<Draft<'a>>,
-    mistakes: &mut Vec<Mistake<'a>>,
-) -> Vec<Cage> {
+pub fn killer_cages<'a>(mut drafts: Vec<Draft<'a>>, mistakes: &mut Vec<Mistake<'a>>) -> Vec<Cage> {
     for clue in drafts.iter_mut().filter_map(|draft| draft.clue.as_mut()) {
         if ![SUM, Operation::Given].contains(&clue.value.operation) {
-            let help = format!(
-                "write `{}+`, or start the file with `kenken {}`",
-                clue.value.target,
-                size.get()
-            );
+            let help = format!("write `{}+`, or make the header `kenken`", clue.value.target);
             mistakes.push(Mistake::new(clue.place, "a Killer cage is a sum").help(help));
         }
         clue.value.operation = SUM;
     }
-    check_cages(size, &drafts, mistakes)
+    cages(&drafts, mistakes)
 }
 
 pub fn inequality<'a>(

@@ -3,10 +3,10 @@
 use itertools::Itertools;
 use nom::character::complete::digit1;
 
-use super::{clues, rows};
+use super::{clues, notation};
 use crate::puzzle::kenken::{Cell, GivenDigits, KenKen};
 use crate::syntax::grid::Size;
-use crate::syntax::kenken::Draft;
+use crate::syntax::kenken::{Draft, check_cells};
 use crate::syntax::literal::Datum;
 use crate::syntax::mistake::{Mistake, Reading, recover, unless_any};
 use crate::syntax::token::{At, Clue, index, number, operation};
@@ -19,9 +19,10 @@ pub fn read_sudoku<'a>(root: &Datum<'a>) -> Reading<'a, KenKen> {
         None => clues::usual_boxes(size)?,
     };
     let (digits, mut mistakes) = (givens(root, size)?, vec![]);
-    let drafts =
+    let drafts: Vec<_> =
         root.items("cages")?.iter().filter_map(|it| recover(cage(it), &mut mistakes)).collect();
-    let cages = clues::killer_cages(size, drafts, &mut mistakes);
+    check_cells(size, &drafts, &mut mistakes);
+    let cages = clues::killer_cages(drafts, &mut mistakes);
     Ok(KenKen::sudoku(boxes, digits, unless_any(mistakes, cages)?))
 }
 
@@ -61,7 +62,7 @@ fn givens<'a>(root: &Datum<'a>, size: Size<'a>) -> Result<GivenDigits, Mistake<'
             return Err(misshapen(line));
         }
         for (column, cell) in cells.iter().enumerate() {
-            let digit = rows::digit(cell.parse(digit1, "a digit, or 0")?, size.get())?;
+            let digit = notation::digit(cell.parse(digit1, "a digit, or 0")?, size.get())?;
             digits.extend(digit.map(|digit| (Cell { row, column }, digit)));
         }
     }

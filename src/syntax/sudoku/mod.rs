@@ -3,11 +3,14 @@
 mod bare;
 mod clues;
 pub mod json;
+pub mod killer;
 pub mod language;
+mod notation;
 mod rows;
 mod sheet;
 pub mod solo;
 pub mod unequal;
+mod variant;
 
-pub use bare::read as read_bare;
-pub use sheet::read_sheet;
+pub use bare::{blank_cells, read as read_bare};
+pub use variant::jigsaw;

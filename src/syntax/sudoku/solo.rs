@@ -9,9 +9,9 @@ use nom::error::context;
 use nom::multi::many0;
 use nom::sequence::preceded;
 
-use super::{clues, rows};
+use super::{clues, notation};
 use crate::puzzle::kenken::{BoxShape, Cell, GivenDigits, KenKen};
-use crate::syntax::game::{GameId, copy_again};
+use crate::syntax::game::{GameId, copy_again, is_seed};
 use crate::syntax::grid::Size;
 use crate::syntax::kenken::Draft;
 use crate::syntax::mistake::{Mistake, Reading, unless_any};
@@ -25,8 +25,7 @@ pub fn is_id(text: &str) -> bool {
     let Ok((rest, (_, columns, letters))) = parameters(text) else { return false };
     let is_one_word = || !rest.contains(char::is_whitespace);
     (columns.is_some() || letters.starts_with('j'))
-        && (rest.starts_with(':') && rest.len() > 1 && is_one_word()
-            || rest.strip_prefix('#').is_some_and(|seed| digit1::<_, ()>(seed).is_ok()))
+        && (rest.starts_with(':') && rest.len() > 1 && is_one_word() || is_seed(rest))
 }
 
 /// The description is the givens and, for a Killer, the cages' walls and their sums.
@@ -52,11 +51,11 @@ pub fn read(id: GameId<'_>) -> Reading<'_, KenKen> {
     }
     let mut digits = GivenDigits::new();
     for (cell, number) in numbers(size, parts[0])? {
-        digits.extend(rows::digit(number, size.get())?.map(|digit| (cell, digit)));
+        digits.extend(notation::digit(number, size.get())?.map(|digit| (cell, digit)));
     }
     let mut mistakes = vec![];
     let cages = match parts[..] {
-        [_, walls, sums] => clues::killer_cages(size, cages(size, walls, sums)?, &mut mistakes),
+        [_, walls, sums] => clues::killer_cages(cages(size, walls, sums)?, &mut mistakes),
         _ => vec![],
     };
     Ok(KenKen::sudoku(boxes, digits, unless_any(mistakes, cages)?))
@@ -65,8 +64,9 @@ pub fn read(id: GameId<'_>) -> Reading<'_, KenKen> {
 /// Each cage has its sum in one of its cells.
 fn cages<'a>(size: Size<'a>, walls: &'a str, sums: &'a str) -> Result<Vec<Draft<'a>>, Mistake<'a>> {
     let runs =
-        whole(walls::runs, walls).map_err(|stuck| Mistake::from(stuck).help(copy_again(GAME)))?;
-    let regions = walls::regions_within(size, &runs).map_err(|it| it.help(copy_again(GAME)))?;
+        whole(walls::runs, walls).map_err(|error| Mistake::from(error).help(copy_again(GAME)))?;
+    let regions =
+        walls::regions_within(size, &runs, walls::SOLO).map_err(|it| it.help(copy_again(GAME)))?;
     let numbers = numbers(size, sums)?;
     let draft = |cells: Vec<Cell>| {
         let own = numbers.iter().filter(|(cell, _)| cells.contains(cell));
@@ -88,8 +88,8 @@ fn cages<'a>(size: Size<'a>, walls: &'a str, sums: &'a str) -> Result<Vec<Draft<
 fn numbers<'a>(size: Size<'a>, text: &'a str) -> Result<Vec<(Cell, &'a str)>, Mistake<'a>> {
     let skip = satisfy(|c| c.is_ascii_lowercase()).map(|c| (usize::from(c as u8 - b'a') + 1, None));
     let entry = alt((skip, char('_').map(|_| (0, None)), digit1.map(|number| (1, Some(number)))));
-    let entries = whole(many0(entry), text).map_err(|stuck| {
-        Mistake::needed("a number, a letter or `_`", stuck.rest).help(copy_again(GAME))
+    let entries = whole(many0(entry), text).map_err(|error| {
+        Mistake::needed("a number, a letter or `_`", error.rest).help(copy_again(GAME))
     })?;
     let (mut count, mut numbers) = (0, vec![]);
     for (cells, number) in entries {

@@ -5,7 +5,7 @@ use nom::bytes::complete::take_while;
 use nom::character::complete::{alpha0, char, digit1};
 use nom::error::context;
 
-use super::rows;
+use super::notation;
 use crate::puzzle::kenken::{Cell, GivenDigits, Inequality, KenKen};
 use crate::syntax::game::{GameId, copy_again};
 use crate::syntax::grid::Size;
@@ -37,9 +37,9 @@ pub fn read(id: GameId<'_>) -> Reading<'_, KenKen> {
     let (mut digits, mut inequalities) = (GivenDigits::new(), vec![]);
     for (at, text) in id.description.split(',').enumerate() {
         let (number, directions) =
-            whole(entry, text).map_err(|stuck| Mistake::from(stuck).help(copy_again(GAME)))?;
+            whole(entry, text).map_err(|error| Mistake::from(error).help(copy_again(GAME)))?;
         let greater = size.cell(at);
-        digits.extend(rows::digit(number, size.get())?.map(|digit| (greater, digit)));
+        digits.extend(notation::digit(number, size.get())?.map(|digit| (greater, digit)));
         for direction in characters(directions) {
             let off_the_grid =
                 || Mistake::new(direction, "this sign points off the grid").help(copy_again(GAME));

@@ -101,3 +101,77 @@ fn a_batch_has_different_puzzles_in_its_range() {
             .all(|it| it.parse::<generate::CandidateRange>().is_err())
     );
 }
+
+fn formula(variables: usize, ratio: f64, is_planted: bool) -> generate::Formula {
+    generate::Formula { variables, width: 3, ratio: Some(ratio), is_planted }
+}
+
+fn dimacs(text: &str, colors: Option<usize>) -> qcage::puzzle::problem::Problem {
+    let options = qcage::ReadOptions { colors, ..Default::default() };
+    match syntax::parse(&qcage::Source::new("test", text), &options).unwrap() {
+        Puzzle::Problem(problem) => problem,
+        other => panic!("{other:?}"),
+    }
+}
+
+/// The numbers in a file's `c solution` lines.
+fn planted(text: &str) -> Vec<i64> {
+    let lines = text.lines().filter_map(|line| line.strip_prefix("c solution "));
+    lines.flat_map(str::split_whitespace).map(|it| it.parse().unwrap()).collect()
+}
+
+#[test]
+fn a_planted_formula_has_its_solution_and_a_uniform_one_need_not() {
+    for (variables, seed) in [3, 20, 1000].into_iter().cartesian_product(0..3) {
+        let text = formula(variables, 10.0, true).text(seed).unwrap();
+        let problem = dimacs(&text, None);
+        let numbers = planted(&text).iter().map(|&it| i64::from(it > 0)).collect_vec();
+        assert_eq!((numbers.len(), problem.statements().len()), (variables, 10 * variables));
+        assert!(problem.statements().iter().all(|clause| clause.is_met_by(&numbers)));
+        assert!(problem.model().constraints().iter().all(|it| it.variables().len() == 3));
+    }
+    let uniform = formula(12, 20.0, false).text(0).unwrap();
+    assert!(planted(&uniform).is_empty() && solutions(&parse(&uniform)).is_empty());
+}
+
+#[test]
+fn a_graph_has_its_edges_and_its_planted_colouring() {
+    use generate::EdgeCount::{Density, PerVertex};
+    let graph = |vertices, edges, planted_colors| {
+        generate::Graph { vertices, edges, planted_colors }.text(1)
+    };
+    for (vertices, edges, count) in [
+        (50, None, 115),
+        (4, None, 5),
+        (30, Some(Density(0.6)), 261),
+        (1000, Some(PerVertex(2.0)), 2000),
+    ] {
+        let text = graph(vertices, edges, Some(3)).unwrap();
+        let (problem, colors) = (dimacs(&text, Some(3)), planted(&text));
+        assert_eq!(problem.statements().len(), count);
+        assert!(colors.iter().all(|color| (1..=3).contains(color)));
+        assert!(problem.statements().iter().all(|edge| edge.is_met_by(&colors)));
+    }
+    assert_eq!(
+        dimacs(&graph(9, Some(Density(1.0)), None).unwrap(), Some(3)).statements().len(),
+        36
+    );
+    for (edges, colors) in
+        [(Density(1.0), Some(3)), (Density(f64::NAN), None), (PerVertex(-1.0), None)]
+    {
+        assert!(matches!(graph(9, Some(edges), colors), Err(Error::Usage(_))));
+    }
+    assert!(matches!(graph(100_000, Some(Density(0.5)), None), Err(Error::Limit(_))));
+}
+
+#[test]
+fn the_seed_decides_the_formula_and_the_graph() {
+    let graph = generate::Graph { vertices: 6, edges: None, planted_colors: Some(2) };
+    assert_snapshot!(formula(6, 1.0, true).text(1).unwrap() + &graph.text(1).unwrap());
+    let batch =
+        |count| generate::files(|seed| formula(6, 1.0, true).text(seed), count, 1, &Unwatched);
+    assert_eq!(batch(5).unwrap().iter().unique().count(), 5);
+    assert_eq!(batch(5).unwrap()[..2], batch(2).unwrap());
+    assert!(matches!(formula(2, 1.0, true).text(0), Err(Error::Usage(_))));
+    assert!(matches!(formula(9, 1e300, true).text(0), Err(Error::Limit(_))));
+}

@@ -238,15 +238,13 @@ fn mistakes_are_named_at_their_places() {
 #[test]
 fn a_problem_past_a_limit_is_refused_as_that() {
     let wide = format!("problem\nvar a b in 1..4096\n{}", "a < b\n".repeat(1100));
-    let long = format!("p cnf 9 50000\n{}", "1 2 3 0\n".repeat(50_000));
     for (text, cause) in [
         ("problem\nvar a in 0..4096", "4096 values"),
         ("problem\nvar a in 1000000001..1000000002", "1000000000"),
-        ("p cnf 10001 0", "10000 variables"),
+        ("p cnf 100001 0", "100000 variables"),
         ("sudoku 36", "32×32"),
         ("6x6:a", "32×32"),
         (&wide, "at each mention"),
-        (&long, "once it is converted"),
     ] {
         assert!(
             matches!(try_read(text, None), Err(Error::Limit(it)) if it.contains(cause)),

@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use proptest::sample::Index;
 use qcage::puzzle::Puzzle;
-use qcage::syntax::{MAX_BYTES, ReadOptions, parse, to_json, write};
+use qcage::syntax::{MAX_BYTES, MAX_GRID_BYTES, ReadOptions, parse, parse_written, to_json, write};
 use qcage::{Error, Source};
 
 use super::dialects::{self, Sample};
@@ -63,10 +63,29 @@ fn a_grid_past_32_is_over_the_limit_in_every_format() {
 }
 
 #[test]
-fn a_file_may_have_one_mebibyte() {
+fn a_grid_may_have_one_mebibyte() {
     let padded = |length: usize| format!("iq-digits{}", " ".repeat(length - 9));
-    assert_eq!(read(&padded(MAX_BYTES)), read("iq-digits"));
-    assert!(limit(&padded(MAX_BYTES + 1)).contains("1 MiB"));
+    assert_eq!(read(&padded(MAX_GRID_BYTES)), read("iq-digits"));
+    assert!(limit(&padded(MAX_GRID_BYTES + 1)).contains("1 MiB"));
+}
+
+#[test]
+fn a_problem_may_have_sixteen_mebibytes() {
+    let json = to_json(&read("p cnf 1 0")).to_string();
+    for text in ["p cnf 1 0", "problem\nvar x1 in 0..1", &json] {
+        let padded = |length: usize| format!("{text}{}", " ".repeat(length - text.len()));
+        assert_eq!(read(&padded(2 * MAX_GRID_BYTES)), read(text));
+        assert!(limit(&padded(MAX_BYTES + 1)).contains("16 MiB"));
+    }
+}
+
+#[test]
+fn a_limit_is_on_the_file_that_was_given() {
+    let formula = read(&format!("p cnf 100000 40000\n{}", "1 -2 100000 0\n".repeat(40_000)));
+    assert!(write(&formula).len() > MAX_GRID_BYTES);
+    let small = read("p cnf 2 1\n1 -2 0");
+    let written = write(&small) + "#" + &" ".repeat(MAX_BYTES);
+    assert_eq!(parse_written(&Source::new("test", written)).unwrap(), small);
 }
 
 #[test]

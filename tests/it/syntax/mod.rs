@@ -7,7 +7,9 @@ mod ebnf;
 mod formats;
 mod general;
 mod hostile;
+mod kinds;
 mod mistakes;
+mod published;
 mod random;
 mod saving;
 
