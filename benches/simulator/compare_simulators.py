@@ -4,7 +4,9 @@
 # ///
 """Times `qcage simulate` beside qblaze, Aer and a bare C loop, and prints Markdown tables.
 
-    scripts/uv run benches/simulator/compare_simulators.py [--cpu] [sparse] [tree] [dense] [planes]
+    scripts/uv run benches/simulator/compare_simulators.py [--cpu] [--avx2] [PART ...]
+
+The parts are sparse, shapes, tree, dense and planes.
 
 qcage is timed as a whole process, with reading and 1,024 shots. The peers are timed on circuits
 that are loaded already. Each time is the best of a few runs, or of one that takes seconds. It needs
@@ -23,9 +25,11 @@ from pathlib import Path
 from qblaze_calls import calls_for, replay
 from qiskit import QuantumCircuit, qasm2, transpile
 from qiskit_aer import AerSimulator
+from searches import SHAPES, search
 from timing import best_time, milliseconds, prepare, row, table, time_qcage
 
 HERE = Path(__file__).resolve().parent
+TOFFOLIS = ["x", "h", "ry", "cx", "cz", "ccx"]
 
 
 def time_qblaze(circuit: QuantumCircuit) -> float:
@@ -60,16 +64,16 @@ def flattened(circuit: QuantumCircuit, basis: list[str]) -> QuantumCircuit:
 
 
 def sparse(scratch: Path) -> None:
-    toffolis, t_gates = ["x", "h", "ry", "cx", "cz", "ccx"], ["x", "h", "ry", "t", "tdg", "cx"]
+    t_gates = ["x", "h", "ry", "t", "tdg", "cx"]
     table("Circuit and method", "qblaze", "qcage", "Speed-up")
     path = HERE / "grover-4x4.qasm"
     circuit = qasm2.load(path)
     # qblaze runs out of memory on T gates, so its time is always that for whole Toffolis.
-    peer = time_qblaze(flattened(circuit, toffolis))
+    peer = time_qblaze(flattened(circuit, TOFFOLIS))
     compare("grover-4x4, default", peer, time_qcage(path, method="folded"))
     compare("grover-4x4, `gates`", peer, time_qcage(path, "--method=gates"))
     for name, flat in {
-        "flattened to Toffolis": flattened(circuit, toffolis),
+        "flattened to Toffolis": flattened(circuit, TOFFOLIS),
         "flattened to H, T and CX": flattened(circuit, t_gates),
         "transpiled to H, T and CX": transpile(circuit, basis_gates=t_gates, optimization_level=0),
     }.items():
@@ -77,9 +81,26 @@ def sparse(scratch: Path) -> None:
         compare(f"The same, {name}", peer, ours)
     compare("The same, transpiled, default", peer, time_qcage(scratch / "flat.qasm"))
     path = HERE / "grover-5x5-once.qasm"
-    peer = time_qblaze(flattened(qasm2.load(path), toffolis))
+    peer = time_qblaze(flattened(qasm2.load(path), TOFFOLIS))
     ours = time_qcage(path, "--method=gates", "--max-memory=1GiB")
     compare("grover-5x5-once, `gates`", peer, ours)
+
+
+def shapes(scratch: Path) -> None:
+    table("Search, by `gates`", "qblaze", "qcage", "Speed-up")
+    searches = {name: search(*shape) for name, shape in SHAPES.items()}
+    for name, circuit in {"grover-4x4": qasm2.load(HERE / "grover-4x4.qasm"), **searches}.items():
+        flat = flattened(circuit, TOFFOLIS)
+        peer = time_qblaze(flat)
+        for form, written in {
+            name: circuit,
+            "The same, flattened to Toffolis": flat,
+            "The same, transpiled to Toffolis": transpile(
+                circuit, basis_gates=TOFFOLIS, optimization_level=0
+            ),
+        }.items():
+            path = save(written, scratch / "search.qasm")
+            compare(form, peer, time_qcage(path, "--method=gates"))
 
 
 def tree(_: Path) -> None:
@@ -137,14 +158,14 @@ def random_search(width: int, toffolis: int) -> QuantumCircuit:
     all_ones.z(-1)
     all_ones.compose(ladder.inverse(), inplace=True)
 
-    circuit, search = QuantumCircuit(2 * width), range(width)
-    circuit.h(search)
+    circuit, searched = QuantumCircuit(2 * width), range(width)
+    circuit.h(searched)
     circuit.compose(scramble.compose(all_ones).compose(scramble.inverse()), inplace=True)
-    circuit.h(search)
-    circuit.x(search)
+    circuit.h(searched)
+    circuit.x(searched)
     circuit.compose(all_ones, inplace=True)
-    circuit.x(search)
-    circuit.h(search)
+    circuit.x(searched)
+    circuit.h(searched)
     circuit.measure_all()
     return circuit
 
@@ -172,12 +193,13 @@ def planes(scratch: Path) -> None:
 
 
 def main() -> None:
-    parts = {"sparse": sparse, "tree": tree, "dense": dense, "planes": planes}
+    parts = {"sparse": sparse, "shapes": shapes, "tree": tree, "dense": dense, "planes": planes}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", help="all by default")
     parser.add_argument("--cpu", action="store_true", help="count CPU time, on a busy machine")
+    parser.add_argument("--avx2", action="store_true", help="build qcage without AVX-512")
     arguments = parser.parse_args()
-    prepare(arguments.cpu)
+    prepare(arguments.cpu, arguments.avx2)
     with tempfile.TemporaryDirectory() as scratch:
         for name in arguments.parts or parts:
             parts[name](Path(scratch))

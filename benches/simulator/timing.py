@@ -24,13 +24,19 @@ def cpu_time() -> float:
     return time.process_time() + children.ru_utime + children.ru_stime
 
 
-def prepare(is_busy: bool) -> None:
+def prepare(is_busy: bool, only_avx2: bool = False) -> None:
     """Builds the command and, on a busy machine, changes to CPU time."""
-    global clock, patience
+    global QCAGE, clock, patience
     if is_busy:
         clock, patience = cpu_time, 4
-    if "QCAGE" not in os.environ:
-        subprocess.check_call(["cargo", "build", "--release", "--quiet"], cwd=ROOT)
+    build = ["cargo", "build", "--release", "--quiet"]
+    if only_avx2:
+        # The flag is that of `fearless_simd`, through which all the vector loops are chosen.
+        flags = {"RUSTFLAGS": "--cfg disable_dispatch_avx512", "CARGO_TARGET_DIR": "target/avx2"}
+        subprocess.check_call(build, cwd=ROOT, env=os.environ | flags)
+        QCAGE = ROOT / "target/avx2/release/qcage"
+    elif "QCAGE" not in os.environ:
+        subprocess.check_call(build, cwd=ROOT)
 
 
 def best_time(work: Callable[[], object]) -> float:
