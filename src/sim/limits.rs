@@ -60,10 +60,6 @@ impl Memory {
         ))
     }
 
-    pub fn has_caused(self, error: &Error) -> bool {
-        error.to_string() == self.exhausted().to_string()
-    }
-
     /// Makes room for `length` items in all, or fails where plain growth would abort the process.
     pub fn reserve<T>(self, items: &mut Vec<T>, length: usize) -> Result<()> {
         self.check(length as f64 * size_of::<T>() as f64)?;

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use super::couplings::{CouplingId, Couplings, LegId, Role};
 use super::frame::{Frame, MAX_CONTROLS};
 use super::outlook::{Bearing, Due, Outlook};
-use super::tangle::{Tangle, Untangled};
+use super::tangle::{Exchange, Tangle, Untangled};
 use super::wires::Wires;
 use crate::analysis::ops::{Control, Controls, Matrix, Op, Qubits, Turn};
 use crate::circuit::Qubit;
@@ -14,23 +14,29 @@ use crate::circuit::Qubit;
 /// Any gate on two qubits takes three couplings.
 const MAX_TANGLE: usize = 3;
 
+/// An exchange may be written as XX, YY and ZZ rotations, each with two CX gates.
+const MAX_EXCHANGE: usize = 6;
+
 type Legs = SmallVec<[LegId; 4]>;
 
 pub struct Chooser<'a> {
     pub couplings: &'a Couplings,
     pub outlook: &'a Outlook,
     pub wires: &'a mut Wires,
+    pub lifts_exchanges: bool,
 }
 
 impl Chooser<'_> {
     /// Lifts a coupling, and returns the sequels that went with it.
-    pub fn lift(&mut self, id: CouplingId) -> SmallVec<[CouplingId; MAX_TANGLE]> {
+    pub fn lift(&mut self, id: CouplingId) -> SmallVec<[CouplingId; MAX_EXCHANGE]> {
         let coupling = &self.couplings.list[id.index()];
         if coupling.sequel.is_some() {
             let all = std::iter::successors(Some(id), |id| self.couplings.list[id.index()].sequel);
-            let mut pieces: SmallVec<_> = all.take(MAX_TANGLE).collect();
+            let mut pieces: SmallVec<_> =
+                all.take(if self.lifts_exchanges { MAX_EXCHANGE } else { MAX_TANGLE }).collect();
             while pieces.len() > 1 {
-                if self.lift_tangle(&pieces).is_some() {
+                let is_lifted = pieces.len() <= MAX_TANGLE && self.lift_tangle(&pieces).is_some();
+                if is_lifted || self.lifts_exchanges && self.lift_exchange(&pieces).is_some() {
                     return pieces;
                 }
                 pieces.pop();
@@ -245,7 +251,8 @@ impl Chooser<'_> {
         self.is_off(target)
     }
 
-    fn lift_tangle(&mut self, pieces: &[CouplingId]) -> Option<()> {
+    /// The product of the frames and some couplings on two qubits, and the last leg on each.
+    fn tangle(&self, pieces: &[CouplingId]) -> Option<(Tangle, [LegId; 2])> {
         let piece = |id: &CouplingId| &self.couplings.list[id.index()];
         let qubits = piece(&pieces[0]).pair()?.map(|leg| self.qubit(leg));
         let side = |qubit: Qubit| qubits.iter().position(|&own| own == qubit);
@@ -273,6 +280,31 @@ impl Chooser<'_> {
             }
             tangle.turn(coupling.turn);
         }
+        Some((tangle, last_legs))
+    }
+
+    /// Taken one by one, the couplings of an exchange would leave both qubits in other bases. A
+    /// state with few particles would then double in size with each qubit.
+    fn lift_exchange(&mut self, pieces: &[CouplingId]) -> Option<()> {
+        let (tangle, last_legs) = self.tangle(pieces)?;
+        last_legs.iter().try_for_each(|&leg| self.frame(leg).as_plain().map(drop))?;
+        let Exchange { is_odd, mixing, last } = tangle.as_exchange()?;
+        let [a, b] = last_legs.map(|leg| self.qubit(leg));
+        for (leg, last) in last_legs.into_iter().zip(last) {
+            let qubit = self.qubit(leg);
+            self.wires.release(qubit, None);
+            self.wires.enter(qubit, Matrix::IDENTITY, self.outlook[leg].due);
+            self.wires.replace_frame(qubit, Frame::plain(last));
+        }
+        let mix = Op::branch(&[Control::new(b, is_odd)], mixing.tidied_real(), a);
+        [Op::flip(&[a], b), mix, Op::flip(&[a], b)].into_iter().for_each(|op| self.wires.emit(op));
+        self.record(pieces);
+        Some(())
+    }
+
+    fn lift_tangle(&mut self, pieces: &[CouplingId]) -> Option<()> {
+        let (tangle, last_legs) = self.tangle(pieces)?;
+        let qubits = last_legs.map(|leg| self.qubit(leg));
         let Untangled { flips, control, cases, last } = tangle.untangle()?;
 
         let (target, is_still) = (1 - control, |matrix: Matrix| matrix.flips() == Some(false));

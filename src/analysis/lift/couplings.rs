@@ -5,8 +5,6 @@
 
 use std::ops::Range;
 
-use num_complex::Complex64;
-
 use crate::analysis::ops::{Control, Matrix, Op, Turn};
 use crate::circuit::Qubit;
 use crate::index::index_type;
@@ -128,7 +126,7 @@ impl Couplings {
                 self.couple(controls, Some((qubit, Matrix::H)), Turn::HALF);
             }
             Op::Branch { controls, matrix, .. } => {
-                let (axis, [common, extra]) = diagonalise(**matrix);
+                let (axis, [common, extra]) = matrix.diagonalise();
                 self.push(&Op::Phase { controls: controls.clone(), turn: common });
                 self.couple(controls, Some((qubit, axis)), extra);
             }
@@ -245,7 +243,7 @@ impl Couplings {
         let other = 1 - shared;
         let mut cases = [entries[other], entries[other] * Matrix::phase(self.list[coupling].turn)];
         cases[usize::from(!flips)] = Matrix::phase(turn) * cases[usize::from(!flips)];
-        let (axis, [common, extra]) = diagonalise(cases[0].adjoint() * cases[1]);
+        let (axis, [common, extra]) = (cases[0].adjoint() * cases[1]).diagonalise();
 
         self.list[coupling].turn = extra;
         let leg = &mut self.legs[earlier[other].index()];
@@ -276,25 +274,4 @@ impl Couplings {
             provenance.exits[leg.index()] = self.pending[qubit].unwrap_or(Matrix::IDENTITY);
         }
     }
-}
-
-/// A basis of eigenvectors, the phase of the first, and that of the second relative to it.
-fn diagonalise(matrix: Matrix) -> (Matrix, [Turn; 2]) {
-    let [[a, b], [c, d]] = matrix.0;
-    // The matrix less its trace is a multiple of x·X + y·Y + z·Z. For a tiny rotation, rounding in
-    // these would tilt the axis far more than it changes the matrix.
-    let parts = [b + c, (b - c) * Complex64::I, a - d];
-    let largest = parts.into_iter().max_by(|p, q| p.norm_sqr().total_cmp(&q.norm_sqr()));
-    let unit = largest.map_or(Complex64::ZERO, |part| part.conj() / part.norm_sqr().sqrt());
-    let [x, y, z] = parts
-        .map(|part| (part * unit).re)
-        .map(|part| if part.abs() > 2.0 * crate::analysis::ops::ROUNDING { part } else { 0.0 });
-    let basis = if x == 0.0 && y == 0.0 {
-        Matrix::IDENTITY
-    } else {
-        let length = (x * x + y * y + z * z).sqrt().copysign(z);
-        Matrix::with_column([(length + z).into(), Complex64::new(x, y)])
-    };
-    let [[first, _], [_, second]] = (basis.adjoint() * matrix * basis).0;
-    (basis, [Turn::of_factor(first), Turn::of_factor(second * first.conj())])
 }

@@ -81,6 +81,7 @@ pub struct Lifter {
     wires: Wires,
     fences: Vec<usize>,
     fence_count: usize,
+    lifts_exchanges: bool,
 }
 
 pub struct Lifted {
@@ -94,9 +95,22 @@ impl Lifter {
         Self::with(Couplings::new(width, false), None)
     }
 
+    /// Also lifts Givens rotations and their like whole. A search has none, so only a simulation
+    /// gate by gate asks for this.
+    pub fn with_exchanges(width: usize) -> Self {
+        Self { lifts_exchanges: true, ..Self::new(width) }
+    }
+
     fn with(couplings: Couplings, recorder: Option<Recorder>) -> Self {
         let wires = Wires::new(couplings.width(), recorder);
-        Self { couplings, outlook: Outlook::default(), wires, fences: Vec::new(), fence_count: 0 }
+        Self {
+            couplings,
+            outlook: Outlook::default(),
+            wires,
+            fences: Vec::new(),
+            fence_count: 0,
+            lifts_exchanges: false,
+        }
     }
 
     pub fn push(&mut self, op: &Op) {
@@ -139,8 +153,13 @@ impl Lifter {
             if coupling.is_lifted {
                 continue;
             }
-            let taken =
-                Chooser { couplings, outlook: &self.outlook, wires: &mut self.wires }.lift(id);
+            let taken = Chooser {
+                couplings,
+                outlook: &self.outlook,
+                wires: &mut self.wires,
+                lifts_exchanges: self.lifts_exchanges,
+            }
+            .lift(id);
             if coupling.legs().all(|leg| couplings.leg(leg).role == Role::Fence) {
                 self.fences.push(self.wires.ops.len());
             }

@@ -1,7 +1,9 @@
 //! Reads a product of couplings on two qubits as CX gates and then one controlled gate.
 //!
 //! That is what is left where a transpiler has resynthesised the end of one Toffoli together with
-//! the start of the next. Side `i` of the pair is bit `i` of an index.
+//! the start of the next. It may also be an [`Exchange`].
+//!
+//! Side `i` of the pair is bit `i` of an index.
 
 use num_complex::Complex64;
 
@@ -19,6 +21,16 @@ pub struct Untangled {
     pub control: usize,
     pub cases: [Matrix; 2],
     pub last: Matrix,
+}
+
+/// A gate that mixes two basis states of equal parity and leaves the other two alone, such as a
+/// Givens rotation or an XY interaction, and then a matrix on each side.
+pub struct Exchange {
+    /// Whether the states that it mixes are |01⟩ and |10⟩.
+    pub is_odd: bool,
+    /// Indexed by the value of side 0.
+    pub mixing: Matrix,
+    pub last: [Matrix; 2],
 }
 
 impl Tangle {
@@ -55,11 +67,42 @@ impl Tangle {
         })
     }
 
+    pub fn as_exchange(&self) -> Option<Exchange> {
+        [true, false].into_iter().find_map(|is_odd| {
+            let (kept, mixed) = if is_odd { ([0, 3], [2, 1]) } else { ([2, 1], [0, 3]) };
+            let mut last = [0, 1].map(|side| self.basis_of(side, kept[0]));
+            if !is_odd {
+                last[1] = last[1] * Matrix::X;
+            }
+            let mut rest = *self;
+            (0..2).for_each(|side| rest.apply(side, [last[side].adjoint(); 2]));
+            let stays = |state: usize| {
+                let mut others = (0..4).filter(|&row| row != state);
+                others.all(|row| rest.0[state][row].norm_sqr() <= ROUNDING * ROUNDING)
+            };
+            if !kept.into_iter().all(stays) {
+                return None;
+            }
+            // The kept states differ on side 0, so their phases can go into its matrix.
+            let [zero, one] = kept.map(|state| rest.0[state][state] / rest.0[state][state].norm());
+            let phases = Matrix([[zero, Complex64::ZERO], [Complex64::ZERO, one]]);
+            let block = Matrix(mixed.map(|row| mixed.map(|column| rest.0[column][row])));
+            let (mixing, last) = (phases.adjoint() * block, [last[0] * phases, last[1]]);
+            mixing.flips().is_none().then_some(Exchange { is_odd, mixing, last })
+        })
+    }
+
+    /// A basis whose first state is that of one side in a column, if the column is a product.
+    fn basis_of(&self, side: usize, column: usize) -> Matrix {
+        let entry = |own: usize, other: usize| self.0[column][own << side | other << (1 - side)];
+        let halves = [0, 1].map(|other| [0, 1].map(|own| entry(own, other)));
+        let weight = |half: &[Complex64; 2]| half[0].norm_sqr() + half[1].norm_sqr();
+        Matrix::with_column(halves[usize::from(weight(&halves[1]) > 0.5)])
+    }
+
     fn as_controlled_by(mut self, control: usize) -> Option<([Matrix; 2], Matrix)> {
         let place = |own: usize, other: usize| own << control | other << (1 - control);
-        let halves = [0, 1].map(|other| [0, 1].map(|own| self.0[0][place(own, other)]));
-        let weight = |half: &[Complex64; 2]| half[0].norm_sqr() + half[1].norm_sqr();
-        let last = Matrix::with_column(halves[usize::from(weight(&halves[1]) > 0.5)]);
+        let last = self.basis_of(control, 0);
         self.apply(control, [last.adjoint(); 2]);
         let block = |from: usize, to: usize| {
             let row = |row| [0, 1].map(|column| self.0[place(from, column)][place(to, row)]);

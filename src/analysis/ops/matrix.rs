@@ -90,6 +90,27 @@ impl Matrix {
         Self(self.0.map(|row| row.map(|entry| tidy(entry.re).into())))
     }
 
+    /// A basis of eigenvectors, the phase of the first, and that of the second relative to it.
+    pub fn diagonalise(self) -> (Self, [Turn; 2]) {
+        let [[a, b], [c, d]] = self.0;
+        // The matrix less its trace is a multiple of x·X + y·Y + z·Z. For a tiny rotation, rounding in
+        // these would tilt the axis far more than it changes the matrix.
+        let parts = [b + c, (b - c) * Complex64::I, a - d];
+        let largest = parts.into_iter().max_by(|p, q| p.norm_sqr().total_cmp(&q.norm_sqr()));
+        let unit = largest.map_or(Complex64::ZERO, |part| part.conj() / part.norm_sqr().sqrt());
+        let [x, y, z] = parts
+            .map(|part| (part * unit).re)
+            .map(|part| if part.abs() > 2.0 * ROUNDING { part } else { 0.0 });
+        let basis = if x == 0.0 && y == 0.0 {
+            Self::IDENTITY
+        } else {
+            let length = (x * x + y * y + z * z).sqrt().copysign(z);
+            Self::with_column([(length + z).into(), Complex64::new(x, y)])
+        };
+        let [[first, _], [_, second]] = (basis.adjoint() * self * basis).0;
+        (basis, [Turn::of_factor(first), Turn::of_factor(second * first.conj())])
+    }
+
     pub fn is_real(&self) -> bool {
         self.0.as_flattened().iter().all(|entry| entry.im == 0.0)
     }

@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 
+use super::context::Context;
 use super::dense::{Dense, Movement};
-use super::machine::Machine;
 use super::sparse::{Sparse, mask_of};
 use crate::Result;
 use crate::analysis::ops::{Control, Op};
@@ -76,85 +76,85 @@ impl Amplitudes {
     }
 
     /// The state of several that share no qubit. One that is too large is refused before any work.
-    pub fn product(mut factors: Vec<Self>, machine: Machine) -> Result<Self> {
+    pub fn product(mut factors: Vec<Self>, context: Context) -> Result<Self> {
         let occupancy = |factor: &Self| match factor {
             Self::Dense(dense) => dense.occupancy() as f64,
             Self::Sparse(sparse) => sparse.len() as f64,
         };
         let count: f64 = factors.iter().map(occupancy).product();
-        let is_dense = suits_dense(factors.iter().map(Self::width).sum(), count, machine.memory);
-        machine.memory.check(count * if is_dense { 8.0 } else { 24.0 })?;
+        let is_dense = suits_dense(factors.iter().map(Self::width).sum(), count, context.memory);
+        context.memory.check(count * if is_dense { 8.0 } else { 24.0 })?;
         // Joining the smallest first leaves only the last product large.
         loop {
             factors.sort_by_key(|factor| std::cmp::Reverse(factor.len()));
             let mut small = factors.pop().expect("a product has a factor");
             let Some(mut large) = factors.pop() else { return Ok(small) };
-            let machine = machine.less(factors.iter().map(Self::bytes).sum());
+            let context = context.less(factors.iter().map(Self::bytes).sum());
             factors.push(match is_dense {
                 true => {
-                    Self::Dense(large.densify(machine)?.times(small.densify(machine)?, machine)?)
+                    Self::Dense(large.densify(context)?.times(small.densify(context)?, context)?)
                 }
                 false => {
-                    Self::Sparse(large.sparsify(machine)?.times(small.sparsify(machine)?, machine)?)
+                    Self::Sparse(large.sparsify(context)?.times(small.sparsify(context)?, context)?)
                 }
             });
         }
     }
 
-    fn densify(&mut self, machine: Machine) -> Result<&mut Dense> {
+    fn densify(&mut self, context: Context) -> Result<&mut Dense> {
         if let Self::Sparse(sparse) = self {
-            *self = Self::Dense(to_dense(sparse, machine.less(sparse.bytes()))?);
+            *self = Self::Dense(to_dense(sparse, context.less(sparse.bytes()))?);
         }
         let Self::Dense(dense) = self else { unreachable!("it has been made dense") };
         Ok(dense)
     }
 
-    fn sparsify(&mut self, machine: Machine) -> Result<&mut Sparse> {
+    fn sparsify(&mut self, context: Context) -> Result<&mut Sparse> {
         if let Self::Dense(dense) = self {
-            *self = Self::Sparse(to_sparse(dense, machine.less(dense.bytes()))?);
+            *self = Self::Sparse(to_sparse(dense, context.less(dense.bytes()))?);
         }
         let Self::Sparse(sparse) = self else { unreachable!("it has been made sparse") };
         Ok(sparse)
     }
 
     /// Takes the dense layout if the state is full enough for branches to be faster there.
-    pub fn suit_branches(&mut self, machine: Machine) -> Result<()> {
+    pub fn choose_layout(&mut self, context: Context) -> Result<()> {
         if let Self::Sparse(sparse) = self
-            && suits_dense(sparse.width(), sparse.len() as f64, machine.memory.less(sparse.bytes()))
+            && suits_dense(sparse.width(), sparse.len() as f64, context.memory.less(sparse.bytes()))
         {
-            self.densify(machine)?;
+            self.densify(context)?;
         }
         Ok(())
     }
 
     /// Applies ops. Those up to the last branch keep to the qubits of a dense state. The flips and
-    /// phases after it also use other qubits, if `has_guests`.
-    pub fn apply(&mut self, ops: &[Op], has_guests: bool, machine: Machine) -> Result<()> {
+    /// phases after it also use other qubits, if `has_ancillas`.
+    pub fn apply(&mut self, ops: &[Op], has_ancillas: bool, context: Context) -> Result<()> {
         let dense = match self {
-            Self::Sparse(sparse) => return sparse.apply_logic(ops, machine),
+            Self::Sparse(sparse) => return sparse.apply_logic(ops, context),
             Self::Dense(dense) => dense,
         };
         let (layer, logic) =
             ops.split_at(ops.iter().rposition(Op::is_branch).map_or(0, |at| at + 1));
         let is_small = dense.len() <= FEW_SLOTS;
-        if !has_guests && (is_small || logic.len() <= SHORT_LOGIC) {
-            dense.apply(ops, machine)?;
+        if !has_ancillas && (is_small || logic.len() <= SHORT_LOGIC) {
+            dense.apply(ops, context)?;
         } else {
-            dense.apply(layer, machine)?;
+            dense.apply(layer, context)?;
             if is_small {
-                return self.sparsify(machine)?.apply_logic(logic, machine);
+                return self.sparsify(context)?.apply_logic(logic, context);
             }
-            let movement = dense.turn_phases(logic, machine)?;
+            let movement = dense.turn_phases(logic, context)?;
             if movement != Movement::None {
                 let flips = logic.iter().filter(|op| op.target().is_some()).cloned().collect_vec();
                 match own_flips(&flips, dense).filter(|_| movement == Movement::Within) {
-                    Some(own) => dense.apply(&own, machine)?,
-                    None => return self.sparsify(machine)?.apply_logic(&flips, machine),
+                    Some(own) => dense.apply(&own, context)?,
+                    None => return self.sparsify(context)?.apply_logic(&flips, context),
                 }
             }
         }
         if !is_small && dense.occupancy() * SPARSE_BELOW < dense.len() {
-            self.sparsify(machine)?;
+            self.sparsify(context)?;
         }
         Ok(())
     }
@@ -193,11 +193,11 @@ fn suits_dense(width: usize, count: f64, memory: Memory) -> bool {
     slots <= ALWAYS_DENSE as f64 || slots <= count * DENSE_FROM && fits
 }
 
-fn to_dense(sparse: &Sparse, machine: Machine) -> Result<Dense> {
-    machine.charge(8.0, sparse.len())?;
+fn to_dense(sparse: &Sparse, context: Context) -> Result<Dense> {
+    context.charge(8.0, sparse.len())?;
     let is_real = (0..sparse.len()).all(|entry| sparse.amplitude(entry).im == 0.0);
-    let mut slots = machine.memory.filled(0_usize, sparse.len())?;
-    let memory = machine.memory.less(size_of_val(&*slots));
+    let mut slots = context.memory.filled(0_usize, sparse.len())?;
+    let memory = context.memory.less(size_of_val(&*slots));
     let mut dense = Dense::zeros(sparse.qubits().collect(), is_real, memory)?;
     let mut bit = 0;
     for column in &sparse.columns {
@@ -219,14 +219,14 @@ fn to_dense(sparse: &Sparse, machine: Machine) -> Result<Dense> {
     Ok(dense)
 }
 
-fn to_sparse(dense: &Dense, machine: Machine) -> Result<Sparse> {
-    machine.charge(4.0, dense.len())?;
+fn to_sparse(dense: &Dense, context: Context) -> Result<Sparse> {
+    context.charge(4.0, dense.len())?;
     let occupied = || (0..dense.len()).filter(|&slot| dense.is_occupied(slot));
     let count = occupied().count();
-    machine.memory.check_entries(count as f64, 32)?;
-    let mut slots = machine.memory.vec(count)?;
+    context.memory.check_entries(count as f64, 32)?;
+    let mut slots = context.memory.vec(count)?;
     slots.extend(occupied());
-    let memory = machine.memory.less(size_of_val(&*slots));
+    let memory = context.memory.less(size_of_val(&*slots));
     let mut amplitudes = memory.vec(count)?;
     amplitudes.extend(slots.iter().map(|&slot| dense.amplitude(slot)));
     let mut sparse = Sparse::blank(amplitudes, memory)?;

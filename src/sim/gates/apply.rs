@@ -1,15 +1,15 @@
 //! Applies an op to a state, at the least cost that the state allows.
 //!
-//! A control that is certain drops out, or disables the op. A target that is alone, and that the op
-//! would only turn, kicks a phase back to the controls. What is left joins its qubits' factors.
+//! A control that is certain drops out, or disables the op. A separate target that is in an
+//! eigenstate of the op kicks a phase back to the controls. What is left joins its qubits' factors.
 
 use smallvec::SmallVec;
 
 use super::amplitudes::Amplitudes;
+use super::context::Context;
 use super::dense::Pair;
 use super::factor::Factor;
-use super::machine::Machine;
-use super::state::{FactorId, Home, State, ZERO};
+use super::state::{FactorId, Location, State, ZERO};
 use crate::Result;
 use crate::analysis::ops::{Control, Controls, Matrix, NEGLIGIBLE, Op, Turn};
 use crate::circuit::Qubit;
@@ -36,55 +36,55 @@ pub enum Effect {
     /// After a branch, its factor has so many amplitudes.
     Applied(f64),
     WouldGrow,
-    /// It would have a large product formed, or ancillas taken in, though it may not grow those.
+    /// It would form a large product or store ancillas, even if it adds no amplitudes itself.
     WouldForm,
 }
 
 const TRIVIAL: Effect = Effect::Applied(1.0);
 
-/// The factors that an op's qubits are in, and how many of them are alone.
+/// The factors that an op's qubits are in, and how many of them are separate.
 struct Footprint {
     factors: SmallVec<[FactorId; 4]>,
-    alone: usize,
+    separate: usize,
     /// The amplitudes in the product of them all.
     size: f64,
 }
 
 #[inline]
-pub fn apply(state: &mut State, op: &Op, growth: Growth, machine: Machine) -> Result<Effect> {
+pub fn apply(state: &mut State, op: &Op, growth: Growth, context: Context) -> Result<Effect> {
     if let Some(effect) = queue_logic(state, op) {
         return Ok(effect);
     }
-    apply_in_general(state, op, growth, machine)
+    apply_in_general(state, op, growth, context)
 }
 
 /// A short cut for the commonest op: a flip or a phase that joins no factor to another.
 #[inline]
 fn queue_logic(state: &mut State, op: &Op) -> Option<Effect> {
-    let (mut kept, mut count, mut home) = ([Control::on(Qubit(0)); 4], 0, None);
+    let (mut kept, mut count, mut location) = ([Control::on(Qubit(0)); 4], 0, None);
     for &control in op.controls() {
-        let control = state.as_kept(control);
-        match *state.home(control.qubit()) {
-            Home::Zero if control.value() => return Some(TRIVIAL),
-            Home::Zero => {}
-            Home::Factor(id) if *home.get_or_insert(id) == id => {
+        let control = state.as_stored(control);
+        match *state.location(control.qubit()) {
+            Location::Zero if control.value() => return Some(TRIVIAL),
+            Location::Zero => {}
+            Location::Factor(id) if *location.get_or_insert(id) == id => {
                 *kept.get_mut(count)? = control;
                 count += 1;
             }
-            Home::Factor(_) | Home::Alone(_) => return None,
+            Location::Factor(_) | Location::Separate(_) => return None,
         }
     }
     let (id, controls) = (
-        home.filter(|&id| !state.factor(id).is_overdue())?,
+        location.filter(|&id| !state.factor(id).has_too_many_waiting())?,
         Controls::from_buf_and_len(kept, count),
     );
     let op = match *op {
         Op::Phase { turn, .. } => Op::Phase { controls, turn },
         Op::Flip { target, .. } => {
-            match *state.home(target) {
-                Home::Zero => state.invite(target, id),
-                Home::Factor(own) if own == id => {}
-                Home::Factor(_) | Home::Alone(_) => return None,
+            match *state.location(target) {
+                Location::Zero => state.add_ancilla(target, id),
+                Location::Factor(own) if own == id => {}
+                Location::Factor(_) | Location::Separate(_) => return None,
             }
             Op::Flip { controls, target }
         }
@@ -98,57 +98,59 @@ fn apply_in_general(
     state: &mut State,
     op: &Op,
     growth: Growth,
-    machine: Machine,
+    context: Context,
 ) -> Result<Effect> {
-    let mut is_tidy = false;
+    let mut is_prepared = false;
     loop {
         let Some(op) = reduce(state, op) else { return Ok(TRIVIAL) };
-        let span = Footprint::of(state, &op);
-        let joins = span.factors.len() + span.alone > 1;
+        let footprint = Footprint::of(state, &op);
+        let joins = footprint.factors.len() + footprint.separate > 1;
         let is_avoided = growth != Growth::Allowed;
-        if is_avoided && joins && span.size > SMALL {
+        if is_avoided && joins && footprint.size > SMALL {
             return Ok(Effect::WouldGrow);
         }
-        // Settling a factor may take qubits out of it, and then the op is reduced anew.
-        if !is_tidy && (joins || op.is_branch()) {
-            let mut due = span.factors.clone();
+        // Flushing a factor may take qubits out of it, and then the op is reduced anew.
+        if !is_prepared && (joins || op.is_branch()) {
+            let mut due = footprint.factors.clone();
             due.retain(|id| {
                 let factor = state.factor(*id);
-                joins && factor.is_closed() || op.is_branch() && !factor.is_ready_to_branch()
+                joins && factor.is_cheap_to_flush()
+                    || op.is_branch() && !factor.is_ready_to_branch()
             });
             let mut factors = due.iter().map(|&id| state.factor(id));
-            let is_large = span.size > LARGE && factors.clone().any(|it| it.formed().is_none());
-            // The ops that wait may be what clears the guests, which then never need any room.
+            let is_large =
+                footprint.size > LARGE && factors.clone().any(|it| it.formed().is_none());
+            // The ops that wait may be what clears the ancillas, which then never need any room.
             if is_avoided && is_large
-                || growth == Growth::OutOfTurn && factors.any(Factor::has_guests)
+                || growth == Growth::OutOfTurn && factors.any(Factor::has_ancillas)
             {
                 return Ok(Effect::WouldForm);
             }
             for &id in &due {
-                tidy(state, id, joins, op.is_branch(), machine)?;
+                prepare(state, id, joins, op.is_branch(), context)?;
             }
-            is_tidy = true;
+            is_prepared = true;
             if !due.is_empty() {
                 continue;
             }
         }
-        if is_avoided && op.is_branch() && !joins && would_grow(state, &op, &span) {
+        if is_avoided && op.is_branch() && !joins && would_grow(state, &op, &footprint) {
             return Ok(Effect::WouldGrow);
         }
-        return enqueue(state, op, span, machine);
+        return enqueue(state, op, footprint, context);
     }
 }
 
-/// The op as it acts on what the state keeps, unless it could be applied on the spot.
+/// The op as it acts on the stored amplitudes, or `None` if it has been applied without them.
 #[inline]
 fn reduce(state: &mut State, op: &Op) -> Option<Op> {
     let mut controls = Controls::new();
     for &control in op.controls() {
-        let kept = state.as_kept(control);
-        match state.home(control.qubit()) {
-            Home::Zero if kept.value() => return None,
-            Home::Zero => {}
-            Home::Alone(_) | Home::Factor(_) => controls.push(kept),
+        let kept = state.as_stored(control);
+        match state.location(control.qubit()) {
+            Location::Zero if kept.value() => return None,
+            Location::Zero => {}
+            Location::Separate(_) | Location::Factor(_) => controls.push(kept),
         }
     }
     let (matrix, target) = match *op {
@@ -157,7 +159,7 @@ fn reduce(state: &mut State, op: &Op) -> Option<Op> {
             state.frame.flip(target.index());
             return None;
         }
-        Op::Flip { target, .. } if !matches!(state.home(target), Home::Alone(_)) => {
+        Op::Flip { target, .. } if !matches!(state.location(target), Location::Separate(_)) => {
             return Some(Op::Flip { controls, target });
         }
         Op::Flip { target, .. } => (Matrix::X, target),
@@ -170,7 +172,7 @@ fn reduce(state: &mut State, op: &Op) -> Option<Op> {
     if let Some(pair) = own_state(state, target) {
         let image = matrix.apply(pair);
         if controls.is_empty() {
-            state.set_alone(target, image);
+            state.set_separate(target, image);
             return None;
         } else if (pair[0] * image[1] - pair[1] * image[0]).norm_sqr() <= NEGLIGIBLE {
             let eigenvalue = pair[0].conj() * image[0] + pair[1].conj() * image[1];
@@ -186,10 +188,10 @@ fn reduce(state: &mut State, op: &Op) -> Option<Op> {
 #[inline]
 fn reduce_phase(state: &mut State, controls: Controls, turn: Turn) -> Option<Op> {
     if let [control] = controls[..]
-        && let Home::Alone(mut pair) = *state.home(control.qubit())
+        && let Location::Separate(mut pair) = *state.location(control.qubit())
     {
         pair[usize::from(control.value())] *= turn.factor();
-        state.set_alone(control.qubit(), pair);
+        state.set_separate(control.qubit(), pair);
         return None;
     }
     (!controls.is_empty() && turn != Turn::ZERO).then_some(Op::Phase { controls, turn })
@@ -198,57 +200,60 @@ fn reduce_phase(state: &mut State, controls: Controls, turn: Turn) -> Option<Op>
 /// The amplitudes of a qubit that is in no factor.
 #[inline]
 fn own_state(state: &State, qubit: Qubit) -> Option<Pair> {
-    match *state.home(qubit) {
-        Home::Zero => Some(ZERO),
-        Home::Alone(pair) => Some(pair),
-        Home::Factor(_) => None,
+    match *state.location(qubit) {
+        Location::Zero => Some(ZERO),
+        Location::Separate(pair) => Some(pair),
+        Location::Factor(_) => None,
     }
 }
 
 impl Footprint {
     #[inline]
     fn of(state: &State, op: &Op) -> Self {
-        let mut span = Self { factors: SmallVec::new(), alone: 0, size: 1.0 };
+        let mut footprint = Self { factors: SmallVec::new(), separate: 0, size: 1.0 };
         for qubit in op.qubits() {
-            match *state.home(qubit) {
-                Home::Alone(_) => (span.alone, span.size) = (span.alone + 1, 2.0 * span.size),
-                Home::Factor(id) if !span.factors.contains(&id) => {
-                    span.factors.push(id);
-                    span.size *= state.factor(id).size();
+            match *state.location(qubit) {
+                Location::Separate(_) => {
+                    (footprint.separate, footprint.size) =
+                        (footprint.separate + 1, 2.0 * footprint.size)
                 }
-                Home::Factor(_) | Home::Zero => {}
+                Location::Factor(id) if !footprint.factors.contains(&id) => {
+                    footprint.factors.push(id);
+                    footprint.size *= state.factor(id).size();
+                }
+                Location::Factor(_) | Location::Zero => {}
             }
         }
-        span
+        footprint
     }
 }
 
-/// Settles a factor, and prepares it for being joined to others or for a branch.
-fn tidy(
+/// Flushes a factor, and prepares it for being joined to others or for a branch.
+fn prepare(
     state: &mut State,
     id: FactorId,
     joins: bool,
     branches: bool,
-    machine: Machine,
+    context: Context,
 ) -> Result<()> {
-    state.settle(id, machine)?;
+    state.flush(id, context)?;
     if joins && state.is_occupied(id) {
-        state.split(id, machine)?;
+        state.split(id, context)?;
     }
     if branches && state.is_occupied(id) {
-        state.work_on(id, machine, Factor::suit_branches)?;
+        state.work_on(id, context, Factor::choose_layout)?;
     }
     Ok(())
 }
 
-/// Whether a branch within one settled factor would add to its amplitudes.
-fn would_grow(state: &State, op: &Op, span: &Footprint) -> bool {
+/// Whether a branch within one flushed factor would add to its amplitudes.
+fn would_grow(state: &State, op: &Op, footprint: &Footprint) -> bool {
     let target = op.target().expect("a branch has a target");
     let amplitudes = state.factor_of(target).and_then(|id| state.factor(id).formed());
     match amplitudes {
         Some(Amplitudes::Dense(_)) => false,
-        _ if 2.0 * span.size <= SMALL => false,
-        // A branch under controls is where its writer meant it to be.
+        _ if 2.0 * footprint.size <= SMALL => false,
+        // A branch under controls is not sampled: no transpiler has moved it early.
         Some(Amplitudes::Sparse(sparse)) => {
             !op.controls().is_empty() || !sparse.is_paired_on(target)
         }
@@ -258,27 +263,27 @@ fn would_grow(state: &State, op: &Op, span: &Footprint) -> bool {
 
 /// Joins the op's qubits in one factor, and hands the op to that.
 #[inline]
-fn enqueue(state: &mut State, op: Op, span: Footprint, machine: Machine) -> Result<Effect> {
-    let mut factors = span.factors;
-    if span.alone > 0 {
+fn enqueue(state: &mut State, op: Op, footprint: Footprint, context: Context) -> Result<Effect> {
+    let mut factors = footprint.factors;
+    if footprint.separate > 0 {
         for qubit in op.qubits() {
-            if let Home::Alone(pair) = *state.home(qubit) {
-                factors.push(state.enclose(qubit, pair, machine.memory)?);
+            if let Location::Separate(pair) = *state.location(qubit) {
+                factors.push(state.new_factor(qubit, pair, context.memory)?);
             }
         }
     }
     let mut id = factors[0];
     for &other in &factors[1..] {
-        id = state.merge(id, other, machine)?;
+        id = state.merge(id, other, context)?;
     }
-    let newcomer = op.target().filter(|&target| state.factor_of(target).is_none());
+    let new_target = op.target().filter(|&target| state.factor_of(target).is_none());
     if op.is_branch() {
-        return branch(state, op, id, newcomer, machine);
+        return branch(state, op, id, new_target, context);
     }
-    newcomer.into_iter().for_each(|guest| state.invite(guest, id));
+    new_target.into_iter().for_each(|ancilla| state.add_ancilla(ancilla, id));
     state.factor_mut(id).push_logic(op);
-    if state.factor(id).is_overdue() {
-        state.settle(id, machine)?;
+    if state.factor(id).has_too_many_waiting() {
+        state.flush(id, context)?;
     }
     Ok(TRIVIAL)
 }
@@ -287,21 +292,21 @@ fn branch(
     state: &mut State,
     op: Op,
     mut id: FactorId,
-    newcomer: Option<Qubit>,
-    machine: Machine,
+    new_target: Option<Qubit>,
+    context: Context,
 ) -> Result<Effect> {
-    if let Some(target) = newcomer {
+    if let Some(target) = new_target {
         if let Some(Amplitudes::Sparse(_)) = state.factor(id).formed() {
-            state.invite(target, id);
+            state.add_ancilla(target, id);
         } else {
-            let own = state.enclose(target, ZERO, machine.memory)?;
-            id = state.merge(id, own, machine)?;
+            let own = state.new_factor(target, ZERO, context.memory)?;
+            id = state.merge(id, own, context)?;
         }
     }
-    state.work_on(id, machine, |factor, machine| factor.branch(op, machine))?;
+    state.work_on(id, context, |factor, context| factor.branch(op, context))?;
     let factor = state.factor(id);
-    if factor.is_overdue() || !factor.is_ready_to_branch() {
-        state.settle(id, machine)?;
+    if factor.has_too_many_waiting() || !factor.is_ready_to_branch() {
+        state.flush(id, context)?;
     }
     Ok(Effect::Applied(state.factor(id).size()))
 }

@@ -1,13 +1,12 @@
 //! A straight piece of a circuit, as a graph of what must come before what.
 //!
-//! A measurement is written as a CX onto a fresh *witness* qubit, and a reset as a swap with one.
-//! Those are ordinary ops, so they break up no oracle, and they vanish where the qubit is known to
-//! be 0. The witness is read as soon as they are done.
-
-use std::cmp::min_by_key;
+//! A measurement is written as a CX onto a fresh qubit, its *record*, and a reset as a swap
+//! with one. Those are ordinary ops, so they break up no oracle, and they vanish where the qubit is known to
+//! be 0. The record is read as soon as they are done.
 
 use rustc_hash::FxHashMap;
 
+use super::spelling::{self, Order};
 use crate::analysis::ops::Op;
 use crate::analysis::{Lifted, Lifter, Unswapped, cancel_phases, unswap};
 use crate::circuit::{Bit, Qubit};
@@ -19,43 +18,34 @@ index_type! {
 }
 
 /// On this few qubits, any gate is cheaper to apply than to simplify.
-const NARROW: usize = 6;
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Spelling {
-    /// The ops are simplified, and run in the order that suits the state.
-    Lifted,
-    /// The same, unless more ops then move amplitudes. That can keep a state sparse, but slows a full one.
-    Leaner,
-    Written,
-}
+const MAX_UNSIMPLIFIED_WIDTH: usize = 6;
 
 pub enum Task {
     Apply(Op),
-    /// Measures a witness and resets it. Its result goes to the bit, if it has one.
+    /// Measures a record and resets it. Its result goes to the bit, if it has one.
     Read(Qubit, Option<Bit>),
 }
 
-/// The kinds of task, which are taken up at different times.
+/// The kinds of task, which the queue runs at different times.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Kind {
-    /// The reading of a measurement's witness, or an op on any witness.
+pub enum TaskKind {
+    /// The reading of a measurement's record, or an op on any record.
     Measurement,
     /// A flip or a phase on qubits that also branch, as in a preparation.
-    Narrow,
+    LocalLogic,
     /// A flip or a phase that touches a qubit which never branches, such as an ancilla.
-    Wide,
+    AncillaLogic,
     Reset,
     Branch,
 }
 
 pub struct Batch {
-    pub spelling: Spelling,
+    pub order: Order,
     pub tasks: Vec<Task>,
-    pub kinds: Vec<Kind>,
+    pub kinds: Vec<TaskKind>,
     /// For each task, how many have it as a successor.
     pub blockers: Vec<u32>,
-    /// The tasks that have none, last first.
+    /// The tasks that have no blockers, last first.
     pub unblocked: Vec<TaskId>,
     /// How many tasks are branches.
     pub branches: usize,
@@ -66,48 +56,46 @@ pub struct Batch {
     successors: Vec<TaskId>,
 }
 
-/// The ops and witnesses of a batch so far.
+/// The ops and records of a batch so far.
 #[derive(Default)]
-pub struct Draft {
-    /// A measurement or a reset stands here as the CX onto its witness.
+pub struct BatchBuilder {
+    /// A measurement or a reset stands here as the CX onto its record.
     pub ops: Vec<Op>,
-    /// The bit that each witness is for. The witnesses come after the circuit's own qubits.
-    pub witnesses: Vec<Option<Bit>>,
+    /// The bit that each record is for. The records come after the circuit's own qubits.
+    pub records: Vec<Option<Bit>>,
 }
 
-impl Draft {
+impl BatchBuilder {
     /// Adds a measurement into the bit or, with none, a reset.
-    pub fn witness(&mut self, qubit: Qubit, bit: Option<Bit>, width: usize) {
-        self.ops.push(Op::flip(&[qubit], Qubit::new(width + self.witnesses.len())));
-        self.witnesses.push(bit);
+    pub fn record(&mut self, qubit: Qubit, bit: Option<Bit>, width: usize) {
+        self.ops.push(Op::flip(&[qubit], Qubit::new(width + self.records.len())));
+        self.records.push(bit);
     }
 
     /// The ops of a measurement or a reset, from the CX that stands for it.
     fn spelt_out(&self, op: Op, width: usize) -> impl Iterator<Item = Op> + use<> {
-        let is_reset = |witness: &Qubit| self.witnesses[witness.index() - width].is_none();
-        let reset = witness_of(&op, width).filter(is_reset);
-        let clearing = reset.map(|witness| Op::flip(&[witness], op.controls()[0].qubit()));
+        let is_reset = |record: &Qubit| self.records[record.index() - width].is_none();
+        let reset = record_of(&op, width).filter(is_reset);
+        let clearing = reset.map(|record| Op::flip(&[record], op.controls()[0].qubit()));
         [op].into_iter().chain(clearing)
     }
 
     fn written(&self, ops: Vec<Op>, width: usize) -> Vec<Op> {
-        match self.witnesses.is_empty() {
+        match self.records.is_empty() {
             true => ops,
             false => ops.into_iter().flat_map(|op| self.spelt_out(op, width)).collect(),
         }
     }
 
-    /// The lifter must not see the witnesses, which it would be free to turn into another basis.
-    fn simplified(&self, ops: Vec<Op>, width: usize) -> Vec<Op> {
-        let all = width + self.witnesses.len();
-        let Unswapped { ops, swaps } = unswap(ops, all);
-        let (mut lifter, mut fenced) = (Lifter::new(width), Vec::new());
+    /// The lifter must not see the records, which it would be free to turn into another basis.
+    fn lifted(&self, ops: &[Op], width: usize) -> Vec<Op> {
+        let (mut lifter, mut fenced) = (Lifter::with_exchanges(width), Vec::new());
         for op in ops {
-            if witness_of(&op, width).is_some() {
+            if record_of(op, width).is_some() {
                 lifter.fence(op.controls()[0].qubit());
-                fenced.push(op);
+                fenced.push(op.clone());
             } else {
-                lifter.push(&op);
+                lifter.push(op);
             }
         }
         let Lifted { mut ops, fences } = lifter.finish();
@@ -119,36 +107,39 @@ impl Draft {
             }
             ops.extend(lifted);
         }
-        let mut ops = cancel_phases(ops, all);
-        let flips = swaps.into_iter().flat_map(|[a, b]| [[a, b], [b, a], [a, b]]);
-        ops.extend(flips.map(|[control, target]| Op::flip(&[control], target)));
         ops
     }
 
-    pub fn finish(mut self, spelling: Spelling, width: usize) -> Batch {
-        let (ops, all) = (std::mem::take(&mut self.ops), width + self.witnesses.len());
+    fn simplified(&self, ops: Vec<Op>, width: usize) -> (Vec<Op>, Order) {
+        let all = width + self.records.len();
+        let Unswapped { ops, swaps } = unswap(ops, all);
+        let (lifted, written) = (self.lifted(&ops, width), self.written(ops, width));
+        let (ops, order) = spelling::choose(written, lifted, all);
+        let mut ops = cancel_phases(ops, all);
+        let flips = swaps.into_iter().flat_map(|[a, b]| [[a, b], [b, a], [a, b]]);
+        ops.extend(flips.map(|[control, target]| Op::flip(&[control], target)));
+        (ops, order)
+    }
+
+    pub fn finish(mut self, width: usize) -> Batch {
+        let (ops, all) = (std::mem::take(&mut self.ops), width + self.records.len());
         // Simplifying takes time for each wire, which a few gates in a wide circuit would not repay.
-        let repays = width > NARROW && ops.len() * 16 >= all;
-        let ops = match spelling {
-            Spelling::Lifted if repays => self.simplified(ops, width),
-            Spelling::Leaner if repays => {
-                let moves = |ops: &Vec<Op>| ops.iter().filter_map(Op::target).count();
-                min_by_key(self.simplified(ops.clone(), width), self.written(ops, width), moves)
-            }
-            _ => self.written(ops, width),
+        let (ops, order) = match width > MAX_UNSIMPLIFIED_WIDTH && ops.len() * 16 >= all {
+            true => self.simplified(ops, width),
+            false => (self.written(ops, width), Order::Free),
         };
 
-        // Witnesses are read in any order, so only the last one for each bit may write it.
-        let last: FxHashMap<_, _> = self.witnesses.iter().zip(width..).collect();
-        let read = |(bit, witness): (&Option<Bit>, usize)| {
-            Task::Read(Qubit::new(witness), bit.filter(|_| last[bit] == witness))
+        // Records are read in any order, so only the last one for each bit may write it.
+        let last: FxHashMap<_, _> = self.records.iter().zip(width..).collect();
+        let read = |(bit, record): (&Option<Bit>, usize)| {
+            Task::Read(Qubit::new(record), bit.filter(|_| last[bit] == record))
         };
-        let reads = self.witnesses.iter().zip(width..).map(read);
-        Batch::link(ops.into_iter().map(Task::Apply).chain(reads).collect(), spelling, width, all)
+        let reads = self.records.iter().zip(width..).map(read);
+        Batch::link(ops.into_iter().map(Task::Apply).chain(reads).collect(), order, width, all)
     }
 }
 
-fn witness_of(op: &Op, width: usize) -> Option<Qubit> {
+fn record_of(op: &Op, width: usize) -> Option<Qubit> {
     op.target().filter(|target| target.index() >= width)
 }
 
@@ -156,15 +147,15 @@ impl Task {
     fn qubits(&self) -> impl Iterator<Item = Qubit> {
         let (controls, target) = match self {
             Self::Apply(op) => (op.controls(), op.target()),
-            Self::Read(witness, _) => (&[][..], Some(*witness)),
+            Self::Read(record, _) => (&[][..], Some(*record)),
         };
         controls.iter().map(|control| control.qubit()).chain(target)
     }
 }
 
 impl Batch {
-    /// The qubits from `width` up to `all` are witnesses.
-    fn link(tasks: Vec<Task>, spelling: Spelling, width: usize, all: usize) -> Self {
+    /// The qubits from `width` up to `all` are records.
+    fn link(tasks: Vec<Task>, order: Order, width: usize, all: usize) -> Self {
         let (mut blockers, mut ends) = (vec![0; tasks.len()], vec![0; tasks.len() + 1]);
         let (mut successors, mut last) =
             (Vec::with_capacity(2 * tasks.len()), FxHashMap::default());
@@ -186,19 +177,23 @@ impl Batch {
             }
         }
         let kind = |task: &Task| match task {
-            Task::Read(_, Some(_)) => Kind::Measurement,
-            Task::Read(_, None) => Kind::Reset,
-            Task::Apply(Op::Branch { .. }) => Kind::Branch,
-            Task::Apply(op) if op.qubits().any(|qubit| qubit.index() >= width) => Kind::Measurement,
-            Task::Apply(op) if op.qubits().all(|qubit| branches[qubit.index()]) => Kind::Narrow,
-            Task::Apply(_) => Kind::Wide,
+            Task::Read(_, Some(_)) => TaskKind::Measurement,
+            Task::Read(_, None) => TaskKind::Reset,
+            Task::Apply(Op::Branch { .. }) => TaskKind::Branch,
+            Task::Apply(op) if op.qubits().any(|qubit| qubit.index() >= width) => {
+                TaskKind::Measurement
+            }
+            Task::Apply(op) if op.qubits().all(|qubit| branches[qubit.index()]) => {
+                TaskKind::LocalLogic
+            }
+            Task::Apply(_) => TaskKind::AncillaLogic,
         };
         let kinds: Vec<_> = tasks.iter().map(kind).collect();
         let unblocked = (0..tasks.len()).rev().filter(|&place| blockers[place] == 0);
         Self {
             unblocked: unblocked.map(TaskId::new).collect(),
-            branches: kinds.iter().filter(|&&kind| kind == Kind::Branch).count(),
-            spelling,
+            branches: kinds.iter().filter(|&&kind| kind == TaskKind::Branch).count(),
+            order,
             tasks,
             kinds,
             blockers,

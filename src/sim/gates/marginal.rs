@@ -5,8 +5,8 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::amplitudes::Amplitudes;
+use super::context::{Context, TASK};
 use super::dense::{Buffer, Dense};
-use super::machine::{Machine, TASK};
 use super::sparse::{Sparse, mask_of};
 use crate::Result;
 use crate::analysis::ops::NEGLIGIBLE;
@@ -36,12 +36,12 @@ impl Marginal {
         amplitudes: Amplitudes,
         is_measured: impl Fn(Qubit) -> bool,
         is_exact: bool,
-        machine: Machine,
+        context: Context,
     ) -> Result<Self> {
-        machine.charge(3.0, amplitudes.len())?;
+        context.charge(3.0, amplitudes.len())?;
         match amplitudes {
             Amplitudes::Dense(dense) => Ok(Self::of_dense(dense, is_measured)),
-            Amplitudes::Sparse(sparse) => Self::of_sparse(sparse, is_measured, is_exact, machine),
+            Amplitudes::Sparse(sparse) => Self::of_sparse(sparse, is_measured, is_exact, context),
         }
     }
 
@@ -65,9 +65,9 @@ impl Marginal {
         mut sparse: Sparse,
         is_measured: impl Fn(Qubit) -> bool,
         is_exact: bool,
-        machine: Machine,
+        context: Context,
     ) -> Result<Self> {
-        let (length, memory) = (sparse.len(), machine.memory.less(sparse.bytes()));
+        let (length, memory) = (sparse.len(), context.memory.less(sparse.bytes()));
         let mut weights = Buffer::zeros(length, memory)?;
         for (weight, amplitude) in weights.iter_mut().zip(&sparse.amplitudes) {
             *weight = amplitude.norm_sqr();
@@ -81,8 +81,8 @@ impl Marginal {
         let mut index = FxHashMap::default();
         for entry in 0..if is_exact { length } else { 0 } {
             if entry % TASK == 0 {
-                machine.charge(100.0, TASK.min(length))?;
-                machine.watch.checkpoint()?;
+                context.charge(100.0, TASK.min(length))?;
+                context.watch.checkpoint()?;
                 memory.check((index.len() * (96 + sparse.entry_bytes())) as f64)?;
                 index.try_reserve(TASK.min(length)).map_err(|_| limits::denied())?;
             }

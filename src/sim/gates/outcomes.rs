@@ -2,7 +2,7 @@
 
 use std::collections::BinaryHeap;
 
-use super::machine::Machine;
+use super::context::Context;
 use super::marginal::Marginal;
 use super::state::State;
 use crate::circuit::Qubit;
@@ -22,16 +22,16 @@ pub struct Outcomes<'a> {
 
 impl<'a> Outcomes<'a> {
     /// Only if it `is_exact` can it give probabilities.
-    pub fn of(state: State, measured: &Bits, is_exact: bool, machine: Machine<'a>) -> Result<Self> {
+    pub fn of(state: State, measured: &Bits, is_exact: bool, context: Context<'a>) -> Result<Self> {
         let is_measured =
             |qubit: Qubit| qubit.index() < 64 * measured.0.len() && measured.get(qubit.index());
-        let (mut frame, factors) = state.into_factors(is_measured, machine)?;
+        let (mut frame, factors) = state.into_factors(is_measured, context)?;
         frame.0.truncate(measured.0.len());
         frame.keep_only(measured);
-        let marginal = |factor| Marginal::of(factor, is_measured, is_exact, machine);
+        let marginal = |factor| Marginal::of(factor, is_measured, is_exact, context);
         let factors: Vec<_> = factors.into_iter().map(marginal).collect::<Result<_>>()?;
-        let memory = machine.memory.less(factors.iter().map(Marginal::bytes).sum());
-        Ok(Self { frame, factors, memory, watch: machine.watch })
+        let memory = context.memory.less(factors.iter().map(Marginal::bytes).sum());
+        Ok(Self { frame, factors, memory, watch: context.watch })
     }
 
     /// Fails unless so many outcomes fit, twice over.

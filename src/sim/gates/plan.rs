@@ -8,9 +8,10 @@ use std::ops::Range;
 use itertools::Itertools;
 use num_bigint::BigUint;
 
-use super::batch::{Batch, Draft, Spelling};
+use super::batch::{Batch, BatchBuilder};
+use super::loops::Loop;
 use crate::Result;
-use crate::analysis::{Piece, repeated_ending};
+use crate::analysis::Piece;
 use crate::circuit::{Instruction, Unitary};
 use crate::sim::limits;
 use crate::sim::{Job, as_unitary};
@@ -19,11 +20,11 @@ use crate::sim::{Job, as_unitary};
 const MAX_SECTION: f64 = (1 << 19) as f64;
 
 /// The most measurements and resets in one batch.
-pub const MAX_WITNESSES: usize = 1 << 10;
+pub const MAX_RECORDS: usize = 1 << 10;
 
 /// The fewest gates in a round of a loop that was written out flat. Nothing is lifted across the
 /// seam between two rounds, so a shorter one takes several copies.
-const MIN_ROUND: f64 = 512.0;
+const MIN_LOOP_BODY: f64 = 512.0;
 
 /// The least time that a gate takes, on any state.
 pub const SECONDS_PER_GATE: f64 = 2e-8;
@@ -36,7 +37,7 @@ pub struct Section {
     pub gates: f64,
 }
 
-pub enum Step {
+pub enum PlanStep {
     Batch(Batch),
     /// Ends a loop over the `length` steps before it.
     Repeat {
@@ -53,39 +54,45 @@ pub enum Step {
 
 #[derive(Default)]
 pub struct Plan {
-    pub steps: Vec<Step>,
+    pub steps: Vec<PlanStep>,
     /// How many tasks a path does, if every condition holds.
     pub tasks: f64,
     pub bytes: usize,
 }
 
-/// Cuts a job into sections. A long ending that repeats becomes a loop, and is planned once.
-/// Fails if the circuit is plainly out of reach.
+/// Cuts a job into sections, of which one may be a loop. Fails if the circuit is plainly out of reach.
 pub fn sections(job: &Job) -> Result<Vec<Section>> {
+    let size = |range: Range<usize>| size(&job.instructions[range], job);
     let all = job.instructions.len();
-    let (period, times) = repeated_ending(&job.instructions).unwrap_or_default();
-    let copies =
-        (MIN_ROUND / size(&job.instructions[all - period..], job).0).ceil().max(1.0) as usize;
-    let (period, times) =
-        if times / copies > 1 { (period * copies, times / copies) } else { (0, 0) };
-    let head = all - period * times;
-
-    let (mut sections, mut start, mut held) = (Vec::new(), 0, 0.0);
-    let mut add = |instructions: Range<usize>, times: u64| {
-        let (applied, held) = size(&job.instructions[instructions.clone()], job);
-        sections.push(Section { instructions, times, gates: applied * times as f64 });
-        held
-    };
-    let mut most_held = 0.0_f64;
-    for end in 1..=head {
-        held += size(&job.instructions[end - 1..end], job).1;
-        if held >= MAX_SECTION || end == head {
-            most_held = most_held.max(add(start..end, 1));
-            (start, held) = (end, 0.0);
+    let found = Loop::find(&job.instructions).and_then(|Loop { body, times }| {
+        let copies = (MIN_LOOP_BODY / size(body.clone()).0).ceil().max(1.0) as usize;
+        let start = body.start + times % copies * body.len();
+        let body = start..start + copies * body.len();
+        (times / copies > 1).then_some(Loop { body, times: times / copies })
+    });
+    let straight = |range: Range<usize>| {
+        let (mut parts, mut start, mut held) = (Vec::new(), range.start, 0.0);
+        for end in range.start + 1..=range.end {
+            held += size(end - 1..end).1;
+            if held >= MAX_SECTION || end == range.end {
+                parts.push((start..end, 1));
+                (start, held) = (end, 0.0);
+            }
         }
-    }
-    if times > 0 {
-        most_held = most_held.max(add(head..head + period, times as u64));
+        parts
+    };
+    let parts = match found {
+        None => straight(0..all),
+        Some(found) => {
+            let (head, tail) = (straight(0..found.body.start), straight(found.end()..all));
+            [head, vec![(found.body, found.times as u64)], tail].concat()
+        }
+    };
+    let (mut sections, mut most_held) = (Vec::new(), 0.0_f64);
+    for (instructions, times) in parts {
+        let (applied, held) = size(instructions.clone());
+        sections.push(Section { instructions, times, gates: applied * times as f64 });
+        most_held = most_held.max(held);
     }
     limits::check_time(
         sections.iter().map(|section| section.gates).sum::<f64>() * SECONDS_PER_GATE,
@@ -109,17 +116,16 @@ fn size(instructions: &[&Instruction], job: &Job) -> (f64, f64) {
 
 struct Planner<'a> {
     job: &'a Job<'a>,
-    spelling: Spelling,
     plan: Plan,
-    draft: Draft,
+    builder: BatchBuilder,
     /// How often a path runs the steps that are being added.
     rounds: f64,
 }
 
 impl Plan {
-    pub fn of(section: &Section, spelling: Spelling, job: &Job) -> Result<Self> {
+    pub fn of(section: &Section, job: &Job) -> Result<Self> {
         let mut planner =
-            Planner { job, spelling, plan: Self::default(), draft: Draft::default(), rounds: 1.0 };
+            Planner { job, plan: Self::default(), builder: BatchBuilder::default(), rounds: 1.0 };
         let instructions = &job.instructions[section.instructions.clone()];
         planner.repeat(section.times, |planner| planner.add_instructions(instructions))?;
         Ok(planner.plan)
@@ -128,12 +134,12 @@ impl Plan {
 
 impl Planner<'_> {
     fn end_batch(&mut self) -> Result<()> {
-        if !self.draft.ops.is_empty() {
+        if !self.builder.ops.is_empty() {
             self.job.watch.checkpoint()?;
-            let batch = std::mem::take(&mut self.draft).finish(self.spelling, self.job.width);
+            let batch = std::mem::take(&mut self.builder).finish(self.job.width);
             self.plan.tasks += self.rounds * batch.tasks.len() as f64;
             self.plan.bytes += batch.bytes();
-            self.plan.steps.push(Step::Batch(batch));
+            self.plan.steps.push(PlanStep::Batch(batch));
         }
         Ok(())
     }
@@ -146,14 +152,16 @@ impl Planner<'_> {
         self.end_batch()?;
         self.rounds = rounds;
         let length = self.plan.steps.len() - start;
-        self.plan.steps.extend((length > 0 && times > 1).then_some(Step::Repeat { length, times }));
+        self.plan
+            .steps
+            .extend((length > 0 && times > 1).then_some(PlanStep::Repeat { length, times }));
         Ok(())
     }
 
     fn add_instructions(&mut self, instructions: &[&Instruction]) -> Result<()> {
         let both_apply = |a: &&_, b: &&_| as_unitary(a).and(as_unitary(b)).is_some();
         for run in instructions.chunk_by(both_apply) {
-            if self.draft.witnesses.len() == MAX_WITNESSES {
+            if self.builder.records.len() == MAX_RECORDS {
                 self.end_batch()?;
             }
             match *run[0] {
@@ -162,9 +170,9 @@ impl Planner<'_> {
                     self.add_pieces(self.job.expander.pieces(unitaries))?;
                 }
                 Instruction::Measure(qubit, bit) => {
-                    self.draft.witness(qubit, Some(bit), self.job.width)
+                    self.builder.record(qubit, Some(bit), self.job.width)
                 }
-                Instruction::Reset(qubit) => self.draft.witness(qubit, None, self.job.width),
+                Instruction::Reset(qubit) => self.builder.record(qubit, None, self.job.width),
                 Instruction::If(ref conditional) => {
                     self.end_batch()?;
                     let start = self.plan.steps.len();
@@ -174,7 +182,7 @@ impl Planner<'_> {
                         self.job.measurements.registers[conditional.register.index()].clone();
                     let (value, length) =
                         (conditional.value.clone(), self.plan.steps.len() - start);
-                    self.plan.steps.insert(start, Step::If { bits, value, length });
+                    self.plan.steps.insert(start, PlanStep::If { bits, value, length });
                 }
             }
         }
@@ -184,8 +192,8 @@ impl Planner<'_> {
     fn add_pieces(&mut self, pieces: Vec<Piece>) -> Result<()> {
         for piece in pieces {
             match piece {
-                Piece::Ops(ops) if self.draft.ops.is_empty() => self.draft.ops = ops,
-                Piece::Ops(ops) => self.draft.ops.extend(ops),
+                Piece::Ops(ops) if self.builder.ops.is_empty() => self.builder.ops = ops,
+                Piece::Ops(ops) => self.builder.ops.extend(ops),
                 Piece::Repeat(body, times) => {
                     self.repeat(times, |planner| planner.add_pieces(body))?
                 }

@@ -140,6 +140,39 @@ fn a_flattened_loop_is_run_as_often_as_it_was_written() {
 }
 
 #[test]
+fn a_flattened_loop_may_end_in_mid_round_or_before_other_gates() {
+    for seed in 0..8 {
+        let (mut writer, all) = (Writer::new(seed), [0, 1, 2, 3, 4, 5, 6]);
+        let [head, tail] =
+            [20, 20 * (seed as usize % 2)].map(|n| writer.gates(n, &EVERY_GATE, &all));
+        let round = on_each("ry(1)", 0..4) + &writer.gates(200, &LOGIC[..5], &all);
+        let part = round.lines().take(25 * seed as usize).join("\n");
+        let rounds = round.repeat(12 + seed as usize);
+        assert_gates_are_right(&measured(7, &format!("{head}{rounds}{part}{tail}")));
+    }
+}
+
+/// The gates fall in the lanes of a vector, in cubes, and on the top bit of the state.
+#[test]
+fn layers_of_real_gates_on_a_dense_state() {
+    const REAL: [Kind; 5] = [("h", 0, 1), ("h", 0, 1), ("x", 0, 1), ("ry", 1, 1), ("ch", 0, 2)];
+    for (seed, width) in [13, 17, 18].into_iter().enumerate() {
+        let (mut writer, all) = (Writer::new(seed as u64), (0..width).collect_vec());
+        let chain = (1..width).map(|q| format!("cz q[{}],q[{q}];\n", q - 1)).join("");
+        let there = on_each("ry(1)", 0..width) + &chain + &writer.gates(40, &REAL, &all);
+        // The conditions keep the way back from being simplified with the way there.
+        let undo = |line: &str| line.replace("ry(", "ry(-1*").replace("*-", "*(-1)*");
+        let back = there.lines().rev().map(undo).join("if(c==0) id q[0];");
+        let program = measured(width, &format!("{there} if(c==0) id q[0]; {back}"));
+        for simd in simd_levels() {
+            let options = Options { simd, top: Some(1), ..exact(Some(Method::Gates)) };
+            let expected = Distribution::from([("0".repeat(width), 1.0)]);
+            assert_close(&distribution(&program, &options), &expected, &program);
+        }
+    }
+}
+
+#[test]
 fn cancelled_amplitudes_leave_and_tiny_ones_stay() {
     let copies = (1..80).map(|q| format!("cx q[0],q[{q}];\n")).join("");
     // Each of these rotations would double the state if its other half did not cancel.

@@ -5,6 +5,7 @@ mod random;
 mod readout;
 mod reference;
 mod small_states;
+mod spellings;
 mod trees;
 
 use fearless_simd::{Level, Simd};

@@ -15,7 +15,7 @@ fn frugal() -> Options {
 }
 
 #[track_caller]
-fn assert_right_in_little_memory(program: &str) {
+pub fn assert_right_in_little_memory(program: &str) {
     let expected = reference::distribution(&read(program));
     assert_close(&distribution(program, &frugal()), &expected, program);
 }
@@ -294,40 +294,6 @@ fn a_search_on_few_of_many_qubits_needs_no_pass_over_the_candidates() {
         let hits = outcome.counts.iter().filter(|(key, _)| key.ends_with("111"));
         assert_eq!(outcome.method, Method::Gates);
         assert!(hits.map(|(_, count)| count).sum::<u64>().abs_diff(3125) < 130);
-    }
-}
-
-#[test]
-fn givens_rotations_keep_their_few_particles() {
-    let rotation = |(a, b): (usize, usize)| {
-        let angle = 0.3 + a as f64 / 16.0;
-        let core =
-            format!("cx q[{b}],q[{a}]; ry({angle}) q[{b}]; ry({angle}) q[{a}]; cx q[{b}],q[{a}];");
-        format!("h q[{b}]; {core} h q[{b}];")
-    };
-    let layer = |first: usize| (first % 2..32).tuples().map(rotation).join("");
-    let body = format!("x q[5]; x q[22]; {}", (0..12).map(layer).join(""));
-    assert_right_in_little_memory(&measured(32, &body));
-}
-
-/// The Fourier transform of |0⟩ + |N − 1⟩ gives k the probability (1 + cos(2πk/N)) / N.
-#[test]
-fn a_state_that_turns_out_full_is_planned_again() {
-    let (width, size) = (21, 2_f64.powi(21));
-    let turns = |target: usize| {
-        let turn =
-            |control| format!("cu1(pi/{}) q[{control}],q[{target}];", 1 << (target - control));
-        format!("h q[{target}];{}", (0..target).map(turn).join(""))
-    };
-    let ghz = "h q[0];".to_owned() + &along(width, |a, b| format!("cx q[{a}],q[{b}];"));
-    let program = measured(width, &(ghz + &(0..width).rev().map(turns).join("")));
-    let outcomes = [0_u32, 77_777, 1_500_000];
-    // Without the final swaps, the bits come out in reverse.
-    let probes = outcomes.map(|k| format!("{k:021b}").chars().rev().collect()).into();
-    let found = run(&program, &Options { probes, ..Options::default() }).probed;
-    for (k, found) in outcomes.into_iter().zip(found) {
-        let expected = 1.0 + (std::f64::consts::TAU * f64::from(k) / size).cos();
-        assert!((found * size - expected).abs() < 1e-9, "{k}: {found}");
     }
 }
 

@@ -5,7 +5,7 @@ use std::ops::{Deref, DerefMut};
 use rayon::prelude::*;
 
 use crate::Result;
-use crate::sim::gates::machine::TASK;
+use crate::sim::gates::context::TASK;
 use crate::sim::limits::Memory;
 
 /// The numbers in a cache line, and in a vector.

@@ -13,7 +13,7 @@ use crate::Result;
 use crate::analysis::ops::NEGLIGIBLE;
 use crate::analysis::sliced::{LANES, Plane, Stretch, Tile};
 use crate::circuit::Qubit;
-use crate::sim::gates::machine::{Machine, TASK};
+use crate::sim::gates::context::{Context, TASK};
 
 /// How far a stretch moves any amplitude.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -30,7 +30,7 @@ pub fn apply(
     stretch: &Stretch,
     qubits: &[Qubit],
     parts: &mut [Buffer],
-    Machine { simd, watch, .. }: Machine,
+    Context { simd, watch, .. }: Context,
 ) -> Result<Movement> {
     let bit_of = |wire: &Qubit| qubits.iter().position(|qubit| qubit == wire);
     let bits: Vec<_> = stretch.wires.iter().map(bit_of).collect();

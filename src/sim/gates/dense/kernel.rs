@@ -218,6 +218,24 @@ impl<S: Simd> Region<'_, S> {
     }
 }
 
+/// Takes each kernel that is `wanted`, if it commutes with those that are left before it.
+pub fn take_early(
+    kernels: &mut Vec<Kernel>,
+    mut wanted: impl FnMut(&Kernel) -> bool,
+) -> impl Iterator<Item = Kernel> {
+    let (mut left_targets, mut left_controls) = (0, 0);
+    kernels.extract_if(.., move |kernel| {
+        let Kernel { target, controls, .. } = *kernel;
+        let commutes = target & left_controls == 0 && (target | controls.mask) & left_targets == 0;
+        let is_taken = commutes && wanted(kernel);
+        if !is_taken {
+            left_targets |= target;
+            left_controls |= controls.mask;
+        }
+        is_taken
+    })
+}
+
 /// Every number whose bits are among those of `mask`.
 #[inline(always)]
 pub fn subsets(mask: usize) -> impl Iterator<Item = usize> + Clone {

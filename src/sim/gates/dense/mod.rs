@@ -1,9 +1,12 @@
 //! The dense layout: a slot for every value of some qubits.
 
+mod block;
 mod buffer;
 mod cube;
 mod diagonal;
+mod eigenbasis;
 mod kernel;
+mod lanes;
 mod sweep;
 
 use num_complex::Complex64;
@@ -12,7 +15,7 @@ use rayon::prelude::*;
 pub use self::buffer::Buffer;
 pub use self::diagonal::Movement;
 use self::kernel::Kernel;
-use super::machine::{Machine, TASK};
+use super::context::{Context, TASK};
 use crate::Result;
 use crate::analysis::ops::{NEGLIGIBLE, Op, ROUNDING, Turn};
 use crate::circuit::Qubit;
@@ -103,10 +106,10 @@ impl Dense {
     }
 
     /// The state of both, with the qubits of `self` in the low bits.
-    pub fn times(&self, high: &Self, machine: Machine) -> Result<Self> {
-        machine.charge(3.0, self.len() * high.len())?;
+    pub fn times(&self, high: &Self, context: Context) -> Result<Self> {
+        context.charge(3.0, self.len() * high.len())?;
         let qubits = [&self.qubits[..], &high.qubits].concat();
-        let memory = machine.memory.less(self.bytes() + high.bytes());
+        let memory = context.memory.less(self.bytes() + high.bytes());
         let mut product = Self::zeros(qubits, self.is_real() && high.is_real(), memory)?;
         let (length, run) = (product.len(), self.len().min(TASK));
         for (number, part) in product.parts.iter_mut().enumerate() {
@@ -123,24 +126,27 @@ impl Dense {
     }
 
     /// Applies ops that keep to the state's own qubits.
-    pub fn apply(&mut self, ops: &[Op], machine: Machine) -> Result<()> {
+    pub fn apply(&mut self, ops: &[Op], context: Context) -> Result<()> {
+        let rewritten =
+            (self.len() >= TASK).then(|| eigenbasis::rotations_as_phases(ops)).flatten();
+        let ops = rewritten.as_deref().unwrap_or(ops);
         let bit_of = |qubit| self.bit_of(qubit).expect("the ops keep to the state's qubits");
         let kernels: Vec<_> = ops.iter().map(|op| Kernel::of(op, bit_of)).collect();
         if !kernels.iter().all(|kernel| kernel.is_real) {
-            self.make_complex(machine.memory)?;
+            self.make_complex(context.memory)?;
         }
-        sweep::apply(kernels, &mut self.parts, machine)
+        sweep::apply(kernels, &mut self.parts, context)
     }
 
     /// Applies the phases among flips and phases, and says how far the flips move any amplitude.
     /// They may use other qubits, as ancillas.
-    pub fn turn_phases(&mut self, ops: &[Op], machine: Machine) -> Result<Movement> {
-        let stretch = machine.stretches.compile(ops);
-        machine.charge(0.2 + 1e9 * stretch.seconds_per_state(), self.len())?;
+    pub fn turn_phases(&mut self, ops: &[Op], context: Context) -> Result<Movement> {
+        let stretch = context.stretches.compile(ops);
+        context.charge(0.2 + 1e9 * stretch.seconds_per_state(), self.len())?;
         if stretch.dials.iter().any(|&(_, turn)| turn != Turn::HALF) {
-            self.make_complex(machine.memory)?;
+            self.make_complex(context.memory)?;
         }
-        diagonal::apply(&stretch, &self.qubits, &mut self.parts, machine)
+        diagonal::apply(&stretch, &self.qubits, &mut self.parts, context)
     }
 
     /// The probabilities that the qubit at this bit is 0 and 1.

@@ -14,7 +14,7 @@ use crate::Result;
 use crate::analysis::ops::{Control, Matrix, NEGLIGIBLE};
 use crate::bits::{lowest, ones_in};
 use crate::circuit::Qubit;
-use crate::sim::gates::machine::Machine;
+use crate::sim::gates::context::Context;
 use crate::sim::limits::Memory;
 
 /// What finding partners takes for each entry, beside the state.
@@ -26,23 +26,23 @@ impl Sparse {
         controls: &[Control],
         matrix: &Matrix,
         target: Qubit,
-        machine: Machine,
+        context: Context,
     ) -> Result<()> {
-        let target = Target { column: self.open(target, machine.memory)?, bit: mask_of(target) };
+        let target = Target { column: self.open(target, context.memory)?, bit: mask_of(target) };
         let Some(condition) = Condition::of(controls, self) else { return Ok(()) };
         self.pad();
-        let mut sides = dispatch!(machine.simd, simd => self.select(simd, &condition, target));
+        let mut sides = dispatch!(context.simd, simd => self.select(simd, &condition, target));
         let count = sides[0].count + sides[1].count;
-        machine.charge(12.0 + self.columns.len() as f64, count + 16 + self.len() / 128)?;
+        context.charge(12.0 + self.columns.len() as f64, count + 16 + self.len() / 128)?;
         if sides.iter().all(|side| side.count > 0) {
-            machine.memory.less(self.bytes()).check((count * SCRATCH_BYTES) as f64)?;
+            context.memory.less(self.bytes()).check((count * SCRATCH_BYTES) as f64)?;
         }
-        let pairs = self.pairs(&sides, target, machine)?;
+        let pairs = self.pairs(&sides, target, context)?;
         self.trim();
         if count == 0 {
             return Ok(());
         }
-        machine.watch.checkpoint()?;
+        context.watch.checkpoint()?;
         let cancelled = match matrix.is_real() {
             true => self.mix(&pairs, matrix.0.map(|row| row.map(|entry| entry.re)), target),
             false => self.mix(&pairs, matrix.0, target),
@@ -50,7 +50,7 @@ impl Sparse {
         for (place, side) in sides.iter_mut().enumerate() {
             side.remove(pairs.iter().map(|pair| pair[place]));
         }
-        self.split(&sides, matrix, target, &cancelled, machine.memory)
+        self.split(&sides, matrix, target, &cancelled, context.memory)
     }
 
     /// Whether most entries have a partner, by a sample. If so, a branch adds few.

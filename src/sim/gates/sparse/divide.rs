@@ -4,7 +4,7 @@ use super::partners::multipliers;
 use super::table::{Column, Sparse, mask_of};
 use crate::Result;
 use crate::circuit::Qubit;
-use crate::sim::gates::machine::Machine;
+use crate::sim::gates::context::Context;
 
 impl Sparse {
     /// Sorts the entries into at most `count` parts, so that those which agree on the qubits that
@@ -13,7 +13,7 @@ impl Sparse {
         &self,
         finished: impl Fn(Qubit) -> bool,
         count: usize,
-        machine: Machine,
+        context: Context,
     ) -> Result<Vec<Vec<u32>>> {
         let mask = |column: &Column| -> u32 {
             column.qubits(column.own).filter(|&qubit| finished(qubit)).map(mask_of).sum()
@@ -22,8 +22,8 @@ impl Sparse {
         if masks.iter().all(|&mask| mask == 0) {
             return Ok(Vec::new());
         }
-        machine.charge(10.0 + self.columns.len() as f64, self.len())?;
-        let mut hashes = machine.memory.filled(0_u64, self.len())?;
+        context.charge(10.0 + self.columns.len() as f64, self.len())?;
+        let mut hashes = context.memory.filled(0_u64, self.len())?;
         // Other multipliers next time separate what these leave together.
         let multipliers = multipliers(masks.len(), self.len() as u64);
         for ((column, mask), multiplier) in self.columns.iter().zip(masks).zip(multipliers) {

@@ -12,12 +12,12 @@ use crate::Result;
 use crate::analysis::ops::Op;
 use crate::analysis::sliced::{LANES, Tile};
 use crate::bits::{lowest, ones};
-use crate::sim::gates::machine::Machine;
+use crate::sim::gates::context::Context;
 
 /// Turning columns into bit planes and back costs as much as this many ops for each column.
 const SLICING_COST: usize = 24;
 
-enum Effect {
+enum Action {
     /// Flips these bits of a column.
     Flip(usize, u32),
     Eighths(u32),
@@ -29,15 +29,15 @@ type Part<'a> = (Vec<&'a mut [u32]>, &'a mut [Complex64]);
 
 impl Sparse {
     /// None of the ops may branch.
-    pub fn apply_logic(&mut self, ops: &[Op], machine: Machine) -> Result<()> {
+    pub fn apply_logic(&mut self, ops: &[Op], context: Context) -> Result<()> {
         for target in ops.iter().filter_map(Op::target) {
-            self.open(target, machine.memory)?;
+            self.open(target, context.memory)?;
         }
-        let Machine { simd: level, watch, .. } = machine;
+        let Context { simd: level, watch, .. } = context;
         let (length, slicing) = (self.len(), SLICING_COST * self.columns.len());
         if length >= 2 * LANES && ops.len() > slicing {
-            let stretch = machine.stretches.compile(ops);
-            machine.charge(0.1 * slicing as f64 + 1e9 * stretch.seconds_per_state(), length)?;
+            let stretch = context.stretches.compile(ops);
+            context.charge(0.1 * slicing as f64 + 1e9 * stretch.seconds_per_state(), length)?;
             let (stretch, wiring) = (&*stretch, planes::Wiring::of(&stretch, self));
             let scratch = || (Tile::new(stretch, level), Vec::new());
             return self.padded(|columns, amplitudes| {
@@ -49,7 +49,7 @@ impl Sparse {
             });
         }
 
-        machine.charge(0.06 * ops.len() as f64, length + 256)?;
+        context.charge(0.06 * ops.len() as f64, length + 256)?;
         let code: Vec<_> = ops.iter().filter_map(|op| self.encode(op)).collect();
         let run = |(mut columns, amplitudes): Part| {
             dispatch!(level, simd => run(simd, &code, &mut columns, amplitudes));
@@ -64,16 +64,16 @@ impl Sparse {
     }
 
     #[inline]
-    fn encode(&self, op: &Op) -> Option<(Condition, Effect)> {
-        let effect = match *op {
-            Op::Flip { target, .. } => Effect::Flip(self.column_of(target)?, mask_of(target)),
+    fn encode(&self, op: &Op) -> Option<(Condition, Action)> {
+        let action = match *op {
+            Op::Flip { target, .. } => Action::Flip(self.column_of(target)?, mask_of(target)),
             Op::Phase { turn, .. } => match turn.as_eighths() {
-                Some(eighths) => Effect::Eighths(eighths.into()),
-                None => Effect::Scale(turn.factor()),
+                Some(eighths) => Action::Eighths(eighths.into()),
+                None => Action::Scale(turn.factor()),
             },
             Op::Branch { .. } => unreachable!("logic has no branches"),
         };
-        Some((Condition::of(op.controls(), self)?, effect))
+        Some((Condition::of(op.controls(), self)?, action))
     }
 }
 
@@ -86,30 +86,30 @@ fn parts<'a>(columns: Vec<&'a mut [u32]>, amplitudes: &'a mut [Complex64]) -> Ve
 #[inline(always)]
 fn run<S: Simd>(
     simd: S,
-    code: &[(Condition, Effect)],
+    code: &[(Condition, Action)],
     columns: &mut [&mut [u32]],
     amplitudes: &mut [Complex64],
 ) {
     let (length, eighths) = (amplitudes.len(), columns.len() - 1);
-    for (condition, effect) in code {
+    for (condition, action) in code {
         for start in (0..length).step_by(GROUP) {
             let holds = condition.holds(simd, columns, start);
-            match *effect {
-                Effect::Flip(column, bits) => {
+            match *action {
+                Action::Flip(column, bits) => {
                     let vectors = columns[column][start..start + GROUP].as_chunks_mut().0;
                     for (values, holds) in vectors.iter_mut().zip(holds) {
                         let old = u32x16::load_array(simd, *values);
                         *values = holds.select(old ^ bits, old).to_array();
                     }
                 }
-                Effect::Eighths(more) => {
+                Action::Eighths(more) => {
                     let vectors = columns[eighths][start..start + GROUP].as_chunks_mut().0;
                     for (values, holds) in vectors.iter_mut().zip(holds) {
                         let old = u32x16::load_array(simd, *values);
                         *values = holds.select(old + more, old).to_array();
                     }
                 }
-                Effect::Scale(factor) => {
+                Action::Scale(factor) => {
                     for place in ones(as_word(holds) & lowest(length - start)) {
                         amplitudes[start + place] *= factor;
                     }

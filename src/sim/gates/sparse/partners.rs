@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::condition::{GROUP, VECTOR};
 use super::table::{Sparse, Target};
 use crate::Result;
-use crate::sim::gates::machine::Machine;
+use crate::sim::gates::context::Context;
 
 /// In place of a partner.
 const NONE: u32 = u32::MAX;
@@ -49,7 +49,7 @@ impl Sparse {
         &self,
         sides: &[Side; 2],
         target: Target,
-        machine: Machine,
+        context: Context,
     ) -> Result<Vec<[u32; 2]>> {
         // The entries on the larger side look for their partners among those on the smaller.
         let few = usize::from(sides[1].count < sides[0].count);
@@ -58,12 +58,12 @@ impl Sparse {
         }
         for attempt in 0.. {
             let multipliers = multipliers(self.columns.len(), attempt);
-            let keys = |side: &Side| self.keys(side, target, &multipliers, machine);
-            let (sought, seekers) = (keys(&sides[few])?, keys(&sides[1 - few])?);
-            let mut pairs = match matches_in_order(&sought, &seekers) {
+            let keys = |side: &Side| self.keys(side, target, &multipliers, context);
+            let (indexed, queries) = (keys(&sides[few])?, keys(&sides[1 - few])?);
+            let mut pairs = match matches_in_order(&indexed, &queries) {
                 Some(pairs) => pairs,
-                None if sought.len() < 4 * BUCKET => matches(&sought, &seekers, 0),
-                None => matches_by_bucket(sought, seekers, machine)?,
+                None if indexed.len() < 4 * BUCKET => matches(&indexed, &queries, 0),
+                None => matches_by_bucket(indexed, queries, context)?,
             };
             if few == 0 {
                 pairs.iter_mut().for_each(|pair| pair.reverse());
@@ -71,7 +71,7 @@ impl Sparse {
             if self.columns.len() <= 2 || self.are_partners(&pairs, target) {
                 return Ok(pairs);
             }
-            machine.watch.checkpoint()?;
+            context.watch.checkpoint()?;
         }
         unreachable!("some multipliers tell the entries apart")
     }
@@ -81,10 +81,10 @@ impl Sparse {
         side: &Side,
         target: Target,
         multipliers: &[u64],
-        machine: Machine,
+        context: Context,
     ) -> Result<Vec<Key>> {
-        let mut keys = machine.memory.vec(side.count)?;
-        dispatch!(machine.simd, _ => self.fill_keys(side, target, multipliers, &mut keys));
+        let mut keys = context.memory.vec(side.count)?;
+        dispatch!(context.simd, _ => self.fill_keys(side, target, multipliers, &mut keys));
         Ok(keys)
     }
 
@@ -139,33 +139,33 @@ pub fn multipliers(count: usize, attempt: u64) -> Vec<u64> {
     [first, first << 32].into_iter().chain(std::iter::repeat_with(next)).take(count).collect()
 }
 
-/// The matches, if all the sought have one and they come in order, as a branch leaves them.
-fn matches_in_order(sought: &[Key], seekers: &[Key]) -> Option<Vec<[u32; 2]>> {
-    let (mut pairs, mut seekers) = (Vec::with_capacity(sought.len()), seekers.iter());
-    for key in sought {
-        pairs.push([seekers.find(|seeker| seeker.hash == key.hash)?.entry, key.entry]);
+/// The matches, if every indexed key has one and they come in order, as a branch leaves them.
+fn matches_in_order(indexed: &[Key], queries: &[Key]) -> Option<Vec<[u32; 2]>> {
+    let (mut pairs, mut queries) = (Vec::with_capacity(indexed.len()), queries.iter());
+    for key in indexed {
+        pairs.push([queries.find(|query| query.hash == key.hash)?.entry, key.entry]);
     }
     Some(pairs)
 }
 
-/// Each seeker whose hash is among the sought, with that entry. All have the same `known` top bits.
-fn matches(sought: &[Key], seekers: &[Key], known: u32) -> Vec<[u32; 2]> {
-    let slots = (4 * sought.len()).next_power_of_two().max(2);
+/// Each query whose hash is among the indexed keys, with that entry. All have the same `known` top bits.
+fn matches(indexed: &[Key], queries: &[Key], known: u32) -> Vec<[u32; 2]> {
+    let slots = (4 * indexed.len()).next_power_of_two().max(2);
     let slot_of = |hash: u64| ((hash << known) >> (64 - slots.ilog2())) as usize;
     let mut table = vec![NONE; slots];
-    for (place, key) in (0..).zip(sought) {
+    for (place, key) in (0..).zip(indexed) {
         let mut slot = slot_of(key.hash);
         while table[slot] != NONE {
             slot = (slot + 1) & (slots - 1);
         }
         table[slot] = place;
     }
-    let (mut pairs, mut guess) = (Vec::with_capacity(sought.len()), 0);
-    for seeker in seekers {
-        // Even then, runs of them are in order.
-        if sought.get(guess).is_none_or(|key| key.hash != seeker.hash) {
-            let mut slot = slot_of(seeker.hash);
-            while sought.get(table[slot] as usize).is_some_and(|key| key.hash != seeker.hash) {
+    let (mut pairs, mut guess) = (Vec::with_capacity(indexed.len()), 0);
+    for query in queries {
+        // Matches often come in runs, so the next key is tried before the table.
+        if indexed.get(guess).is_none_or(|key| key.hash != query.hash) {
+            let mut slot = slot_of(query.hash);
+            while indexed.get(table[slot] as usize).is_some_and(|key| key.hash != query.hash) {
                 slot = (slot + 1) & (slots - 1);
             }
             if table[slot] == NONE {
@@ -173,7 +173,7 @@ fn matches(sought: &[Key], seekers: &[Key], known: u32) -> Vec<[u32; 2]> {
             }
             guess = table[slot] as usize;
         }
-        pairs.push([seeker.entry, sought[guess].entry]);
+        pairs.push([query.entry, indexed[guess].entry]);
         guess += 1;
     }
     pairs
@@ -181,12 +181,12 @@ fn matches(sought: &[Key], seekers: &[Key], known: u32) -> Vec<[u32; 2]> {
 
 /// Like [`matches`], for more entries than a cache holds a table of.
 fn matches_by_bucket(
-    sought: Vec<Key>,
-    seekers: Vec<Key>,
-    machine: Machine,
+    indexed: Vec<Key>,
+    queries: Vec<Key>,
+    context: Context,
 ) -> Result<Vec<[u32; 2]>> {
-    let Machine { memory, watch, .. } = machine;
-    let (bits, end) = ((sought.len() / BUCKET).ilog2().min(10), seekers[seekers.len() - 1].entry);
+    let Context { memory, watch, .. } = context;
+    let (bits, end) = ((indexed.len() / BUCKET).ilog2().min(10), queries[queries.len() - 1].entry);
     let sort = |keys: Vec<Key>| {
         let bucket_of = |key: &Key| (key.hash >> (64 - bits)) as usize;
         let mut ends = vec![0; (1 << bits) + 1];
@@ -199,19 +199,19 @@ fn matches_by_bucket(
         }
         watch.checkpoint().map(|()| (sorted, starts))
     };
-    let (sought, seekers) = rayon::join(|| sort(sought), || sort(seekers));
-    let sides = [sought?, seekers?];
+    let (indexed, queries) = rayon::join(|| sort(indexed), || sort(queries));
+    let sides = [indexed?, queries?];
     let found = (0..1 << bits).into_par_iter().map(|bucket: usize| {
-        let [sought, seekers] =
+        let [indexed, queries] =
             sides.each_ref().map(|(keys, at)| &keys[at[bucket]..at[bucket + 1]]);
-        matches(sought, seekers, bits)
+        matches(indexed, queries, bits)
     });
     let found: Vec<_> = found.collect();
     drop(sides);
-    // Back in the order of the seekers, the pairs touch memory in runs.
+    // Back in the order of the queries, the pairs touch memory in runs.
     let mut partners = memory.filled(NONE, end as usize + 1)?;
     let mut pairs = memory.vec(found.iter().map(Vec::len).sum())?;
-    found.into_iter().flatten().for_each(|[seeker, partner]| partners[seeker as usize] = partner);
+    found.into_iter().flatten().for_each(|[query, partner]| partners[query as usize] = partner);
     pairs.extend((0..).zip(partners).filter(|pair| pair.1 != NONE).map(<[u32; 2]>::from));
     Ok(pairs)
 }

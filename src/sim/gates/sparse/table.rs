@@ -9,7 +9,7 @@ use crate::Result;
 use crate::analysis::ops::Control;
 use crate::bits::ones;
 use crate::circuit::Qubit;
-use crate::sim::gates::machine::Machine;
+use crate::sim::gates::context::Context;
 use crate::sim::limits::Memory;
 
 /// The qubits in a column.
@@ -153,7 +153,7 @@ impl Sparse {
         self.columns.iter_mut().map(|column| &mut column.values).chain([&mut self.eighths])
     }
 
-    /// Gives up the qubits that are the same in every entry, and tells of each with its value.
+    /// Removes the qubits that are the same in every entry, and reports each with its value.
     pub fn release(&mut self, level: Level, mut released: impl FnMut(Control)) {
         for column in self.columns.iter_mut().filter(|column| column.is_written) {
             let (first, values) = (column.values[0], &mut column.values);
@@ -171,21 +171,21 @@ impl Sparse {
     }
 
     /// The state of both.
-    pub fn times(&self, other: &Self, machine: Machine) -> Result<Self> {
-        let memory = machine.memory.less(self.bytes() + other.bytes());
+    pub fn times(&self, other: &Self, context: Context) -> Result<Self> {
+        let memory = context.memory.less(self.bytes() + other.bytes());
         memory.check_entries(self.len() as f64 * other.len() as f64, self.entry_bytes())?;
-        machine.charge(10.0, self.len() * other.len())?;
+        context.charge(10.0, self.len() * other.len())?;
         let mut amplitudes = memory.vec(self.len() * other.len())?;
         for scale in (0..other.len()).map(|entry| other.amplitude(entry)) {
             amplitudes.extend((0..self.len()).map(|entry| self.amplitude(entry) * scale));
         }
         let mut product = Self::blank(amplitudes, memory)?;
         for column in &self.columns {
-            let runs = product.adopt(column, memory)?.chunks_exact_mut(self.len());
+            let runs = product.open_column(column, memory)?.chunks_exact_mut(self.len());
             runs.for_each(|run| run.copy_from_slice(&column.values));
         }
         for column in &other.columns {
-            let runs = product.adopt(column, memory)?.chunks_exact_mut(self.len());
+            let runs = product.open_column(column, memory)?.chunks_exact_mut(self.len());
             for (run, bits) in runs.zip(&column.values) {
                 run.iter_mut().for_each(|value| *value |= bits);
             }
@@ -194,7 +194,7 @@ impl Sparse {
     }
 
     /// Opens the qubits of another state's column.
-    fn adopt(&mut self, column: &Column, memory: Memory) -> Result<&mut [u32]> {
+    fn open_column(&mut self, column: &Column, memory: Memory) -> Result<&mut [u32]> {
         let first = column.qubits(column.own).next().expect("an empty column is dropped");
         let place = self.open(first, memory)?;
         self.columns[place].own |= column.own;

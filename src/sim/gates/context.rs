@@ -1,4 +1,4 @@
-//! What an operation on a state may use, and the account of its work.
+//! What an operation on a state may use, and the count of its work.
 
 use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
@@ -15,34 +15,34 @@ use crate::{Error, Result, Watch};
 pub const TASK: usize = 1 << 14;
 
 #[derive(Clone, Copy)]
-pub struct Machine<'a> {
+pub struct Context<'a> {
     pub memory: Memory,
     pub simd: Level,
     pub watch: &'a dyn Watch,
     pub meter: &'a Meter,
-    pub stretches: &'a Stretches,
+    pub stretches: &'a StretchCache,
 }
 
-impl Machine<'_> {
-    /// The machine while `bytes` are held.
+impl Context<'_> {
+    /// The context while `bytes` are held.
     pub fn less(self, bytes: usize) -> Self {
         Self { memory: self.memory.less(bytes), ..self }
     }
 
-    /// Pays in advance for work of so many nanoseconds on each of `amplitudes`.
+    /// Counts, before it is done, work of so many nanoseconds on each of `amplitudes`.
     pub fn charge(self, nanoseconds: f64, amplitudes: usize) -> Result<()> {
         self.meter.charge(1e-9 * nanoseconds * amplitudes as f64)
     }
 }
 
-/// Counts work in estimated seconds of one core, so that a refusal is the same on every machine.
+/// Counts work in estimated seconds of one core, so that a refusal is the same on every context.
 pub struct Meter {
     spent: Cell<f64>,
-    /// The share of the circuit's ops that the path in hand has reached.
+    /// The share of the circuit's ops that the current path has reached.
     position: Cell<f64>,
     /// The work and the position when the path began to be costly.
     mark: Cell<Option<(f64, f64)>>,
-    /// After this much work, the rest is judged by it.
+    /// After this much work, the total is projected from it.
     sample: f64,
     /// Whether to stop there in any case.
     is_trial: bool,
@@ -75,7 +75,7 @@ impl Meter {
         self.position.set(position);
     }
 
-    /// Another path is taken up, of which the last one's pace says nothing.
+    /// Starts a new projection, since the next path may run at another speed.
     pub fn change_path(&self) {
         self.mark.set(None);
     }
@@ -104,9 +104,9 @@ impl Meter {
 
 /// The stretches that were compiled last. A loop asks for the same few in every round.
 #[derive(Default)]
-pub struct Stretches(RefCell<VecDeque<(Vec<Op>, Rc<Stretch>)>>);
+pub struct StretchCache(RefCell<VecDeque<(Vec<Op>, Rc<Stretch>)>>);
 
-impl Stretches {
+impl StretchCache {
     const KEPT: usize = 8;
 
     pub fn compile(&self, ops: &[Op]) -> Rc<Stretch> {
