@@ -1,9 +1,9 @@
 //! The depth-first search and the learning solver, taking turns.
 //!
-//! A model's shape does not tell which will be faster, so one rule decides. The work that the
-//! depth-first search does without finding a solution is matched by as much for the learning solver,
+//! A model's shape seldom tells which will be faster, so one rule decides. The work that the
+//! depth-first search does without finding a solution is matched by work for the learning solver,
 //! and the first to finish gives the answer. So a short search, or a count that keeps finding
-//! solutions, never pays for clauses, and no search costs much more than twice the faster one.
+//! solutions, never pays for clauses.
 
 use fearless_simd::Simd;
 
@@ -14,9 +14,12 @@ use super::search::DepthFirst;
 use crate::model::{Constraint, Model};
 use crate::{Result, Watch};
 
-/// The steps of each solver's first turn, which nearly every grid needs far fewer of. Turns grow,
-/// since the learning solver restarts at each.
+/// The steps of the learning solver's first turn. Turns grow, since it restarts at each.
 const FIRST_TURN: u64 = 1 << 24;
+
+/// The depth-first search's turns are as long, except in an exact cover, where they are this many
+/// times longer. On hard grids the learning solver seldom finishes first.
+const EXACT_COVER_SHARE: u64 = 8;
 
 pub(super) fn solve(
     simd: impl Simd,
@@ -30,15 +33,17 @@ pub(super) fn solve(
     let search = tables.as_ref().map(|it| DepthFirst::new(simd, Propagator::new(it), limits));
     let mut portfolio = Portfolio { limits, search, lister: None };
 
+    let is_exact_cover = tables.as_ref().is_some_and(Tables::is_exact_cover);
+    let share = if is_exact_cover { EXACT_COVER_SHARE } else { 1 };
     let mut turn = FIRST_TURN;
-    portfolio.search_turn(simd, turn, watch)?;
+    portfolio.search_turn(simd, turn.saturating_mul(share), watch)?;
     if !portfolio.is_done() {
         portfolio.lister = Lister::new(model, limits, portfolio.steps_left(), watch);
     }
     while !portfolio.is_done() && portfolio.has_room() {
         portfolio.learning_turn(turn)?;
         turn = turn.saturating_add(turn / 2);
-        portfolio.search_turn(simd, turn, watch)?;
+        portfolio.search_turn(simd, turn.saturating_mul(share), watch)?;
     }
     watch.checkpoint()?;
     Ok(portfolio.into_solutions())

@@ -7,10 +7,9 @@
 use itertools::Itertools;
 
 use super::options::MAX_OPTIONS;
+use super::sum::Equation;
 use crate::bits::{lowest, ones, word_of, word_where};
-use crate::model::{
-    BoundedSum, Claimants, Demand, Model, NormalForm, Packing, Rule, Value, VariableId,
-};
+use crate::model::{Claimants, Demand, Model, NormalForm, Packing, Rule, Value, VariableId};
 
 pub(super) const SURVEYED: usize = 64;
 const MAX_RESOURCES: usize = 127;
@@ -35,7 +34,7 @@ pub(super) struct SmallPacking<'a> {
     domains: Vec<u64>,
     /// Each packing, with the number of its first resource.
     packings: Vec<(usize, &'a Packing)>,
-    pub sums: Vec<BoundedSum<'a>>,
+    pub sums: Vec<Equation<'a>>,
     pub resources: usize,
 }
 
@@ -57,7 +56,9 @@ impl<'a> SmallPacking<'a> {
                     domains[variable.index()] &= word_of(rows.iter().map(|row| row[0].index()));
                 }
                 NormalForm::Rule(Rule::Alternatives(alternatives)) => {
-                    sums.extend(alternatives.into_iter().exactly_one().ok()?);
+                    for sum in alternatives.into_iter().exactly_one().ok()? {
+                        sums.push(Equation::new(sum)?);
+                    }
                 }
                 NormalForm::Resources(_) | NormalForm::Rule(Rule::Rows(_)) => return None,
             }

@@ -5,10 +5,28 @@ use fearless_simd::prelude::*;
 
 use super::options::{Options, insert, nowhere};
 use super::problem::Entry;
-use crate::model::{BoundedSum, Term, Weight};
+use crate::model::{BoundedSum, Term, VariableId, Weight};
 
 /// The most variables in one sum.
 const TERMS: usize = 16;
+
+/// A sum of listed weights that must meet a target.
+pub(super) struct Equation<'a> {
+    terms: Vec<(VariableId, &'a [u32])>,
+    target: u32,
+}
+
+impl<'a> Equation<'a> {
+    pub(super) fn new(sum: BoundedSum<'a>) -> Option<Self> {
+        let is_equation = sum.least == sum.most && !sum.is_negated;
+        let target = u32::try_from(sum.least).ok().filter(|_| is_equation)?;
+        let terms = sum.terms.into_iter().map(|Term { variable, weight }| match weight {
+            Weight::Listed(weights) => Some((variable, weights)),
+            _ => None,
+        });
+        Some(Self { terms: terms.collect::<Option<_>>()?, target })
+    }
+}
 
 pub(super) struct SmallSum<S: Simd> {
     target: u32,
@@ -25,12 +43,9 @@ struct Switch<S: Simd> {
 impl<S: Simd> SmallSum<S> {
     /// The sum, if it has this form and no total can pass 63.
     #[inline(always)]
-    pub(super) fn new(simd: S, sum: &BoundedSum, options: &[Entry]) -> Option<Self> {
-        let is_equation = sum.least == sum.most && !sum.is_negated;
-        let target = u32::try_from(sum.least).ok().filter(|_| is_equation)?;
+    pub(super) fn new(simd: S, sum: &Equation, options: &[Entry]) -> Option<Self> {
         let mut terms = Vec::with_capacity(sum.terms.len());
-        for Term { variable, weight } in &sum.terms {
-            let Weight::Listed(weights) = weight else { return None };
+        for (variable, weights) in &sum.terms {
             let mut term = Switch { weight: 0, adding: nowhere(simd), passing: nowhere(simd) };
             let first = options.partition_point(|entry| entry.variable < *variable);
             let own = options[first..].iter().take_while(|entry| entry.variable == *variable);
@@ -49,7 +64,7 @@ impl<S: Simd> SmallSum<S> {
             }
         }
         let most: u64 = terms.iter().map(|term| u64::from(term.weight)).sum();
-        (most < 64 && terms.len() <= TERMS).then_some(Self { target, terms })
+        (most < 64 && terms.len() <= TERMS).then_some(Self { target: sum.target, terms })
     }
 
     /// The live options with which the target can still be met. Adding a weight to each of a set of

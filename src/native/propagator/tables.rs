@@ -101,6 +101,12 @@ impl Tables {
         Some(tables)
     }
 
+    /// Whether every group competes for resources that must be claimed, as in a grid.
+    pub(in crate::native) fn is_exact_cover(&self) -> bool {
+        let is_needed = |port: &Port| self.blocks[port.block].needed != 0;
+        self.groups.iter().all(|group| self.ports[group.ports.clone()].iter().any(is_needed))
+    }
+
     pub(super) fn position_bytes(&self) -> usize {
         8 * self.live.len() + 4 * self.groups.len() + 8 * self.ports.len()
     }

@@ -13,8 +13,11 @@ use crate::native::propagator::position::Dead;
 pub struct AlternativesRule {
     literals: Vec<Literal>,
     /// The other alternatives.
-    conjunctions: Vec<Vec<Linear>>,
+    conjunctions: Vec<Conjunction>,
 }
+
+/// Sums that must all hold. There is one at least.
+type Conjunction = SmallVec<[Linear; 1]>;
 
 /// All the alternatives that are one sum over one group, as the set of its options that keep any.
 struct Literal {
@@ -46,12 +49,11 @@ impl AlternativesRule {
     ) -> Option<Self> {
         let (mut literals, mut conjunctions) = (Vec::<Literal>::new(), vec![]);
         for sums in alternatives {
-            let (constant, sums): (Vec<_>, Vec<_>) =
-                sums.iter().partition(|it| it.terms.is_empty());
-            if !constant.iter().all(|sum| sum.admits(0)) {
+            if sums.iter().any(|sum| sum.terms.is_empty() && !sum.admits(0)) {
                 continue;
             }
-            let sums = sums.into_iter().map(|sum| Linear::new(model, sum, &column)).collect_vec();
+            let sums = sums.iter().filter(|sum| !sum.terms.is_empty());
+            let sums: Conjunction = sums.map(|sum| Linear::new(model, sum, &column)).collect();
             match &sums[..] {
                 [] => return None,
                 [sum] if let [only] = &sum.terms[..] => {
