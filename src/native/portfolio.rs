@@ -21,6 +21,10 @@ const FIRST_TURN: u64 = 1 << 24;
 /// times longer. On hard grids the learning solver seldom finishes first.
 const EXACT_COVER_SHARE: u64 = 8;
 
+/// The depth-first search copies its position at each choice, so its time and memory grow with the
+/// square of the variables. Past this, a model goes to the learning solver alone, if that can hold it.
+const MAX_STACK_BYTES: usize = 1 << 25;
+
 pub(super) fn solve(
     simd: impl Simd,
     model: &Model,
@@ -29,16 +33,19 @@ pub(super) fn solve(
 ) -> Result<Solutions> {
     let strengthened = with_cliques(model);
     let model = strengthened.as_ref().unwrap_or(model);
-    let tables = Tables::new(model, || watch.interrupted());
+    let new_lister = |steps| Lister::new(model, limits, steps, watch);
+    let is_deep = stack_bytes(model) > MAX_STACK_BYTES;
+    let lister = is_deep.then(|| new_lister(limits.steps_left(0))).flatten();
+    let tables = lister.is_none().then(|| Tables::new(model, || watch.interrupted())).flatten();
     let search = tables.as_ref().map(|it| DepthFirst::new(simd, Propagator::new(it), limits));
-    let mut portfolio = Portfolio { limits, search, lister: None };
+    let mut portfolio = Portfolio { limits, search, lister };
 
     let is_exact_cover = tables.as_ref().is_some_and(Tables::is_exact_cover);
     let share = if is_exact_cover { EXACT_COVER_SHARE } else { 1 };
     let mut turn = FIRST_TURN;
     portfolio.search_turn(simd, turn.saturating_mul(share), watch)?;
-    if !portfolio.is_done() {
-        portfolio.lister = Lister::new(model, limits, portfolio.steps_left(), watch);
+    if !is_deep && !portfolio.is_done() {
+        portfolio.lister = new_lister(portfolio.steps_left());
     }
     while !portfolio.is_done() && portfolio.has_room() {
         portfolio.learning_turn(turn)?;
@@ -47,6 +54,12 @@ pub(super) fn solve(
     }
     watch.checkpoint()?;
     Ok(portfolio.into_solutions())
+}
+
+/// About the memory of a position for each variable.
+fn stack_bytes(model: &Model) -> usize {
+    let position = model.variables().iter().map(|variable| 4 + 8 * variable.size.div_ceil(64));
+    position.sum::<usize>().saturating_mul(model.variables().len())
 }
 
 /// The model with an all-different for each clique, if it has any. Pair by pair, it takes n! steps to

@@ -32,6 +32,8 @@ pub(super) fn break_symmetry(model: &Model, sat: &mut Sat, domains: &[Domain]) -
             let before = std::mem::replace(has_appeared, sat.new_literal());
             sat.add([!at_least[colour + 1], before]);
             sat.add([!*has_appeared, before, at_least[colour]]);
+            sat.add([*has_appeared, !before]);
+            sat.add([*has_appeared, !at_least[colour]]);
         }
     }
     Some(colours as u32)

@@ -66,8 +66,7 @@ pub(super) struct Port {
 }
 
 impl Tables {
-    /// No more rules are listed once `must_hurry` says so. `None` if the tables, or a stack with a
-    /// position for each variable, would be too large.
+    /// No more rules are listed once `must_hurry` says so. `None` if they would be too large.
     pub(in crate::native) fn new(model: &Model, must_hurry: impl Fn() -> bool) -> Option<Self> {
         let share = MAX_OPTIONS.min(ALL_OPTIONS / model.constraints().len().max(1));
         let limit = |constraint: &Constraint| {
@@ -92,9 +91,6 @@ impl Tables {
             if bytes > MAX_BYTES {
                 return None;
             }
-        }
-        if tables.position_bytes() * variables > MAX_BYTES {
-            return None;
         }
         tables.add_rules(model, &view, MAX_BYTES - bytes)?;
         tables.listed = view.into_groups();
