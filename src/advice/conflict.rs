@@ -6,8 +6,8 @@ use std::fmt;
 use itertools::Itertools;
 
 use super::budget::Budget;
-use super::judge::{Judge, first_solution};
-use super::smallest::{self, FULL_EFFORT, MOST_LISTED, Subset};
+use super::judge::{Judge, Subset, first_solution};
+use super::smallest::{self, FULL_EFFORT, MOST_LISTED};
 use crate::model::ConstraintId;
 use crate::puzzle::kenken::KenKen;
 use crate::puzzle::{Given, Puzzle};

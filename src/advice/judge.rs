@@ -1,9 +1,9 @@
 //! Decides whether some of a puzzle's givens can all hold.
 
+use fixedbitset::FixedBitSet;
 use itertools::Itertools;
 
 use super::budget::Budget;
-use super::smallest::{Subset, Verdict};
 use crate::Result;
 use crate::model::{ConstraintId, Model, Value};
 use crate::native::{self, CoreFinder, Finding, Limits, Solutions};
@@ -14,6 +14,16 @@ const CHECK_STEPS: u64 = 64;
 
 /// The steps for building a model and the solver's tables, for each value of each variable.
 const SETUP_STEPS: u64 = 128;
+
+pub(super) type Subset = FixedBitSet;
+
+pub(super) enum Verdict {
+    /// The subset holds, on a board that meets all of these statements.
+    Holds(Vec<usize>),
+    /// This part of the subset conflicts.
+    Conflicts(Subset),
+    Undecided,
+}
 
 pub(super) struct Judge<'a> {
     puzzle: &'a Puzzle,

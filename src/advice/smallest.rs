@@ -6,22 +6,10 @@
 
 use std::cmp::min_by_key;
 
-use fixedbitset::FixedBitSet;
-
 use super::budget::Budget;
 use super::hitting_set::{self, Stopped};
-use super::judge::Judge;
+use super::judge::{Judge, Subset, Verdict};
 use crate::Result;
-
-pub(super) type Subset = FixedBitSet;
-
-pub(super) enum Verdict {
-    /// The subset holds, on a board that meets all of these statements.
-    Holds(Vec<usize>),
-    /// This part of the subset conflicts.
-    Conflicts(Subset),
-    Undecided,
-}
 
 pub(super) struct Found {
     pub subset: Subset,

@@ -7,7 +7,7 @@ use batsat::Lit;
 use itertools::Itertools;
 
 use super::sat::Sat;
-use super::sum::Term;
+use super::term::Term;
 
 /// If `condition` holds, the sum is from `low` to `high`, both of which are within its reach.
 pub(super) fn bound(sat: &mut Sat, condition: Lit, terms: &[Term], (low, high): (i64, i64)) {

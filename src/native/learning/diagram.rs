@@ -11,7 +11,7 @@ use batsat::Lit;
 use itertools::Itertools;
 
 use super::sat::Sat;
-use super::sum::Term;
+use super::term::Term;
 
 pub(super) struct Diagram<'a> {
     /// There are none if the bound always holds.

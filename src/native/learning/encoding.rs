@@ -9,7 +9,8 @@ use itertools::Itertools;
 use super::colouring;
 use super::domain::Domain;
 use super::sat::Sat;
-use super::sum::{self, Term};
+use super::sum;
+use super::term::Term;
 use crate::Watch;
 use crate::model::{
     BoundedSum, Claimants, Demand, Model, NormalForm, Packing, Rows, Rule, Value, VariableId,

@@ -13,6 +13,7 @@ mod lister;
 mod meter;
 mod sat;
 mod sum;
+mod term;
 
 pub use cores::{CoreFinder, Finding};
 pub(super) use lister::Lister;

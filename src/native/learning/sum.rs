@@ -9,30 +9,11 @@ use itertools::Itertools;
 
 use super::adders;
 use super::diagram::Diagram;
-use super::domain::Domain;
 use super::sat::Sat;
+use super::term::Term;
 
 /// A diagram may always have this many edges for each value of each term.
 const EDGES_PER_VALUE: usize = 4;
-
-/// What a variable adds to a sum.
-pub(super) struct Term<'a> {
-    pub domain: &'a Domain,
-    /// One for each value. The least is 0.
-    pub weights: Vec<i64>,
-}
-
-impl Term<'_> {
-    pub fn most(&self) -> i64 {
-        self.weights.iter().copied().max().unwrap_or(0)
-    }
-
-    /// What the term falls short of its most by.
-    fn complement(&self) -> Self {
-        let most = self.most();
-        Self { domain: self.domain, weights: self.weights.iter().map(|it| most - it).collect() }
-    }
-}
 
 /// If `condition` holds, the sum is from `low` to `high`. A diagram may have `spare_edges` more than
 /// its terms are always allowed.
