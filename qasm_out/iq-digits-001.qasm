@@ -14,7 +14,7 @@
 //   1   3   6   6   6   .
 //   + . + 3 + 6 + 6 + . +
 // layout:
-//   bits 0-1: piece0 = 6 1 13
+//   bits 0-1: piece0 = 13 1 6
 //   no bits: piece1 = 29
 //   no bits: piece2 = 11
 //   no bits: piece3 = 51
@@ -50,119 +50,113 @@ gate g_rccx q0,q1,q2 {
   h q2;
 }
 
-gate g_oracle q0,q1,q2,q3,q4,q5,q6,q7,q8,q9,q10,q11,q12,q13,q14,q15,q16 {
+gate g_oracle q0,q1,q2,q3,q4,q5,q6,q7,q8,q9,q10,q11,q12,q13,q14,q15 {
   cx q1,q3;
   cx q0,q3;
   cx q3,q4;
-  cx q3,q5;
-  cx q2,q4;
+  cx q2,q3;
+  cx q1,q5;
   cx q2,q5;
   cx q0,q6;
-  cx q2,q6;
-  cx q0,q7;
+  cx q2,q0;
   cx q2,q7;
-  cx q1,q8;
   cx q2,q8;
-  cx q1,q9;
-  cx q2,q10;
-  cx q1,q11;
-  cx q1,q12;
-  cx q2,q13;
-  cx q2,q14;
-  cx q2,q15;
-  g_rccx q6,q7,q16;
-  x q0;
-  x q8;
-  g_rccx q0,q8,q7;
-  x q4;
-  g_rccx q3,q4,q8;
-  x q5;
-  g_rccx q5,q9,q4;
-  x q4;
-  g_rccx q4,q10,q3;
-  x q8;
-  x q3;
-  g_rccx q8,q3,q0;
-  x q7;
-  x q0;
-  g_rccx q7,q0,q6;
-  g_rccx q11,q12,q4;
-  g_rccx q13,q1,q10;
-  x q4;
+  cx q2,q9;
+  cx q4,q10;
+  cx q2,q11;
+  cx q4,q12;
+  cx q4,q13;
+  cx q5,q14;
+  g_rccx q7,q8,q15;
   x q10;
-  g_rccx q4,q10,q9;
-  g_rccx q14,q15,q3;
-  x q3;
-  g_rccx q3,q2,q8;
-  x q9;
-  x q8;
-  g_rccx q9,q8,q5;
-  x q6;
-  x q5;
-  u1(17911*pi/131072) q16;
-  u1(17911*pi/131072) q6;
-  u1(17911*pi/131072) q5;
-  cx q6,q5;
-  u1(-17911*pi/131072) q5;
-  cx q16,q5;
-  u1(17911*pi/131072) q5;
-  cx q6,q5;
-  u1(-17911*pi/131072) q5;
-  cx q16,q5;
-  cx q16,q6;
-  u1(-17911*pi/131072) q6;
-  cx q16,q6;
-  x q5;
-  x q6;
-  g_rccx q9,q8,q5;
+  g_rccx q9,q10,q8;
+  x q12;
+  g_rccx q11,q12,q10;
+  x q13;
+  g_rccx q13,q2,q12;
+  x q12;
+  x q4;
+  g_rccx q12,q4,q11;
+  x q10;
+  x q11;
+  g_rccx q10,q11,q9;
   x q8;
   x q9;
-  g_rccx q3,q2,q8;
-  x q3;
-  g_rccx q14,q15,q3;
-  g_rccx q4,q10,q9;
+  g_rccx q8,q9,q7;
+  g_rccx q14,q5,q12;
+  x q12;
+  x q1;
+  g_rccx q12,q1,q2;
+  x q6;
+  g_rccx q3,q6,q10;
   x q10;
+  g_rccx q10,q0,q4;
+  x q2;
   x q4;
-  g_rccx q13,q1,q10;
-  g_rccx q11,q12,q4;
-  g_rccx q7,q0,q6;
-  x q0;
+  g_rccx q2,q4,q13;
   x q7;
-  g_rccx q8,q3,q0;
-  x q3;
-  x q8;
-  g_rccx q4,q10,q3;
+  x q13;
+  u1(17911*pi/131072) q15;
+  u1(17911*pi/131072) q7;
+  u1(17911*pi/131072) q13;
+  cx q7,q13;
+  u1(-17911*pi/131072) q13;
+  cx q15,q13;
+  u1(17911*pi/131072) q13;
+  cx q7,q13;
+  u1(-17911*pi/131072) q13;
+  cx q15,q13;
+  cx q15,q7;
+  u1(-17911*pi/131072) q7;
+  cx q15,q7;
+  x q13;
+  x q7;
+  g_rccx q2,q4,q13;
   x q4;
-  g_rccx q5,q9,q4;
-  x q5;
-  g_rccx q3,q4,q8;
-  x q4;
-  g_rccx q0,q8,q7;
+  x q2;
+  g_rccx q10,q0,q4;
+  x q10;
+  g_rccx q3,q6,q10;
+  x q6;
+  g_rccx q12,q1,q2;
+  x q1;
+  x q12;
+  g_rccx q14,q5,q12;
+  g_rccx q8,q9,q7;
+  x q9;
   x q8;
-  x q0;
-  g_rccx q6,q7,q16;
-  cx q2,q15;
-  cx q2,q14;
-  cx q2,q13;
-  cx q1,q12;
-  cx q1,q11;
-  cx q2,q10;
-  cx q1,q9;
+  g_rccx q10,q11,q9;
+  x q11;
+  x q10;
+  g_rccx q12,q4,q11;
+  x q4;
+  x q12;
+  g_rccx q13,q2,q12;
+  x q13;
+  g_rccx q11,q12,q10;
+  x q12;
+  g_rccx q9,q10,q8;
+  x q10;
+  g_rccx q7,q8,q15;
+  cx q5,q14;
+  cx q4,q13;
+  cx q4,q12;
+  cx q2,q11;
+  cx q4,q10;
+  cx q2,q9;
   cx q2,q8;
-  cx q1,q8;
   cx q2,q7;
-  cx q0,q7;
-  cx q2,q6;
+  cx q2,q0;
   cx q0,q6;
   cx q2,q5;
-  cx q2,q4;
-  cx q3,q5;
+  cx q1,q5;
+  cx q2,q3;
   cx q3,q4;
   cx q0,q3;
   cx q1,q3;
 }
 
-gate g_diffuser q0,q1,q2,q3,q4,q5,q6,q7,q8,q9,q10,q11,q12,q13,q14,q15,q16 {
+gate g_diffuser q0,q1,q2,q3,q4,q5,q6,q7,q8,q9,q10,q11,q12,q13,q14,q15 {
   h q2;
   x q1;
   ry(pi/4) q0;
@@ -198,18 +192,18 @@ gate g_diffuser q0,q1,q2,q3,q4,q5,q6,q7,q8,q9,q10,q11,q12,q13,q14,q15,q16 {
   h q2;
 }
 
-gate g_iteration q0,q1,q2,q3,q4,q5,q6,q7,q8,q9,q10,q11,q12,q13,q14,q15,q16 {
-  g_oracle q0,q1,q2,q3,q4,q5,q6,q7,q8,q9,q10,q11,q12,q13,q14,q15,q16;
-  g_diffuser q0,q1,q2,q3,q4,q5,q6,q7,q8,q9,q10,q11,q12,q13,q14,q15,q16;
+gate g_iteration q0,q1,q2,q3,q4,q5,q6,q7,q8,q9,q10,q11,q12,q13,q14,q15 {
+  g_oracle q0,q1,q2,q3,q4,q5,q6,q7,q8,q9,q10,q11,q12,q13,q14,q15;
+  g_diffuser q0,q1,q2,q3,q4,q5,q6,q7,q8,q9,q10,q11,q12,q13,q14,q15;
 }
 
 qreg search[3];
-qreg ancilla[14];
+qreg ancilla[13];
 creg result[3];
 
 g_prepare search[0],search[1],search[2];
-g_iteration search[0],search[1],search[2],ancilla[0],ancilla[1],ancilla[2],ancilla[3],ancilla[4],ancilla[5],ancilla[6],ancilla[7],ancilla[8],ancilla[9],ancilla[10],ancilla[11],ancilla[12],ancilla[13];
-g_iteration search[0],search[1],search[2],ancilla[0],ancilla[1],ancilla[2],ancilla[3],ancilla[4],ancilla[5],ancilla[6],ancilla[7],ancilla[8],ancilla[9],ancilla[10],ancilla[11],ancilla[12],ancilla[13];
+g_iteration search[0],search[1],search[2],ancilla[0],ancilla[1],ancilla[2],ancilla[3],ancilla[4],ancilla[5],ancilla[6],ancilla[7],ancilla[8],ancilla[9],ancilla[10],ancilla[11],ancilla[12];
+g_iteration search[0],search[1],search[2],ancilla[0],ancilla[1],ancilla[2],ancilla[3],ancilla[4],ancilla[5],ancilla[6],ancilla[7],ancilla[8],ancilla[9],ancilla[10],ancilla[11],ancilla[12];
 measure search[0] -> result[0];
 measure search[1] -> result[1];
 measure search[2] -> result[2];

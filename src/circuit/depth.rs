@@ -1,32 +1,13 @@
 //! The longest chains of operations, followed through a repeat only until they grow in a pattern.
 
 use std::mem;
-use std::ops::AddAssign;
 
 use num_bigint::BigUint;
-use num_integer::Integer;
 use petgraph::unionfind::UnionFind;
 
-use super::layers::{self, Rotations};
+use super::layers::{self, Layer, Rotations};
 use super::primitive::{Primitive, expand};
 use super::{Call, Circuit, Gate, Qubit, Unitary};
-
-/// A whole number that can hold the circuit's number of operations.
-pub trait Layer: Integer + Clone + AddAssign + From<u8> + Into<BigUint> {
-    fn of(count: &BigUint) -> Self;
-}
-
-impl Layer for u128 {
-    fn of(count: &BigUint) -> Self {
-        count.try_into().expect("it is below the number of operations")
-    }
-}
-
-impl Layer for BigUint {
-    fn of(count: &BigUint) -> Self {
-        count.clone()
-    }
-}
 
 /// How far each qubit has come.
 pub struct Clocks<N> {

@@ -4,9 +4,28 @@
 //! gate takes none. Rotations that do not wait for each other may still fall in different layers,
 //! so this is more than the longest chain of them.
 
-use itertools::Itertools;
+use std::ops::AddAssign;
 
-use super::depth::Layer;
+use itertools::Itertools;
+use num_bigint::BigUint;
+use num_integer::Integer;
+
+/// A whole number that can hold the circuit's number of operations.
+pub trait Layer: Integer + Clone + AddAssign + From<u8> + Into<BigUint> {
+    fn of(count: &BigUint) -> Self;
+}
+
+impl Layer for u128 {
+    fn of(count: &BigUint) -> Self {
+        count.try_into().expect("it is below the number of operations")
+    }
+}
+
+impl Layer for BigUint {
+    fn of(count: &BigUint) -> Self {
+        count.clone()
+    }
+}
 
 /// Some of the layers in which one qubit is rotated.
 #[derive(Clone)]

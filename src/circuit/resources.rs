@@ -5,7 +5,8 @@
 
 use num_bigint::BigUint;
 
-use super::depth::{Clocks, Layer, Links};
+use super::depth::{Clocks, Links};
+use super::layers::Layer;
 use super::primitive::{Primitive, expand};
 use super::{BlockId, Circuit, Gate, Instruction, Qubit, Unitary};
 

@@ -9,8 +9,8 @@ use std::fmt;
 use itertools::Itertools;
 
 use super::native::Rotation;
-use crate::circuit::{Angle, Gate, Qubit};
-use crate::synth::{Script, Search, Step, Wire};
+use crate::circuit::{Angle, Qubit};
+use crate::synth::{CoinControl, Odds, Search, SearchSteps, Step, Wire};
 
 pub const MAX_WIRES: usize = 64;
 
@@ -56,21 +56,23 @@ pub struct Logic {
 }
 
 impl Logic {
-    /// The ways to route a search, most promising first. There is none if it has too many wires,
-    /// or gates that the router does not know.
+    /// The ways to route a search, most promising first. There is none if it has too many wires.
     pub fn of(search: &Search) -> Vec<Self> {
-        let lift = |conditions: Option<&Script>| {
-            let mut lifter = LogicReader::default();
-            lifter.logic.search_wires = search.layout.width();
-            lifter.preparation(&search.preparation.iter().map(|it| it.0.clone()).collect_vec())?;
-            match conditions {
-                Some(script) => script.steps.iter().try_for_each(|&(step, _)| lifter.step(step))?,
-                None => lifter.marker(search)?,
-            }
-            Some(lifter.finish())
+        let SearchSteps { preparation, oracle, conditions } = &search.steps;
+        let read = |oracle: &mut dyn Iterator<Item = Step>| {
+            let mut reader = LogicReader::default();
+            reader.logic.search_wires = search.layout.width();
+            reader.preparation(preparation)?;
+            oracle.map(|step| reader.step(step)).collect::<Option<()>>()?;
+            Some(reader.finish())
         };
-        let with_free_conjunction = search.conditions.as_ref().and_then(|it| lift(Some(it)));
-        with_free_conjunction.into_iter().chain(lift(None)).collect()
+        let with_free_conjunction =
+            conditions.as_ref().and_then(|it| read(&mut it.steps.iter().map(|it| it.0)));
+        let roots = search.oracle.roots.iter().map(|root| Step::Require(Wire(root.0)));
+        with_free_conjunction
+            .into_iter()
+            .chain(read(&mut oracle.iter().copied().chain(roots)))
+            .collect()
     }
 
     /// Before routing, with a Toffoli for each operand.
@@ -115,62 +117,44 @@ struct LogicReader {
 }
 
 impl LogicReader {
-    fn preparation(&mut self, mut gates: &[Gate]) -> Option<()> {
-        let mut turned = vec![];
-        while let [gate, rest @ ..] = gates {
-            let wire = wire(*gate.qubits().last()?);
-            gates = rest;
-            match (gate, rest) {
-                (Gate::Ry(tilt, _), [flip @ (Gate::Cx(..) | Gate::Rccx(..)), back, rest @ ..])
-                    if *back == gate.inverse() && flip.qubits().last() == gate.qubits().last() =>
-                {
-                    self.settle(wire)?;
-                    self.flip(&flip.qubits().iter().copied().map(self::wire).collect_vec(), *tilt)?;
-                    turned.push(wire);
-                    gates = rest;
-                }
-                (Gate::X(_) | Gate::Cx(..) | Gate::Ccx(..) | Gate::Rccx(..), _) => {
-                    self.permutation(gate)?;
-                }
-                _ => {
-                    let rotation = Rotation::of(gate)?;
-                    self.settle(wire)?;
-                    self.logic.operations.push(Operation::Rotate(wire, rotation));
-                    turned.extend(rotation.mixes().then_some(wire));
-                }
-            }
-        }
+    fn preparation(&mut self, steps: &[Step]) -> Option<()> {
+        steps.iter().try_for_each(|&step| self.step(step))?;
+        let mut tossed =
+            steps.iter().filter(|step| matches!(step, Step::Coin(..))).map(|it| it.target());
         (0..self.logic.search_wires).try_for_each(|index| self.settle(Wire::new(index)))?;
 
         let logic = &mut self.logic;
         logic.prepared_at = logic.operations.len();
-        logic.interferes = !turned.iter().all_unique();
+        logic.interferes = !tossed.all_unique();
         // A Toffoli is respelt with other phases.
         let is_toffoli = |it: &_| matches!(it, Operation::Flip { controls: (_, Some(_)), .. });
         (!(logic.interferes && logic.operations.iter().any(is_toffoli))).then_some(())
     }
 
-    /// The oracle with the conjunction and the qubits that the compiler gave it.
-    fn marker(&mut self, search: &Search) -> Option<()> {
-        search.oracle.compute.iter().try_for_each(|(gate, _)| self.permutation(gate))?;
-        search.oracle.roots.iter().try_for_each(|&root| self.step(Step::Require(wire(root))))
-    }
-
-    fn permutation(&mut self, gate: &Gate) -> Option<()> {
-        self.step(match *gate {
-            Gate::X(target) => Step::Not(wire(target)),
-            Gate::Cx(control, target) => Step::Cx(wire(control), wire(target)),
-            Gate::Ccx(a, b, target) | Gate::Rccx(a, b, target) => {
-                Step::Toffoli(wire(a), wire(b), wire(target))
+    fn coin(&mut self, control: CoinControl, target: Wire, odds: Odds) -> Option<()> {
+        self.settle(target)?;
+        match control {
+            CoinControl::Always => {
+                let rotation = Rotation::of(&odds.gate(Qubit(target.0)))?;
+                self.logic.operations.push(Operation::Rotate(target, rotation));
+                Some(())
             }
-            _ => return None,
-        })
+            CoinControl::If(control) => self.flip(&[control, target], odds.tilt()),
+            CoinControl::IfOrFlip(a, b) => self.flip(&[a, b, target], odds.reversed().tilt()),
+            // The router knows only relative-phase Toffolis, so the flip is taken back.
+            CoinControl::IfBoth(a, b) => {
+                let coin = Step::Coin(CoinControl::IfOrFlip(a, b), target, odds);
+                let steps = [Step::Not(b), coin, Step::Toffoli(a, b, target), Step::Not(b)];
+                steps.into_iter().try_for_each(|step| self.step(step))
+            }
+        }
     }
 
     fn step(&mut self, step: Step) -> Option<()> {
         match step {
             Step::Take(_) => {}
-            Step::Coin(..) | Step::CoinOrFlip(..) => return None,
+            Step::Guard(_) => return None,
+            Step::Coin(control, target, odds) => self.coin(control, target, odds)?,
             Step::Not(wire) => self.negated ^= bit(wire)?,
             Step::Cx(control, target) => {
                 // The control's NOT passes on to the target.
@@ -233,10 +217,6 @@ impl LogicReader {
         logic.waits_for = logic.operations.iter().enumerate().map(waits_for).collect();
         logic
     }
-}
-
-fn wire(qubit: Qubit) -> Wire {
-    Wire(qubit.0)
 }
 
 fn bit(wire: Wire) -> Option<u64> {

@@ -1,56 +1,35 @@
 //! From a model to a Grover circuit.
 //!
 //! ```text
-//! model ─ space ─ checks ─ script ─ conjunction ─ gates
+//! model ─ space ─┬─ checks ─┬─ network ─ schedule ─ script ─ emit
+//!                └─ tree ───┘
 //! ```
 //!
-//! The [`space`] puts each group on a register. The [`plan`] picks the checks, which are predicates
-//! on XORs of table lookups. They become a script of reversible logic: [`local`] checks one at a
-//! time, and the rest in a [`sweep`] that shares their lookups. The [`conjunction`] joins their
-//! results within the [`budget`], and [`emit`] puts it on qubits. The result is a [`Search`], which
-//! any schedule turns into a circuit. No step looks for a solution.
+//! The [`space`] puts each group on a register. An encoding, [`checks`] or [`tree`], says which
+//! Boolean functions of the registers it needs, in a [`network`]. The [`schedule`] decides what to
+//! compute, keep and uncompute within the qubits allowed, and writes that as a [`script`] of
+//! reversible steps, with a [`lookup`] for each table. [`emit`] spells the steps as gates. The result
+//! is a [`Search`], which any number of iterations turns into a circuit. No stage looks for a solution.
 
-mod arithmetic;
-mod budget;
 mod checks;
-mod conjunction;
 mod emit;
-mod explain;
-mod garbage;
-mod label;
-mod local;
 mod lookup;
-mod marker;
+mod network;
 mod options;
-mod oracles;
-mod order;
-mod plan;
-mod prepare;
-mod rule;
+mod schedule;
 mod script;
-mod search;
-mod signal;
 mod space;
-mod sweep;
-mod textbook;
 pub mod tree;
-mod truth_table;
-mod xag;
 
-pub use explain::{CheckList, PlacedCheck, Reading};
-pub use label::{CheckId, Label, Stage, Subject};
-pub use marker::Marker;
+pub use emit::{CheckList, Marker, PlacedCheck, Reading, Search, SearchSteps};
 pub use options::{Encoding, Goal, Level, Options, Toffoli};
-pub use script::{Script, Step, Wire};
-pub use search::Search;
+pub use script::{CheckId, CoinControl, Label, Odds, Script, Stage, Step, Subject, Wire};
 
-use self::space::Space;
 use crate::circuit::Circuit;
 use crate::grover::Schedule;
 use crate::layout::Layout;
-use crate::message::{message, option};
-use crate::model::{Constraint, Model};
-use crate::{Error, Result, Watch};
+use crate::model::Model;
+use crate::{Result, Watch};
 
 /// A search, assembled for one goal.
 #[derive(Clone, Debug)]
@@ -91,45 +70,14 @@ pub fn synthesize(
 pub fn search(model: &Model, options: &Options, watch: &dyn Watch) -> Result<Search> {
     match options.encoding {
         Encoding::Tree => Ok(tree::build(model, options, watch)?.search),
-        Encoding::Auto | Encoding::Choices | Encoding::Cells => build(model, options, false, watch),
+        Encoding::Auto | Encoding::Choices | Encoding::Cells => {
+            checks::build(model, options, false, watch)
+        }
     }
 }
 
 /// A search of which only [`Search::bare_oracle`] is of use. That is right on every basis state of
 /// the search qubits, and no qubit is spent on a reflection.
 pub fn oracle(model: &Model, options: &Options, watch: &dyn Watch) -> Result<Search> {
-    build(model, options, true, watch)
-}
-
-fn build(model: &Model, options: &Options, is_bare: bool, watch: &dyn Watch) -> Result<Search> {
-    let options = &Options { encoding: options.encoding.unconditioned(), ..*options };
-    let is_packed = |rule: &_| matches!(rule, Constraint::Packing(_) | Constraint::Sum(_));
-    if options.encoding == Encoding::Cells && model.constraints().iter().any(is_packed) {
-        let choices = option("encoding").is("choices");
-        let message = message!("the `cells` encoding is for grids of digits; use ", choices);
-        return Err(Error::usage(message));
-    }
-    let mut space = Space::new(model, options.encoding);
-    let diffuser = oracles::diffuser(&space, is_bare);
-    let oracles = oracles::Oracles::new(&mut space, options, is_bare, watch)?;
-    let fitted = budget::fit(&oracles, &diffuser, options)?;
-    let mut checks = oracles.checks;
-    watch.checkpoint()?;
-
-    let (oracle, readings) = emit::with_readings(&fitted.oracle, fitted.width, options);
-    let results = fitted.conditions.steps.iter().filter_map(|(step, label)| match step {
-        Step::Require(wire) => Some((label.check?, readings[wire])),
-        _ => None,
-    });
-    checks.place(&oracle, results.collect());
-    let preparation = prepare::preparation(&space).into_iter();
-    Ok(Search {
-        layout: space.layout(),
-        width: fitted.width,
-        preparation: preparation.map(|gate| (gate, Stage::Preparation.into())).collect(),
-        oracle,
-        reflection: emit::marker(&fitted.diffuser, fitted.width, options),
-        conditions: Some(fitted.conditions),
-        checks,
-    })
+    checks::build(model, options, true, watch)
 }

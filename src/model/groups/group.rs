@@ -39,9 +39,13 @@ impl Group {
         self.options().len()
     }
 
-    /// Renumbers the options, so that option `i` is the one that was `order[i]`.
+    /// Renumbers the options, so that option `i` is the one that was `order[i]`. Any others go.
     pub fn reorder(&mut self, order: &[usize]) {
         self.values = order.iter().flat_map(|&old| self.option(old)).copied().collect();
+    }
+
+    pub fn push(&mut self, option: &[Value]) {
+        self.values.extend(option);
     }
 
     /// Gives a group without options the row of lowest values, since a register must hold

@@ -9,13 +9,14 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use itertools::Itertools;
 
-use super::comparisons::{Keys, Linear};
-use super::{Check, lines};
-use crate::model::{ConstraintId, VariableId, extend_clique};
-use crate::synth::signal::Signal;
+use super::lines;
+use super::sums::{Keys, SumCheck};
+use crate::model::{BoundedSum, ConstraintId, VariableId, extend_clique};
+use crate::synth::Level;
+use crate::synth::network::{Network, Signal};
+use crate::synth::schedule::{Check, price_alone, price_swept};
+use crate::synth::script::{Stage, Subject};
 use crate::synth::space::Space;
-use crate::synth::xag::Xag;
-use crate::synth::{Level, Stage, Subject};
 use crate::{Result, Watch};
 
 /// The pairs of variables that the search for cliques may look at. It bounds the time to compile.
@@ -24,12 +25,8 @@ const EFFORT: usize = 1 << 22;
 /// The lower variable comes first.
 type Pair = [VariableId; 2];
 
-/// What a check costs on its own, in CX.
-pub type Price<'a> = &'a dyn Fn(&Check) -> usize;
-
 pub struct Graph<'a> {
     space: &'a Space<'a>,
-    price: Price<'a>,
     edges: BTreeMap<Pair, Edge>,
     neighbours: Vec<BTreeSet<VariableId>>,
     effort_left: usize,
@@ -45,21 +42,24 @@ fn pair(a: VariableId, b: VariableId) -> Pair {
     [a.min(b), a.max(b)]
 }
 
-/// The cheapest formula for two variables being equal, and its price.
-pub fn clash(space: &Space, pair: Pair, price: Price) -> (usize, Xag<Signal>) {
-    let differ = Linear::differ(space, pair);
-    let cubes = match differ.as_signal() {
+/// The cheapest signal for two variables being equal, and its price.
+pub fn clash(space: &Space, network: &mut Network, pair: Pair) -> (usize, Signal) {
+    let differ = SumCheck::new(space, BoundedSum::differing(pair));
+    let cubes = match differ.as_parity() {
         Some(holds) => vec![vec![!holds]],
         None => Keys::ALL.iter().filter_map(|&keys| differ.equal_bits(keys)).dedup().collect(),
     };
-    let priced = cubes.into_iter().map(Xag::all).map(|it| (price(&Check::unless(it.clone())), it));
+    let priced = cubes.into_iter().map(|cube| {
+        let clash = network.all_of(cube);
+        (price_alone(space, network, !clash), clash)
+    });
     priced.min_by_key(|(price, _)| *price).expect("two registers can be compared")
 }
 
 impl<'a> Graph<'a> {
-    pub fn new(space: &'a Space, price: Price<'a>) -> Self {
+    pub fn new(space: &'a Space) -> Self {
         let neighbours = vec![BTreeSet::new(); space.model.variables().len()];
-        Self { space, price, edges: BTreeMap::new(), neighbours, effort_left: EFFORT }
+        Self { space, edges: BTreeMap::new(), neighbours, effort_left: EFFORT }
     }
 
     pub fn add(&mut self, [a, b]: [VariableId; 2], constraint: ConstraintId) {
@@ -68,13 +68,8 @@ impl<'a> Graph<'a> {
         self.neighbours[b.index()].insert(a);
     }
 
-    /// The parities of the cliques that are cheaper so than edge by edge. `cost` says what some
-    /// parities cost together.
-    pub fn check_lines(
-        &mut self,
-        cost: impl Fn(&[Check]) -> Result<usize>,
-        watch: &dyn Watch,
-    ) -> Result<Vec<Check>> {
+    /// The parities of the cliques that are cheaper so than edge by edge.
+    pub fn check_lines(&mut self, network: &mut Network, watch: &dyn Watch) -> Result<Vec<Check>> {
         let mut checks = vec![];
         for seed in self.edges.keys().copied().collect_vec() {
             watch.checkpoint()?;
@@ -84,10 +79,11 @@ impl<'a> Graph<'a> {
             let subject = self.subject(&pairs, format!("among {names}, "));
             let line = self.space.occurrences(&clique, self.open_numbers(&clique));
             let Some(line) = line else { continue };
-            let parities = lines::checks(self.space, &line, &subject, Level::Optimised);
+            let parities = lines::checks(self.space, network, &line, &subject, Level::Optimised);
             let open = pairs.iter().filter(|&pair| !self.edges[pair].is_checked).count();
             self.effort_left = self.effort_left.saturating_sub(64 * pairs.len());
-            if cost(&parities)? < open * clash(self.space, seed, self.price).0 {
+            let by_edges = open * clash(self.space, network, seed).0;
+            if price_swept(self.space, network, &parities, watch)? < by_edges {
                 self.mark(&pairs);
                 checks.extend(
                     parities.into_iter().map(|it| Check { label: Stage::Cliques.into(), ..it }),
@@ -98,13 +94,13 @@ impl<'a> Graph<'a> {
     }
 
     /// The checks of the edges that are left.
-    pub fn check_edges(mut self, watch: &dyn Watch) -> Result<Vec<Check>> {
+    pub fn check_edges(mut self, network: &mut Network, watch: &dyn Watch) -> Result<Vec<Check>> {
         let mut checks = vec![];
         for edge in self.elimination_order() {
             watch.checkpoint()?;
             if !self.edges[&edge].is_checked {
                 let sides = self.triangle_on(edge).unwrap_or_else(|| vec![edge]);
-                checks.push(self.check_together(&sides));
+                checks.push(self.check_together(network, &sides));
                 self.mark(&sides);
             }
         }
@@ -168,11 +164,12 @@ impl<'a> Graph<'a> {
         sides.filter(|sides| sides.len() > 1).min_by_key(|sides| Reverse(sides.len()))
     }
 
-    fn check_together(&self, sides: &[Pair]) -> Check {
-        let clashes = sides.iter().map(|&side| clash(self.space, side, self.price).1);
-        let mut check = Check::unless(Xag::Xor(clashes.collect()));
-        if let Some(short) = self.determinant(sides).map(Check::unless) {
-            check = std::cmp::min_by_key(check, short, self.price);
+    fn check_together(&self, network: &mut Network, sides: &[Pair]) -> Check {
+        let clashes = sides.iter().map(|&side| clash(self.space, network, side).1).collect_vec();
+        let mut passes = !network.odd(clashes);
+        if let Some(short) = self.determinant(network, sides) {
+            passes =
+                std::cmp::min_by_key(passes, short, |&it| price_alone(self.space, network, it));
         }
         let name = |id: &VariableId| &self.space.model.variable(*id).name;
         let is_own = |id: &ConstraintId| self.space.model.constraint(*id).variables().len() == 2;
@@ -187,22 +184,23 @@ impl<'a> Graph<'a> {
             details.push(format!("given that {} differ", ends.map(name).join(" and ")));
         }
         subject.detail = details.join(", ");
-        check.about(Stage::Constraints, subject)
+        Check::new(passes, Stage::Constraints, subject)
     }
 
     /// Among four numbers, a, b and c differ exactly if a ⊕ b and a ⊕ c are linearly independent.
     /// That takes two Toffolis for three edges.
-    fn determinant(&self, sides: &[Pair]) -> Option<Xag<Signal>> {
+    fn determinant(&self, network: &mut Network, sides: &[Pair]) -> Option<Signal> {
         let corners = sides.iter().flatten().copied().unique().collect_vec();
         let numbers = self.open_numbers(&corners);
         let (&[a, b, c], 3, 4) = (&corners[..], sides.len(), numbers.len()) else { return None };
         let bit = |id: VariableId, bit: usize| {
             let place = |value| numbers.binary_search(&self.space.model.variable(id).number(value));
-            self.space.signal(id, |value| place(value).is_ok_and(|place| place >> bit & 1 == 1))
+            self.space.test(id, |value| place(value).is_ok_and(|place| place >> bit & 1 == 1))
         };
-        let term =
-            |at: usize| Xag::all([&bit(a, at) ^ &bit(b, at), &bit(a, 1 - at) ^ &bit(c, 1 - at)]);
-        Some(Xag::Xor(vec![term(0), term(1), Xag::all([])]))
+        let terms = [0, 1].map(|at| {
+            network.all_of([&bit(a, at) ^ &bit(b, at), &bit(a, 1 - at) ^ &bit(c, 1 - at)])
+        });
+        Some(network.odd(terms))
     }
 
     fn subject(&self, pairs: &[Pair], detail: String) -> Subject {

@@ -10,49 +10,37 @@
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::Check;
 use crate::model::ConstraintId;
-use crate::synth::signal::{Part, Signal};
-use crate::synth::xag::Xag;
-use crate::synth::{Stage, Subject};
+use crate::synth::network::{Network, Signal};
+use crate::synth::schedule::Check;
+use crate::synth::script::{Stage, Subject};
+use crate::synth::space::Parity;
 
 /// Forks are sought among this many literals of a cube, and this many partners for each pair.
 const SEARCHED_LITERALS: usize = 5;
 const SEARCHED_PARTNERS: usize = 8;
 
-/// Twice the number of a function, plus 1 for its negation.
-type CubeLiteral = usize;
-
 /// Cubes, as places in the list, and the literals that all of them have.
 struct Branch {
     cubes: Vec<usize>,
-    stems: Vec<CubeLiteral>,
+    stems: Vec<Signal>,
 }
 
 /// Each literal of a cube is a function of another register.
-pub fn checks(cubes: &[(ConstraintId, Vec<Signal>)]) -> Vec<Check> {
-    let parts = cubes.iter().flat_map(|(_, cube)| cube).map(|literal| &literal.parts[0]);
-    let parts: Vec<&Part> = parts.unique().collect();
-    let numbers: FxHashMap<_, _> = parts.iter().copied().zip(0..).collect();
-    let number = |literal: &Signal| 2 * numbers[&literal.parts[0]] + usize::from(literal.constant);
-    let literals = cubes.iter().map(|(_, cube)| cube.iter().map(number).collect()).collect_vec();
-
+pub fn checks(network: &mut Network, cubes: &[(ConstraintId, Vec<Parity>)]) -> Vec<Check> {
+    let literals = cubes.iter().map(|(_, cube)| network.parities(cube.clone())).collect_vec();
     let check = |block: Vec<usize>| {
-        let violation = formula(block.iter().map(|&cube| Vec::clone(&literals[cube])).collect());
-        let violation = violation.map(&mut |literal: CubeLiteral| Signal {
-            constant: literal % 2 == 1,
-            parts: vec![parts[literal / 2].clone()],
-        });
+        let violation =
+            odd_cubes(network, block.iter().map(|&cube| literals[cube].clone()).collect());
         let constraints = block.iter().map(|&cube| cubes[cube].0).sorted().collect();
-        let subject = Subject { constraints, ..Subject::default() };
-        Check::unless(violation).about(Stage::Constraints, subject)
+        Check::new(!violation, Stage::Constraints, Subject { constraints, ..Subject::default() })
     };
     blocks(branches(&literals)).into_iter().map(check).collect()
 }
 
 /// As many forks as a greedy matching finds, and then the single cubes.
-fn branches(cubes: &[Vec<CubeLiteral>]) -> Vec<Branch> {
-    let pairs = |cube: &[CubeLiteral]| {
+fn branches(cubes: &[Vec<Signal>]) -> Vec<Branch> {
+    let pairs = |cube: &[Signal]| {
         let literals = cube.iter().copied().take(SEARCHED_LITERALS);
         literals.array_combinations().flat_map(|[a, b]| [(a, b), (b, a)]).collect_vec()
     };
@@ -62,9 +50,9 @@ fn branches(cubes: &[Vec<CubeLiteral>]) -> Vec<Branch> {
     }
     // Each holder of a pair starts from another place among its partners, so that all are reached.
     let partners = |(at, cube): (usize, &Vec<_>)| {
-        let of_pair = |(stem, other): (_, CubeLiteral)| {
+        let of_pair = |(stem, other): (_, Signal)| {
             let rank = holders[&(stem, other)].partition_point(|&holder| holder < at);
-            let all = holders.get(&(stem, other ^ 1)).map_or(&[][..], Vec::as_slice);
+            let all = holders.get(&(stem, !other)).map_or(&[][..], Vec::as_slice);
             let (before, from) = all.split_at(rank % all.len().max(1));
             from.iter().chain(before).copied().take(SEARCHED_PARTNERS)
         };
@@ -86,9 +74,9 @@ fn blocks(branches: Vec<Branch>) -> Vec<Vec<usize>> {
         branch.stems.iter().for_each(|&stem| holders.entry(stem).or_default().push(at));
     }
     let partners = |(at, branch): (usize, &Branch)| {
-        let of_stem = |&stem: &CubeLiteral| {
+        let of_stem = |&stem: &Signal| {
             let rank = holders[&stem].partition_point(|&holder| holder < at);
-            let all = holders.get(&(stem ^ 1)).map_or(&[][..], Vec::as_slice);
+            let all = holders.get(&!stem).map_or(&[][..], Vec::as_slice);
             let (before, from) = all.split_at(rank % all.len().max(1));
             from.iter().chain(before).copied().take(SEARCHED_PARTNERS)
         };
@@ -115,34 +103,22 @@ fn matching(partners: &[Vec<usize>]) -> Vec<Vec<usize>> {
 }
 
 /// The XOR of cubes, of which any two or more have a function in common that tells some apart.
-fn formula(mut cubes: Vec<Vec<CubeLiteral>>) -> Xag<CubeLiteral> {
+fn odd_cubes(network: &mut Network, mut cubes: Vec<Vec<Signal>>) -> Signal {
     let mut common = cubes[0].clone();
     common.retain(|literal| cubes[1..].iter().all(|cube| cube.contains(literal)));
     if cubes.len() == 1 {
-        return Xag::all(common);
+        return network.all(common);
     }
     cubes.iter_mut().for_each(|cube| cube.retain(|literal| !common.contains(literal)));
-    let is_in_all = |&literal: &CubeLiteral| {
-        cubes.iter().all(|cube| cube.iter().any(|&other| other / 2 == literal / 2))
+    let is_in_all = |literal: &Signal| {
+        cubes.iter().all(|cube| cube.iter().any(|other| other.node() == literal.node()))
     };
     let selector = cubes[0].iter().copied().find(is_in_all).expect("the cubes exclude each other");
-    let [one, zero] = [selector, selector ^ 1].map(|literal| {
+    let [one, zero] = [selector, !selector].map(|literal| {
         let side = cubes.iter().filter(|cube| cube.contains(&literal));
-        formula(
-            side.map(|cube| cube.iter().copied().filter(|&it| it != literal).collect()).collect(),
-        )
+        let rests = side.map(|cube| cube.iter().copied().filter(|&it| it != literal).collect());
+        odd_cubes(network, rests.collect())
     });
-    // A side that is one literal costs a Toffoli either way, and needs no scratch wire.
-    let is_small = |side: &Xag<_>| matches!(side, Xag::And(factors) if factors.len() < 2);
-    let both = if is_small(&one) && is_small(&zero) {
-        let guarded = |literal, side| Xag::And(vec![Xag::Leaf(literal), side]);
-        Xag::Xor(vec![guarded(selector, one), guarded(selector ^ 1, zero)])
-    } else {
-        Xag::Mux(Box::new([Xag::Leaf(selector), one, zero]))
-    };
-    if common.is_empty() {
-        both
-    } else {
-        Xag::And(common.into_iter().map(Xag::Leaf).chain([both]).collect())
-    }
+    common.push(network.mux(selector, one, zero));
+    network.all(common)
 }

@@ -3,13 +3,13 @@
 use itertools::Itertools;
 use smallvec::SmallVec;
 
-use super::Check;
 use crate::layout::bits_for;
-use crate::synth::lookup::Terms;
-use crate::synth::signal::{Signal, Span};
-use crate::synth::space::{Occurrences, Space};
-use crate::synth::truth_table::TruthTable;
-use crate::synth::{Level, Stage, Subject};
+use crate::synth::Level;
+use crate::synth::lookup::TruthTable;
+use crate::synth::network::Network;
+use crate::synth::schedule::Check;
+use crate::synth::script::{Stage, Subject};
+use crate::synth::space::{Occurrences, Parity, Space, Span};
 
 /// Up to this many numbers, every XOR of a line's checks is priced.
 const SEARCHED_SIZE: usize = 6;
@@ -21,7 +21,13 @@ const PAIRED_SIZE: usize = 32;
 type NumberSet = SmallVec<[usize; 4]>;
 
 /// The parities of a line, whose `subject` gains a word on each.
-pub fn checks(space: &Space, line: &Occurrences, subject: &Subject, level: Level) -> Vec<Check> {
+pub fn checks(
+    space: &Space,
+    network: &mut Network,
+    line: &Occurrences,
+    subject: &Subject,
+    level: Level,
+) -> Vec<Check> {
     let sets = match level {
         Level::Textbook => (0..line.numbers.len()).map(|at| [at].into_iter().collect()).collect(),
         Level::Optimised => cheapest_basis(space, line),
@@ -32,16 +38,16 @@ pub fn checks(space: &Space, line: &Occurrences, subject: &Subject, level: Level
             set.iter().format_with(" and ", |&at, f| f(&format_args!("{}s", line.numbers[at])));
         let detail = format!("{}an {parity} number of {numbers}", subject.detail);
         let subject = Subject { constraints: subject.constraints.clone(), detail, is_parity: true };
-        Check::parity(!fault(line, &set)).about(Stage::Lines, subject)
+        Check::new(!network.parity(fault(line, &set)), Stage::Lines, subject)
     };
     sets.into_iter().map(check).collect()
 }
 
-/// The signal that the numbers of a set together have the wrong parity.
-fn fault(line: &Occurrences, set: &[usize]) -> Signal {
-    let mut fault = Signal { constant: set.len() % 2 == 1, parts: vec![] };
+/// Whether the numbers of a set together have the wrong parity.
+fn fault(line: &Occurrences, set: &[usize]) -> Parity {
+    let mut fault = Parity { constant: set.len() % 2 == 1, parts: vec![] };
     for (group, tables) in &line.groups {
-        let part = Signal::of(*group, sum(tables, set));
+        let part = Parity::of(*group, sum(tables, set));
         fault.constant ^= part.constant;
         fault.parts.extend(part.parts);
     }
@@ -58,7 +64,7 @@ fn sum(tables: &[TruthTable], set: &[usize]) -> TruthTable {
 fn cheapest_basis(space: &Space, line: &Occurrences) -> Vec<NumberSet> {
     let price = |set: &NumberSet| -> usize {
         let tables = line.groups.iter();
-        tables.map(|(id, tables)| Terms::price(&space.register(*id).trie, &sum(tables, set))).sum()
+        tables.map(|(id, tables)| space.lookup_price(*id, &sum(tables, set))).sum()
     };
     let mut span = Span::default();
     let rank = (0..line.numbers.len()).filter(|&at| span.insert(fault(line, &[at]))).count();

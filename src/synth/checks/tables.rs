@@ -5,25 +5,32 @@ use std::rc::Rc;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::{Check, Predicate};
+use super::alternatives::Way;
 use crate::layout::bits_for;
-use crate::model::{Constraint, GroupId, Value, VariableId};
-use crate::synth::lookup::Trie;
-use crate::synth::signal::Signal;
-use crate::synth::space::Space;
-use crate::synth::truth_table::TruthTable;
-use crate::synth::xag::Xag;
+use crate::model::{Constraint, ConstraintId, GroupId, Rows, Value, VariableId};
+use crate::synth::lookup::{Table, Trie, TruthTable};
+use crate::synth::network::{Network, Signal};
+use crate::synth::space::{Parity, Space};
 
 /// A table over more combinations of options never beats the adders.
-pub const MAX_POINTS: usize = 1024;
+const MAX_POINTS: usize = 1024;
 
 /// The points of all the tables that are tried for one model. It bounds the time to compile.
 const EFFORT: usize = 1 << 19;
 
+/// What a table may take for granted.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Presumption {
+    None,
+    /// No two of its groups claim one resource, since other checks fail if they do.
+    Lines,
+}
+
 pub struct Tabulator<'a> {
     space: &'a Space<'a>,
-    /// For each list of register sizes, the orders in which their bits can be read.
-    orders: FxHashMap<Vec<usize>, Vec<BitOrder>>,
+    /// For each list of register sizes and the combinations that matter, the orders in which the bits
+    /// can be read.
+    orders: FxHashMap<(Vec<usize>, Vec<usize>), Vec<BitOrder>>,
     values: Vec<Value>,
     effort_left: usize,
 }
@@ -45,11 +52,16 @@ impl<'a> Tabulator<'a> {
 
     /// Lookups over the codes of all the constraint's registers, if they have few combinations.
     /// There is a way for every constraint on one register, and the plainest comes first.
-    pub fn ways(&mut self, constraint: &Constraint) -> Vec<Check> {
-        let space = self.space;
+    pub fn ways(
+        &mut self,
+        network: &mut Network,
+        id: ConstraintId,
+        presumption: Presumption,
+    ) -> Vec<Way> {
+        let (space, constraint) = (self.space, self.space.model.constraint(id));
         let homes = constraint.variables().into_iter().map(|id| space.home(id));
-        let groups = homes.filter(|&id| space.register(id).options() > 1).unique().collect_vec();
-        let sizes = groups.iter().map(|&id| space.register(id).options()).collect_vec();
+        let groups = homes.filter(|&id| space.option_count(id) > 1).unique().collect_vec();
+        let sizes = groups.iter().map(|&id| space.option_count(id)).collect_vec();
         let points = sizes.iter().fold(1, |points, &size| size.saturating_mul(points));
         if groups.len() > 1 {
             let Some(left) = self.effort_left.checked_sub(points).filter(|_| points <= MAX_POINTS)
@@ -59,29 +71,50 @@ impl<'a> Tabulator<'a> {
             self.effort_left = left;
         }
         let holds = self.tabulate(constraint, &groups, &sizes);
-        let bit = |&(place, bit): &(usize, usize)| {
-            let table = TruthTable::from_fn(sizes[place], |option| option >> bit & 1 == 1);
-            Signal::of(groups[place], table)
+        let can_occur = |&combination: &usize| {
+            let taken = groups.iter().zip(options_of(combination, &sizes));
+            presumption == Presumption::None
+                || taken
+                    .flat_map(|(&id, option)| space.groups.option_claims(id, option))
+                    .sorted_unstable()
+                    .tuple_windows()
+                    .all(|(a, b)| a != b)
         };
+        let combinations = (0..points).filter(can_occur).collect_vec();
+        if let Ok(holds) = combinations.iter().map(|&it| holds[it]).all_equal_value() {
+            return vec![vec![Signal::constant(holds)]];
+        } else if combinations.is_empty() {
+            return vec![];
+        }
 
-        let orders = self.orders.entry(sizes.clone()).or_insert_with(|| BitOrder::all(&sizes));
-        let is_combination = |combination: usize| {
+        let only = |value| {
+            combinations.iter().filter(|&&it| holds[it] == value).exactly_one().ok().copied()
+        };
+        let [only_true, only_false] = [true, false].map(only);
+        let orders = self.orders.entry((sizes.clone(), combinations));
+        let orders =
+            orders.or_insert_with_key(|(sizes, combinations)| BitOrder::all(sizes, combinations));
+        let bit = |network: &mut Network, (place, bit): (usize, usize)| {
+            let table = TruthTable::from_fn(sizes[place], |option| option >> bit & 1 == 1);
+            network.parity(Parity::of(groups[place], table))
+        };
+        let is_combination = |network: &mut Network, combination: usize| {
             let options = options_of(combination, &sizes);
-            let matches = |at: &(usize, usize)| match options[at.0] >> at.1 & 1 {
-                1 => bit(at),
-                _ => !bit(at),
-            };
+            let matches =
+                |&at: &(usize, usize)| bit(network, at).is(options[at.0] >> at.1 & 1 == 1);
             orders[0].bits.iter().map(matches).collect_vec()
         };
-        let only = |value| holds.iter().positions(|&it| it == value).exactly_one().ok();
-        let mut ways = vec![];
-        ways.extend(only(true).map(|it| Check::new(is_combination(it), Predicate::All)));
-        ways.extend(only(false).map(|it| Check::unless(Xag::all(is_combination(it)))));
-        ways.extend(orders.iter().map(|BitOrder { bits, trie, combinations }| {
-            let function = TruthTable::from_fn(points, |point| holds[combinations[point]]);
-            let table = Predicate::Table { trie: Rc::clone(trie), function, presumes_lines: false };
-            Check::new(bits.iter().map(bit).collect(), table)
-        }));
+        let mut ways = Vec::from_iter(only_true.map(|it| is_combination(network, it)));
+        if let Some(combination) = only_false {
+            let cube = is_combination(network, combination);
+            ways.push(vec![!network.all(cube)]);
+        }
+        for BitOrder { bits, trie, combinations } in orders.iter() {
+            let function =
+                TruthTable::from_fn(combinations.len(), |point| holds[combinations[point]]);
+            let bits = bits.iter().map(|&at| bit(network, at)).collect();
+            ways.push(vec![network.lookup(Table::Function(Rc::clone(trie), function), bits)]);
+        }
         ways
     }
 
@@ -104,22 +137,19 @@ impl<'a> Tabulator<'a> {
     }
 }
 
-/// A table's own rows, one after another. Its size does not depend on the variables' ranges.
-pub fn by_rows(space: &Space, variables: &[VariableId], rows: &[Vec<Value>]) -> Check {
+/// The rows one after another. Its size does not depend on the variables' ranges.
+pub fn by_rows(space: &Space, network: &mut Network, rows: &Rows) -> Signal {
     let width = |id: &VariableId| bits_for(space.model.variable(*id).size);
-    let spell = |row: &Vec<Value>| {
+    let spell = |row: &[Value]| {
         let bits = |(id, value): (_, &Value)| {
             (0..width(id)).map(|bit| value.0 >> bit & 1 == 1).collect_vec()
         };
-        variables.iter().zip(row).flat_map(bits).collect_vec()
+        rows.variables.iter().zip(row).flat_map(bits).collect_vec()
     };
-    let signals = variables.iter().flat_map(|&id| space.bits(id)).collect_vec();
-    match (signals.is_empty(), rows.is_empty()) {
-        (_, true) => Check::never(),
-        (true, false) => Check::new(vec![], Predicate::All),
-        (false, false) => {
-            Check::new(signals, Predicate::Rows(rows.iter().map(spell).sorted().dedup().collect()))
-        }
+    let bits = network.parities(rows.variables.iter().flat_map(|&id| space.bits(id)));
+    match rows.iter().map(spell).sorted().collect_vec() {
+        rows if rows.is_empty() || bits.is_empty() => Signal::constant(!rows.is_empty()),
+        rows => network.lookup(Table::Rows(rows), bits),
     }
 }
 
@@ -131,20 +161,22 @@ fn options_of(combination: usize, sizes: &[usize]) -> Vec<usize> {
 }
 
 impl BitOrder {
-    /// Register by register, and bit by bit.
-    fn all(sizes: &[usize]) -> Vec<Self> {
+    /// Register by register and bit by bit, each from either end.
+    fn all(sizes: &[usize], combinations: &[usize]) -> Vec<Self> {
         let own = |place: usize| (0..bits_for(sizes[place])).map(move |bit| (place, bit));
         let by_register = (0..sizes.len()).flat_map(own).collect_vec();
-        let by_bit = by_register.iter().copied().sorted_by_key(|&(_, bit)| bit).collect();
-        [by_register, by_bit].into_iter().dedup().map(|bits| Self::new(bits, sizes)).collect()
+        let by_bit = by_register.iter().copied().sorted_by_key(|&(_, bit)| bit).collect_vec();
+        let reversed = [&by_register, &by_bit].map(|bits| bits.iter().copied().rev().collect());
+        let orders = [by_register, by_bit].into_iter().chain(reversed).unique();
+        orders.map(|bits| Self::new(bits, sizes, combinations)).collect()
     }
 
-    fn new(bits: Vec<(usize, usize)>, sizes: &[usize]) -> Self {
+    fn new(bits: Vec<(usize, usize)>, sizes: &[usize], combinations: &[usize]) -> Self {
         let code = |combination| {
             let options = options_of(combination, sizes);
             bits.iter().rfold(0, |code, &(place, bit)| code << 1 | options[place] >> bit & 1)
         };
-        let points = (0..sizes.iter().product()).map(|it| (code(it), it));
+        let points = combinations.iter().map(|&it| (code(it), it));
         let (codes, combinations): (Vec<_>, Vec<_>) = points.sorted().unzip();
         Self { trie: Rc::new(Trie::new(bits.len(), &codes)), bits, combinations }
     }

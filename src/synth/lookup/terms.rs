@@ -1,7 +1,7 @@
 //! A function of a register, as a short XOR of terms that a lookup has at hand.
 
 use super::trie::{Trie, TrieNodeId};
-use crate::synth::truth_table::TruthTable;
+use super::truth_table::TruthTable;
 
 /// Up to this many input bits, every XOR of them is tried.
 const SEARCHED_WIDTH: usize = 5;

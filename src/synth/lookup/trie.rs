@@ -5,9 +5,9 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
+use super::truth_table::TruthTable;
 use crate::index::index_type;
 use crate::synth::script::Step;
-use crate::synth::truth_table::TruthTable;
 
 index_type! {
     /// A place in a [`Trie`].

@@ -1,11 +1,11 @@
-//! One group's options, as the leaves of a binary trie over the bits of its register.
+//! What one group's options claim, with the options as the leaves of a binary trie over the bits of its register.
 
 use std::ops::Range;
 
 use itertools::Itertools;
 
 use crate::layout::bits_for;
-use crate::model::{GroupId, ResourceId, Value, VariableId};
+use crate::model::{GroupId, ResourceId};
 
 /// The options whose codes agree above the lowest `height` bits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,33 +43,23 @@ pub struct RegisterVisit {
 
 #[derive(Clone, Debug)]
 pub struct Branching {
-    pub variables: Vec<VariableId>,
-    /// For each option, a value for each variable. There is at least one option.
-    pub rows: Vec<Vec<Value>>,
     /// By height and prefix, what every option of a branch claims, in order.
     shared: Vec<Vec<Vec<ResourceId>>>,
 }
 
 impl Branching {
-    /// Each option is its values and its claims.
-    pub fn new(variables: Vec<VariableId>, options: Vec<(Vec<Value>, Vec<ResourceId>)>) -> Self {
-        let (rows, mut claims): (Vec<_>, Vec<_>) = options.into_iter().unzip();
+    /// `claims` has those of each option, of which there is one at least.
+    pub fn new(mut claims: Vec<Vec<ResourceId>>) -> Self {
         claims.iter_mut().for_each(|claims| claims.sort_unstable());
         let join = |level: &Vec<Vec<ResourceId>>| {
             let both = |pair: &[Vec<_>]| common(&pair[0], &pair[pair.len() - 1]);
             (level.len() > 1).then(|| level.chunks(2).map(both).collect())
         };
-        Self { variables, rows, shared: std::iter::successors(Some(claims), join).collect() }
-    }
-
-    /// The same options, so numbered that option `i` is the one that was `order[i]`.
-    pub fn reordered(&self, order: &[usize]) -> Self {
-        let option = |&old: &usize| (self.rows[old].clone(), self.claims(old).to_vec());
-        Self::new(self.variables.clone(), order.iter().map(option).collect())
+        Self { shared: std::iter::successors(Some(claims), join).collect() }
     }
 
     pub fn option_count(&self) -> usize {
-        self.rows.len()
+        self.shared[0].len()
     }
 
     pub fn width(&self) -> usize {

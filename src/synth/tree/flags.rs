@@ -7,16 +7,13 @@ use std::cmp::Reverse;
 
 use itertools::Itertools;
 
-use super::alive::Alive;
 use super::branching::{RegisterVisit, Subtrie};
-use super::logic::{Formula, Formulas};
-use super::registers::SearchWires;
 use super::space::{ClaimRule, TreeSpace};
 use crate::model::{GroupId, ResourceId};
-use crate::synth::lookup::{Output, Terms};
+use crate::synth::lookup::{Terms, TruthTable};
+use crate::synth::network::{Network, Signal};
 use crate::synth::script::{Script, Step, Wire};
-use crate::synth::signal::{Signal, Span};
-use crate::synth::truth_table::TruthTable;
+use crate::synth::space::{Parity, Span};
 
 #[derive(Clone, Default)]
 struct Flag {
@@ -27,47 +24,40 @@ struct Flag {
     /// The places of the visits that are still to reveal a claim, last first.
     future: Vec<usize>,
     /// Whether its count in the end is even.
-    signal: Signal,
+    parity: Parity,
 }
 
 pub struct Flags<'a> {
-    space: &'a TreeSpace,
+    tree: &'a TreeSpace<'a>,
     order: &'a [RegisterVisit],
     flags: Vec<Flag>,
-    /// The XORs of the signals that have been checked.
+    /// The XORs of the parities that have been checked.
     checked: Span,
 }
 
-/// What flags are written with.
-pub struct Workbench<'a> {
-    pub script: &'a mut Script,
-    pub registers: &'a mut SearchWires,
-    pub alive: &'a mut Alive,
-}
-
 impl<'a> Flags<'a> {
-    pub fn new(space: &'a TreeSpace, order: &'a [RegisterVisit]) -> Self {
+    pub fn new(tree: &'a TreeSpace<'a>, order: &'a [RegisterVisit]) -> Self {
         let mut flags =
-            vec![Flag { signal: !Signal::default(), ..Flag::default() }; space.quotas.len()];
+            vec![Flag { parity: !Parity::default(), ..Flag::default() }; tree.claim_rules.len()];
         for (place, visit) in order.iter().enumerate().rev() {
-            for resource in space[visit.group].revealed_by(&visit.bits) {
+            for resource in tree[visit.group].revealed_by(&visit.bits) {
                 flags[resource.index()].future.push(place);
             }
         }
-        for id in space.group_ids() {
-            for resource in space[id].resources() {
-                let claims = |option| space[id].claims(option).binary_search(&resource).is_ok();
-                let own = Signal::of(id, TruthTable::from_fn(space[id].option_count(), claims));
-                flags[resource.index()].signal = &flags[resource.index()].signal ^ &own;
+        for id in tree.group_ids() {
+            for resource in tree[id].resources() {
+                let claims = |option| tree[id].claims(option).binary_search(&resource).is_ok();
+                let own = Parity::of(id, TruthTable::from_fn(tree[id].option_count(), claims));
+                flags[resource.index()].parity = &flags[resource.index()].parity ^ &own;
             }
         }
-        Self { space, order, flags, checked: Span::default() }
+        Self { tree, order, flags, checked: Span::default() }
     }
 
     /// Whether the resource must be claimed, and no later group can do that.
     fn is_last_chance(&self, resource: ResourceId, group: GroupId) -> bool {
         let is_own = |&place: &usize| self.order[place].group == group;
-        self.space.quotas[resource.index()] != ClaimRule::Optional
+        self.tree.claim_rules[resource.index()] != ClaimRule::Optional
             && self.flags[resource.index()].future.iter().all(is_own)
     }
 
@@ -81,10 +71,10 @@ impl<'a> Flags<'a> {
     /// many of them it has to.
     pub fn readable(&self, visit: &RegisterVisit) -> (Vec<ResourceId>, usize) {
         let is_optional = |&resource: &ResourceId| {
-            self.space.quotas[resource.index()] == ClaimRule::Odd
+            self.tree.claim_rules[resource.index()] == ClaimRule::Odd
                 && self.is_read(resource, visit.group)
         };
-        let resources = self.space[visit.group].revealed_by(&(0..visit.bits.end));
+        let resources = self.tree[visit.group].revealed_by(&(0..visit.bits.end));
         let (mut optional, needed): (Vec<_>, Vec<_>) = resources.into_iter().partition(is_optional);
         optional.sort_by_key(|&resource| {
             let Flag { history, future, .. } = &self.flags[resource.index()];
@@ -103,10 +93,10 @@ impl<'a> Flags<'a> {
     }
 
     /// Puts spilled flags back on wires.
-    pub fn load(&mut self, bench: &mut Workbench, resources: &[ResourceId]) {
-        self.write(bench, resources, |_| true);
+    pub fn load(&mut self, script: &mut Script, resources: &[ResourceId]) {
+        self.write(script, resources, |_| true);
         for resource in resources {
-            self.flags[resource.index()].wire.get_or_insert_with(|| bench.script.take());
+            self.flags[resource.index()].wire.get_or_insert_with(|| script.take());
         }
     }
 
@@ -116,26 +106,30 @@ impl<'a> Flags<'a> {
     }
 
     /// The flag, which is not spilled.
-    pub fn is_claimed(&self, logic: &mut Formulas, resource: ResourceId) -> Formula {
-        self.flags[resource.index()].wire.map_or(Formula::FALSE, |wire| logic.read(wire))
+    pub fn is_claimed(&self, network: &mut Network, resource: ResourceId) -> Signal {
+        self.flags[resource.index()].wire.map_or(Signal::FALSE, |wire| network.read(wire))
     }
 
     /// For each option, what it needs of the flags that are `read`. What it has yet to claim must be
     /// free, and what it has the last chance to claim and does not must be claimed already.
     pub fn needs(
         &self,
-        logic: &mut Formulas,
+        network: &mut Network,
         visit: &RegisterVisit,
         read: &[ResourceId],
-    ) -> Vec<Vec<Formula>> {
-        let group = &self.space[visit.group];
+    ) -> Vec<Vec<Signal>> {
+        let group = &self.tree[visit.group];
         let flag = |&resource: &ResourceId| {
-            (resource, self.is_claimed(logic, resource), self.is_last_chance(resource, visit.group))
+            (
+                resource,
+                self.is_claimed(network, resource),
+                self.is_last_chance(resource, visit.group),
+            )
         };
         let flags = read.iter().sorted_unstable().map(flag).collect_vec();
         let needs = |option| {
             let own = group.new_claims(Subtrie::around(option, 0), visit.bits.end).collect_vec();
-            let need = |&(resource, is_claimed, is_due): &(ResourceId, Formula, bool)| {
+            let need = |&(resource, is_claimed, is_due): &(ResourceId, Signal, bool)| {
                 let is_own = own.binary_search(&resource).is_ok();
                 (is_own || is_due).then_some(is_claimed.is(!is_own))
             };
@@ -146,15 +140,15 @@ impl<'a> Flags<'a> {
 
     /// Adds the claims that the visit at `place` has revealed, and returns the resources that are
     /// then complete. At most `kept` other flags stay on their wires.
-    pub fn record(&mut self, bench: &mut Workbench, place: usize, kept: usize) -> Vec<ResourceId> {
+    pub fn record(&mut self, script: &mut Script, place: usize, kept: usize) -> Vec<ResourceId> {
         let visit = &self.order[place];
-        let group = &self.space[visit.group];
+        let group = &self.tree[visit.group];
         let mut revealed = group.revealed_by(&visit.bits);
         revealed.iter().for_each(|resource| _ = self.flags[resource.index()].future.pop());
         let is_complete = |flags: &[Flag], of: &ResourceId| flags[of.index()].future.is_empty();
         revealed.retain(|resource| {
             !is_complete(&self.flags, resource)
-                || self.space.quotas[resource.index()] != ClaimRule::Optional
+                || self.tree.claim_rules[resource.index()] != ClaimRule::Optional
         });
         let complete =
             revealed.iter().copied().filter(|of| is_complete(&self.flags, of)).collect_vec();
@@ -164,7 +158,7 @@ impl<'a> Flags<'a> {
         let mut new = revealed.iter().copied().filter(is_new).collect_vec();
         new.retain(|resource| !complete.contains(resource));
         if kept < self.flags.len() {
-            self.make_room(bench, &mut new, &complete, kept);
+            self.make_room(script, &mut new, &complete, kept);
         }
 
         let branches = group.branches(visit.bits.start);
@@ -179,14 +173,14 @@ impl<'a> Flags<'a> {
             self.flags[resource.index()].history.push((place, table));
         }
         revealed.retain(|of| self.flags[of.index()].wire.is_some() || new.contains(of));
-        self.write(bench, &revealed, |of| of == place);
+        self.write(script, &revealed, |of| of == place);
         complete
     }
 
     /// Spills the flags whose next claim is furthest off, or keeps them from being `new` on a wire.
     fn make_room(
         &mut self,
-        bench: &mut Workbench,
+        script: &mut Script,
         new: &mut Vec<ResourceId>,
         complete: &[ResourceId],
         kept: usize,
@@ -199,16 +193,16 @@ impl<'a> Flags<'a> {
         let mut evicted = wired.chain(new.clone()).sorted_by_key(wait).skip(kept).collect_vec();
         new.retain(|resource| !evicted.contains(resource));
         evicted.retain(|resource| self.flags[resource.index()].wire.is_some());
-        self.write(bench, &evicted, |_| true);
+        self.write(script, &evicted, |_| true);
         let wires = evicted.iter().filter_map(|resource| self.flags[resource.index()].wire.take());
-        wires.for_each(|wire| bench.script.push(Step::Release(wire)));
+        wires.for_each(|wire| script.push(Step::Release(wire)));
     }
 
     /// Requires complete flags to be set, `batch` at a time, unless they are known to be: because
     /// the visit that completed them was `sure` of that, or as an XOR of other checks.
     pub fn check(
         &mut self,
-        bench: &mut Workbench,
+        script: &mut Script,
         complete: &[ResourceId],
         sure: &[ResourceId],
         batch: usize,
@@ -216,31 +210,28 @@ impl<'a> Flags<'a> {
         let mut doubtful = vec![];
         for &resource in complete.iter().sorted_by_key(|resource| !sure.contains(resource)) {
             let flag = &mut self.flags[resource.index()];
-            let is_parity = self.space.quotas[resource.index()] == ClaimRule::Odd;
-            let is_implied = is_parity && !self.checked.insert(flag.signal.clone());
+            let is_parity = self.tree.claim_rules[resource.index()] == ClaimRule::Odd;
+            let is_implied = is_parity && !self.checked.insert(flag.parity.clone());
             if !is_implied && !sure.contains(&resource) {
                 match flag.wire.take() {
-                    Some(wire) => bench.alive.require(wire),
+                    Some(wire) => script.require(wire),
                     None => doubtful.push(resource),
                 }
             }
         }
         for resources in doubtful.chunks(batch) {
-            if bench.alive.waiting() + resources.len() > batch {
-                bench.alive.flag(bench.script);
-            }
-            self.load(bench, resources);
+            self.load(script, resources);
             let wires = resources.iter().filter_map(|of| self.flags[of.index()].wire.take());
-            wires.for_each(|wire| bench.alive.require(wire));
+            wires.for_each(|wire| script.require(wire));
         }
         let wires = complete.iter().filter_map(|of| self.flags[of.index()].wire.take());
-        wires.for_each(|wire| bench.alive.assume(bench.script, wire));
+        wires.for_each(|wire| script.release_implied(wire));
     }
 
     /// XORs the claims of the past visits that `counts` onto the flags, with one lookup a visit.
     fn write(
         &mut self,
-        bench: &mut Workbench,
+        script: &mut Script,
         resources: &[ResourceId],
         counts: impl Fn(usize) -> bool,
     ) {
@@ -253,19 +244,17 @@ impl<'a> Flags<'a> {
             entries.into_group_map().into_iter().sorted_by_key(|(place, _)| *place)
         {
             let RegisterVisit { group, bits } = &self.order[place];
-            let (script, prefix) = (&mut *bench.script, bench.registers.prefix(*group, bits.start));
-            let terms = entries.iter().map(|(of, table)| (*of, Terms::new(&prefix.trie, table)));
-            let terms = terms.collect_vec();
-            let output = |(resource, terms): &(ResourceId, Terms)| Output {
-                nodes: terms.nodes.clone(),
-                wire: self.flags[resource.index()].wire,
+            let upper = self.tree.space.upper_bits(*group, bits.start);
+            let function = |(resource, table): &(ResourceId, _)| {
+                (Terms::new(&upper.trie, table), self.flags[resource.index()].wire)
             };
-            let wires =
-                script.lookup(&prefix.trie, &prefix.wires, &terms.iter().map(output).collect_vec());
-            for ((resource, terms), wire) in terms.into_iter().zip(wires) {
-                terms.input_bits().for_each(|bit| script.cx(prefix.wires[bit], wire));
-                self.flags[resource.index()].wire =
-                    Some(if terms.constant { script.not(wire) } else { wire });
+            let wires = script.look_up(
+                &upper.trie,
+                &upper.wires,
+                &entries.iter().map(function).collect_vec(),
+            );
+            for ((resource, _), wire) in entries.into_iter().zip(wires) {
+                self.flags[resource.index()].wire = Some(wire);
             }
         }
     }

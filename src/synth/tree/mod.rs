@@ -1,35 +1,28 @@
 //! The `tree` encoding: a preparation whose leaves are those of a backtracking search.
 //!
 //! ```text
-//! model ─ space ─ forecast ─ ordering ─ grower ─ fitting ─ gates
+//! space ─ forecast ─ ordering ─ writer ─ (schedule ─ emit)
 //! ```
 //!
 //! The [`space`] puts each group's options on a binary trie. The [`ordering`] lines the registers'
-//! bits up so that the [`forecast`] expects few coins. The [`grower`] then visits them: it finds
-//! the [`openness`] of each branch from the [`flags`] and the requirements' [`prospects`], makes a
-//! [`decision`] of that, writes a [`toss`] for each bit, and tracks whether the branch is [`alive`].
-//! [`fitting`] has it do so within the qubits allowed.
+//! bits up so that the [`forecast`] expects few coins. The [`writer`] then visits them: it finds the
+//! [`openness`] of each branch from the [`flags`] and the rules' [`feasibility`], makes a
+//! [`decision`] of that, and writes a [`toss`] for each bit.
 //!
 //! No step follows a path through the tree.
 
-mod accumulator;
-mod alive;
 mod branching;
 mod decision;
-mod fitting;
+mod feasibility;
 mod flags;
 mod forecast;
-mod grower;
-mod logic;
-mod odds;
 mod openness;
 mod ordering;
-mod prospects;
+mod priors;
 mod read_off;
-mod registers;
-mod requirement;
 mod space;
 mod toss;
+mod writer;
 
 pub use branching::RegisterVisit;
 
@@ -37,9 +30,11 @@ use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
 use self::forecast::CoinForecast;
-use self::grower::Thrift;
 use self::space::TreeSpace;
-use super::{Options, Search, conjunction, emit};
+use self::writer::TreeScripts;
+use super::Options;
+use super::emit::{self, Search};
+use super::schedule::{self, AncillaBudget, Scripts};
 use crate::model::Model;
 use crate::{Result, Watch};
 
@@ -55,44 +50,32 @@ pub struct TreeSearch {
 }
 
 pub fn build(model: &Model, options: &Options, watch: &dyn Watch) -> Result<TreeSearch> {
-    let space = TreeSpace::new(model);
-    let order = best_order(&space, options, watch)?;
-    let tree =
-        fitting::fit(options, |thrift| grower::grow(&space, &order, options, thrift, watch))?;
-
-    let width = fitting::width(&tree);
-    let (preparation, oracle) = emit::preparation_and_marker(&tree, width, options);
-    let zero_test = conjunction::narrow(&fitting::zero_test(&tree.script), width);
-    let search = Search {
-        layout: space.layout(),
-        width,
-        preparation,
-        oracle,
-        reflection: emit::marker(&zero_test, width, options),
-        conditions: Default::default(),
-        checks: Default::default(),
-    };
-    Ok(TreeSearch { search, order })
+    let tree = TreeSpace::new(model);
+    let order = best_order(&tree, options, watch)?;
+    let fitted =
+        schedule::fit(&TreeScripts { tree: &tree, order: &order, options, watch }, options)?;
+    Ok(TreeSearch { search: emit::tree_search(tree.space.layout(), &fitted, options), order })
 }
 
 /// The order with the fewest CX in the whole search, as far as the forecast can tell.
 fn best_order(
-    space: &TreeSpace,
+    tree: &TreeSpace,
     options: &Options,
     watch: &dyn Watch,
 ) -> Result<Vec<RegisterVisit>> {
-    let forecast = CoinForecast::new(space, watch)?;
+    let forecast = CoinForecast::new(tree, watch)?;
     let mut random = ChaCha8Rng::seed_from_u64(options.variant.into());
-    let mut anneal = || ordering::order(space, &forecast, options.level, &mut random, watch);
-    let tries = (EFFORT / space.size().max(1)).min(MOST_ORDERS);
+    let mut anneal = || ordering::order(tree, &forecast, options.level, &mut random, watch);
+    let tries = (EFFORT / tree.size().max(1)).min(MOST_ORDERS);
     if tries < 2 {
         return anneal();
     }
     let mut best = (f64::INFINITY, vec![]);
     for _ in 0..tries {
         let order = anneal()?;
-        let gates = grower::grow(space, &order, options, Thrift::NONE, watch)?.script.cost();
-        let total = (gates + 1) as f64 * libm::exp2(forecast.total_coins(&order) / 2.0);
+        let script =
+            TreeScripts { tree, order: &order, options, watch }.within(AncillaBudget::UNLIMITED)?;
+        let total = (script.cost() + 1) as f64 * libm::exp2(forecast.total_coins(&order) / 2.0);
         if total < best.0 {
             best = (total, order);
         }

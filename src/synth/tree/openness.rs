@@ -1,30 +1,30 @@
-//! Which branches of a register hold an open option, as formulas.
+//! Which branches of a register hold an open option, as signals.
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::branching::{Branching, Subtrie, common};
-use super::logic::{Formula, Formulas};
+use crate::synth::network::{Network, Signal};
 
-/// Formulas, in order, that all hold if an option is open. It is `None` if they never can.
-pub type Needs = Option<Vec<Formula>>;
+/// Signals, in order, that all hold if an option is open. It is `None` if they never can.
+pub type Needs = Option<Vec<Signal>>;
 
-pub fn cube(mut formulas: Vec<Formula>) -> Needs {
-    formulas.retain(|&formula| formula != Formula::TRUE);
-    formulas.sort_unstable();
-    formulas.dedup();
-    let clashes = formulas.iter().tuple_windows().any(|(&a, &b)| a == !b);
-    (!clashes && !formulas.contains(&Formula::FALSE)).then_some(formulas)
+pub fn cube(mut signals: Vec<Signal>) -> Needs {
+    signals.retain(|&signal| signal != Signal::TRUE);
+    signals.sort_unstable();
+    signals.dedup();
+    let clashes = signals.iter().tuple_windows().any(|(&a, &b)| a == !b);
+    (!clashes && !signals.contains(&Signal::FALSE)).then_some(signals)
 }
 
 pub struct Openness<'a> {
     group: &'a Branching,
     /// By height and prefix, what all the options of a branch need.
     needs: Vec<Vec<Needs>>,
-    /// How many options need each formula.
-    popularity: FxHashMap<Formula, usize>,
+    /// How many options need each signal.
+    popularity: FxHashMap<Signal, usize>,
     /// By height and prefix, the results of [`Openness::has_open_half`].
-    known: FxHashMap<(usize, usize), Formula>,
+    known: FxHashMap<(usize, usize), Signal>,
 }
 
 impl<'a> Openness<'a> {
@@ -40,42 +40,42 @@ impl<'a> Openness<'a> {
     }
 
     /// What all the options of the branch need, or `None` if it has none that can be open.
-    pub fn needs(&self, branch: Subtrie) -> Option<&[Formula]> {
+    pub fn needs(&self, branch: Subtrie) -> Option<&[Signal]> {
         self.needs[branch.height].get(branch.prefix)?.as_deref()
     }
 
     /// The cubes of the branch's options, with their numbers.
-    pub fn cubes(&self, branch: Subtrie) -> impl Iterator<Item = (usize, &[Formula])> + Clone {
+    pub fn cubes(&self, branch: Subtrie) -> impl Iterator<Item = (usize, &[Signal])> + Clone {
         self.group
             .options(branch)
             .filter_map(|option| Some((option, self.needs[0][option].as_deref()?)))
     }
 
-    /// Whether the branch has an open option, if the formulas `given` hold.
-    pub fn is_open(&mut self, logic: &mut Formulas, branch: Subtrie, given: &[Formula]) -> Formula {
-        let Some(needs) = self.needs(branch) else { return Formula::FALSE };
+    /// Whether the branch has an open option, if the signals `given` hold.
+    pub fn is_open(&mut self, network: &mut Network, branch: Subtrie, given: &[Signal]) -> Signal {
+        let Some(needs) = self.needs(branch) else { return Signal::FALSE };
         let own = needs.iter().copied().filter(|need| given.binary_search(need).is_err());
         let own = own.sorted_by_key(|need| std::cmp::Reverse(self.popularity[need])).collect_vec();
-        let below = self.has_open_half(logic, branch);
-        logic.all(own.into_iter().chain([below]))
+        let below = self.has_open_half(network, branch);
+        network.all(own.into_iter().chain([below]))
     }
 
     /// Whether each half has an open option, if what the whole branch needs holds.
-    pub fn halves(&mut self, logic: &mut Formulas, branch: Subtrie) -> [Formula; 2] {
+    pub fn halves(&mut self, network: &mut Network, branch: Subtrie) -> [Signal; 2] {
         let given = self.needs(branch).unwrap_or_default().to_vec();
-        [false, true].map(|bit| self.is_open(logic, branch.half(bit), &given))
+        [false, true].map(|bit| self.is_open(network, branch.half(bit), &given))
     }
 
-    fn has_open_half(&mut self, logic: &mut Formulas, branch: Subtrie) -> Formula {
+    fn has_open_half(&mut self, network: &mut Network, branch: Subtrie) -> Signal {
         if branch.height == 0 {
-            return Formula::TRUE;
+            return Signal::TRUE;
         }
         if let Some(&known) = self.known.get(&(branch.height, branch.prefix)) {
             return known;
         }
-        let [low, high] = self.halves(logic, branch);
+        let [low, high] = self.halves(network, branch);
         let either =
-            if self.is_forced(branch) { logic.xor(low, high) } else { logic.or(low, high) };
+            if self.is_forced(branch) { network.xor(low, high) } else { network.or(low, high) };
         self.known.insert((branch.height, branch.prefix), either);
         either
     }

@@ -9,7 +9,7 @@ use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
 
 use super::branching::RegisterVisit;
-use super::forecast::{CoinForecast, Meters};
+use super::forecast::{CoinForecast, RunningShares};
 use super::space::TreeSpace;
 use crate::model::GroupId;
 use crate::synth::Level;
@@ -33,36 +33,36 @@ const MOST_CUTS: usize = 2;
 
 /// Every bit of every register, in the order in which they are decided.
 pub fn order(
-    space: &TreeSpace,
+    tree: &TreeSpace,
     forecast: &CoinForecast,
     level: Level,
     random: &mut ChaCha8Rng,
     watch: &dyn Watch,
 ) -> Result<Vec<RegisterVisit>> {
     let may_split = level == Level::Optimised;
-    let whole = |group| RegisterVisit { group, bits: 0..space[group].width() };
+    let whole = |group| RegisterVisit { group, bits: 0..tree[group].width() };
     // A group without a choice can only help the others.
     let (fixed, free): (Vec<_>, Vec<_>) =
-        space.group_ids().partition(|&group| space[group].width() == 0);
+        tree.group_ids().partition(|&group| tree[group].width() == 0);
     let mut start = forecast.start();
     fixed.iter().for_each(|&group| forecast.advance(&mut start, &whole(group)));
 
-    let options: usize = space.groups.iter().map(|group| group.option_count()).sum();
-    let mut is_read = vec![false; space.groups.len()];
-    for group in space.requirements.iter().flat_map(|requirement| requirement.groups()) {
+    let options: usize = tree.branchings.iter().map(|group| group.option_count()).sum();
+    let mut is_read = vec![false; tree.branchings.len()];
+    for group in tree.rules.iter().flat_map(|rule| rule.groups()) {
         is_read[group.index()] = true;
     }
-    let parts = |group: GroupId| parts(space, group, may_split && !is_read[group.index()]);
+    let parts = |group: GroupId| parts(tree, group, may_split && !is_read[group.index()]);
     let mut annealer = Annealer {
-        space,
+        tree,
         forecast,
         start,
-        parts: space.group_ids().map(parts).collect(),
+        parts: tree.group_ids().map(parts).collect(),
         revisit: REVISITS_IN_COINS / options as f64,
         order: free.iter().copied().map(whole).collect(),
         random,
     };
-    let moves = (SWEEPS * free.len()).min(MOST_WORK / space.size().max(1));
+    let moves = (SWEEPS * free.len()).min(MOST_WORK / tree.size().max(1));
     for (done, &group) in free.iter().cycle().take(moves).enumerate() {
         watch.checkpoint()?;
         let noise = HOT * libm::pow(COLD / HOT, done as f64 / moves as f64);
@@ -72,8 +72,8 @@ pub fn order(
 }
 
 /// The register's bits, top first, cut wherever the upper ones alone reveal a claim.
-fn parts(space: &TreeSpace, group: GroupId, may_split: bool) -> Vec<RegisterVisit> {
-    let branching = &space[group];
+fn parts(tree: &TreeSpace, group: GroupId, may_split: bool) -> Vec<RegisterVisit> {
+    let branching = &tree[group];
     let reveals = |height: &usize| {
         let has_choice = |branch: &_| branching.options(*branch).len() > 1;
         let mut branches = branching.branches(*height).filter(has_choice);
@@ -85,9 +85,9 @@ fn parts(space: &TreeSpace, group: GroupId, may_split: bool) -> Vec<RegisterVisi
 }
 
 struct Annealer<'a> {
-    space: &'a TreeSpace,
+    tree: &'a TreeSpace<'a>,
     forecast: &'a CoinForecast,
-    start: Meters,
+    start: RunningShares,
     parts: Vec<Vec<RegisterVisit>>,
     /// What a further visit costs for each option, in coins.
     revisit: f64,
@@ -108,27 +108,27 @@ impl Annealer<'_> {
     fn replace(&mut self, group: GroupId, noise: f64) {
         let (forecast, parts) = (self.forecast, &self.parts[group.index()]);
         let others = merged(self.order.drain(..).filter(|visit| visit.group != group));
-        let revisit = self.revisit * self.space[group].option_count() as f64;
+        let revisit = self.revisit * self.tree[group].option_count() as f64;
         let mut reach = forecast.start();
-        let mut meters = vec![self.start.clone()];
+        let mut shares = vec![self.start.clone()];
         for part in parts {
             forecast.advance(&mut reach, part);
-            meters.push(meters[meters.len() - 1].clone());
-            forecast.advance(meters.last_mut().expect("one was pushed"), part);
+            shares.push(shares[shares.len() - 1].clone());
+            forecast.advance(shares.last_mut().expect("one was pushed"), part);
         }
         let placement = |coins| Insertion { coins, gaps: Default::default() };
-        let mut best = vec![placement(f64::INFINITY); meters.len()];
+        let mut best = vec![placement(f64::INFINITY); shares.len()];
         best[0].coins = 0.0;
 
         let mut own = vec![];
         for gap in 0..=others.len() {
             if own.is_empty() {
-                own.extend(parts.iter().zip(&meters).map(|(part, at)| forecast.coins(part, at)));
+                own.extend(parts.iter().zip(&shares).map(|(part, at)| forecast.coins(part, at)));
             }
-            let luck = noise * gumbel(self.random);
-            for to in (1..meters.len()).rev() {
+            let bonus = noise * gumbel(self.random);
+            for to in (1..shares.len()).rev() {
                 for from in 0..to {
-                    let extra = if from == 0 { -luck } else { revisit };
+                    let extra = if from == 0 { -bonus } else { revisit };
                     let coins = best[from].coins + own[from..to].iter().sum::<f64>() + extra;
                     if coins < best[to].coins {
                         best[to] = Insertion { coins, gaps: best[from].gaps.clone() };
@@ -139,11 +139,11 @@ impl Annealer<'_> {
             let Some(other) = others.get(gap) else { break };
             if forecast.depends_on(other, &reach) {
                 own.clear();
-                for (placement, meters) in best.iter_mut().zip(&meters) {
-                    placement.coins += forecast.coins(other, meters);
+                for (placement, shares) in best.iter_mut().zip(&shares) {
+                    placement.coins += forecast.coins(other, shares);
                 }
             }
-            meters.iter_mut().for_each(|meters| forecast.advance(meters, other));
+            shares.iter_mut().for_each(|shares| forecast.advance(shares, other));
         }
 
         let mut order = others;

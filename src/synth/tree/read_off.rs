@@ -5,36 +5,36 @@
 
 use itertools::Itertools;
 
-use super::logic::{Formula, Formulas};
-use crate::synth::truth_table::TruthTable;
+use crate::synth::lookup::TruthTable;
+use crate::synth::network::{Network, Signal};
 
-/// An XOR of formulas that gives this bit of whichever of the `options` is open. Each comes with
+/// An XOR of signals that gives this bit of whichever of the `options` is open. Each comes with
 /// its number and what it needs. `upper` are the register's bits above, with the lowest first.
 pub fn read_off(
-    logic: &mut Formulas,
-    options: &[(usize, &[Formula])],
+    network: &mut Network,
+    options: &[(usize, &[Signal])],
     bit: usize,
-    upper: &[Formula],
-    may_read: impl Fn(Formula) -> bool,
-) -> Option<Formula> {
-    let table = |value: &dyn Fn(usize, &[Formula]) -> bool| {
+    upper: &[Signal],
+    may_read: impl Fn(Signal) -> bool,
+) -> Option<Signal> {
+    let table = |value: &dyn Fn(usize, &[Signal]) -> bool| {
         TruthTable::from_fn(options.len(), |at| value(options[at].0, options[at].1))
     };
-    let Some(&(_, first)) = options.first() else { return Some(Formula::FALSE) };
-    let has = |cube: &[Formula], need: Formula| cube.binary_search(&need).is_ok();
+    let Some(&(_, first)) = options.first() else { return Some(Signal::FALSE) };
+    let has = |cube: &[Signal], need: Signal| cube.binary_search(&need).is_ok();
     let is_spelt = |need| options.iter().all(|(_, cube)| has(cube, need) || has(cube, !need));
     let spelt = first.iter().copied().filter(|&need| may_read(need) && is_spelt(need));
-    let mut columns = vec![(Formula::TRUE, table(&|_, _| true))];
+    let mut columns = vec![(Signal::TRUE, table(&|_, _| true))];
     columns.extend(spelt.map(|need| (need, table(&|_, cube| has(cube, need)))));
-    columns.extend(upper.iter().enumerate().map(|(above, &formula)| {
-        (formula, table(&|option, _| option >> (bit + 1 + above) & 1 == 1))
+    columns.extend(upper.iter().enumerate().map(|(above, &signal)| {
+        (signal, table(&|option, _| option >> (bit + 1 + above) & 1 == 1))
     }));
     let terms = short_sum(&columns, &table(&|option, _| option >> bit & 1 == 1))?;
-    Some(logic.sum(terms))
+    Some(network.odd(terms))
 }
 
 /// Few columns whose XOR is `target`, if any is. The first column is the constant 1.
-fn short_sum(columns: &[(Formula, TruthTable)], target: &TruthTable) -> Option<Vec<Formula>> {
+fn short_sum(columns: &[(Signal, TruthTable)], target: &TruthTable) -> Option<Vec<Signal>> {
     let mut open = vec![];
     let mut rest = (target.clone(), TruthTable::zeros(columns.len()));
     for (place, (_, column)) in columns.iter().enumerate() {

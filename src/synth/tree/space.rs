@@ -7,13 +7,18 @@ use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
 use super::branching::Branching;
-use super::requirement::Requirement;
-use crate::layout::{Field, Layout};
+use crate::index::index_type;
 use crate::model::{
     Constraint, Demand, GroupId, Groups, MAX_OPTIONS, Model, ResourceId, Value, VariableId,
 };
-use crate::synth::order::cheap_order;
-use crate::synth::truth_table::TruthTable;
+use crate::synth::Encoding;
+use crate::synth::lookup::{TruthTable, cheap_order};
+use crate::synth::space::{GroupRule, Space};
+
+index_type! {
+    /// A place in a tree's rules.
+    RuleId
+}
 
 /// A cage with more fillings is decided digit by digit. That takes adders and sees clashes later,
 /// but it is linear in the cells, and each cell can wait for its own lines.
@@ -30,78 +35,111 @@ pub enum ClaimRule {
     Optional,
 }
 
-pub struct TreeSpace {
-    pub groups: Vec<Branching>,
-    /// One for each resource. No option lists one whose quota cannot be missed.
-    pub quotas: Vec<ClaimRule>,
-    pub requirements: Vec<Requirement>,
-    /// Whether some group has no option, or a needed resource no claimant. An empty group is given
-    /// one option, and the oracle must reject that.
+pub struct TreeSpace<'a> {
+    pub space: Space<'a>,
+    pub branchings: Vec<Branching>,
+    /// One for each resource. No option lists one whose rule cannot be broken.
+    pub claim_rules: Vec<ClaimRule>,
+    pub rules: Vec<GroupRule>,
+    /// Whether some group has no option, or a needed resource no claimant. The oracle must then
+    /// reject every state.
     pub is_void: bool,
 }
 
-type OptionList = Vec<(Vec<Value>, Vec<ResourceId>)>;
+/// For each option of a group, what it claims.
+type OptionClaims = Vec<Vec<ResourceId>>;
 
-impl TreeSpace {
-    pub fn new(model: &Model) -> Self {
-        let view = Groups::listing(model, |of| listing_limit(of, MAX_LISTED), |_| true);
+impl<'a> TreeSpace<'a> {
+    pub fn new(model: &'a Model) -> Self {
+        let mut groups = Groups::listing(model, |of| listing_limit(of, MAX_LISTED), |_| true);
         let allowed = Allowed::new(model);
-        let mut options = view.ids().map(|id| allowed.options(&view, id)).collect_vec();
-        let mut is_void = false;
-        for (id, options) in view.ids().zip(&mut options).filter(|(_, of)| of.is_empty()) {
-            is_void = true;
-            options.push((vec![Value(0); view[id].variables().len()], vec![]));
+        let mut claims = vec![];
+        for id in groups.ids() {
+            let options = allowed.options(&groups, id);
+            let own = options.iter().map(|&option| groups.option_claims(id, option).collect());
+            claims.push(own.pad_using(1, |_| vec![]).collect_vec());
+            groups[id].reorder(&options);
+        }
+        let claim_rules = claim_rules(&groups);
+        let contested = contested(&claims, &claim_rules);
+        for own in claims.iter_mut().flatten() {
+            own.retain(|resource| contested[resource.index()] == Some(true));
         }
 
-        let quotas = quotas(&view);
-        let contested = contested(&options, &quotas);
-        is_void |= contested.contains(&None);
-        for (_, claims) in options.iter_mut().flatten() {
-            claims.retain(|resource| contested[resource.index()] == Some(true));
+        let mut is_read = vec![false; claims.len()];
+        for variable in groups.left().iter().flat_map(|&id| model.constraint(id).variables()) {
+            is_read[groups.home(variable).0.index()] = true;
         }
-        let branching = |(id, options)| Branching::new(view[id].variables().to_vec(), options);
-        let mut groups = view.ids().zip(options).map(branching).collect_vec();
+        let (mut random, mut rules) = (ChaCha8Rng::seed_from_u64(0), vec![]);
+        for (id, claims) in groups.ids().zip(&mut claims) {
+            // A rule reads a variable's bits, which are cheapest in their natural order.
+            if is_read[id.index()] {
+                rules.extend(leave_to_gates(model, &mut groups, id, claims));
+            } else if groups[id].option_count() > 0 {
+                let order = clustered(&groups, id, claims, &mut random);
+                *claims = order.iter().map(|&old| claims[old].clone()).collect();
+                groups[id].reorder(&order);
+            }
+        }
 
-        // A requirement reads a variable's bits, which are cheapest in their natural order.
-        let left = view.left().iter().map(|&id| model.constraint(id)).collect_vec();
-        let mut is_read = vec![false; groups.len()];
-        for variable in left.iter().flat_map(|constraint| constraint.variables()) {
-            is_read[view.home(variable).0.index()] = true;
-        }
-        let mut random = ChaCha8Rng::seed_from_u64(0);
-        for (group, _) in groups.iter_mut().zip(is_read).filter(|(_, is_read)| !is_read) {
-            *group = clustered(group, &view, &mut random);
-        }
-        let requirement = |constraint| Requirement::of(constraint, model, &view, &groups);
-        let requirements = left.into_iter().map(requirement).collect();
-        Self { groups, quotas, requirements, is_void }
+        let space = Space::new(model, Encoding::Tree, groups);
+        let left = space.groups.left().iter().filter_map(|&id| model.normal_form(id).into_rule());
+        rules.extend(left.map(|rule| GroupRule::new(&rule, model, &space.groups)));
+        let is_void = space.is_void || contested.contains(&None);
+        let branchings = claims.into_iter().map(Branching::new).collect();
+        Self { space, branchings, claim_rules, rules, is_void }
     }
 
     pub fn group_ids(&self) -> impl ExactSizeIterator<Item = GroupId> + Clone + use<> {
-        (0..self.groups.len()).map(GroupId::new)
+        self.space.group_ids()
     }
 
-    /// The options, and the places that groups have in requirements.
+    pub fn claim_rule(&self, resource: ResourceId) -> ClaimRule {
+        self.claim_rules[resource.index()]
+    }
+
+    /// For each group, the rules that depend on it. One that depends on none goes to the `first`.
+    pub fn rules_by_group(&self, first: Option<GroupId>) -> Vec<Vec<RuleId>> {
+        let mut rules = vec![vec![]; self.branchings.len()];
+        for (id, rule) in self.rules.iter().enumerate() {
+            let mut groups = rule.groups();
+            groups.extend(first.filter(|_| groups.is_empty()));
+            groups.into_iter().for_each(|group| rules[group.index()].push(RuleId::new(id)));
+        }
+        rules
+    }
+
+    /// The options, and the places that groups have in rules.
     pub fn size(&self) -> usize {
-        let places = self.requirements.iter().map(|requirement| requirement.groups().len());
-        self.groups.iter().map(Branching::option_count).chain(places).sum()
-    }
-
-    pub fn layout(&self) -> Layout {
-        let field = |group: &Branching| Field::Table {
-            variables: group.variables.clone(),
-            rows: group.rows.clone(),
-        };
-        Layout { fields: self.groups.iter().map(field).collect() }
+        let places = self.rules.iter().map(|rule| rule.groups().len());
+        self.branchings.iter().map(Branching::option_count).chain(places).sum()
     }
 }
 
-impl Index<GroupId> for TreeSpace {
+impl Index<GroupId> for TreeSpace<'_> {
     type Output = Branching;
 
     fn index(&self, id: GroupId) -> &Branching {
-        &self.groups[id.index()]
+        &self.branchings[id.index()]
     }
+}
+
+/// A group that has one option left, and was not given, would be a constant in the rules that read
+/// it: a second step of deduction by the compiler. So it gets a second option, and with that a wire.
+/// Returns the rule by which gates then close that option.
+fn leave_to_gates(
+    model: &Model,
+    groups: &mut Groups,
+    id: GroupId,
+    claims: &mut OptionClaims,
+) -> Option<GroupRule> {
+    let mut other = groups[id].options().exactly_one().ok()?.to_vec();
+    let place = groups[id].variables().iter().position(|&it| groups.given(it).is_none())?;
+    let (forced, size) = (other[place], model.variable(groups[id].variables()[place]).size);
+    other[place] = Value::new((forced.index() + 1) % size);
+    groups[id].push(&other);
+    claims.push(claims[0].clone());
+    Some(GroupRule::Rows { columns: vec![(id, place)], rows: vec![vec![forced]] })
 }
 
 /// A clause rules out too little to be worth a register of its own.
@@ -136,8 +174,9 @@ impl Allowed {
         let unfiltered = Self { values, holders };
         let mut values = model.variables().iter().map(|of| vec![false; of.size]).collect_vec();
         for id in whole.ids() {
-            for (row, _) in unfiltered.options(&whole, id) {
-                for (variable, value) in whole[id].variables().iter().zip(row) {
+            for option in unfiltered.options(&whole, id) {
+                for (variable, value) in whole[id].variables().iter().zip(whole[id].option(option))
+                {
                     values[variable.index()][value.index()] = true;
                 }
             }
@@ -145,65 +184,69 @@ impl Allowed {
         Self { values, ..unfiltered }
     }
 
-    fn options(&self, view: &Groups, id: GroupId) -> OptionList {
+    /// The numbers of the group's options that are allowed.
+    fn options(&self, groups: &Groups, id: GroupId) -> Vec<usize> {
         let is_allowed = |(variable, value): (&VariableId, &Value)| {
             let is_free = |resource: ResourceId| {
                 self.holders[resource.index()].as_ref().is_none_or(|by| by.contains(variable))
             };
             self.values[variable.index()][value.index()]
-                && view.claims(*variable, *value).all(is_free)
+                && groups.claims(*variable, *value).all(is_free)
         };
-        let group = &view[id];
+        let group = &groups[id];
         (0..group.option_count())
             .filter(|&option| group.variables().iter().zip(group.option(option)).all(is_allowed))
-            .map(|option| (group.option(option).to_vec(), view.option_claims(id, option).collect()))
             .collect()
     }
 }
 
-fn quotas(view: &Groups) -> Vec<ClaimRule> {
-    let quota = |demand: &Demand| match demand {
+fn claim_rules(groups: &Groups) -> Vec<ClaimRule> {
+    let rule = |demand: &Demand| match demand {
         Demand::ExactlyOnce => ClaimRule::Once,
         Demand::AtMostOnce => ClaimRule::Optional,
     };
-    let mut quotas = view.demands().iter().map(quota).collect_vec();
-    view.permutations().iter().for_each(|line| quotas[line.range.clone()].fill(ClaimRule::Odd));
-    quotas
+    let mut rules = groups.demands().iter().map(rule).collect_vec();
+    groups.permutations().iter().for_each(|line| rules[line.range.clone()].fill(ClaimRule::Odd));
+    rules
 }
 
-/// For each resource, whether the options taken can miss its quota, or `None` if they all do. Of
+/// For each resource, whether the options taken can break its rule, or `None` if they all do. Of
 /// resources that the same options claim, only the first counts.
-fn contested(groups: &[OptionList], quotas: &[ClaimRule]) -> Vec<Option<bool>> {
-    let mut claimants = vec![vec![]; quotas.len()];
+fn contested(groups: &[OptionClaims], rules: &[ClaimRule]) -> Vec<Option<bool>> {
+    let mut claimants = vec![vec![]; rules.len()];
     for (group, options) in groups.iter().enumerate() {
-        for (option, (_, claims)) in options.iter().enumerate() {
+        for (option, claims) in options.iter().enumerate() {
             claims.iter().for_each(|resource| claimants[resource.index()].push((group, option)));
         }
     }
     let mut seen = rustc_hash::FxHashSet::default();
-    let judge = |(claimants, &quota): (Vec<(usize, usize)>, _)| {
-        let is_optional = quota == ClaimRule::Optional;
+    let judge = |(claimants, &rule): (Vec<(usize, usize)>, _)| {
+        let is_optional = rule == ClaimRule::Optional;
         let Some(&(first, _)) = claimants.first() else { return is_optional.then_some(false) };
         let is_alone = claimants.iter().all(|&(group, _)| group == first);
         let is_met = is_alone && (is_optional || claimants.len() == groups[first].len());
-        Some(!is_met && seen.insert((claimants, quota as u8)))
+        Some(!is_met && seen.insert((claimants, rule as u8)))
     };
-    claimants.into_iter().zip(quotas).map(judge).collect()
+    claimants.into_iter().zip(rules).map(judge).collect()
 }
 
 /// Numbers the options so that neighbours claim alike. A resource counts for each of the group's
 /// variables that can claim it, so a pair in a row splits by its digits first, and then by their
 /// order: the row can then settle the one, and the columns the other.
-fn clustered(group: &Branching, view: &Groups, random: &mut ChaCha8Rng) -> Branching {
-    let claimed = |row: &Vec<Value>| {
-        let values = group.variables.iter().copied().zip(row.clone());
-        values.flat_map(|(id, value)| view.claims(id, value).map(move |resource| (resource, id)))
+fn clustered(
+    groups: &Groups,
+    id: GroupId,
+    claims: &OptionClaims,
+    random: &mut ChaCha8Rng,
+) -> Vec<usize> {
+    let claimed = |row: &[Value]| {
+        let values = groups[id].variables().iter().copied().zip(row.to_vec());
+        values.flat_map(|(id, value)| groups.claims(id, value).map(move |resource| (resource, id)))
     };
-    let claimants = group.rows.iter().flat_map(claimed).sorted_unstable().dedup();
+    let claimants = groups[id].options().flat_map(claimed).sorted_unstable().dedup();
     let function = |(resource, _)| {
-        let claims = |option| group.claims(option).binary_search(&resource).is_ok();
-        TruthTable::from_fn(group.option_count(), claims)
+        TruthTable::from_fn(claims.len(), |option| claims[option].contains(&resource))
     };
     let functions = claimants.map(function).collect_vec();
-    group.reordered(&cheap_order(group.option_count(), &functions.iter().collect_vec(), random))
+    cheap_order(claims.len(), &functions.iter().collect_vec(), random)
 }

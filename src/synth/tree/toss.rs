@@ -1,92 +1,86 @@
-//! The gates for one bit: a check that some half is open, a coin, and the forced value.
+//! The steps for one bit: a check that some half is open, a coin, and the forced value.
 
-use super::alive::Alive;
 use super::decision::Fork;
-use super::logic::{Formula, Formulas};
-use crate::synth::script::{Script, Step, Wire};
-use crate::synth::{Stage, Toffoli};
+use crate::synth::Toffoli;
+use crate::synth::network::{Network, Signal};
+use crate::synth::schedule::Evaluator;
+use crate::synth::script::{CoinControl, Odds, Script, Stage, Step, Wire};
 
-/// A [`Fork`] as the formulas that its gates read.
+/// A [`Fork`] as the signals that its steps read.
 pub struct Toss {
     bit: Wire,
     toffoli: Toffoli,
     /// Whether the branch lives on.
-    check: Formula,
+    check: Signal,
     /// Whether just one half is open.
-    is_forced: Formula,
+    is_forced: Signal,
     /// What is XORed onto the bit, after the coin.
-    correction: Formula,
+    correction: Signal,
+}
+
+/// Requires a signal that was announced.
+pub fn require(script: &mut Script, evaluator: &mut Evaluator, signal: Signal) {
+    if signal != Signal::TRUE {
+        let wire = script.take();
+        evaluator.add(script, signal, wire);
+        script.require(wire);
+    }
 }
 
 impl Toss {
     /// `may_be_dead` says whether any check comes before, and is updated with this one's.
     pub fn new(
-        logic: &mut Formulas,
+        network: &mut Network,
         fork: &Fork,
         bit: Wire,
         toffoli: Toffoli,
         may_be_dead: &mut bool,
     ) -> Self {
         let [low, high] = fork.is_closed;
-        let is_forced = logic.xor(low, high);
-        let may_fail = fork.is_checked && logic.and(low, high) != Formula::FALSE;
+        let is_forced = network.xor(low, high);
+        let may_fail = fork.is_checked && network.and(low, high) != Signal::FALSE;
         *may_be_dead |= may_fail;
         // The coin that is one relative-phase Toffoli sets the bit wherever it is forced.
         let sets_bit = *may_be_dead && toffoli == Toffoli::Relative && !is_forced.is_constant();
         let either = if sets_bit { high } else { low };
-        let correction = if is_forced == Formula::FALSE { Formula::FALSE } else { either };
+        let correction = if is_forced == Signal::FALSE { Signal::FALSE } else { either };
         let check = match may_fail {
-            false => Formula::TRUE,
-            true if low.is_constant() || high.is_constant() => !logic.and(low, high),
-            // This way the other half's formula needs no wire.
-            true => !logic.and(either, !is_forced),
+            false => Signal::TRUE,
+            true if low.is_constant() || high.is_constant() => !network.and(low, high),
+            // This way the other half's signal needs no wire.
+            true => !network.and(either, !is_forced),
         };
-        // The coin's condition goes on a wire in any case.
-        [check, is_forced, is_forced, correction].into_iter().for_each(|of| logic.expect(of));
         Self { bit, toffoli, check, is_forced, correction }
     }
 
-    pub fn write(&self, script: &mut Script, logic: &mut Formulas, alive: &mut Alive) {
-        alive.require_formula(script, logic, self.check);
-        if self.is_forced != Formula::TRUE {
-            // A dead branch tosses no coins, which keeps the number of leaves down.
-            let flag = alive.flag(script);
-            if self.is_forced != Formula::FALSE {
-                logic.wire(script, self.is_forced);
-            }
-            let label = std::mem::replace(&mut script.label, Stage::Coins.into());
-            self.coin(script, logic, alive, flag);
-            script.label = label;
-        }
-        logic.add(script, self.correction, self.bit);
+    pub fn announce(&self, evaluator: &mut Evaluator) {
+        [self.check, self.is_forced, self.correction]
+            .into_iter()
+            .for_each(|it| evaluator.expect(it));
     }
 
-    fn coin(
-        &self,
-        script: &mut Script,
-        logic: &mut Formulas,
-        alive: &mut Alive,
-        flag: Option<Wire>,
-    ) {
-        let &Self { bit, is_forced, .. } = self;
-        match (flag, self.toffoli) {
-            _ if is_forced == Formula::FALSE => script.push(Step::Coin(flag, bit)),
-            (None, _) => logic.with_wires(script, [!is_forced], |script, [is_free]| {
-                script.push(Step::Coin(Some(is_free), bit))
-            }),
-            (Some(flag), Toffoli::Relative) => {
-                logic.with_wires(script, [is_forced], |script, [is_forced]| {
-                    script.push(Step::CoinOrFlip(flag, is_forced, bit))
-                })
-            }
-            (Some(flag), Toffoli::Exact) => {
-                let both = alive.spare_wire(script);
-                logic.with_wires(script, [!is_forced], |script, [is_free]| {
-                    script.push(Step::Toffoli(flag, is_free, both));
-                    script.push(Step::Coin(Some(both), bit));
-                    script.push(Step::Toffoli(flag, is_free, both));
-                })
-            }
+    pub fn write(&self, script: &mut Script, evaluator: &mut Evaluator) {
+        require(script, evaluator, self.check);
+        if self.is_forced != Signal::TRUE {
+            evaluator.compute(script, self.is_forced);
+            script.in_stage(Stage::Coins, |script| self.coin(script, evaluator));
         }
+        evaluator.add(script, self.correction, self.bit);
+    }
+
+    fn coin(&self, script: &mut Script, evaluator: &mut Evaluator) {
+        let toss =
+            |script: &mut Script, control| script.push(Step::Coin(control, self.bit, Odds::EVEN));
+        // A dead branch tosses no coins, which keeps the number of leaves down.
+        let guard = script.guard();
+        if self.is_forced == Signal::FALSE {
+            return toss(script, guard.map_or(CoinControl::Always, CoinControl::If));
+        }
+        let flips = guard.is_some() && self.toffoli == Toffoli::Relative;
+        evaluator.with_wire(script, self.is_forced.is(flips), |script, wire| match guard {
+            None => toss(script, CoinControl::If(wire)),
+            Some(guard) if flips => toss(script, CoinControl::IfOrFlip(guard, wire)),
+            Some(guard) => toss(script, CoinControl::IfBoth(guard, wire)),
+        });
     }
 }

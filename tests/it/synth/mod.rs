@@ -2,6 +2,7 @@
 
 mod arithmetic;
 pub mod budget;
+pub mod medium;
 pub mod oracles;
 mod passes;
 pub mod problems;

@@ -1,8 +1,10 @@
 //! The `tree` encoding, held against plain enumerations.
 
+mod deduction;
 mod enumeration;
 mod problems;
 mod sparse;
+pub mod walk;
 
 use itertools::Itertools;
 use qcage::grover::{Schedule, Share, TARGET_PROBABILITY};

@@ -1,0 +1,155 @@
+//! From scripts to a search in gates: wires get qubits, and each step is spelt for the target.
+
+mod check_list;
+mod marker;
+mod placed;
+mod search;
+mod spelling;
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+pub use check_list::{CheckList, PlacedCheck, Reading};
+pub use marker::Marker;
+pub use search::{Search, SearchSteps};
+
+use self::placed::{Placed, allocate, light_cone, tidy, writing_length};
+use self::spelling::spell;
+use super::schedule::{Conjunction, Fitted};
+use super::script::{Label, Script, Stage, Step, Wire};
+use super::{Level, Options};
+use crate::circuit::{Gate, Qubit};
+use crate::layout::Layout;
+
+/// A conjunction on qubits.
+struct Allocated<'a> {
+    script: &'a Script,
+    steps: Vec<Placed>,
+    /// The last qubit of each wire.
+    qubits: Vec<Qubit>,
+    roots: Vec<Qubit>,
+    width: usize,
+    options: &'a Options,
+}
+
+/// A search whose preparation is a script of its own, on the search qubits alone.
+pub fn even_search(
+    layout: Layout,
+    preparation: &Script,
+    fitted: Fitted,
+    mut checks: CheckList,
+    options: &Options,
+) -> Search {
+    let allocated = Allocated::new(&fitted.oracle, fitted.width, options);
+    let steps = allocated.tidy(&allocated.steps, &allocated.roots);
+    let (oracle, readings) = (allocated.marker(&steps), allocated.readings(&steps, &fitted.oracle));
+    let results = fitted.conditions.steps.iter().filter_map(|(step, label)| match step {
+        Step::Require(wire) => Some((label.check?, readings[wire])),
+        _ => None,
+    });
+    checks.place(&oracle, results.collect());
+    Search {
+        layout,
+        width: fitted.width,
+        preparation: gates(preparation.steps.iter().copied(), options),
+        oracle,
+        reflection: reflection(&fitted, options),
+        steps: SearchSteps {
+            preparation: bare(&preparation.steps),
+            oracle: bare(&steps),
+            conditions: Some(fitted.conditions),
+        },
+        checks,
+    }
+}
+
+/// A search whose one script first writes the search qubits, and then goes on as the oracle.
+pub fn tree_search(layout: Layout, fitted: &Fitted, options: &Options) -> Search {
+    let allocated = Allocated::new(&fitted.oracle, fitted.width, options);
+    let Allocated { script, steps, roots, width, .. } = &allocated;
+    let (writing, checking) = steps.split_at(writing_length(steps, script.inputs));
+    let preparation = allocated.tidy(writing, &(0..*width).map(Qubit::new).collect_vec());
+    let oracle = match options.level {
+        Level::Optimised => allocated.tidy(&light_cone(checking, roots, *width), roots),
+        Level::Textbook => checking.to_vec(),
+    };
+    Search {
+        layout,
+        width: *width,
+        preparation: allocated.gates(&preparation),
+        oracle: allocated.marker(&oracle),
+        reflection: reflection(fitted, options),
+        steps: SearchSteps {
+            preparation: bare(&preparation),
+            oracle: bare(&oracle),
+            conditions: None,
+        },
+        checks: CheckList::default(),
+    }
+}
+
+fn reflection(fitted: &Fitted, options: &Options) -> Marker {
+    let allocated = Allocated::new(&fitted.reflection, fitted.width, options);
+    allocated.marker(&allocated.tidy(&allocated.steps, &allocated.roots))
+}
+
+fn gates(steps: impl Iterator<Item = (Step, Label)>, options: &Options) -> Vec<(Gate, Label)> {
+    let toffoli = options.toffoli();
+    steps
+        .flat_map(|(step, label)| spell(step, toffoli).into_iter().map(move |it| (it, label)))
+        .collect()
+}
+
+fn bare<Tag>(steps: &[(Step, Tag)]) -> Vec<Step> {
+    steps.iter().map(|(step, _)| *step).collect()
+}
+
+impl<'a> Allocated<'a> {
+    fn new(
+        Conjunction { script, roots }: &'a Conjunction,
+        width: usize,
+        options: &'a Options,
+    ) -> Self {
+        let (steps, qubits) = allocate(script, width);
+        let roots = roots.iter().map(|root| qubits[root.index()]).collect();
+        Self { script, steps, qubits, roots, width, options }
+    }
+
+    fn tidy(&self, steps: &[Placed], read: &[Qubit]) -> Vec<Placed> {
+        tidy(steps, read, self.script.steps.len(), self.width, self.options)
+    }
+
+    fn gates(&self, steps: &[Placed]) -> Vec<(Gate, Label)> {
+        let label = |origin: usize| {
+            self.script.steps.get(origin).map_or(Stage::Conjunction.into(), |it| it.1)
+        };
+        gates(steps.iter().map(|&(step, origin)| (step, label(origin))), self.options)
+    }
+
+    fn marker(&self, steps: &[Placed]) -> Marker {
+        Marker { compute: self.gates(steps), roots: self.roots.clone() }
+    }
+
+    /// For each operand of the conjunction, where its ANDs or its phase read it. Each of the `steps`
+    /// is one gate, since an oracle tosses no coin.
+    fn readings(&self, steps: &[Placed], conjunction: &Conjunction) -> FxHashMap<Wire, Reading> {
+        // The NOTs that a step was waiting for have its place, and come before it.
+        let reading = |(wire, at): (Wire, usize)| {
+            let is_before = |&(step, origin): &Placed| {
+                origin < at || origin == at && matches!(step, Step::Not(_))
+            };
+            (
+                wire,
+                Reading {
+                    place: steps.partition_point(is_before),
+                    qubit: self.qubits[wire.index()],
+                },
+            )
+        };
+        let script = &self.script.steps;
+        let ands = script.iter().enumerate().filter(|(_, it)| it.1.stage == Stage::Conjunction);
+        let operands = ands.flat_map(|(at, (step, _))| step.controls().map(move |wire| (wire, at)));
+        let roots = conjunction.roots.iter().map(|&root| (root, script.len()));
+        operands.chain(roots).map(reading).collect()
+    }
+}

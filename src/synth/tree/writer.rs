@@ -1,0 +1,157 @@
+//! The visits in order, as one script: decide a register's bits, check them, record their claims.
+
+use itertools::Itertools;
+
+use super::branching::RegisterVisit;
+use super::decision::{CheckMode, Decision};
+use super::feasibility::{Decided, Feasibility};
+use super::flags::Flags;
+use super::openness::{Openness, cube};
+use super::space::{ClaimRule, RuleId, TreeSpace};
+use super::toss::{Toss, require};
+use crate::model::ResourceId;
+use crate::synth::network::{Network, Signal};
+use crate::synth::schedule::{
+    AncillaBudget, Evaluator, Manner, Mark, Scripts, least_width, zero_test,
+};
+use crate::synth::script::{Script, Stage, Step};
+use crate::synth::{Level, Options};
+use crate::{Result, Watch};
+
+/// Each batch of checks is looked up anew, so smaller ones would cost much and save little.
+const LEAST_BATCH: usize = 4;
+
+/// The preparation and the oracle's checks, in one script.
+///
+/// A budget's `kept` is the flags that stay on their wires between visits. A visit leaves flags
+/// unread until it needs no more than `scratch` wires. That costs coins, and parities then catch the
+/// clashes that it overlooks.
+pub struct TreeScripts<'a> {
+    pub tree: &'a TreeSpace<'a>,
+    pub order: &'a [RegisterVisit],
+    pub options: &'a Options,
+    pub watch: &'a dyn Watch,
+}
+
+impl Scripts for TreeScripts<'_> {
+    /// Any device has this many qubits.
+    const FREE_WIDTH: usize = 32;
+
+    fn widest(&self) -> Result<(Script, AncillaBudget)> {
+        let script = self.within(AncillaBudget::UNLIMITED)?;
+        let width = least_width(self, &script);
+        let ceiling =
+            AncillaBudget { scratch: width, kept: width.min(self.tree.claim_rules.len()) };
+        // A small tree reads each flag once or twice, so it can do without keeping any.
+        if self.options.level == Level::Optimised && width <= 2 * Self::FREE_WIDTH {
+            let lean = self.within(AncillaBudget { kept: 0, ..AncillaBudget::UNLIMITED })?;
+            if least_width(self, &lean) < width && 5 * lean.cost() <= 6 * script.cost() {
+                return Ok((lean, ceiling));
+            }
+        }
+        Ok((script, ceiling))
+    }
+
+    fn within(&self, budget: AncillaBudget) -> Result<Script> {
+        let Self { tree, order, options, watch } = *self;
+        let mut script = Script::new(tree.space.width(), Stage::Openness);
+        if tree.is_void {
+            let never = script.take();
+            script.require(never);
+        }
+        let (flags, decided) = (Flags::new(tree, order), Decided::new(tree));
+        let mut writer = Writer { tree, options, budget, script, flags, decided };
+        let rules = tree.rules_by_group(order.first().map(|visit| visit.group));
+        for (place, visit) in order.iter().enumerate() {
+            writer.script.checkpoint(watch)?;
+            let sure = writer.decide(visit, &rules[visit.group.index()]);
+            writer.record(place, &sure);
+            if visit.bits.start == 0 {
+                writer.decided.add(visit.group);
+            }
+        }
+        Ok(writer.script)
+    }
+
+    /// Undoing the preparation clears whatever is a function of the coins, so only they are tested.
+    fn reflection(&self, tree: &Script) -> Script {
+        let coins = tree.steps.iter().filter(|(step, _)| matches!(step, Step::Coin(..)));
+        zero_test(tree.inputs, coins.filter_map(|(step, _)| step.target()))
+    }
+}
+
+struct Writer<'a> {
+    tree: &'a TreeSpace<'a>,
+    options: &'a Options,
+    budget: AncillaBudget,
+    script: Script,
+    flags: Flags<'a>,
+    decided: Decided<'a>,
+}
+
+impl Writer<'_> {
+    /// Writes the visit's bits, and returns the resources whose claim rules the choice is sure to keep.
+    fn decide(&mut self, visit: &RegisterVisit, rules: &[RuleId]) -> Vec<ResourceId> {
+        let (mut read, needed) = self.flags.readable(visit);
+        loop {
+            let network = &mut Network::new();
+            let Self { tree, decided, script, flags, .. } = self;
+            let needs =
+                Feasibility { tree, group: visit.group, decided, network, script }.of(rules);
+            let (start, spilled) = (script.steps.len(), flags.spilled(visit, &read));
+            script.in_stage(Stage::Claims, |script| flags.load(script, &spilled));
+
+            let (decision, tosses) = self.plan(network, visit, &read, needs);
+            let mut evaluator = Evaluator::new(network, Manner::at(self.options.level));
+            evaluator.expect(decision.entry);
+            tosses.iter().for_each(|toss| toss.announce(&mut evaluator));
+            if read.len() > needed && spilled.len() + evaluator.footprint() > self.budget.scratch {
+                self.script.steps.truncate(start);
+                self.flags.forget(&spilled);
+                read.truncate(needed + (read.len() - needed) * 7 / 8);
+                continue;
+            }
+            require(&mut self.script, &mut evaluator, decision.entry);
+            tosses.iter().for_each(|toss| toss.write(&mut self.script, &mut evaluator));
+            evaluator.uncompute(&mut self.script, Mark::default());
+            read.retain(|&resource| decision.settles(self.flags.is_claimed(network, resource)));
+            return read;
+        }
+    }
+
+    /// `needs` has what the rules ask of each option.
+    fn plan(
+        &self,
+        network: &mut Network,
+        visit: &RegisterVisit,
+        read: &[ResourceId],
+        needs: Vec<Vec<Signal>>,
+    ) -> (Decision, Vec<Toss>) {
+        let group = &self.tree[visit.group];
+        let is_parity = |resource: &ResourceId| self.tree.claim_rule(*resource) == ClaimRule::Odd;
+        let may_defer = self.options.level == Level::Optimised
+            && needs.iter().flatten().all(|&need| need == Signal::TRUE)
+            && group.revealed_by(&visit.bits).iter().all(is_parity);
+        let mode = if may_defer { CheckMode::Deferred } else { CheckMode::Immediate };
+        let needs = self.flags.needs(network, visit, read).into_iter().zip(needs);
+        let cubes = needs.map(|(of_flags, of_rules)| cube([of_flags, of_rules].concat()));
+        let decision =
+            Decision::new(self.tree, visit, Openness::new(group, cubes.collect()), mode, network);
+
+        let mut may_be_dead = self.script.has_requirement() || decision.entry != Signal::TRUE;
+        let wires = self.tree.space.wires(visit.group).collect_vec();
+        let tosses = decision.forks.iter().map(|fork| {
+            Toss::new(network, fork, wires[fork.bit], self.options.toffoli(), &mut may_be_dead)
+        });
+        let tosses = tosses.collect_vec();
+        (decision, tosses)
+    }
+
+    fn record(&mut self, place: usize, sure: &[ResourceId]) {
+        let Self { script, flags, budget, .. } = self;
+        script.in_stage(Stage::Claims, |script| {
+            let complete = flags.record(script, place, budget.kept);
+            flags.check(script, &complete, sure, (budget.scratch / 2).max(LEAST_BATCH));
+        });
+    }
+}
