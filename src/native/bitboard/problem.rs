@@ -7,9 +7,11 @@
 use itertools::Itertools;
 
 use super::options::MAX_OPTIONS;
-use super::sum::Equation;
 use crate::bits::{lowest, ones, word_of, word_where};
-use crate::model::{Claimants, Demand, Model, NormalForm, Packing, Rule, Value, VariableId};
+use crate::model::{
+    BoundedSum, Claimants, Demand, Model, NormalForm, Packing, Rule, Term, Value, VariableId,
+    Weight,
+};
 
 pub(super) const SURVEYED: usize = 64;
 const MAX_RESOURCES: usize = 127;
@@ -26,6 +28,24 @@ impl Entry {
     pub(super) fn for_each_claim(&self, mut visit: impl FnMut(usize)) {
         ones(self.claims as u64).for_each(&mut visit);
         ones((self.claims >> 64) as u64).for_each(|resource| visit(64 + resource));
+    }
+}
+
+/// A sum of listed weights that must meet a target.
+pub(super) struct Equation<'a> {
+    pub terms: Vec<(VariableId, &'a [u32])>,
+    pub target: u32,
+}
+
+impl<'a> Equation<'a> {
+    fn new(sum: BoundedSum<'a>) -> Option<Self> {
+        let is_equation = sum.least == sum.most && !sum.is_negated;
+        let target = u32::try_from(sum.least).ok().filter(|_| is_equation)?;
+        let terms = sum.terms.into_iter().map(|Term { variable, weight }| match weight {
+            Weight::Listed(weights) => Some((variable, weights)),
+            _ => None,
+        });
+        Some(Self { terms: terms.collect::<Option<_>>()?, target })
     }
 }
 

@@ -4,29 +4,10 @@ use arrayvec::ArrayVec;
 use fearless_simd::prelude::*;
 
 use super::options::{Options, insert, nowhere};
-use super::problem::Entry;
-use crate::model::{BoundedSum, Term, VariableId, Weight};
+use super::problem::{Entry, Equation};
 
 /// The most variables in one sum.
 const TERMS: usize = 16;
-
-/// A sum of listed weights that must meet a target.
-pub(super) struct Equation<'a> {
-    terms: Vec<(VariableId, &'a [u32])>,
-    target: u32,
-}
-
-impl<'a> Equation<'a> {
-    pub(super) fn new(sum: BoundedSum<'a>) -> Option<Self> {
-        let is_equation = sum.least == sum.most && !sum.is_negated;
-        let target = u32::try_from(sum.least).ok().filter(|_| is_equation)?;
-        let terms = sum.terms.into_iter().map(|Term { variable, weight }| match weight {
-            Weight::Listed(weights) => Some((variable, weights)),
-            _ => None,
-        });
-        Some(Self { terms: terms.collect::<Option<_>>()?, target })
-    }
-}
 
 pub(super) struct SmallSum<S: Simd> {
     target: u32,
