@@ -77,8 +77,8 @@ def compile(
 
     Raises:
         InputError: The puzzle or an option has a mistake.
-        NoSolutionError: The solutions were counted, and there are none.
-        LimitError: They could not be counted in time, or `max_qubits` is too few.
+        NoSolutionError: The native solver showed that there is none.
+        LimitError: No solution was found to schedule the search by, or `max_qubits` is too few.
         MiscompiledError: The circuit was shown to be wrong.
     """
     options.update(encoding=encoding, iterations=iterations)

@@ -5,10 +5,12 @@ from __future__ import annotations
 import json
 import os
 from collections.abc import Sequence
-from typing import Any, TypedDict, overload
+from typing import Any, Literal, TypedDict, overload
 
 from . import _core, puzzles
 from .options import lists_options
+
+Basis = Literal["counted", "sampled", "bound", "assumed"]
 
 
 class Cost(TypedDict):
@@ -31,16 +33,23 @@ class RotationCost(TypedDict):
 
 
 class Resources(TypedDict):
-    """The JSON of `qcage estimate`, with every figure as a number."""
+    """The JSON of `qcage estimate`, with every figure as a number.
+
+    If `estimate` finds no solution, the iterations and the whole file's figures are `None`.
+    """
 
     encoding: str
     qubits: int
     search_qubits: int
     search_space: int
     solution_count: int | None
+    solutions_seen: int
     start_probability: float | None
+    start_probability_basis: Basis | None
+    start_probability_interval: list[float] | None
     iterations: int
     success_probability: float | None
+    least_success_probability: float | None
     oracle: Cost
     iteration: Cost
     total: Cost

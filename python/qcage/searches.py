@@ -57,11 +57,17 @@ class Searches:
         count, self._success = resources["solution_count"], resources["success_probability"]
         self.guess: float = resources["start_probability"] or 0.0
         """The share of solutions in the prepared state."""
-        # A number of solutions that was only given sets the schedule, and need not be true.
-        proof = self._full.verify() if options.get("solutions") is not None else None
+        # What was only assumed sets the schedule, and need not be true.
+        is_assumed = resources["start_probability_basis"] == "assumed"
+        proof = self._full.verify() if is_assumed else None
         if proof and proof.solution_count is not None:
             count, self._success = proof.solution_count, proof.success_probability
-            self.guess = count / resources["search_space"]
+            unassumed = {**self._options, "solutions": None, "start_probability": None}
+            self.guess = (
+                build(puzzle, unassumed).resources["start_probability"] or 0.0
+                if encoding == "tree"
+                else count / resources["search_space"]
+            )
         self.floor = (count or 0) / 2 ** resources["search_qubits"]
         """The share of solutions among random bits."""
         self._angle = math.asin(math.sqrt(self.guess))

@@ -3,15 +3,21 @@
 from __future__ import annotations
 
 import json
-from dataclasses import dataclass
-from typing import Any, Literal
+from dataclasses import dataclass, field
+from typing import Any, Literal, TypedDict
 
 from . import _core, puzzles
 from .boards import Board, board_of
+from .estimating import Basis
 from .options import lists_options
 
 Backend = Literal["quantum", "native"]
 Method = Literal["gates", "folded", "proof"]
+
+
+class Skipped(TypedDict):
+    method: Method
+    reason: str
 
 
 @dataclass(frozen=True)
@@ -24,13 +30,18 @@ class Solved:
     """With `proof` nothing was simulated, and the board came from the native solver."""
     solutions: list[Board]
     solution_count: int | None
-    """`None` if the native solver was not asked, or could not count them in time."""
+    """`None` if the native solver was not asked, or could not count them quickly."""
     solutions_seen: int
     success_probability: float | None
+    """It never rests on an assumption. Where the start probability is sampled, so is this."""
     oracle_calls: int | None
     """Over all the rounds of a blind search."""
     hint: str | None = None
     """With `hint=True`, one cell or piece, in place of the solutions."""
+    start_probability: float | None = None
+    start_probability_basis: Basis | None = None
+    skipped: list[Skipped] = field(default_factory=list)
+    """The methods that came before, and why they did not give the board."""
 
     @property
     def board(self) -> Board:
@@ -43,11 +54,11 @@ class Solved:
 
 @lists_options
 def solve(puzzle: puzzles.Puzzle, **options: Any) -> Solved:
-    """Solves a KenKen by its circuit, and IQ Digits natively, unless `backend` says otherwise.
+    """Solves a puzzle by its circuit, or natively if it is IQ Digits or no method is in reach.
 
     Raises:
         NoSolutionError: It names a smallest set of clues or pieces that conflict.
-        LimitError: The method is out of reach, or no shot gave a solution.
+        LimitError: The `method` or `backend` is out of reach, or no solution was found.
     """
     report, pictures, hint = _core.solve(puzzles.read(puzzle, options), options)
     fields = json.loads(report)

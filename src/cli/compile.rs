@@ -6,8 +6,8 @@ use super::arguments::{Output, PuzzleFile};
 use super::console::Console;
 use super::progress::Progress;
 use super::{estimate, figures};
-use crate::request::CompileRequest;
-use crate::{Finding, Result, compile};
+use crate::request::{CompileRequest, odds};
+use crate::{Estimate, Finding, Result, StartProbabilityBasis, compile};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -37,11 +37,17 @@ impl Compile {
         drop(progress);
         console.document(output, &qasm.text)?;
         let estimate = compiled.estimate();
-        let odds = estimate.success_probability.map(figures::probability);
-        let odds = odds.map(|odds| format!("; success probability {odds}")).unwrap_or_default();
-        console.remark(format_args!("{}{odds}.", estimate::size(&estimate)));
+        let success = odds::success(&estimate).map(|it| format!("; success probability {it}"));
+        console.remark(format_args!(
+            "{}{}.",
+            estimate::size(&estimate),
+            success.unwrap_or_default()
+        ));
+        estimate::bounded_search(&estimate).into_iter().for_each(|remark| console.remark(remark));
         console.remark(match verification.map(|it| it.finding) {
-            Some(Finding::Proved { method, .. }) => format!("Proved ({method})."),
+            Some(Finding::Proved { method, success_probability, .. }) => {
+                format!("Proved ({method}).{}", true_success(&estimate, success_probability))
+            }
             Some(Finding::Undecided { reason, is_out_of_time: true }) => {
                 format!("Unproved: {reason}. `qcage verify` tries for longer.")
             }
@@ -55,5 +61,16 @@ impl Compile {
             None => "Unproved: the proof was skipped.".into(),
         });
         Ok(())
+    }
+}
+
+/// What the proof says of a success probability that was assumed.
+fn true_success(estimate: &Estimate, proved: Option<f64>) -> String {
+    match (estimate.start_probability_basis, proved.map(figures::probability)) {
+        (Some(StartProbabilityBasis::Assumed), Some(proved)) => {
+            format!(" By the real solutions, the success probability is {proved}.")
+        }
+        (Some(StartProbabilityBasis::Assumed), None) => " The assumption was not checked.".into(),
+        _ => String::new(),
     }
 }

@@ -8,12 +8,12 @@ use num_traits::ToPrimitive;
 use serde_json::json;
 
 use super::console::Console;
-use super::figures::{counted, probability, table, whole};
+use super::figures::{counted, table, whole};
 use super::progress::Progress;
 use super::{Exit, arguments, files, spreadsheet};
 use crate::options::name_of;
-use crate::request::EstimateRequest;
-use crate::{Cost, Encoding, ReadOptions, Result, RotationCost};
+use crate::request::{EstimateRequest, odds};
+use crate::{Cost, Encoding, ReadOptions, Result, RotationCost, StartProbabilityBasis as Basis};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -77,7 +77,8 @@ impl Estimate {
             }
             ([(_, only)], 1) if self.json => console.json(only),
             ([(_, only)], 1) => {
-                console.print([facts(only), costs(only), on_hardware(only)].join("\n"))
+                let verdict = if only.has_total() { on_hardware(only) } else { no_total(only) };
+                console.print([facts(only), costs(only), verdict].join("\n"))
             }
             _ if self.json => estimates.iter().try_for_each(|(path, estimate)| {
                 let mut report = json!(estimate);
@@ -92,14 +93,17 @@ impl Estimate {
 
 fn comparison(estimates: &[(&Path, crate::Estimate)]) -> String {
     let row = |(path, estimate): &(&Path, crate::Estimate)| {
-        let names = [files::name(path), name_of(&estimate.encoding), whole(estimate.qubits)];
-        let iterations = estimate.iterations.clone().map(whole).unwrap_or_default();
+        let names = [files::name(path), name_of(&estimate.encoding)];
+        let basis = estimate.start_probability_basis.as_ref().map(name_of);
+        let iterations = estimate.iterations.clone().map(whole);
         let costs = figures(&estimate.total).into_iter().chain([whole(estimate.t_total())]);
-        names.into_iter().chain([iterations]).chain(costs).collect()
+        let costs = costs.map(|cost| estimate.has_total().then_some(cost));
+        let cells = [basis, Some(whole(estimate.qubits)), iterations].into_iter().chain(costs);
+        names.into_iter().chain(cells.map(Option::unwrap_or_default)).collect()
     };
-    let heading = ["puzzle", "encoding", "qubits", "iterations"].into_iter().chain(COSTS);
+    let heading = ["puzzle", "encoding", "basis", "qubits", "iterations"].into_iter().chain(COSTS);
     let heading = heading.chain(["T with rotations"]);
-    table(2, &[vec![heading.map(String::from).collect()], estimates.iter().map(row).collect()])
+    table(3, &[vec![heading.map(String::from).collect()], estimates.iter().map(row).collect()])
 }
 
 /// The main figures, as a phrase.
@@ -124,24 +128,55 @@ pub fn size(estimate: &crate::Estimate) -> String {
 /// A remark for a circuit whose starting state holds nothing but solutions.
 pub fn needless_search(estimate: &crate::Estimate) -> Option<&'static str> {
     let remark = "No search is needed: the preparation alone always gives a solution.";
-    (estimate.start_probability == Some(1.0)).then_some(remark)
+    odds::is_certain(estimate).then_some(remark)
+}
+
+/// A remark for a search that is scheduled for only some of its solutions.
+pub fn bounded_search(estimate: &crate::Estimate) -> Option<&'static str> {
+    let remark = "The iterations are an upper bound, set by the solutions that were found. If there \
+                  are more,\nthe search overshoots, so its success probability is not known.";
+    let is_bound = estimate.start_probability_basis == Some(Basis::Bound);
+    (is_bound && estimate.has_total()).then_some(remark)
+}
+
+fn no_total(estimate: &crate::Estimate) -> String {
+    let cause = match estimate.solutions_seen > 0u32.into() {
+        true => "The iterations are too many to work out",
+        false => "No solution was found, and none was ruled out",
+    };
+    format!("{cause}, so there is no total.\n`--start-probability` or `--iterations` gives one.")
 }
 
 fn facts(estimate: &crate::Estimate) -> String {
     let crate::Estimate { qubits, search_qubits, .. } = *estimate;
     let width = format!("{qubits} ({search_qubits} search, {} ancilla)", qubits - search_qubits);
+    let solutions = match (&estimate.solution_count, odds::premise(estimate)) {
+        (Some(count), None) => whole(count.clone()),
+        (Some(count), Some(_)) => format!("{} (assumed)", whole(count.clone())),
+        _ if estimate.solutions_seen == 0u32.into() => "not counted".into(),
+        _ => format!("at least {}", whole(estimate.solutions_seen.clone())),
+    };
+    let start = odds::start(estimate).zip(odds::basis(estimate));
+    let at_most = if bounded_search(estimate).is_some() { "at most " } else { "" };
+    let iterations = estimate.iterations.clone().map(|it| format!("{at_most}{}", whole(it)));
     let facts = [
         ("encoding", Some(name_of(&estimate.encoding))),
         ("qubits", Some(width)),
         ("candidates", Some(whole(estimate.search_space.clone()))),
-        ("solutions", Some(estimate.solution_count.clone().map_or("not counted".into(), whole))),
-        ("start probability", estimate.start_probability.map(probability)),
-        ("iterations", estimate.iterations.clone().map(whole)),
-        ("success probability", estimate.success_probability.map(probability)),
+        ("solutions", Some(solutions)),
+        ("start probability", start.map(|(start, basis)| format!("{start} ({basis})"))),
+        ("iterations", iterations),
+        ("success probability", odds::success(estimate)),
     ];
     let facts =
         facts.into_iter().filter_map(|(name, value)| Some(format!("{name:21}{}\n", value?)));
-    facts.chain(needless_search(estimate).map(|remark| format!("{remark}\n"))).collect()
+    facts
+        .chain(
+            needless_search(estimate)
+                .or(bounded_search(estimate))
+                .map(|remark| format!("{remark}\n")),
+        )
+        .collect()
 }
 
 fn figures(Cost { cx, toffoli, t, t_depth, rotations, depth, .. }: &Cost) -> [String; 6] {
@@ -153,13 +188,15 @@ fn costs(estimate: &crate::Estimate) -> String {
     let sums = [
         ("one oracle call", Some(&estimate.oracle)),
         ("one iteration", estimate.iteration.as_ref()),
-        ("whole circuit", Some(&estimate.total)),
+        ("whole circuit", estimate.has_total().then_some(&estimate.total)),
     ];
     let heading = vec![["stage"].into_iter().chain(COSTS).map(String::from).collect()];
     let stages = estimate.stages.iter().map(|(stage, cost)| row(stage.to_string(), cost));
     let sums = sums.into_iter().filter_map(|(name, cost)| Some(row(name.into(), cost?)));
     let mut text = table(1, &[heading, stages.collect(), sums.collect()]);
-    if let RotationCost { each: each @ 1.., total } = estimate.rotation_cost() {
+    if let RotationCost { each: each @ 1.., total } = estimate.rotation_cost()
+        && estimate.has_total()
+    {
         let (precision, total, t_total) =
             (estimate.precision, whole(total), whole(estimate.t_total()));
         text += &format!(

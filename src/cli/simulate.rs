@@ -70,8 +70,7 @@ pub fn describe(method: Method) -> &'static str {
         }
         Method::Proof => {
             "Method proof: the circuit was not simulated. Its gates are proved to search for \
-             exactly the\nsolutions, and the probability follows from that. The board came from \
-             the native solver."
+             exactly the\nsolutions. The board came from the native solver."
         }
     }
 }

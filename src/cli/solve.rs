@@ -9,8 +9,12 @@ use super::console::Console;
 use super::figures::{counted, probability, whole};
 use super::progress::Progress;
 use super::{estimate, simulate};
-use crate::request::{SolveRequest, outcomes};
-use crate::{Backend, CompileOptions, Error, Puzzle, Result, Solved, render};
+use crate::pipeline::reasons;
+use crate::request::{SolveRequest, odds, outcomes};
+use crate::{
+    Backend, CompileOptions, Error, Estimate, Method, Puzzle, Result, Solved,
+    StartProbabilityBasis as Basis, render,
+};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -43,16 +47,20 @@ impl Solve {
                 "backend": Backend::Native,
                 "encoding": null,
                 "method": null,
+                "skipped": [],
                 "solutions": [],
                 "solution_count": 0,
                 "solutions_seen": 0,
+                "start_probability": null,
+                "start_probability_basis": null,
                 "success_probability": null,
                 "oracle_calls": null,
                 "reason": reason,
             }))?;
         }
         let ((solved, hint), options) = (solved?, &self.request.options);
-        if solved.backend == Backend::Native && options.circuit != CompileOptions::default() {
+        let is_by_choice = solved.backend == Backend::Native && solved.skipped.is_empty();
+        if is_by_choice && options.circuit != CompileOptions::default() {
             console.remark("The circuit options apply only with `--backend quantum`.");
         }
         match (self.request.hint, self.json) {
@@ -80,18 +88,14 @@ fn report_hint(console: &Console, solved: &Solved, hint: Option<String>, json: b
 fn report(console: &Console, puzzle: &Puzzle, solved: &Solved) -> Result<()> {
     let boards = solved.solutions.iter().map(|board| render::board(puzzle, Some(board)));
     let mut notes = vec![uniqueness(solved)];
-    if let Some((compiled, method)) = solved.compiled.as_ref().zip(solved.method) {
-        let estimate = compiled.estimate();
-        let round = if solved.oracle_calls.is_some() { "Last circuit" } else { "Circuit" };
-        notes.push(format!("{round}: {}.", estimate::size(&estimate)));
-        notes.extend(estimate::needless_search(&estimate).map(String::from));
-        notes.push(simulate::describe(method).into());
-    } else {
-        notes.push("Found by the native solver.".into());
+    match solved.compiled.as_ref().zip(solved.method) {
+        Some((compiled, method)) => notes.extend(circuit(solved, &compiled.estimate(), method)),
+        None if solved.skipped.is_empty() => notes.push("Found by the native solver.".into()),
+        None => {
+            notes.push("Found by the native solver, since no method gave a board:".into());
+            notes.extend(reasons(&solved.skipped).lines().map(|line| format!("  {line}")));
+        }
     }
-    notes.extend(solved.success_probability.map(|chance| {
-        format!("A shot measures a solution with probability {}.", probability(chance))
-    }));
     if solved.outcomes.len() > 1 {
         notes.push(format!("\n{}", outcomes::histogram(&solved.outcomes)));
     }
@@ -100,6 +104,29 @@ fn report(console: &Console, puzzle: &Puzzle, solved: &Solved) -> Result<()> {
     let notes = notes.iter().flat_map(|note| note.lines());
     let notes = notes.map(|line| format!("{mark}{line}").trim_end().to_owned()).join("\n");
     console.print_each(boards.map(|board| board + "\n").chain([notes]))
+}
+
+fn circuit(
+    solved: &Solved,
+    estimate: &Estimate,
+    method: Method,
+) -> impl Iterator<Item = String> + use<> {
+    let round = if solved.oracle_calls.is_some() { "Last circuit" } else { "Circuit" };
+    let start = odds::start(estimate).zip(odds::basis(estimate));
+    let start = start.filter(|_| estimate.start_probability_basis != Some(Basis::Counted));
+    let success = match estimate.start_probability_basis {
+        Some(Basis::Sampled) => odds::success(estimate),
+        _ => solved.success_probability.map(probability),
+    };
+    let notes = [
+        Some(format!("{round}: {}.", estimate::size(estimate))),
+        start.map(|(start, basis)| format!("Its start probability is {start} ({basis}).")),
+        estimate::needless_search(estimate).map(String::from),
+        estimate::bounded_search(estimate).filter(|_| success.is_none()).map(String::from),
+        Some(simulate::describe(method).into()),
+        success.map(|success| format!("A shot measures a solution with probability {success}.")),
+    ];
+    notes.into_iter().flatten()
 }
 
 fn uniqueness(solved: &Solved) -> String {

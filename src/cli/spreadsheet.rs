@@ -45,9 +45,20 @@ fn columns(path: &Path, estimate: &Estimate, options: &CompileOptions) -> Vec<(S
     let mut columns = Vec::from(facts.map(|(name, cell)| (name.to_owned(), cell)));
     columns.extend(costs("oracle", Some(&estimate.oracle)));
     columns.extend(costs("iteration", estimate.iteration.as_ref()));
-    columns.extend(costs("total", Some(&estimate.total)));
-    columns.push(("total_rotation_t".into(), rotations.total.to_string()));
-    columns.push(("t_total".into(), estimate.t_total().to_string()));
+    let has_total = estimate.has_total();
+    columns.extend(costs("total", has_total.then_some(&estimate.total)));
+    let interval = estimate.start_probability_interval;
+    // A new column goes last, since scripts may read them by number.
+    let rest = [
+        ("total_rotation_t", cell(has_total.then_some(rotations.total))),
+        ("t_total", cell(has_total.then(|| estimate.t_total()))),
+        ("start_probability_basis", cell(estimate.start_probability_basis.as_ref().map(name_of))),
+        ("start_probability_low", cell(interval.map(|[low, _]| low))),
+        ("start_probability_high", cell(interval.map(|[_, high]| high))),
+        ("least_success_probability", cell(estimate.least_success_probability)),
+        ("solutions_seen", estimate.solutions_seen.to_string()),
+    ];
+    columns.extend(rest.map(|(name, cell)| (name.to_owned(), cell)));
     columns
 }
 

@@ -1,62 +1,78 @@
-//! Which circuit a search gets, and how long it runs.
+//! Which circuit a search gets, and what its start probability is.
 
 use num_bigint::BigUint;
 
-use super::census::{COUNTING_TIME, Census, listable};
+use super::solution_count::SolutionCount;
 use crate::grover::{Schedule, Share};
 use crate::message::{message, option};
 use crate::model::Model;
-use crate::puzzle::Puzzle;
-use crate::start_probability::{Listing, Paths};
+use crate::start_probability::{Basis, Paths, StartProbability};
 use crate::synth::{self, Encoding, Options, Search};
 use crate::{Error, Result, Watch, circuit};
 
 /// Up to this many iterations, `auto` keeps to `choices`, which has the fewest qubits.
 const MAX_CHOICES_ITERATIONS: u32 = 1000;
 
+/// The operations on planes that a sample may take: about two seconds of one core.
+const SAMPLING_BUDGET: u64 = 200_000_000;
+
 /// A search in a definite encoding, and the share of its starting state that it is made to find.
 pub(super) struct Choice {
     pub encoding: Encoding,
     pub search: Search,
-    pub share: Share,
+    pub start: StartProbability,
+    /// The best for that share, if it has one.
+    pub schedule: Option<Schedule>,
 }
 
 /// What is known of the solutions.
 #[derive(Clone, Copy)]
 pub(super) enum Evidence<'a> {
-    /// A complete count.
-    Census(&'a Puzzle, &'a Census),
-    /// A number that the user gave. It says nothing of a tree, whose leaves differ in weight.
-    Count(&'a BigUint),
+    /// What the native solver found.
+    Found(&'a SolutionCount),
+    Assumed(Assumption<'a>),
     /// Nothing, so the search has to allow for the least share that any solution could have.
     Nothing,
 }
 
+/// A figure that the user gave.
+#[derive(Clone, Copy)]
+pub(super) enum Assumption<'a> {
+    /// It says nothing of a tree, whose leaves differ in weight.
+    Solutions(&'a BigUint),
+    Probability(f64),
+}
+
 impl Choice {
-    pub fn make(
+    /// The search in each encoding that was worth building, with the best first. There is at least
+    /// one.
+    pub fn ranked(
         model: &Model,
         options: &Options,
         known: Evidence,
         watch: &dyn Watch,
-    ) -> Result<Self> {
+    ) -> Result<Vec<Self>> {
         let in_encoding =
-            |encoding| Self::within(model, &Options { encoding, ..*options }, known, watch);
+            |encoding| Self::new(model, &Options { encoding, ..*options }, known, watch);
         if options.encoding != Encoding::Auto {
-            return in_encoding(options.encoding);
+            return Ok(vec![in_encoding(options.encoding)?]);
         }
         let choices = in_encoding(Encoding::Choices);
-        match (&choices, known) {
-            (Err(Error::Interrupted), _) | (_, Evidence::Count(_)) => return choices,
-            (Ok(it), _) if it.schedule().iterations <= MAX_CHOICES_ITERATIONS.into() => {
-                return choices;
-            }
-            _ => {}
+        let is_settled = match &choices {
+            Ok(choices) => choices.is_short(),
+            Err(error) => matches!(error, Error::Interrupted),
+        };
+        // A figure that was given is one encoding's, and says nothing of another.
+        if is_settled || matches!(known, Evidence::Assumed(_)) {
+            return Ok(vec![choices?]);
         }
         match (choices, in_encoding(Encoding::Tree)) {
             (_, Err(Error::Interrupted)) => Err(Error::Interrupted),
-            (Ok(_), Ok(tree)) if matches!(known, Evidence::Nothing) => Ok(tree),
-            (Ok(choices), Ok(tree)) => Ok(std::cmp::min_by_key(tree, choices, Self::total_cx)),
-            (Ok(only), Err(_)) | (Err(_), Ok(only)) => Ok(only),
+            (Ok(choices), Ok(tree)) => {
+                let is_cheaper = !matches!(known, Evidence::Nothing) && choices.beats(&tree);
+                Ok(if is_cheaper { vec![choices, tree] } else { vec![tree, choices] })
+            }
+            (Ok(only), Err(_)) | (Err(_), Ok(only)) => Ok(vec![only]),
             (
                 Err(Error::TooFewQubits { allowed, least }),
                 Err(Error::TooFewQubits { least: other, .. }),
@@ -65,61 +81,103 @@ impl Choice {
         }
     }
 
-    fn within(
-        model: &Model,
-        options: &Options,
-        known: Evidence,
-        watch: &dyn Watch,
-    ) -> Result<Self> {
+    fn new(model: &Model, options: &Options, known: Evidence, watch: &dyn Watch) -> Result<Self> {
         let encoding = options.encoding;
-        if encoding != Encoding::Tree {
-            let search = synth::search(model, options, watch)?;
-            let part = match known {
-                Evidence::Census(_, census) => census.seen.into(),
-                Evidence::Count(count) => count.clone(),
-                Evidence::Nothing => 1u32.into(),
-            };
-            let share = Share { part, whole: search.layout.search_space() };
-            return Ok(Self { encoding, search, share });
+        if encoding == Encoding::Tree
+            && matches!(known, Evidence::Assumed(Assumption::Solutions(_)))
+        {
+            return Err(count_is_no_weight());
         }
-        let relisted;
-        let solutions = match known {
-            Evidence::Count(_) => return Err(count_is_no_weight()),
-            Evidence::Nothing => None,
-            Evidence::Census(_, census) if census.has_all() => Some(&census.found),
-            Evidence::Census(puzzle, census) if census.seen > listable(puzzle) as u64 => {
-                return Err(too_many_to_weigh(census.seen));
-            }
-            Evidence::Census(puzzle, census) => {
-                relisted = Census::take(puzzle, listable(puzzle), 2 * COUNTING_TIME, watch)?;
-                if !relisted.has_all() {
-                    return Err(too_many_to_weigh(census.seen));
-                }
-                Some(&relisted.found)
-            }
-        };
         let search = synth::search(model, options, watch)?;
-        let paths = Paths::new(&search);
-        let share = match solutions {
-            Some(solutions) => paths.weigh(
-                &[Listing {
-                    variables: model.variable_ids().collect(),
-                    solutions: solutions.clone(),
-                }],
-                watch,
-            )?,
-            None => paths.least_share(),
+        let start = match known {
+            Evidence::Found(count) => match counted_share(&search, encoding, count, watch)? {
+                Some(share) => StartProbability::new(share, Basis::Counted),
+                None => sample_or_bound(&search, encoding, count, watch)?,
+            },
+            Evidence::Assumed(assumption) => assumption.start(&search)?,
+            Evidence::Nothing if encoding == Encoding::Tree => {
+                StartProbability::new(Paths::new(&search).least_share(), Basis::Bound)
+            }
+            Evidence::Nothing => {
+                StartProbability::new(even_share(&search, 1u32.into()), Basis::Bound)
+            }
         };
-        Ok(Self { encoding, search, share })
+        Ok(Self { encoding, schedule: start.schedule(), search, start })
     }
 
-    pub fn schedule(&self) -> Schedule {
-        Schedule::best(&self.share.whole, &self.share.part)
+    fn is_short(&self) -> bool {
+        self.schedule.as_ref().is_some_and(|it| it.iterations <= MAX_CHOICES_ITERATIONS.into())
     }
 
-    fn total_cx(&self) -> BigUint {
-        circuit::resources::of_circuit(&self.search.circuit(&self.schedule())).cx
+    /// Whether the whole search takes fewer CX. One without a schedule takes too many to count.
+    fn beats(&self, other: &Self) -> bool {
+        let total_cx = |Self { search, schedule, .. }: &Self| {
+            Some(circuit::resources::of_circuit(&search.circuit(schedule.as_ref()?)).cx)
+        };
+        total_cx(self).is_some_and(|own| total_cx(other).is_none_or(|other| own < other))
     }
+}
+
+impl Assumption<'_> {
+    pub fn start(self, search: &Search) -> Result<StartProbability> {
+        let share = match self {
+            Self::Solutions(count) => even_share(search, count.clone()),
+            Self::Probability(probability) => Share::of_float(probability),
+        };
+        if let Share { part, whole } = &share
+            && part > whole
+        {
+            let message = message!(option("solutions"), " is more than the {whole} candidates");
+            return Err(Error::usage(message));
+        }
+        Ok(StartProbability::new(share, Basis::Assumed))
+    }
+}
+
+/// The solutions' exact share of the starting state, if the count has all that this takes.
+pub(super) fn counted_share(
+    search: &Search,
+    encoding: Encoding,
+    count: &SolutionCount,
+    watch: &dyn Watch,
+) -> Result<Option<Share>> {
+    let is_known =
+        if encoding == Encoding::Tree { count.is_listed() } else { count.exact().is_some() };
+    is_known.then(|| found_share(search, encoding, count, watch)).transpose()
+}
+
+/// The share of the solutions that were found.
+fn found_share(
+    search: &Search,
+    encoding: Encoding,
+    count: &SolutionCount,
+    watch: &dyn Watch,
+) -> Result<Share> {
+    match encoding {
+        Encoding::Tree => Paths::new(search).weigh(&count.listings, watch),
+        _ => Ok(even_share(search, count.seen())),
+    }
+}
+
+fn even_share(search: &Search, solutions: BigUint) -> Share {
+    Share { part: solutions, whole: search.layout.search_space() }
+}
+
+fn sample_or_bound(
+    search: &Search,
+    encoding: Encoding,
+    count: &SolutionCount,
+    watch: &dyn Watch,
+) -> Result<StartProbability> {
+    let found = found_share(search, encoding, count, watch)?;
+    // Random runs will not meet what the native solver could not find.
+    let sample = match found.part == BigUint::ZERO {
+        true => None,
+        false => Paths::new(search).sample(SAMPLING_BUDGET, 0, watch)?,
+    };
+    // The solutions that were found may show that the runs missed a heavy branch.
+    let sample = sample.filter(|sample| found.probability() <= sample.interval[1]);
+    Ok(sample.map_or_else(|| StartProbability::new(found, Basis::Bound), StartProbability::from))
 }
 
 fn count_is_no_weight() -> Error {
@@ -127,16 +185,8 @@ fn count_is_no_weight() -> Error {
         "the leaves of a tree differ in weight, so ",
         option("solutions"),
         " cannot set its iterations; leave it out, or give ",
+        option("start_probability"),
+        " or ",
         option("iterations")
-    ))
-}
-
-fn too_many_to_weigh(count: u64) -> Error {
-    Error::limit(message!(
-        "the tree's {count} solutions are too many to weigh, which sets the number of iterations; \
-         give ",
-        option("iterations"),
-        ", or use ",
-        option("encoding").is("choices")
     ))
 }

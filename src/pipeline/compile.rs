@@ -1,87 +1,22 @@
 //! A puzzle to a circuit, and the circuit to a file.
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::{ArgAction, Args};
 use num_bigint::BigUint;
 
-use super::MAX_ITERATION_BITS;
-use super::census::{COUNTING_TIME, Census};
-use super::choice::{Choice, Evidence};
+use super::choice::{Assumption, Choice, Evidence};
 use super::header::Header;
+use super::solution_count::{Budget, SolutionCount};
+use super::{CompileOptions, MAX_ITERATION_BITS};
 use crate::circuit::Circuit;
 use crate::grover::{Schedule, Share};
 use crate::layout::Start;
 use crate::message::{message, option};
-use crate::options::whole_number;
+use crate::model::Model;
 use crate::puzzle::Puzzle;
 use crate::qasm::{self, MAX_QUBITS, Style};
-use crate::synth::{self, Encoding, Goal, Level, Synthesis, Toffoli};
+use crate::start_probability::{Basis, StartProbability};
+use crate::synth::{self, Encoding, Goal, Level, Synthesis};
 use crate::verify::Part;
 use crate::{Error, Result, Source, Watch};
-
-/// A tree is weighed by its solutions, so a count keeps this many in case they are all.
-const KEPT_SOLUTIONS: usize = 256;
-
-/// Which circuit to build. The default is the smallest search that succeeds with probability
-/// 0.999 or more.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Args)]
-#[command(next_help_heading = "Circuit options")]
-pub struct CompileOptions {
-    /// What the search qubits stand for.
-    #[arg(long, value_enum, default_value_t)]
-    pub encoding: Encoding,
-    /// Whether to follow the textbook, or to optimise.
-    #[arg(short = 'O', value_enum, default_value_t)]
-    pub level: Level,
-    /// How an AND is written. By default, relative when optimising and exact otherwise.
-    #[arg(long)]
-    pub toffoli: Option<Toffoli>,
-    /// Trade gates for width until the circuit has at most Q qubits.
-    #[arg(long, value_name = "Q")]
-    pub max_qubits: Option<usize>,
-    /// Plain Grover for K iterations. By default, enough to succeed with probability 0.999.
-    #[arg(long, value_name = "K", value_parser = whole_number)]
-    pub iterations: Option<BigUint>,
-    /// Schedule the search for M solutions. By default, the native solver counts them.
-    #[arg(long, value_name = "M", value_parser = whole_number)]
-    pub solutions: Option<BigUint>,
-    /// Build one unmeasured call of the oracle, in place of a search. It has no schedule.
-    #[arg(long = "part", value_name = "PART", action = ArgAction::Set, default_value = "search")]
-    #[arg(value_parser = PossibleValuesParser::new(["search", "oracle"]).map(|it| it == "oracle"))]
-    #[arg(help = "The whole search, or one unmeasured oracle call for other algorithms")]
-    pub oracle_only: bool,
-    /// Another number may give another circuit of about the same size, which suits a device better.
-    #[arg(long, hide = true, default_value_t)]
-    pub variant: u32,
-}
-
-impl CompileOptions {
-    fn lowering(&self) -> synth::Options {
-        let &Self { encoding, level, toffoli, max_qubits, variant, .. } = self;
-        // Left to itself, a large textbook circuit would be wider than a file may be.
-        let max_qubits = Some(max_qubits.unwrap_or(usize::MAX).min(MAX_QUBITS));
-        synth::Options { encoding, level, toffoli, max_qubits, variant }
-    }
-
-    /// What to build, unless that depends on a count.
-    pub(super) fn goal(&self) -> Result<Option<Goal>> {
-        match (&self.iterations, &self.solutions) {
-            _ if self.oracle_only => Ok(Some(Goal::Oracle)),
-            (None, None) => Ok(None),
-            (_, Some(count)) if *count == BigUint::ZERO => Err(Error::usage(message!(
-                "a search needs something to find; give ",
-                option("solutions"),
-                " 1 or more"
-            ))),
-            (Some(count), _) if count.bits() > MAX_ITERATION_BITS => Err(Error::limit(message!(
-                option("iterations"),
-                " must be below 2^{MAX_ITERATION_BITS}"
-            ))),
-            (Some(count), _) => Ok(Some(Goal::Iterations(count.clone()))),
-            (None, Some(count)) => Ok(Some(Goal::Solutions(count.clone()))),
-        }
-    }
-}
 
 /// A circuit for a puzzle.
 #[derive(Clone, Debug)]
@@ -92,98 +27,103 @@ pub struct Compiled {
     pub(super) encoding: Encoding,
     /// A textbook file names each check in a comment.
     level: Level,
-    /// The solutions' share of the starting state, as weighed or as the options have it.
-    pub(super) share: Option<Share>,
+    /// `None` if the options set the iterations, and assume nothing.
+    pub(super) start: Option<StartProbability>,
     /// As counted, or as given in the options.
     pub(super) solution_count: Option<BigUint>,
+    /// By the native solver, if the schedule needed that.
+    pub(super) solutions_seen: BigUint,
+    /// Whether the start probability gave no schedule. The circuit then has one iteration, and
+    /// serves only to estimate that.
+    pub(super) lacks_schedule: bool,
 }
 
-/// Builds the Grover search for a puzzle. The same puzzle and options give the same circuit.
+/// Builds the Grover search for a puzzle. The same puzzle and options give the same circuit, on
+/// every machine.
 ///
 /// The solutions are weighed to set the number of iterations, and play no other part.
 ///
 /// # Errors
-/// [`Error::NoSolution`] if the count is zero, and [`Error::Limit`] if it takes over a few seconds
-/// or the circuit does not fit `max_qubits`.
+/// [`Error::NoSolution`] if there is none, and [`Error::Limit`] if none is found in a few seconds'
+/// work or the circuit does not fit `max_qubits`.
 pub fn compile(puzzle: &Puzzle, options: &CompileOptions, watch: &dyn Watch) -> Result<Compiled> {
-    let census = match options.goal()? {
-        Some(_) => None,
-        None => Some(
-            Census::take(puzzle, KEPT_SOLUTIONS, COUNTING_TIME, watch)?
-                .refuse_if_unsolvable(puzzle, watch)?,
-        ),
-    };
-    Compiled::build(puzzle, options, census.as_ref(), watch)
+    let compiled = Compiled::best(puzzle, options, watch)?;
+    compiled.require_schedule()?;
+    Ok(compiled)
 }
 
 impl Compiled {
-    /// A census that the options make needless leaves no trace in the file.
-    pub(super) fn build(
+    /// As [`compile`], but the search may lack a schedule.
+    pub(super) fn best(
         puzzle: &Puzzle,
         options: &CompileOptions,
-        census: Option<&Census>,
         watch: &dyn Watch,
     ) -> Result<Self> {
-        let (model, lowering, goal) = (puzzle.model(), options.lowering(), options.goal()?);
-        let choose = |known| {
-            let choice = Choice::make(&model, &lowering, known, watch).map_err(beyond_a_file)?;
-            let schedule = choice.schedule();
-            let Choice { encoding, search, share } = choice;
-            Ok::<_, Error>((encoding, Synthesis::new(search, Some(schedule)), Some(share)))
-        };
-        let mut solution_count = options.solutions.clone();
-        let (encoding, synthesis, mut share) = match (&goal, census.filter(|it| it.is_complete)) {
-            (None, None) => return Err(uncounted(options.encoding)),
-            (None, Some(census)) => {
-                solution_count = Some(census.seen.into());
-                choose(Evidence::Census(puzzle, census))?
-            }
-            (Some(Goal::Solutions(count)), _) => choose(Evidence::Count(count))?,
-            (Some(goal), _) => {
-                // An oracle alone has no preparation to be a tree.
-                let is_tree = options.encoding == Encoding::Tree && !options.oracle_only;
-                let encoding =
-                    if is_tree { Encoding::Tree } else { options.encoding.unconditioned() };
-                let synthesis = synth::synthesize(&model, &lowering, goal, watch);
-                (encoding, synthesis.map_err(beyond_a_file)?, None)
-            }
-        };
-        if let Some(count) = options.solutions.clone().filter(|_| encoding != Encoding::Tree) {
-            let space = synthesis.layout.search_space();
-            if count > space {
-                return Err(Error::usage(message!(
-                    option("solutions"),
-                    " is more than the {space} candidates"
-                )));
-            }
-            share = Some(Share { part: count, whole: space });
-        }
-        let mut compiled =
-            Self { share, solution_count, ..Self::new(puzzle, options.level, encoding, synthesis) };
-        // The file claims only what was established, so never what follows from a guess.
-        compiled.header.success_probability =
-            compiled.success_probability().filter(|_| goal.is_none());
-        Ok(compiled)
+        refuse_too_many_variables(&puzzle.model())?;
+        let count = || SolutionCount::of_solvable(puzzle, Budget::SCHEDULE, watch);
+        let count = options.needs_solutions()?.then(count).transpose()?;
+        Ok(Self::ranked(puzzle, options, count.as_ref(), watch)?.swap_remove(0))
     }
 
-    /// A search of no iterations that owes nothing to the native solver, and the least share of its
-    /// starting state that a solution could have.
-    pub(super) fn unscheduled(
+    /// The circuit in each encoding that was built, with the best first. A count that the options
+    /// make needless leaves no trace. With no count and no such option, each is scheduled for the
+    /// least share that a solution could have.
+    pub(super) fn ranked(
         puzzle: &Puzzle,
         options: &CompileOptions,
+        count: Option<&SolutionCount>,
         watch: &dyn Watch,
-    ) -> Result<(Self, Share)> {
-        let choice = Choice::make(&puzzle.model(), &options.lowering(), Evidence::Nothing, watch);
-        let Choice { encoding, search, share } = choice.map_err(beyond_a_file)?;
-        Ok((
-            Self::new(
-                puzzle,
-                options.level,
-                encoding,
-                Synthesis::new(search, Some(Schedule::plain(0u32))),
-            ),
-            share,
-        ))
+    ) -> Result<Vec<Self>> {
+        let model = puzzle.model();
+        refuse_too_many_variables(&model)?;
+        if let Some(goal) = options.goal()? {
+            return Ok(vec![Self::for_goal(puzzle, options, &goal, watch)?]);
+        }
+        let (known, solution_count) = match (options.assumption()?, count) {
+            (Some(assumption), _) => (Evidence::Assumed(assumption), options.solutions.clone()),
+            (None, Some(count)) => (Evidence::Found(count), count.exact()),
+            (None, None) => (Evidence::Nothing, None),
+        };
+        let solutions_seen = match known {
+            Evidence::Found(count) => count.seen(),
+            Evidence::Assumed(_) | Evidence::Nothing => BigUint::ZERO,
+        };
+        let compiled = |Choice { encoding, search, start, schedule }| {
+            let (lacks_schedule, is_counted) = (schedule.is_none(), start.basis == Basis::Counted);
+            let synthesis = Synthesis::new(search, schedule.or(Some(Schedule::plain(1u32))));
+            let mut compiled = Self {
+                start: Some(start),
+                solution_count: solution_count.clone(),
+                solutions_seen: solutions_seen.clone(),
+                lacks_schedule,
+                ..Self::new(puzzle, options.level, encoding, synthesis)
+            };
+            // The file claims only what was established, and what `verify` can check.
+            compiled.header.success_probability =
+                compiled.success_probability().filter(|_| is_counted);
+            compiled
+        };
+        let choices = Choice::ranked(&model, &options.lowering(), known, watch);
+        Ok(choices.map_err(beyond_a_file)?.into_iter().map(compiled).collect())
+    }
+
+    fn for_goal(
+        puzzle: &Puzzle,
+        options: &CompileOptions,
+        goal: &Goal,
+        watch: &dyn Watch,
+    ) -> Result<Self> {
+        // An oracle alone has no preparation to be a tree.
+        let is_tree = options.encoding == Encoding::Tree && !options.oracle_only;
+        let encoding = if is_tree { Encoding::Tree } else { options.encoding.unconditioned() };
+        let synthesis = synth::synthesize(&puzzle.model(), &options.lowering(), goal, watch);
+        let synthesis = synthesis.map_err(beyond_a_file)?;
+        let start = match options.assumption()? {
+            Some(Assumption::Solutions(_)) if is_tree => None,
+            assumption => assumption.map(|it| it.start(&synthesis.search)).transpose()?,
+        };
+        let solution_count = options.solutions.clone();
+        Ok(Self { start, solution_count, ..Self::new(puzzle, options.level, encoding, synthesis) })
     }
 
     fn new(puzzle: &Puzzle, level: Level, encoding: Encoding, synthesis: Synthesis) -> Self {
@@ -195,19 +135,60 @@ impl Compiled {
             puzzle: puzzle.clone(),
             layout: synthesis.layout.clone(),
         };
-        Self { header, synthesis, encoding, level, share: None, solution_count: None }
+        Self {
+            header,
+            synthesis,
+            encoding,
+            level,
+            start: None,
+            solution_count: None,
+            solutions_seen: BigUint::ZERO,
+            lacks_schedule: false,
+        }
     }
 
-    /// Changes the schedule of a search that claims no probability.
+    fn require_schedule(&self) -> Result<()> {
+        if !self.lacks_schedule {
+            return Ok(());
+        }
+        if self.start().is_some_and(|start| start.share.part > BigUint::ZERO) {
+            return Err(Error::limit(message!(
+                "the search would take over 2^{MAX_ITERATION_BITS} iterations, which is more than \
+                 a file may have; give ",
+                option("iterations")
+            )));
+        }
+        Err(Error::limit(message!(
+            "no solution was found in a few seconds' work, so nothing sets the number of \
+             iterations; give ",
+            option("iterations"),
+            ", ",
+            option("start_probability"),
+            " or ",
+            option("solutions"),
+            ". Solving the puzzle searches for longer"
+        )))
+    }
+
+    /// Gives a search a schedule that owes nothing to its start probability.
     pub(super) fn reschedule(&mut self, schedule: Schedule) {
+        (self.start, self.lacks_schedule, self.header.success_probability) = (None, false, None);
         self.header.iterations = Some(schedule.iterations.clone());
         self.synthesis.circuit = self.synthesis.search.circuit(&schedule);
         self.synthesis.schedule = Some(schedule);
     }
 
+    /// What follows from the start probability. Nothing does from a bound, since a search that runs
+    /// too long turns away from the solutions again.
     pub(super) fn success_probability(&self) -> Option<f64> {
+        let start =
+            self.start.as_ref().filter(|it| it.basis != Basis::Bound && !self.lacks_schedule);
+        self.success_from(&start?.share)
+    }
+
+    pub(super) fn success_from(&self, share: &Share) -> Option<f64> {
         let preparation = self.synthesis.search.preparation.iter().map(|(gate, _)| gate);
-        self.schedule()?.success_as_written(self.share.as_ref()?, preparation)
+        self.schedule()?.success_as_written(share, preparation)
     }
 
     /// The OpenQASM 2 file, which starts with all that [`decode`](crate::decode) and
@@ -225,6 +206,12 @@ impl Compiled {
         Ok(Source::new("the circuit", text))
     }
 
+    /// The circuit as any other program would get it: written, and read back.
+    pub(super) fn read_back(&self, watch: &dyn Watch) -> Result<Circuit> {
+        self.require_schedule()?;
+        qasm::read(&self.qasm(Style::Blocks)?, None, watch)
+    }
+
     pub(crate) fn puzzle(&self) -> &Puzzle {
         &self.header.puzzle
     }
@@ -237,13 +224,26 @@ impl Compiled {
         &self.synthesis.search
     }
 
-    pub(crate) fn share(&self) -> Option<&Share> {
-        self.share.as_ref()
+    pub(crate) fn start(&self) -> Option<&StartProbability> {
+        self.start.as_ref()
     }
 
     pub(crate) fn schedule(&self) -> Option<&Schedule> {
         self.synthesis.schedule.as_ref()
     }
+}
+
+/// Nearly every variable takes a qubit, and it would take long to find the few that do not.
+fn refuse_too_many_variables(model: &Model) -> Result<()> {
+    let count = model.variables().iter().filter(|variable| variable.size > 1).count();
+    if count <= MAX_QUBITS {
+        return Ok(());
+    }
+    Err(Error::limit(message!(
+        "the problem has {count} variables, and a circuit may have only {MAX_QUBITS}, as it may \
+         qubits; solve with ",
+        option("backend").is("native")
+    )))
 }
 
 fn beyond_a_file(error: Error) -> Error {
@@ -253,26 +253,6 @@ fn beyond_a_file(error: Error) -> Error {
     Error::limit(message!(
         "the circuit needs more than the {MAX_QUBITS} qubits that a file may have; \
              split the largest cage, or solve with ",
-        option("backend").is("native")
-    ))
-}
-
-fn uncounted(encoding: Encoding) -> Error {
-    let seconds = COUNTING_TIME.as_secs();
-    // A tree has no use for a bare count.
-    let advice = match encoding {
-        Encoding::Tree => message!("give ", option("iterations")),
-        _ => {
-            message!("give their number with ", option("solutions"), ", or ", option("iterations"))
-        }
-    };
-    Error::limit(message!(
-        "counting the solutions, which sets the number of iterations, did not finish in \
-         {seconds} s; ",
-        advice,
-        ", or solve with ",
-        option("blind"),
-        " or ",
         option("backend").is("native")
     ))
 }

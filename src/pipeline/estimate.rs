@@ -5,12 +5,14 @@ use num_traits::ToPrimitive;
 use serde::ser::{Serialize, SerializeMap, Serializer};
 use serde_json::{Value, json};
 
-use super::Compiled;
+use super::{CompileOptions, Compiled};
 use crate::circuit::BlockId;
 use crate::circuit::resources::{self, Cost};
-use crate::grover::Share;
 use crate::options::name_of;
+use crate::puzzle::Puzzle;
+use crate::start_probability::Basis;
 use crate::synth::{Encoding, Stage};
+use crate::{Result, Watch};
 
 /// What a circuit costs, once it is expanded to CX and one-qubit gates. It serialises as the JSON
 /// of `qcage estimate`.
@@ -25,21 +27,30 @@ pub struct Estimate {
     pub search_qubits: usize,
     /// The number of candidates.
     pub search_space: BigUint,
-    /// `None` if the options made a count needless, and gave none.
+    /// As counted, or as assumed in the options.
     pub solution_count: Option<BigUint>,
+    /// The native solver saw so many, if it was asked.
+    pub solutions_seen: BigUint,
     /// The chance that the preparation alone measures a solution. `None` where that is not known.
     pub start_probability: Option<f64>,
-    /// `None` for an oracle alone.
+    /// What the start probability rests on, and with it the iterations and the success.
+    pub start_probability_basis: Option<Basis>,
+    /// If it was sampled: the least and the most that it is, with 99.9% confidence.
+    pub start_probability_interval: Option<[f64; 2]>,
+    /// `None` for an oracle alone, and for a search that is not [scheduled](Self::has_total).
     pub iterations: Option<BigUint>,
-    /// On a machine without noise. `None` without a schedule or a number of solutions.
+    /// On a machine without noise, if the start probability is right. `None` without that, or if it
+    /// is only a bound.
     pub success_probability: Option<f64>,
+    /// The least success over the interval of a sampled start probability.
+    pub least_success_probability: Option<f64>,
     /// Each stage once, with the gates that undo it.
     pub stages: Vec<(&'static str, Cost)>,
     /// One call of the oracle.
     pub oracle: Cost,
     /// The oracle and the diffuser. `None` for an oracle alone.
     pub iteration: Option<Cost>,
-    /// The whole file.
+    /// The whole file, or without [a total](Self::has_total) the preparation and one iteration.
     pub total: Cost,
     /// The error that the whole file's rotations may add up to, once they are spelt in T gates.
     pub precision: f64,
@@ -54,6 +65,12 @@ pub struct RotationCost {
     pub total: BigUint,
 }
 
+/// What the circuit of [`compile`](crate::compile) costs. Where that fails for want of a schedule,
+/// this still gives the cost of an iteration.
+pub fn estimate(puzzle: &Puzzle, options: &CompileOptions, watch: &dyn Watch) -> Result<Estimate> {
+    Ok(Compiled::best(puzzle, options, watch)?.estimate())
+}
+
 impl Compiled {
     /// What the circuit costs, and how likely it is to succeed.
     pub fn estimate(&self) -> Estimate {
@@ -64,6 +81,12 @@ impl Compiled {
 impl Estimate {
     /// The default for [`precision`](Self::precision).
     pub const PRECISION: f64 = 1e-3;
+
+    /// Whether the cost of the whole file is known. It is not for a search of which no solution was
+    /// found, or whose iterations are too many to work out.
+    pub fn has_total(&self) -> bool {
+        self.iterations.is_some() || self.iteration.is_none()
+    }
 
     /// The rotations share the precision evenly, and one within ε takes about 3·log₂(1/ε) T gates
     /// (Ross and Selinger, arXiv 1403.2975).
@@ -96,7 +119,8 @@ impl Estimate {
     }
 
     fn of(compiled: &Compiled) -> Self {
-        let Compiled { synthesis, solution_count, .. } = compiled;
+        let Compiled { synthesis, solution_count, lacks_schedule, .. } = compiled;
+        let interval = compiled.start().and_then(|start| start.interval);
         let circuit = &synthesis.circuit;
         let block = |name: &str| {
             let place = circuit.blocks.iter().position(|block| block.name == name)?;
@@ -111,8 +135,14 @@ impl Estimate {
             qubits: circuit.qubit_count(),
             search_qubits: synthesis.layout.width(),
             solution_count: solution_count.clone(),
-            iterations: schedule.map(|schedule| schedule.iterations.clone()),
-            start_probability: compiled.share.as_ref().map(Share::probability),
+            solutions_seen: compiled.solutions_seen.clone(),
+            iterations: schedule.filter(|_| !lacks_schedule).map(|it| it.iterations.clone()),
+            start_probability: compiled.start().and_then(|start| start.probability()),
+            start_probability_basis: compiled.start().map(|start| start.basis),
+            start_probability_interval: interval,
+            least_success_probability: schedule
+                .zip(interval)
+                .map(|(it, ends)| it.least_success(ends)),
             success_probability: compiled.success_probability(),
             search_space,
             stages: synthesis.search.stages(schedule).iter().map(stage).collect(),
@@ -149,25 +179,30 @@ impl Serialize for Estimate {
             row["stage"] = (*stage).into();
             row
         };
+        let if_known = |figure: Value| self.has_total().then_some(figure);
         let mut map = serializer.serialize_map(None)?;
         map.serialize_entry("encoding", &name_of(&self.encoding))?;
         map.serialize_entry("qubits", &self.qubits)?;
         map.serialize_entry("search_qubits", &self.search_qubits)?;
         map.serialize_entry("search_space", &decimal(&self.search_space))?;
         map.serialize_entry("solution_count", &self.solution_count.as_ref().map(number))?;
+        map.serialize_entry("solutions_seen", &number(&self.solutions_seen))?;
         map.serialize_entry("start_probability", &self.start_probability)?;
+        map.serialize_entry("start_probability_basis", &self.start_probability_basis)?;
+        map.serialize_entry("start_probability_interval", &self.start_probability_interval)?;
         map.serialize_entry("iterations", &self.iterations.as_ref().map(decimal))?;
         map.serialize_entry("success_probability", &self.success_probability)?;
+        map.serialize_entry("least_success_probability", &self.least_success_probability)?;
         map.serialize_entry("oracle", &figures(&self.oracle, number))?;
         map.serialize_entry("iteration", &self.iteration.as_ref().map(|it| figures(it, number)))?;
-        map.serialize_entry("total", &figures(&self.total, decimal))?;
+        map.serialize_entry("total", &if_known(figures(&self.total, decimal)))?;
         map.serialize_entry("stages", &Value::from_iter(self.stages.iter().map(stage)))?;
         let RotationCost { each, total } = self.rotation_cost();
         let rotation_t =
             json!({ "precision": self.precision, "each": each, "total": decimal(&total) });
-        map.serialize_entry("rotation_t", &rotation_t)?;
-        map.serialize_entry("t_total", &decimal(&self.t_total()))?;
-        map.serialize_entry("logical_counts", &self.logical_counts())?;
+        map.serialize_entry("rotation_t", &if_known(rotation_t))?;
+        map.serialize_entry("t_total", &if_known(decimal(&self.t_total())))?;
+        map.serialize_entry("logical_counts", &if_known(self.logical_counts()))?;
         map.end()
     }
 }

@@ -2,10 +2,9 @@
 //! the Python package are thin layers over them.
 
 mod amplitudes;
-mod blind;
-mod census;
 mod choice;
 mod compile;
+mod compile_options;
 mod counts;
 mod decode;
 mod estimate;
@@ -16,20 +15,22 @@ mod header;
 mod proved;
 mod sampling;
 mod simulate;
+mod solution_count;
 mod solve;
 mod verify;
 
 pub(crate) use amplitudes::Amplitudes;
-pub use compile::{CompileOptions, Compiled, compile};
+pub use compile::{Compiled, compile};
+pub use compile_options::CompileOptions;
 pub use counts::Counts;
 pub use decode::{DecodeOptions, Decoded, Outcome, decode, decode_file};
-pub use estimate::{Estimate, RotationCost};
+pub use estimate::{Estimate, RotationCost, estimate};
 pub(crate) use explain::CheckKind;
 pub use explain::{BoardTrial, ExplainedCheck, Explanation, PhaseMatching, explain};
 pub(crate) use sampling::Sampling;
 pub use simulate::{Simulated, simulate};
-pub(crate) use solve::any_solution;
-pub use solve::{Backend, Method, SolveOptions, Solved, solve};
+pub use solve::{Backend, Method, Skipped, SolveOptions, Solved, solve};
+pub(crate) use solve::{any_solution, reasons};
 pub use verify::{Finding, Verification, VerifyOptions, verify, verify_with};
 
 /// A count of iterations is written as gates that nest once for each of its bits, so it has to stay

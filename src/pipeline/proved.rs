@@ -2,12 +2,14 @@
 
 use std::time::Duration;
 
-use num_traits::ToPrimitive;
+use num_bigint::BigUint;
 
 use super::header::Header;
+use super::solution_count::{Budget, SolutionCount};
 use super::verify::Examination;
 use super::{Compiled, Finding, Verification};
 use crate::qasm::{self, Style};
+use crate::start_probability::Basis;
 use crate::{Error, Result, Source, Watch};
 
 /// How long a file waits for its proof.
@@ -21,19 +23,28 @@ impl Compiled {
     /// [`Error::Miscompiled`] if the text is shown to be wrong.
     pub fn verified_qasm(&self, style: Style, watch: &dyn Watch) -> Result<(Source, Verification)> {
         let file = self.qasm(style)?;
-        // A number of solutions that was only given is no count.
-        let counted =
-            self.solution_count.as_ref().filter(|_| self.header.success_probability.is_some());
-        let verification = check(&file, counted.and_then(ToPrimitive::to_u64), watch)?;
+        let count = || match self.start().map(|start| start.basis) {
+            // What was assumed is no count. A real one shows what the search really does.
+            Some(Basis::Assumed) => {
+                Ok(SolutionCount::take(&self.puzzle().model(), Budget::REMARK, watch)?.exact())
+            }
+            Some(_) => Ok(self.solution_count.clone()),
+            None => Ok(None),
+        };
+        let verification = check(&file, count, watch)?;
         Ok((file, verification))
     }
 }
 
-fn check(file: &Source, solution_count: Option<u64>, watch: &dyn Watch) -> Result<Verification> {
+fn check(
+    file: &Source,
+    count: impl FnOnce() -> Result<Option<BigUint>>,
+    watch: &dyn Watch,
+) -> Result<Verification> {
     let header =
         Header::find(file)?.ok_or_else(|| Error::Miscompiled("it has no header".into()))?;
     let circuit = qasm::read(file, None, watch)?;
-    match Examination::new(&header, PROOF_TIME).run(&circuit, || Ok(solution_count), watch)? {
+    match Examination::new(&header, PROOF_TIME).run(&circuit, count, watch)? {
         Finding::Wrong { reason, .. } => Err(Error::Miscompiled(reason)),
         finding => Ok(Verification { puzzle: header.puzzle, finding }),
     }

@@ -5,12 +5,13 @@ use std::time::Duration;
 
 use clap::Args;
 use num_bigint::BigUint;
+use num_traits::ToPrimitive;
 use serde::{Serialize, Serializer};
 use serde_json::json;
 
-use super::census::{COUNTING_TIME, Census, OPTIONAL_COUNTING_TIME};
 use super::decode::key;
 use super::header::Header;
+use super::solution_count::{Budget, SolutionCount};
 use crate::circuit::Circuit;
 use crate::grover::{Share, Success};
 use crate::message::{message, option};
@@ -53,7 +54,7 @@ pub enum Finding {
         method: String,
         /// As many as the gates really make. `None` for an oracle alone.
         iterations: Option<BigUint>,
-        /// `None` if the native solver could not count them in time.
+        /// `None` if the native solver could not count them quickly, and past 64 bits.
         solution_count: Option<u64>,
         /// On a machine without noise. `None` without iterations or a count, or if so many
         /// iterations could amplify the rounding of the angles.
@@ -135,9 +136,8 @@ pub fn verify_with(
         ));
         return Ok(Verification { puzzle: header.puzzle, finding });
     }
-    let time =
-        if header.success_probability.is_some() { COUNTING_TIME } else { OPTIONAL_COUNTING_TIME };
-    let count = || Ok(Census::take(&header.puzzle, 0, time, watch)?.count());
+    let budget = if header.success_probability.is_some() { Budget::CLAIM } else { Budget::REMARK };
+    let count = || Ok(SolutionCount::take(&header.puzzle.model(), budget, watch)?.exact());
     let examination =
         Examination { header: &header, has_header, needs_oracle, register, time: PROOF_TIME };
     let finding = examination.run(&circuit, count, watch)?;
@@ -165,7 +165,7 @@ impl<'a> Examination<'a> {
     pub fn run(
         &self,
         circuit: &Circuit,
-        count: impl FnOnce() -> Result<Option<u64>>,
+        count: impl FnOnce() -> Result<Option<BigUint>>,
         watch: &dyn Watch,
     ) -> Result<Finding> {
         let Header { puzzle, layout, part, start, iterations, .. } = self.header;
@@ -181,7 +181,7 @@ impl<'a> Examination<'a> {
         Ok(match prover::verify(circuit, &question, watch)? {
             Verdict::Proved(proof) => {
                 let facts = proof.facts();
-                let count = if facts.solutions.is_some() { facts.solutions } else { count()? };
+                let count = facts.solutions.map_or_else(count, |it| Ok(Some(it.into())))?;
                 self.judge_proof(facts, count)
             }
             Verdict::Consistent(Outcomes { success, solutions }) => {
@@ -212,11 +212,11 @@ impl<'a> Examination<'a> {
     }
 
     /// What a proof of the gates comes to, once the header's claims are held against it.
-    fn judge_proof(&self, facts: &Facts, solution_count: Option<u64>) -> Finding {
+    fn judge_proof(&self, facts: &Facts, count: Option<BigUint>) -> Finding {
+        let solution_count = count.as_ref().and_then(ToPrimitive::to_u64);
         let header = self.header;
-        let uniform =
-            |count: u64| Share { part: count.into(), whole: header.layout.search_space() };
-        let share = facts.share.clone().or(solution_count.map(uniform));
+        let uniform = |part| Share { part, whole: header.layout.search_space() };
+        let share = facts.share.clone().or(count.clone().map(uniform));
         let success = facts.schedule.as_ref().zip(share.as_ref()).and_then(|(schedule, share)| {
             schedule.success_within(share, facts.relative_error, facts.error)
         });
@@ -233,7 +233,7 @@ impl<'a> Examination<'a> {
             return finding;
         }
         if header.success_probability.is_some() && success.is_none() {
-            let cause = match solution_count {
+            let cause = match count {
                 Some(_) => "the rounding of their angles leaves too much open",
                 None => "the solutions could not be counted in time",
             };

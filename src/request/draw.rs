@@ -6,12 +6,15 @@ use clap::Args;
 use num_traits::ToPrimitive;
 
 use super::annotations::annotations;
+use super::figures::counted;
 use super::outcomes;
 use crate::circuit::Angle;
 use crate::diagnostic::printable;
 use crate::message::{message, option};
+use crate::options::name_of;
 use crate::pipeline::{Amplitudes, any_solution};
 use crate::render::svg;
+use crate::start_probability::Basis;
 use crate::{Board, CompileOptions, Compiled, Encoding, Error, Puzzle, Result, Watch, compile};
 
 /// How many iterations' amplitudes are shown by default, and at most.
@@ -84,8 +87,16 @@ pub fn refuse_other_formats(path: &Path) -> Result<()> {
 }
 
 fn success(compiled: &Compiled) -> Result<String> {
-    let is_tree = compiled.estimate().encoding == Encoding::Tree;
-    let (schedule, share) = compiled.schedule().zip(compiled.share()).ok_or_else(|| {
+    let estimate = compiled.estimate();
+    let is_tree = estimate.encoding == Encoding::Tree;
+    let start = compiled.start().filter(|start| start.basis != Basis::Bound);
+    let (schedule, start) = compiled.schedule().zip(start).ok_or_else(|| {
+        if compiled.start().is_some_and(|start| start.basis == Basis::Bound) {
+            return Error::limit(message!(
+                "the plot needs the start probability, of which only a bound was found; give ",
+                option("start_probability")
+            ));
+        }
         if is_tree {
             return Error::usage(message!(
                 "the plot needs the tree weighed; leave out ",
@@ -101,9 +112,18 @@ fn success(compiled: &Compiled) -> Result<String> {
             option("part").is("oracle")
         ))
     })?;
-    Ok(match is_tree {
-        true => svg::tree_success(schedule, share),
-        false => svg::success(schedule, &share.whole, &share.part),
+    let (share, probability) = (&start.share, start.share.probability());
+    let title = match &estimate.solution_count {
+        Some(count) if !is_tree => {
+            let candidates = counted(estimate.search_space, "candidate");
+            format!("{} among {candidates}", counted(count.clone(), "solution"))
+        }
+        _ if is_tree => format!("A tree with a start probability of {probability:.2e}"),
+        _ => format!("A start probability of {probability:.2e}"),
+    };
+    Ok(match start.basis {
+        Basis::Counted => svg::success(schedule, share, &title),
+        basis => svg::success(schedule, share, &format!("{title} ({})", name_of(&basis))),
     })
 }
 

@@ -2,7 +2,7 @@
 
 use clap::Args;
 
-use crate::{CompileOptions, Estimate, Puzzle, Result, Watch, compile};
+use crate::{CompileOptions, Estimate, Puzzle, Result, Watch, estimate};
 
 #[derive(Args)]
 pub struct EstimateRequest {
@@ -15,7 +15,7 @@ pub struct EstimateRequest {
 
 impl EstimateRequest {
     pub fn estimate(&self, puzzle: &Puzzle, watch: &dyn Watch) -> Result<Estimate> {
-        let mut estimate = compile(puzzle, &self.circuit, watch)?.estimate();
+        let mut estimate = estimate(puzzle, &self.circuit, watch)?;
         estimate.precision = self.precision;
         Ok(estimate)
     }

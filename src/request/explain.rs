@@ -6,6 +6,7 @@ use clap::Args;
 use itertools::Itertools;
 
 use super::figures::{counted, probability, table, whole};
+use super::odds;
 use crate::pipeline::CheckKind;
 use crate::{
     BoardTrial, CompileOptions, Encoding, Estimate, ExplainedCheck, Explanation, PhaseMatching,
@@ -44,7 +45,7 @@ pub fn in_words(explanation: &Explanation) -> String {
     parts.push(wrapped(&oracle(estimate, &checked)));
     parts.extend(listing(&checked, trial.is_some(), true));
     parts.extend(iterations(estimate).iter().map(|text| wrapped(text)));
-    parts.extend(phase_matching.as_ref().map(|it| wrapped(&matched_phases(it))));
+    parts.extend(phase_matching.as_ref().map(|it| wrapped(&matched_phases(it, estimate))));
     if let Some(trial) = trial {
         parts.push(render::board(puzzle, Some(&trial.board)));
         parts.push(wrapped(&verdict(trial, checks, estimate)));
@@ -105,27 +106,30 @@ fn iterations(estimate: &Estimate) -> Vec<String> {
          moves amplitude to the marked candidates.",
         whole(&iteration.cx - &estimate.oracle.cx)
     );
-    let odds = match estimate.start_probability.zip(estimate.success_probability) {
-        Some((1.0, _)) => ". The preparation alone always gives a solution".into(),
-        Some((start, end)) => format!(
-            ", which takes the chance of measuring a solution from {} to {}",
-            probability(start),
-            probability(end)
-        ),
-        None => String::new(),
+    let odds = match (odds::start(estimate), odds::success(estimate)) {
+        _ if odds::is_certain(estimate) => ". The preparation alone always gives a solution".into(),
+        (Some(start), Some(end)) => {
+            format!(", which takes the chance of measuring a solution from {start} to {end}")
+        }
+        (Some(start), None) => {
+            format!(". The preparation alone gives a solution with probability {start}")
+        }
+        (None, _) => String::new(),
     };
     let (times, cx) = (counted(count.clone(), "time"), whole(estimate.total.cx.clone()));
     vec![diffuser, format!("In all ({cx} CX). The oracle and the diffuser run {times}{odds}.")]
 }
 
-fn matched_phases(matching: &PhaseMatching) -> String {
+fn matched_phases(matching: &PhaseMatching, estimate: &Estimate) -> String {
+    let premise = odds::premise(estimate).map(|it| format!(" All that holds only {it}."));
     format!(
         "The phases are matched (Long's method): the oracle and the diffuser turn by {:.4}π, so \
          that the last iteration ends on the solutions. Plain Grover turns by π, and peaks at {} \
-         after {}. A search whose iterations you set is plain Grover.",
+         after {}.{} A search whose iterations you set is plain Grover.",
         matching.phase / PI,
         probability(matching.plain_probability),
         counted(matching.plain_iterations, "iteration"),
+        premise.unwrap_or_default(),
     )
 }
 

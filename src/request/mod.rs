@@ -8,6 +8,7 @@ mod estimate;
 mod explain;
 pub mod figures;
 mod generate;
+pub mod odds;
 pub mod outcomes;
 mod simulate;
 mod solve;

@@ -55,6 +55,9 @@ pub struct Options {
     pub threads: Option<NonZeroUsize>,
     /// In bytes.
     pub max_memory: usize,
+    /// A run is given up once it has done about this much of one core's work, by the measure of a
+    /// [`Forecast`]. With none, only the simulator's own limit holds.
+    pub max_work: Option<Duration>,
     pub simd: Level,
 }
 
@@ -68,6 +71,7 @@ impl Default for Options {
             seed: 0,
             threads: None,
             max_memory: usize::try_from(4_u64 << 30).unwrap_or(usize::MAX / 2),
+            max_work: None,
             simd: Level::new(),
         }
     }
@@ -210,6 +214,12 @@ impl<'a> Job<'a> {
     }
 
     fn run_gates(&self) -> Result<Outcome> {
+        if let Some(seconds) = self.options.max_work.map(|work| work.as_secs_f64()) {
+            let readout = gates::attempt(self, seconds);
+            self.watch.checkpoint()?;
+            let overrun = || format!("it did not finish within {seconds} s of work and its memory");
+            return Ok(readout.ok_or_else(|| Error::limit(overrun()))?.finish(Method::Gates));
+        }
         let readout = gates::run(self).map_err(|error| match error {
             Error::Limit(cause) => {
                 Error::limit(message!(cause, "\n", gates::aer_method(self.circuit)))

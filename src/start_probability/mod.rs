@@ -46,6 +46,11 @@ impl StartProbability {
         Self { share, basis, interval: None }
     }
 
+    /// `None` if it is too small for a float, or zero.
+    pub fn probability(&self) -> Option<f64> {
+        Some(self.share.probability()).filter(|&probability| probability > 0.0)
+    }
+
     /// The best one for this share, unless that is zero or too small to work with.
     pub fn schedule(&self) -> Option<Schedule> {
         let Share { part, whole } = &self.share;

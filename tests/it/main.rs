@@ -9,6 +9,7 @@ mod qasm;
 mod released;
 mod render;
 mod sim;
+mod start_probability;
 mod syntax;
 mod synth;
 mod verify;

@@ -15,7 +15,7 @@ pub use amplitudes::amplitudes;
 pub use circuit::{annotated_circuit, circuit};
 pub use histogram::histogram;
 pub use schematic::{Annotations, Band};
-pub use success::{success, tree_success};
+pub use success::success;
 
 use crate::puzzle::{Board, Puzzle};
 

@@ -26,18 +26,8 @@ const MAX_TICKS: u32 = 7;
 const MIN_ITERATIONS: u32 = 6;
 
 /// The ideal curve for the schedule's phase, with the schedule's own count marked on it.
-pub fn success(schedule: &Schedule, space: &BigUint, solutions: &BigUint) -> String {
-    let title = format!("{} among {}", counted(solutions, "solution"), counted(space, "candidate"));
-    plot(schedule, space, solutions, &title)
-}
-
-/// As [`success`], where the solutions have this share of a tree's weight.
-pub fn tree_success(schedule: &Schedule, share: &Share) -> String {
-    let title = format!("A tree with a start probability of {:.2e}", share.probability());
-    plot(schedule, &share.whole, &share.part, &title)
-}
-
-fn plot(schedule: &Schedule, space: &BigUint, solutions: &BigUint, title: &str) -> String {
+pub fn success(schedule: &Schedule, share: &Share, title: &str) -> String {
+    let Share { part: solutions, whole: space } = share;
     let axis = Axis::showing(&schedule.iterations, &Schedule::best(space, solutions).iterations);
     let point = |step: &BigUint| {
         let then = Schedule { iterations: &axis.start + step, phase: schedule.phase };

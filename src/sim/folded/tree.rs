@@ -34,6 +34,8 @@ pub struct Leaves {
     oracle: Stretch,
     /// Roughly how many there are.
     count: f64,
+    /// The most that a pass over them may take one core.
+    max_seconds: f64,
 }
 
 /// The outcomes of the search.
@@ -67,10 +69,11 @@ struct Findings {
 
 impl Leaves {
     pub fn new(tree: Tree, oracle: Stretch, job: &Job) -> Result<Self, Interference> {
-        let enough = limits::MAX_SECONDS / tree.seconds_per_leaf();
+        let max_seconds = job.options.max_work.map_or(limits::MAX_SECONDS, |it| it.as_secs_f64());
+        let enough = max_seconds / tree.seconds_per_leaf();
         let count = tree.estimate_leaves(enough, job.options.simd);
         tree.check_paths()?;
-        Ok(Self { tree, oracle, count })
+        Ok(Self { tree, oracle, count, max_seconds })
     }
 
     /// Roughly the seconds that one core takes.
@@ -87,7 +90,7 @@ impl Leaves {
     }
 
     fn check_count(&self, count: f64) -> Result<()> {
-        let most = limits::MAX_SECONDS / self.seconds_per_leaf();
+        let most = self.max_seconds / self.seconds_per_leaf();
         if count <= most {
             return Ok(());
         }

@@ -74,11 +74,71 @@ fn a_puzzle_without_a_solution_compiles_only_without_a_count() {
 }
 
 #[test]
-fn a_count_that_does_not_finish_names_the_way_forward() {
-    run("compile -", empty_grid(9)).refuses(3, "--solutions");
+fn a_figure_that_rests_on_an_assumption_says_so() {
+    let four_solutions = "problem\nvar a b in 0..3\na + b == 3";
+    let premises = [
+        ("--solutions 1", "1.0000 if there is 1 solution"),
+        ("--start-probability 0.0625", "1.0000 if the start probability is 0.0625"),
+    ];
+    for (flag, premise) in premises {
+        let run = |command| run(&format!("{command} - --encoding cells {flag}"), four_solutions);
+        let compiled = run("compile").exits(0);
+        assert!(compiled.stderr.contains(premise), "{compiled:?}");
+        assert!(compiled.stderr.contains("the success probability is 0.0718"), "{compiled:?}");
+        assert!(!compiled.stdout.contains("probability"));
+        assert!(run("estimate").text().contains(premise));
+        assert!(run("explain").text().split_whitespace().join(" ").contains(premise));
+        assert!(run("draw --success").text().contains("(assumed)"));
+        assert!(run("estimate --csv").text().contains(",assumed,"));
+        assert_eq!(run("estimate --json").json()["start_probability_basis"], "assumed");
+        let solved = run("solve --json --seed 1").json();
+        assert_eq!(solved["start_probability_basis"], "assumed");
+        assert_near(&solved["success_probability"], 0.0718);
+    }
+    assert!(!run("estimate - --start-probability 1", BOXES).text().contains("No search"));
     let squares = "5524751496156892842531225600";
     let estimate = report(&format!("estimate - --solutions {squares}"), &empty_grid(9));
     assert_eq!(estimate["solution_count"], json!(squares));
+}
+
+#[test]
+fn the_counts_of_independent_parts_multiply() {
+    let formula = "p cnf 100 3\n1 2 0\n3 -4 0\n-4 5 0\n";
+    let estimate = report("estimate -", formula);
+    assert_eq!(estimate["start_probability_basis"], "counted");
+    assert_eq!(estimate["solution_count"], (qcage::BigUint::from(15_u8) << 95_u8).to_string());
+    assert_near(&estimate["start_probability"], 15.0 / 32.0);
+    let file = run("compile -", formula).text();
+    assert!(file.contains("success probability"));
+    assert_eq!(report("verify -", &file)["verdict"], "proved");
+    run("compile -", "p cnf 100 3\n1 2 0\n3 0\n-3 0\n").refuses(1, "no solution");
+}
+
+#[test]
+fn solutions_that_are_too_many_to_count_are_sampled() {
+    let edges = (1..=50).map(|vertex| format!("e {vertex} {}\n", vertex % 50 + 1));
+    let cycle = format!("p edge 50 50\n{}", edges.collect::<String>());
+    let estimate = report("estimate - --colors 5 --encoding choices", &cycle);
+    assert_eq!(estimate["start_probability_basis"], "sampled");
+    assert!(estimate["least_success_probability"].as_f64() >= Some(0.99));
+    // The chromatic polynomial of a cycle.
+    let space: f64 = estimate["search_space"].as_str().unwrap().parse().unwrap();
+    let exact = Some((4_f64.powi(50) + 4.0) / space);
+    let interval = &estimate["start_probability_interval"];
+    assert!(interval[0].as_f64() < exact && exact < interval[1].as_f64(), "{estimate}");
+
+    let compiled = run("compile - --colors 3 --no-verify", &cycle).exits(0);
+    assert!(compiled.stderr.contains("probability about"), "{}", compiled.stderr);
+    assert!(!compiled.stdout.contains("probability"));
+}
+
+#[test]
+fn a_bound_has_no_success_probability() {
+    let estimate = report("estimate - --encoding choices", &empty_grid(7));
+    assert_eq!(estimate["start_probability_basis"], "bound");
+    assert!(estimate["success_probability"].is_null() && estimate["solution_count"].is_null());
+    let latin_squares = 61_479_419_904_000.0 / 7_f64.powi(49);
+    assert!((1e-45..latin_squares).contains(&estimate["start_probability"].as_f64().unwrap()));
 }
 
 #[test]
@@ -94,6 +154,10 @@ fn impossible_requests_are_refused() {
     compile("9x9.puzzle --encoding choices --flat").refuses(3, "--iterations");
     compile("4x4.puzzle --max-qubits 3").refuses(3, "qubits");
     compile("2x2.puzzle --solutions 0").refuses(2, "--solutions");
+    for flags in ["0", "1.5", "nan", "0.5 --solutions 1"] {
+        compile(&format!("2x2.puzzle --start-probability {flags}"))
+            .refuses(2, "--start-probability");
+    }
     compile("2x2.puzzle --solutions 3").refuses(2, "2 candidates");
     compile(&format!("2x2.puzzle --iterations {}", "9".repeat(1300))).refuses(3, "2^4000");
     compile("iq-digits-001.puzzle --encoding cells").refuses(2, "--encoding choices");

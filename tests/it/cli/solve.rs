@@ -51,6 +51,38 @@ fn a_simulation_out_of_reach_names_the_native_solver() {
 }
 
 #[test]
+fn a_method_that_fails_gives_way_to_the_next() {
+    let solved = report("solve examples/3x3.puzzle --encoding cells --max-memory 1", "");
+    assert_eq!(solved["method"], "proof");
+    let skipped = solved["skipped"].as_array().unwrap().iter().map(|it| it["method"].clone());
+    assert_eq!(skipped.collect_vec(), ["gates", "folded"]);
+}
+
+#[test]
+fn a_board_that_no_circuit_gave_is_called_native() {
+    // One solution among 2^9000 candidates takes more iterations than a file may have.
+    let units = (1..=9000).map(|variable| format!("{variable} 0\n")).collect::<String>();
+    let formula = format!("p cnf 9000 9000\n{units}");
+    let solved = report("solve - --encoding cells", &formula);
+    assert_eq!((&solved["backend"], &solved["method"]), (&json!("native"), &json!(null)));
+    assert_eq!(solved["skipped"].as_array().unwrap().len(), 3);
+    assert!(solved["success_probability"].is_null() && solved["solution_count"] == 1);
+    run("solve - --encoding cells --backend quantum", &formula).refuses(3, "--backend native");
+}
+
+#[test]
+fn a_problem_with_a_great_many_solutions_gets_a_board() {
+    let solved = report("solve -", "p cnf 40 1\n1 2 0\n");
+    assert_eq!(
+        (&solved["backend"], &solved["solution_count"]),
+        (&json!("quantum"), &json!(3_u64 << 38))
+    );
+    let solved = report("solve -", "sudoku 6");
+    assert!(solved["solution_count"].is_null() && solved["solutions_seen"].as_u64() > Some(1));
+    assert_eq!(solved["start_probability_basis"].is_null(), solved["backend"] == "native");
+}
+
+#[test]
 fn the_probability_is_that_of_all_the_solutions() {
     let solved = report("solve - --encoding cells --iterations 0 --seed 1", &empty_grid(2));
     assert_eq!(solved["solution_count"], 2);
@@ -115,4 +147,36 @@ fn a_generated_puzzle_has_one_solution_and_follows_from_its_seed() {
 fn a_short_search_shows_its_histogram() {
     let line = "solve examples/2x2.puzzle --encoding cells -O0 --iterations 1 --seed 1";
     assert_cmd_snapshot!(qcage(line));
+}
+
+/// Each simulator meters the work that it really does, and stops at `max_work`.
+#[test]
+fn a_forecast_is_within_a_factor_of_three_of_the_real_work() {
+    use qcage::Simulator::{Folded, Gates};
+    use qcage::{Error, SimulateOptions, Source, Unwatched, qasm, sim};
+
+    let formula = crate::start_probability::planted_sat(1, 50, 200, 1);
+    let cases = [
+        ("examples/4x4.puzzle", "", Gates),
+        ("examples/3x3.puzzle --encoding cells --iterations 20", "", Gates),
+        ("examples/9x9.puzzle", "", Gates),
+        ("examples/iq-digits-120.puzzle --encoding tree", "", Folded),
+        ("- --encoding tree", &formula[..], Folded),
+    ];
+    for (arguments, input, method) in cases {
+        let file = run(&format!("compile {arguments} --no-verify"), input).text();
+        let circuit = qasm::read(&Source::new("the file", file), None, &Unwatched).unwrap();
+        let options = SimulateOptions { method: Some(method), ..Default::default() };
+        let forecast = sim::forecast(&circuit, &options);
+        let forecast = if method == Gates { forecast.gates } else { forecast.folded }.unwrap();
+        let within = |work| {
+            sim::run(
+                &circuit,
+                &SimulateOptions { max_work: Some(work), ..options.clone() },
+                &Unwatched,
+            )
+        };
+        assert!(within(forecast * 3).is_ok(), "{arguments}: {forecast:?}");
+        assert!(matches!(within(forecast / 3), Err(Error::Limit(_))), "{arguments}: {forecast:?}");
+    }
 }

@@ -79,10 +79,10 @@ fn only_a_tree_needs_format_2() {
 }
 
 #[test]
-fn a_tree_that_cannot_be_weighed_is_refused() {
-    run("compile examples/4x4.puzzle --encoding tree --solutions 1", "").refuses(2, "--iterations");
-    let loose = "problem\nvar a b c d e f g h i j k l m n o p q r s t in 0..1\na == 1 or b == 1";
-    run("compile - --encoding tree", loose).refuses(3, "--encoding choices");
+fn a_tree_takes_a_start_probability_but_no_count() {
+    let line = "estimate examples/4x4.puzzle --encoding tree";
+    run(&format!("{line} --solutions 1"), "").refuses(2, "--start-probability");
+    assert_eq!(report(&format!("{line} --start-probability 1e-4"), "")["iterations"], "78");
 }
 
 #[test]
@@ -94,6 +94,15 @@ fn a_blind_search_finds_the_board_in_any_encoding() {
         assert_eq!(solved["solutions"], native_board(name), "{name}");
         assert!(solved["solution_count"].is_null() && solved["oracle_calls"].is_u64(), "{solved}");
     }
+}
+
+#[test]
+fn a_blind_search_folds_a_state_that_is_too_large_to_hold() {
+    // Each variable is tied to the next two, and a dead end is rare.
+    let clauses = (1..=20).map(|first| format!("{first} -{} {} 0\n", first + 1, first + 2));
+    let formula = format!("p cnf 22 20\n{}", clauses.collect::<String>());
+    let solved = report("solve - --blind --encoding tree --max-memory 256K --seed 1", &formula);
+    assert_eq!(solved["method"], "folded");
 }
 
 #[test]

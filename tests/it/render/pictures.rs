@@ -4,7 +4,7 @@ use std::path::Path;
 use itertools::Itertools;
 use num_bigint::BigUint;
 use qcage::circuit::Circuit;
-use qcage::grover::Schedule;
+use qcage::grover::{Schedule, Share};
 use qcage::puzzle::{Board, Puzzle};
 use qcage::render::svg as draw;
 use qcage::synth::{Encoding, Goal, Options, synthesize};
@@ -164,7 +164,12 @@ fn names_stay_text() {
 
 #[test]
 fn the_curve_has_the_textbook_probabilities() {
-    let picture = Picture::new(&draw::success(&Schedule::plain(2_u8), &16_u8.into(), &1_u8.into()));
+    let share = Share { part: 1_u8.into(), whole: 16_u8.into() };
+    let picture = Picture::new(&draw::success(
+        &Schedule::plain(2_u8),
+        &share,
+        "1 solution among 16 candidates",
+    ));
     assert!(picture.words().contains(&"Ideal success probability 0.9084 after 2 iterations"));
     let heights = picture.with("cy").map(|dot| dot["cy"].parse::<f64>().unwrap()).collect_vec();
     let pixels_per_unit = 4.0 * f64::from(picture.place_of("0.5").1 - picture.place_of("0.75").1);
@@ -179,7 +184,8 @@ fn the_curve_has_the_textbook_probabilities() {
 fn any_search_has_a_curve() {
     let huge = BigUint::from(10_u8).pow(80);
     let labels = |schedule: &Schedule, space: &BigUint, solutions: u8| {
-        Picture::new(&draw::success(schedule, space, &solutions.into())).words().join("\n")
+        let share = Share { part: solutions.into(), whole: space.clone() };
+        Picture::new(&draw::success(schedule, &share, "A search")).words().join("\n")
     };
     let best = Schedule::best(&huge, &1_u8.into());
     assert!(labels(&best, &huge, 1).contains("1.0000 after 7.85×10³⁹ iterations"));

@@ -1,0 +1,93 @@
+//! Which circuit to build, as users ask for it.
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{ArgAction, Args};
+use num_bigint::BigUint;
+
+use super::MAX_ITERATION_BITS;
+use super::choice::Assumption;
+use crate::message::{message, option};
+use crate::options::whole_number;
+use crate::qasm::MAX_QUBITS;
+use crate::synth::{self, Encoding, Goal, Level, Toffoli};
+use crate::{Error, Result};
+
+/// Which circuit to build. The default is the smallest search that succeeds with probability
+/// 0.999 or more.
+#[derive(Clone, Debug, Default, PartialEq, Args)]
+#[command(next_help_heading = "Circuit options")]
+pub struct CompileOptions {
+    /// What the search qubits stand for.
+    #[arg(long, value_enum, default_value_t)]
+    pub encoding: Encoding,
+    /// Whether to follow the textbook, or to optimise.
+    #[arg(short = 'O', value_enum, default_value_t)]
+    pub level: Level,
+    /// How an AND is written. By default, relative when optimising and exact otherwise.
+    #[arg(long)]
+    pub toffoli: Option<Toffoli>,
+    /// Trade gates for width until the circuit has at most Q qubits.
+    #[arg(long, value_name = "Q")]
+    pub max_qubits: Option<usize>,
+    /// Plain Grover for K iterations. By default, enough to succeed with probability 0.999.
+    #[arg(long, value_name = "K", value_parser = whole_number)]
+    pub iterations: Option<BigUint>,
+    /// Assume that there are M solutions. By default, they are counted or sampled.
+    #[arg(long, value_name = "M", value_parser = whole_number)]
+    pub solutions: Option<BigUint>,
+    /// Assume that the preparation alone measures a solution with probability P.
+    #[arg(long, value_name = "P")]
+    pub start_probability: Option<f64>,
+    /// Build one unmeasured call of the oracle, in place of a search. It has no schedule.
+    #[arg(long = "part", value_name = "PART", action = ArgAction::Set, default_value = "search")]
+    #[arg(value_parser = PossibleValuesParser::new(["search", "oracle"]).map(|it| it == "oracle"))]
+    #[arg(help = "The whole search, or one unmeasured oracle call for other algorithms")]
+    pub oracle_only: bool,
+    /// Another number may give another circuit of about the same size, which suits a device better.
+    #[arg(long, hide = true, default_value_t)]
+    pub variant: u32,
+}
+
+impl CompileOptions {
+    pub(super) fn lowering(&self) -> synth::Options {
+        let &Self { encoding, level, toffoli, max_qubits, variant, .. } = self;
+        // Left to itself, a large textbook circuit would be wider than a file may be.
+        let max_qubits = Some(max_qubits.unwrap_or(usize::MAX).min(MAX_QUBITS));
+        synth::Options { encoding, level, toffoli, max_qubits, variant }
+    }
+
+    /// Whether they leave the schedule to the solutions. It fails if they make no sense.
+    pub(super) fn needs_solutions(&self) -> Result<bool> {
+        Ok(self.assumption()?.is_none() & self.goal()?.is_none())
+    }
+
+    /// What to build, unless that depends on the start probability.
+    pub(super) fn goal(&self) -> Result<Option<Goal>> {
+        match &self.iterations {
+            _ if self.oracle_only => Ok(Some(Goal::Oracle)),
+            Some(count) if count.bits() > MAX_ITERATION_BITS => Err(Error::limit(message!(
+                option("iterations"),
+                " must be below 2^{MAX_ITERATION_BITS}"
+            ))),
+            count => Ok(count.clone().map(Goal::Iterations)),
+        }
+    }
+
+    pub(super) fn assumption(&self) -> Result<Option<Assumption<'_>>> {
+        let (solutions, probability) = (option("solutions"), option("start_probability"));
+        Err(Error::usage(match (&self.solutions, self.start_probability) {
+            (None, None) => return Ok(None),
+            (Some(count), None) if *count > BigUint::ZERO => {
+                return Ok(Some(Assumption::Solutions(count)));
+            }
+            (None, Some(given)) if 0.0 < given && given <= 1.0 => {
+                return Ok(Some(Assumption::Probability(given)));
+            }
+            (Some(_), None) => {
+                message!("a search needs something to find; give ", solutions, " 1 or more")
+            }
+            (None, Some(_)) => message!(probability, " must be above 0 and at most 1"),
+            (Some(_), Some(_)) => message!("give either ", solutions, " or ", probability),
+        }))
+    }
+}

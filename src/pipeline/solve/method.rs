@@ -1,0 +1,130 @@
+//! The ways to know what a circuit measures, and the choice between the two simulators.
+
+use std::time::Duration;
+
+use clap::ValueEnum;
+use serde::Serialize;
+
+use crate::circuit::Circuit;
+use crate::{Error, Result, Watch, sim};
+
+/// Each simulator is taken if it is forecast to need no more than this from one core.
+const GATES_WORK: Duration = Duration::from_secs(1);
+pub(super) const FOLDED_WORK: Duration = Duration::from_secs(6);
+
+/// A simulation is given up once it has done this many times the work that it was taken within.
+const OVERRUN: u32 = 2;
+
+/// How to know what a circuit measures.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum Method {
+    /// Simulate every gate on every non-zero amplitude.
+    Gates,
+    /// Simulate the oracle once on every candidate or leaf, and all iterations in the plane they span.
+    Folded,
+    /// Prove that the circuit finds exactly the solutions, and take them from the native solver.
+    /// This is no simulation.
+    Proof,
+}
+
+impl Method {
+    pub(super) fn simulator(self) -> Option<sim::Method> {
+        match self {
+            Self::Gates => Some(sim::Method::Gates),
+            Self::Folded => Some(sim::Method::Folded),
+            Self::Proof => None,
+        }
+    }
+}
+
+impl From<sim::Method> for Method {
+    fn from(method: sim::Method) -> Self {
+        match method {
+            sim::Method::Gates => Self::Gates,
+            sim::Method::Folded => Self::Folded,
+        }
+    }
+}
+
+/// A method that did not give the board.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Skipped {
+    /// Which one.
+    pub method: Method,
+    /// A clause that says why not.
+    pub reason: String,
+}
+
+/// What a method gave, or `None` once `skipped` has why it was out of reach.
+pub(super) fn unless_skipped<T>(
+    method: Method,
+    result: Result<T>,
+    skipped: &mut Vec<Skipped>,
+) -> Result<Option<T>> {
+    match result {
+        Err(Error::Limit(cause)) => {
+            skipped.push(Skipped { method, reason: cause.to_string() });
+            Ok(None)
+        }
+        result => result.map(Some),
+    }
+}
+
+/// A finished simulation.
+pub(super) struct Simulation {
+    pub outcome: sim::Outcome,
+    /// What it was forecast to take one core.
+    pub work: Duration,
+}
+
+/// Runs `gates` if that is quick, and `folded` if it is not or if it fails. A method in the options
+/// is the only one tried. Both the choice and the limits count work, so they are the same on every
+/// machine.
+pub(super) fn simulate(
+    circuit: &Circuit,
+    options: &sim::Options,
+    folded_work: Duration,
+    skipped: &mut Vec<Skipped>,
+    watch: &dyn Watch,
+) -> Result<Option<Simulation>> {
+    // A search of no iterations is folded only when that is asked for.
+    let folding = sim::Options { method: Some(sim::Method::Folded), ..options.clone() };
+    let forecast = sim::forecast(circuit, &folding);
+    let simulators = [
+        (sim::Method::Gates, forecast.gates, GATES_WORK),
+        (sim::Method::Folded, forecast.folded, folded_work),
+    ];
+    for (method, forecast, allowed) in simulators {
+        let result = match (options.method, forecast) {
+            (Some(named), _) if named != method => continue,
+            (Some(_), _) => run(circuit, options, watch),
+            (None, Some(work)) if work <= allowed => {
+                let (method, max_work) = (Some(method), Some(OVERRUN * allowed));
+                run(circuit, &sim::Options { method, max_work, ..options.clone() }, watch)
+            }
+            (None, Some(work)) => Err(Error::limit(format!(
+                "it is forecast to take one core {:.0} s",
+                work.as_secs_f64().ceil()
+            ))),
+            (None, None) => Err(Error::limit("the circuit is beyond the simulator's limits")),
+        };
+        if let Some(outcome) = unless_skipped(method.into(), result, skipped)? {
+            return Ok(Some(Simulation { outcome, work: forecast.unwrap_or(allowed) }));
+        }
+    }
+    Ok(None)
+}
+
+/// The circuit is the compiler's, so one that does not suit the method is no mistake of the user's.
+pub(super) fn run(
+    circuit: &Circuit,
+    options: &sim::Options,
+    watch: &dyn Watch,
+) -> Result<sim::Outcome> {
+    sim::run(circuit, options, watch).map_err(|error| match error {
+        Error::Usage(cause) => Error::Limit(cause),
+        other => other,
+    })
+}
