@@ -217,7 +217,8 @@ impl<'a> Job<'a> {
         if let Some(seconds) = self.options.max_work.map(|work| work.as_secs_f64()) {
             let readout = gates::attempt(self, seconds);
             self.watch.checkpoint()?;
-            let overrun = || format!("it did not finish within {seconds} s of work and its memory");
+            let overrun =
+                || format!("it did not finish within its memory and {seconds:.1} s of work");
             return Ok(readout.ok_or_else(|| Error::limit(overrun()))?.finish(Method::Gates));
         }
         let readout = gates::run(self).map_err(|error| match error {

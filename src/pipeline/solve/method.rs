@@ -12,8 +12,10 @@ use crate::{Error, Result, Watch, sim};
 const GATES_WORK: Duration = Duration::from_secs(1);
 pub(super) const FOLDED_WORK: Duration = Duration::from_secs(6);
 
-/// A simulation is given up once it has done this many times the work that it was taken within.
-const OVERRUN: u32 = 2;
+/// A simulation is given up at so many times its forecast, and a little more. The forecast of
+/// `gates` is far too low for a state that goes on growing.
+const OVERRUN: u32 = 3;
+const GRACE: Duration = Duration::from_millis(250);
 
 /// How to know what a circuit measures.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ValueEnum)]
@@ -101,7 +103,7 @@ pub(super) fn simulate(
             (Some(named), _) if named != method => continue,
             (Some(_), _) => run(circuit, options, watch),
             (None, Some(work)) if work <= allowed => {
-                let (method, max_work) = (Some(method), Some(OVERRUN * allowed));
+                let (method, max_work) = (Some(method), Some(OVERRUN * work + GRACE));
                 run(circuit, &sim::Options { method, max_work, ..options.clone() }, watch)
             }
             (None, Some(work)) => Err(Error::limit(format!(
