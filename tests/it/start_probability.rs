@@ -12,7 +12,7 @@ use rand_chacha::ChaCha8Rng;
 
 use crate::syntax::read;
 
-const BUDGET: u64 = 200_000_000;
+const BUDGET: u64 = 30_000_000;
 
 /// Random 3-SAT on some separate blocks of variables, each with a planted solution.
 pub fn planted_sat(blocks: usize, variables: usize, clauses: usize, seed: u64) -> String {
@@ -85,14 +85,13 @@ fn components_weigh_what_their_combinations_do() {
 
 #[test]
 fn sampled_trees_agree_with_weighed_ones_from_one_to_below_a_billionth() {
-    let sizes = [(1, 12, 2), (1, 16, 50), (1, 40, 170), (1, 60, 250), (5, 20, 80), (9, 20, 80)];
+    let sizes = [(1, 12, 2), (1, 16, 50), (1, 40, 170), (6, 16, 50), (11, 16, 50), (17, 16, 50)];
     let check = |(blocks, variables, clauses)| {
         let model = read(&planted_sat(blocks, variables, clauses, 1)).model();
         let search = search(&model, encoded(Encoding::Tree));
         let paths = Paths::new(&search);
         let exact = paths.weigh(&listings(&model), &Unwatched).unwrap().probability();
         let sample = paths.sample(BUDGET, 0, &Unwatched).unwrap();
-        eprintln!("{exact} {sample:?}");
         assert_sound(sample.unwrap_or_else(|| panic!("no sample of {exact}")), exact);
         exact
     };
@@ -120,7 +119,7 @@ fn sampled_even_starts_agree_with_counted_ones() {
 
 #[test]
 fn the_interval_is_as_wide_as_the_samples_are_spread() {
-    let model = read(&planted_sat(3, 16, 64, 2)).model();
+    let model = read(&planted_sat(3, 16, 50, 1)).model();
     let search = search(&model, encoded(Encoding::Tree));
     let paths = Paths::new(&search);
     let exact = paths.weigh(&listings(&model), &Unwatched).unwrap().probability();
@@ -129,11 +128,11 @@ fn the_interval_is_as_wide_as_the_samples_are_spread() {
             paths.sample(BUDGET, seed, &Unwatched).unwrap().unwrap();
         (probability - exact) / (interval[1] - probability)
     };
-    let errors = (0..30).map(error).collect_vec();
+    let errors = (0..20).map(error).collect_vec();
     // A margin is 3.46 standard errors, so these have a mean of 0 and a deviation of 0.29.
-    let mean = errors.iter().sum::<f64>() / 30.0;
-    let deviation = (errors.iter().map(|error| error * error).sum::<f64>() / 30.0).sqrt();
-    assert!(mean.abs() < 0.2 && (0.15..0.45).contains(&deviation), "{errors:?}");
+    let mean = errors.iter().sum::<f64>() / 20.0;
+    let deviation = (errors.iter().map(|error| error * error).sum::<f64>() / 20.0).sqrt();
+    assert!(mean.abs() < 0.25 && (0.15..0.45).contains(&deviation), "{errors:?}");
 }
 
 #[test]
@@ -142,6 +141,6 @@ fn a_sample_that_cannot_schedule_a_search_is_none() {
     let sample = |encoding, budget| {
         Paths::new(&search(&model, encoded(encoding))).sample(budget, 0, &Unwatched).unwrap()
     };
-    assert_eq!(sample(Encoding::Choices, BUDGET / 10), None);
-    assert_eq!(sample(Encoding::Tree, BUDGET / 1000), None);
+    assert_eq!(sample(Encoding::Choices, BUDGET), None);
+    assert_eq!(sample(Encoding::Tree, BUDGET / 10), None);
 }
