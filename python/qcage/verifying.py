@@ -32,6 +32,8 @@ class Verification:
     condition: str | None = None
     bits: str | None = None
     reason: str | None = None
+    best_iterations: int | None = None
+    best_success_probability: float | None = None
 
     def __bool__(self) -> bool:
         return self.ok

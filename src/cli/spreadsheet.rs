@@ -1,4 +1,4 @@
-//! Estimates as CSV.
+//! Tables as CSV, and the columns of an estimate.
 
 use std::fmt::Display;
 use std::path::Path;
@@ -12,10 +12,14 @@ use crate::{CompileOptions, Cost, Estimate, synth};
 /// The flags come first, so that the rows of several runs can be told apart.
 pub fn csv(estimates: &[(&Path, Estimate)], options: &CompileOptions) -> String {
     let rows: Vec<_> = estimates.iter().map(|(path, it)| columns(path, it, options)).collect();
-    let heading = rows.first().map(|row| row.iter().map(|(name, _)| name).collect::<Vec<_>>());
-    let cells = rows.iter().map(|row| row.iter().map(|(_, cell)| cell).collect());
+    let heading = rows.first().map(|row| row.iter().map(|(name, _)| name.clone()).collect());
+    let cells = rows.into_iter().map(|row| row.into_iter().map(|(_, cell)| cell).collect());
+    write(heading.into_iter().chain(cells))
+}
+
+pub fn write(records: impl Iterator<Item = Vec<String>>) -> String {
     let mut writer = Writer::from_writer(vec![]);
-    for record in heading.into_iter().chain(cells) {
+    for record in records {
         writer.write_record(record).expect("the rows are equally long");
     }
     let bytes = writer.into_inner().expect("memory takes every write");
@@ -80,7 +84,7 @@ fn cell(figure: Option<impl Display>) -> String {
 
 /// A spreadsheet takes `=1+1` for a formula, `007` for a number and `mar1` for a date. After `./`
 /// each is text, and still names the same file.
-fn as_text(path: &Path) -> String {
+pub fn as_text(path: &Path) -> String {
     let name = printable(&path.to_string_lossy());
     let is_word = |text: &str| text.starts_with(char::is_alphabetic);
     let has_extension = path.extension().is_some_and(|it| is_word(&it.to_string_lossy()));

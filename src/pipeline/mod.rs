@@ -31,7 +31,7 @@ pub(crate) use sampling::Sampling;
 pub use simulate::{Simulated, simulate};
 pub use solve::{Backend, Method, Skipped, SolveOptions, Solved, solve};
 pub(crate) use solve::{any_solution, reasons};
-pub use verify::{Finding, Verification, VerifyOptions, verify, verify_with};
+pub use verify::{BestIterations, Finding, Verification, VerifyOptions, verify, verify_with};
 
 /// A count of iterations is written as gates that nest once for each of its bits, so it has to stay
 /// within [`MAX_NESTING`](crate::qasm::MAX_NESTING).

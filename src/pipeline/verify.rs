@@ -1,9 +1,11 @@
 //! A file against its puzzle: the proof of its gates, and the check of what its header claims.
 
+use std::f64::consts::FRAC_PI_4;
 use std::path::Path;
 use std::time::Duration;
 
 use clap::Args;
+use itertools::Itertools;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 use serde::{Serialize, Serializer};
@@ -13,11 +15,13 @@ use super::decode::key;
 use super::header::Header;
 use super::solution_count::{Budget, SolutionCount};
 use crate::circuit::Circuit;
-use crate::grover::{Share, Success};
+use crate::grover::{Schedule, Share, Success};
 use crate::message::{message, option};
 use crate::puzzle::{Board, Puzzle};
 use crate::qasm::UnstableAngle;
-use crate::verify::{self as prover, Condition, Facts, Flaw, Outcomes, Question, Verdict};
+use crate::verify::{
+    self as prover, Condition, Facts, Flaw, Misreading, Outcomes, Question, Verdict,
+};
 use crate::{Result, Source, Watch, qasm};
 
 /// How long a proof may take when it is what was asked for.
@@ -59,6 +63,8 @@ pub enum Finding {
         /// On a machine without noise. `None` without iterations or a count, or if so many
         /// iterations could amplify the rounding of the angles.
         success_probability: Option<f64>,
+        /// What plain Grover would do at best, if the file does clearly worse.
+        best: Option<BestIterations>,
     },
     /// The file measures what an ideal search would, but no oracle was checked. It may only write
     /// the answer.
@@ -91,6 +97,31 @@ pub enum Finding {
         /// Whether more time might decide it.
         is_out_of_time: bool,
     },
+}
+
+/// The first peak of a plain search's success.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct BestIterations {
+    /// How many reach it.
+    pub iterations: u64,
+    /// On a machine without noise.
+    pub success_probability: f64,
+}
+
+impl BestIterations {
+    /// From a smaller share, an `f64` no longer gives the number exactly.
+    const LEAST_SHARE: f64 = 1e-20;
+    /// A smaller gain in probability is not worth a remark.
+    const LEAST_GAIN: f64 = 0.01;
+
+    fn if_better(start: &Share, success: f64) -> Option<Self> {
+        let share = Some(start.probability()).filter(|&it| it >= Self::LEAST_SHARE)?;
+        let iterations = (FRAC_PI_4 / share.sqrt().asin()) as u64;
+        let success_probability =
+            Schedule::plain(iterations).success_probability(&start.whole, &start.part);
+        (success_probability >= success + Self::LEAST_GAIN)
+            .then_some(Self { iterations, success_probability })
+    }
 }
 
 /// Proves from its gates that a file is a correct search for `puzzle`, or else for the puzzle in
@@ -198,11 +229,14 @@ impl<'a> Examination<'a> {
                 reason: format!("the proof did not finish in {} s", self.time.as_secs()),
                 is_out_of_time: true,
             },
-            Verdict::Wrong(Flaw { condition, message, counterexample }) => {
+            Verdict::Wrong(Flaw { condition, message, counterexample, misreading }) => {
                 let (bits, values) = counterexample.map_or((None, None), |it| (it.bits, it.values));
                 Finding::Wrong {
                     condition: condition.to_string(),
-                    reason: message,
+                    reason: match misreading {
+                        Some(misreading) => format!("{message}: {}", describe(&misreading, puzzle)),
+                        None => message,
+                    },
                     counterexample: values.map(|values| puzzle.board(&values)),
                     // An oracle's output qubit comes after the search bits.
                     bits: bits.map(|bits| key(&bits[..layout.width()])),
@@ -250,9 +284,30 @@ impl<'a> Examination<'a> {
             }
             None => {
                 let method = facts.method.to_string();
-                Finding::Proved { method, iterations, solution_count, success_probability }
+                let best = share.zip(success_probability);
+                let best =
+                    best.and_then(|(start, success)| BestIterations::if_better(&start, success));
+                Finding::Proved { method, iterations, solution_count, success_probability, best }
             }
         }
+    }
+}
+
+/// A clause about the oracle.
+fn describe(misreading: &Misreading, puzzle: &Puzzle) -> String {
+    const MAX_NAMED: usize = 4;
+    let names = puzzle.constraint_names();
+    match misreading {
+        Misreading::Omits(ids) => {
+            let named = ids.iter().take(MAX_NAMED).map(|id| &names[id.index()]).join("`, `");
+            let rest = if ids.len() > MAX_NAMED { " and more" } else { "" };
+            format!("it does not check `{named}`{rest}")
+        }
+        Misreading::Negates(id) => format!("it has `{}` negated", names[id.index()]),
+        Misreading::ReversesEachVariable => {
+            "it reads each variable's bits in reverse, where the lowest should come first".into()
+        }
+        Misreading::ReversesAllBits => "it reads all the search qubits in reverse order".into(),
     }
 }
 
@@ -300,14 +355,18 @@ impl Verification {
 impl Serialize for Verification {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut report = match &self.finding {
-            Finding::Proved { method, iterations, solution_count, success_probability } => json!({
-                "verdict": "proved",
-                "method": method,
-                "counterexample": null,
-                "iterations": iterations.as_ref().map(BigUint::to_string),
-                "solution_count": solution_count,
-                "success_probability": success_probability,
-            }),
+            Finding::Proved { method, iterations, solution_count, success_probability, best } => {
+                json!({
+                    "verdict": "proved",
+                    "best_iterations": best.map(|it| it.iterations),
+                    "best_success_probability": best.map(|it| it.success_probability),
+                    "method": method,
+                    "counterexample": null,
+                    "iterations": iterations.as_ref().map(BigUint::to_string),
+                    "solution_count": solution_count,
+                    "success_probability": success_probability,
+                })
+            }
             Finding::Consistent { reason, solution_count, success_probability } => json!({
                 "verdict": "consistent",
                 "method": null,

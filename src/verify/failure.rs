@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::Error;
-use crate::model::Value;
+use crate::model::{ConstraintId, Value};
 
 pub type Attempt<T> = Result<T, Failure>;
 
@@ -20,7 +20,7 @@ pub enum Failure {
 
 /// How the circuit was shown to be right.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Method {
+pub enum ProofMethod {
     /// By reasoning about the Boolean functions that its gates compute.
     Symbolic,
     /// By running its oracle on every candidate that is prepared.
@@ -33,6 +33,16 @@ pub struct Flaw {
     /// A clause that says what goes wrong.
     pub message: String,
     pub counterexample: Option<Counterexample>,
+    pub misreading: Option<Misreading>,
+}
+
+/// How the boards that a wrong oracle marks differ from the puzzle's solutions.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Misreading {
+    Omits(Vec<ConstraintId>),
+    Negates(ConstraintId),
+    ReversesEachVariable,
+    ReversesAllBits,
 }
 
 /// The things that a proof establishes, each of which can be broken.
@@ -88,11 +98,11 @@ impl From<Error> for Failure {
 
 impl Flaw {
     pub fn new(condition: Condition, message: impl Into<String>) -> Self {
-        Self { condition, message: message.into(), counterexample: None }
+        Self { condition, message: message.into(), counterexample: None, misreading: None }
     }
 }
 
-impl fmt::Display for Method {
+impl fmt::Display for ProofMethod {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::Symbolic => "symbolic",

@@ -18,11 +18,12 @@ use itertools::Itertools;
 use num_bigint::BigUint;
 
 use self::failure::{Attempt, Failure};
-pub use self::failure::{Condition, Counterexample, Flaw, Method};
-use self::kernel::space::Space;
+pub use self::failure::{Condition, Counterexample, Flaw, Misreading, ProofMethod};
+use self::kernel::space::CandidateSpace;
 use self::kernel::{Claim, Hints};
 pub use self::kernel::{Facts, Proof};
 pub use self::outcomes::Outcomes;
+use self::outcomes::Simulation;
 use self::readout::Readout;
 use self::search::{Guesses, cuts};
 use crate::analysis::ops::Op;
@@ -91,11 +92,11 @@ pub fn verify_with_hints(
         Err(flaw) => return Ok(Verdict::Wrong(flaw)),
     };
     let decide = |watch: &dyn Watch| {
-        let inquiry = Inquiry { circuit, question, hints, watch };
-        inquiry.decide(&readout).or_else(|failure| {
+        let verifier = Verifier { circuit, question, hints, watch };
+        verifier.decide(&readout).or_else(|failure| {
             let routed = Readout::of_first_bits(circuit, width);
             let routed = routed.filter(|it| *it != readout && question.search_register.is_none());
-            routed.and_then(|readout| inquiry.decide(&readout).ok()).ok_or(failure)
+            routed.and_then(|readout| verifier.decide(&readout).ok()).ok_or(failure)
         })
     };
     let (outcome, is_late) = deadline::within(question.time, watch, decide);
@@ -108,20 +109,21 @@ pub fn verify_with_hints(
     })
 }
 
-struct Inquiry<'a> {
+struct Verifier<'a> {
     circuit: &'a Circuit,
     question: &'a Question<'a>,
     hints: &'a dyn Hints,
     watch: &'a dyn Watch,
 }
 
-impl Inquiry<'_> {
+impl Verifier<'_> {
     fn claim(&self, search: &[Qubit], is_declared: bool) -> Attempt<Claim<'_>> {
-        let space = Space::new(self.question.model, self.question.layout);
+        let space = CandidateSpace::new(self.question.model, self.question.layout);
         let message = "the layout does not place each variable once, or lists an option twice";
         Ok(Claim {
             space: space.ok_or_else(|| Failure::refuted(Condition::Candidates, message))?,
             search: search.to_vec(),
+            registers: &self.circuit.quantum_registers,
             is_uniform: self.question.start == Start::Even,
             tolerance: if is_declared { OWN_TOLERANCE } else { FOREIGN_TOLERANCE },
             watch: self.watch,
@@ -191,7 +193,13 @@ impl Inquiry<'_> {
             }
         }
         let claimed = self.question.iterations;
-        match (Outcomes::check(claim, self.circuit, &readout.bits, claimed), miscounted) {
+        let outcomes = Simulation::run(claim, self.circuit, &readout.bits).and_then(|simulated| {
+            simulated.check(claim, claimed).or_else(|failure| {
+                // Once the whole is seen to be no ideal search, a broken part says why.
+                witnesses::first_mistake(self.circuit, claim, self.hints).and(Err(failure))
+            })
+        });
+        match (outcomes, miscounted) {
             (Ok(outcomes), _) => Ok(Verdict::Consistent(outcomes)),
             (Err(Failure::Undecided(_) | Failure::Refuted(_)), Some(proof)) => {
                 Ok(Verdict::Proved(proof))

@@ -37,18 +37,16 @@ pub struct Outcomes {
 /// The probability of each string of search bits that is ever measured.
 type Distribution = Vec<(Vec<bool>, f64)>;
 
-impl Outcomes {
-    /// The most by which the probabilities of all outcomes together may be off.
-    pub const TOLERANCE: f64 = 1e-9;
+/// What a circuit was seen to measure.
+pub(super) struct Simulation {
+    outcomes: Outcomes,
+    solved: Distribution,
+    others: Distribution,
+}
 
-    /// Fails unless an ideal search has the circuit's outcomes, with the `claimed` iterations if there
-    /// is a claim. Search bit i is read from the classical bit `bits[i]`.
-    pub(super) fn check(
-        claim: &Claim,
-        circuit: &Circuit,
-        bits: &[Bit],
-        claimed: Option<&BigUint>,
-    ) -> Attempt<Self> {
+impl Simulation {
+    /// Search bit i is read from the classical bit `bits[i]`.
+    pub fn run(claim: &Claim, circuit: &Circuit, bits: &[Bit]) -> Attempt<Self> {
         let (space, rules) = (&claim.space, Rules::new(&claim.space));
         let is_small = !claim.is_uniform || space.size() <= MAX_CANDIDATES.into();
         Failure::unless(is_small, "it has too many candidates to be simulated")?;
@@ -58,7 +56,7 @@ impl Outcomes {
         }
         let (solved, others): (Distribution, Distribution) =
             chances.into_iter().partition(|(bits, _)| space.is_solution(bits));
-        let outcomes = Self {
+        let outcomes = Outcomes {
             success: solved.iter().fold(0.0, |sum, (_, chance)| sum + chance),
             solutions: solutions::count(
                 space,
@@ -67,8 +65,15 @@ impl Outcomes {
                 claim.watch,
             )?,
         };
+        Ok(Self { outcomes, solved, others })
+    }
+
+    /// Fails unless an ideal search has these outcomes, with the `claimed` iterations if there is a
+    /// claim.
+    pub fn check(self, claim: &Claim, claimed: Option<&BigUint>) -> Attempt<Outcomes> {
+        let (Self { outcomes, solved, others }, space) = (self, &claim.space);
         if claim.is_uniform {
-            solutions::check_candidates(space, &rules, claim.watch)?;
+            solutions::check_candidates(space, &Rules::new(space), claim.watch)?;
             outcomes.check_two_levels(claim, &solved, &others)?;
             let start = Share { part: outcomes.solutions.into(), whole: space.size() };
             outcomes.check_success(&start, claimed)?;
@@ -77,6 +82,11 @@ impl Outcomes {
         }
         Ok(outcomes)
     }
+}
+
+impl Outcomes {
+    /// The most by which the probabilities of all outcomes together may be off.
+    pub const TOLERANCE: f64 = 1e-9;
 
     /// From a uniform start, all solutions are equally likely, and so are all other candidates.
     fn check_two_levels(

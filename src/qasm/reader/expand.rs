@@ -27,6 +27,8 @@ pub struct Definition {
     pub qubits: usize,
     /// The length of the longest chain of definitions that starts here.
     pub depth: usize,
+    /// Its own qubits that are reset before its gates.
+    pub resets: Vec<Qubit>,
     pub meaning: Meaning,
 }
 
@@ -86,7 +88,7 @@ impl<'w> Instantiator<'w> {
     }
 
     pub fn define(&mut self, definition: Definition) -> Result<GateId, Cause> {
-        self.allowance.spend(Self::OVERHEAD)?;
+        self.allowance.spend(Self::OVERHEAD + size_of_val(&*definition.resets))?;
         self.definitions.push(definition);
         Ok(GateId::new(self.definitions.len() - 1))
     }

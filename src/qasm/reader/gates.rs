@@ -75,6 +75,7 @@ impl<'w> Gates<'w> {
                 parameters,
                 qubits,
                 depth: 0,
+                resets: Vec::new(),
                 meaning,
             });
         }
@@ -97,7 +98,7 @@ impl<'w> Gates<'w> {
             true => Meaning::Primitive(idle),
             false => Meaning::Opaque((!self.is_private).then(|| signature.name.into())),
         };
-        self.add(signature, 0, meaning)
+        self.add(signature, 0, Vec::new(), meaning)
     }
 
     /// Reads the body of a definition from `input`, and returns the text after it.
@@ -110,6 +111,9 @@ impl<'w> Gates<'w> {
         let is_early = expansion == Expansion::Early && signature.parameters.is_empty();
         let (mut steps, mut body, mut opaque, mut depth) = (Vec::new(), Vec::new(), None, 1);
         let mut heads = Heads::default();
+        let resets;
+        (input, resets) = grammar::leading_resets(input)?;
+        let resets = own_qubits(&resets, &signature.qubits)?;
         let qubit_of = |name| signature.qubits.get(name).copied().map(Qubit::new);
         loop {
             let start = skip_trivia(input);
@@ -146,7 +150,7 @@ impl<'w> Gates<'w> {
             }
             None => Meaning::Template(steps),
         };
-        self.add(signature, depth.max(heads.depth + 1), meaning)?;
+        self.add(signature, depth.max(heads.depth + 1), resets, meaning)?;
         Ok(input)
     }
 
@@ -164,6 +168,11 @@ impl<'w> Gates<'w> {
                 BodyStatement::Barrier(operands) => drop(own_qubits(&operands, &signature.qubits)?),
                 BodyStatement::Apply(application) => {
                     let gate = self.resolve(&application)?;
+                    if !self.expander.definition(gate).resets.is_empty() {
+                        let message = "a gate with a `reset` cannot be a part of another".into();
+                        let help = Some("call it outside the definition");
+                        return Err(Cause::Mistake(message, help).at(application.gate));
+                    }
                     let qubits = own_qubits(&application.operands, &signature.qubits)?;
                     self.check_distinct(&qubits, &application.operands)?;
                     let step = Step { gate, arguments: application.arguments, qubits };
@@ -177,6 +186,7 @@ impl<'w> Gates<'w> {
         &mut self,
         signature: &Signature<'a>,
         depth: usize,
+        resets: Vec<Qubit>,
         meaning: Meaning,
     ) -> Result<(), Fault<'a>> {
         let name = signature.name;
@@ -189,7 +199,8 @@ impl<'w> Gates<'w> {
             return Err(Cause::Limit(message).at(name));
         }
         let (parameters, qubits) = (signature.parameters.len(), signature.qubits.len());
-        let definition = Definition { name: name.into(), parameters, qubits, depth, meaning };
+        let definition =
+            Definition { name: name.into(), parameters, qubits, depth, resets, meaning };
         let gate = self.expander.define(definition).map_err(|cause| cause.at(name))?;
         self.scope.own.insert(name.into(), gate);
         Ok(())

@@ -115,6 +115,18 @@ pub fn statement(start: &str) -> Parsed<'_, Statement<'_>> {
     }
 }
 
+/// The resets that a definition starts with. OpenQASM has none there, but Qiskit writes them for
+/// `initialize`.
+pub fn leading_resets(mut input: &str) -> Parsed<'_, Vec<Operand<'_>>> {
+    let mut operands = Vec::new();
+    while let Ok((rest, "reset")) = word(input) {
+        let operand;
+        (input, operand) = terminated(qubit, semicolon).parse(rest)?;
+        operands.push(operand);
+    }
+    Ok((input, operands))
+}
+
 pub fn body_statement<'a>(start: &'a str, parameters: &Names) -> Parsed<'a, BodyStatement<'a>> {
     match word(start) {
         Ok((input, "barrier")) => barrier.map(BodyStatement::Barrier).parse(input),

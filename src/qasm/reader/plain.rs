@@ -70,7 +70,10 @@ impl<'a> Heads<'a> {
         let gate = scope.find(name)?;
         let definition = expander.definition(gate);
         let (width, depth) = (definition.qubits, definition.depth);
-        if width > MAX_OPERANDS || definition.parameters != arguments.count() {
+        if width > MAX_OPERANDS
+            || !definition.resets.is_empty()
+            || definition.parameters != arguments.count()
+        {
             return None;
         }
         let own: ArrayVec<_, MAX_OPERANDS> = (0..width).map(Qubit::new).collect();

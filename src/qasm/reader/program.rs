@@ -171,6 +171,10 @@ impl<'w> Program<'w> {
             self.qubits.clear();
             self.qubits.extend(self.selections.iter().map(|qubits| Qubit::new(qubits.at(round))));
             self.gates.check_distinct(&self.qubits, operands)?;
+            let resets = self.gates.expander.definition(instance.0).resets.iter();
+            let resets: Vec<_> =
+                resets.map(|own| Instruction::Reset(self.qubits[own.index()])).collect();
+            self.extend(resets.into_iter()).map_err(here)?;
             let unitary = self.gates.expander.apply(&instance, &self.qubits).map_err(here)?;
             self.append(unitary).map_err(here)?;
         }

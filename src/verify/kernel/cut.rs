@@ -7,7 +7,7 @@ use num_traits::{ToPrimitive, Zero};
 use super::{Attempt, Claim, Failure};
 use crate::Watch;
 use crate::analysis::{Inlined, Inliner};
-use crate::circuit::{Circuit, Gate, Instruction, Unitary};
+use crate::circuit::{Circuit, Gate, Instruction, Qubit, Unitary};
 
 /// The most gates in a part.
 const MAX_GATES: usize = 6 << 20;
@@ -27,22 +27,25 @@ pub struct Parts {
     pub iterations: BigUint,
 }
 
-/// The circuit's gates, if all that it does besides is to measure qubits that it has done with.
+/// The circuit's gates, if all that it does besides is to reset qubits that it has yet to use, and
+/// to measure those that it has done with.
 pub fn unitaries(circuit: &Circuit) -> Attempt<impl Iterator<Item = &Unitary> + Clone> {
     let mut is_measured = vec![false; circuit.qubit_count()];
+    let mut is_used = is_measured.clone();
     for instruction in &circuit.body {
+        let mut take = |qubit: &Qubit| {
+            is_used[qubit.index()] = true;
+            !is_measured[qubit.index()]
+        };
         let is_plain = match instruction {
-            Instruction::Apply(Unitary::Gate(gate)) => {
-                gate.qubits().iter().all(|it| !is_measured[it.index()])
-            }
-            Instruction::Apply(Unitary::Call(call)) => {
-                call.qubits.iter().all(|it| !is_measured[it.index()])
-            }
+            Instruction::Apply(Unitary::Gate(gate)) => gate.qubits().iter().all(&mut take),
+            Instruction::Apply(Unitary::Call(call)) => call.qubits.iter().all(&mut take),
             Instruction::Measure(qubit, _) => {
                 is_measured[qubit.index()] = true;
                 true
             }
-            Instruction::Reset(_) | Instruction::If(_) => false,
+            Instruction::Reset(qubit) => !is_used[qubit.index()],
+            Instruction::If(_) => false,
         };
         Failure::unless(is_plain, "it has a `reset`, an `if`, or a gate after a measurement")?;
     }

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::rewrite::rewrite;
-use super::{Attempt, Failure, Hints, Method, lower};
+use super::{Attempt, Failure, Hints, ProofMethod, lower};
 use crate::Watch;
 use crate::analysis::ops::{Op, Turn};
 use crate::circuit::Gate;
@@ -19,7 +19,7 @@ pub struct Marker {
 }
 
 pub struct MarkerFacts {
-    pub method: Method,
+    pub method: ProofMethod,
     /// Relative to the other candidates, and `None` if all or none are marked.
     pub phase: Option<Turn>,
     pub error: f64,

@@ -6,9 +6,9 @@ use super::logic::Marking;
 use super::marker::{Marker, MarkerFacts};
 use super::mirror::{self, Mirror};
 use super::rules::Rules;
-use super::space::Space;
+use super::space::CandidateSpace;
 use super::trial::Trial;
-use super::{Attempt, Claim, Failure, Hints, Method};
+use super::{Attempt, Claim, Failure, Hints, ProofMethod};
 use crate::circuit::Qubit;
 use crate::layout::{Field, Layout};
 use crate::model::{Constraint, Model, Value, Variable, VariableId};
@@ -56,7 +56,7 @@ impl Marker {
             );
             hints.argue(&mut marking)?;
             let phase = marking.conclude()?.then_some(*phase).flatten();
-            Ok(MarkerFacts { method: Method::Symbolic, phase, error: self.error + error })
+            Ok(MarkerFacts { method: ProofMethod::Symbolic, phase, error: self.error + error })
         });
         attempts.find_or_first(Result::is_ok).expect("a mirror has a reading")
     }
@@ -83,7 +83,7 @@ impl Marker {
         let model = model.map_err(|_| Failure::undecided("there are too many search qubits"))?;
         let layout =
             Layout { fields: ids().map(|variable| Field::Binary { variable, width }).collect() };
-        let space = Space::new(&model, &layout).expect("the layout places each bit once");
+        let space = CandidateSpace::new(&model, &layout).expect("the layout places each bit once");
         self.prove(&Claim { space, search, ..*claim }, hints).map_err(|failure| match failure {
             // The search may never reach the state that goes wrong.
             Failure::Refuted(_) | Failure::Undecided(_) => {

@@ -25,12 +25,12 @@ pub use self::cut::{Cut, Parts, all_gates, unitaries};
 use self::logic::Marking;
 use self::marker::Marker;
 use self::rules::Rules;
-use self::space::Space;
-use super::failure::{Attempt, Condition, Counterexample, Failure, Flaw, Method};
+use self::space::CandidateSpace;
+use super::failure::{Attempt, Condition, Counterexample, Failure, Flaw, ProofMethod};
 use crate::Watch;
 use crate::analysis::Window;
 use crate::analysis::ops::{Op, Turn};
-use crate::circuit::{Angle, Circuit, Gate, Qubit, mirror};
+use crate::circuit::{Angle, Circuit, Gate, Qubit, Register, mirror};
 use crate::grover::{Schedule, Share};
 use crate::model::{Model, VariableId};
 
@@ -42,9 +42,11 @@ const TOO_ROUNDED: &str = "so many iterations could amplify the rounding of its 
 
 /// What a circuit is held against.
 pub struct Claim<'a> {
-    pub space: Space<'a>,
+    pub space: CandidateSpace<'a>,
     /// The qubit of each search bit. They are distinct.
     pub search: Vec<Qubit>,
+    /// The circuit's, by which a flaw names a qubit.
+    pub registers: &'a [Register],
     /// Whether the preparation must give all candidates one amplitude, or may be any tree.
     pub is_uniform: bool,
     /// A smaller deviation is counted as rounding, and not as a flaw.
@@ -70,7 +72,7 @@ pub struct Proof(Facts);
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Facts {
-    pub method: Method,
+    pub method: ProofMethod,
     /// The iterations and the phase that the gates have, or `None` for a lone oracle.
     pub schedule: Option<Schedule>,
     /// How many solutions there are, if the proof counted them.
@@ -97,7 +99,7 @@ impl Proof {
 }
 
 impl Facts {
-    fn exact(method: Method, schedule: Option<Schedule>) -> Self {
+    fn exact(method: ProofMethod, schedule: Option<Schedule>) -> Self {
         Self {
             method,
             schedule,
@@ -157,7 +159,7 @@ pub fn prove_search(
         let gates = outer.iter().chain(inner).cloned().chain(mirror(outer));
         Marker::new(gates.collect(), width, hints, watch)
     };
-    let mut facts = Facts::exact(Method::Symbolic, None);
+    let mut facts = Facts::exact(ProofMethod::Symbolic, None);
     let iterates = !parts.iterations.is_zero();
     let calls = 2.0 * parts.iterations.to_f64().unwrap_or(f64::MAX) + 1.0;
 
@@ -221,6 +223,13 @@ impl Claim<'_> {
         let exist = self.search.iter().all(|qubit| qubit.index() < circuit.qubit_count());
         let fits = self.search.len() == self.space.width() && self.search.iter().all_unique();
         Failure::unless(exist && fits, "the search qubits do not fit the layout")
+    }
+
+    /// Qubits as the file names them.
+    pub fn names(&self, qubits: &[Qubit]) -> String {
+        let all = self.registers.iter().flat_map(|it| (0..it.size).map(move |at| (&it.name, at)));
+        let named = qubits.iter().filter_map(|qubit| all.clone().nth(qubit.index()));
+        named.map(|(name, index)| format!("{name}[{index}]")).join(", ")
     }
 
     pub fn counterexample(&self, bits: &[bool]) -> Counterexample {

@@ -9,7 +9,7 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use super::space::{RegisterId, Space};
+use super::space::{CandidateSpace, RegisterId};
 use super::{Attempt, Failure};
 use crate::index::index_type;
 use crate::model::{Constraint, Demand, Operator, Relation, ResourceId, Value, VariableId};
@@ -65,12 +65,12 @@ struct Term(Vec<i128>, [i128; 2]);
 pub type Progress = SmallVec<[(usize, [i128; 2]); 1]>;
 
 impl Rules {
-    pub fn new(space: &Space) -> Self {
+    pub fn new(space: &CandidateSpace) -> Self {
         Self::of(space, space.model.constraints())
     }
 
     /// Rule *Clique*: an all-different constraint may stand for the edges between all its variables.
-    pub fn with_cliques(space: &Space, cliques: Vec<Vec<VariableId>>) -> Attempt<Self> {
+    pub fn with_cliques(space: &CandidateSpace, cliques: Vec<Vec<VariableId>>) -> Attempt<Self> {
         let constraints = space.model.constraints();
         let edges: FxHashSet<_> = constraints.iter().filter_map(Constraint::as_edge).collect();
         let pairs = cliques.iter().flat_map(|it| it.iter().copied().array_combinations());
@@ -83,7 +83,7 @@ impl Rules {
         Ok(Self::of(space, &merged.collect_vec()))
     }
 
-    fn of(space: &Space, constraints: &[Constraint]) -> Self {
+    fn of(space: &CandidateSpace, constraints: &[Constraint]) -> Self {
         let (model, readers) = (space.model, vec![vec![]; space.registers.len()]);
         let claims = model.variables().iter().map(|it| vec![SmallVec::new(); it.size]).collect();
         let mut all = Self { rules: vec![], readers, packings: vec![], is_needed: vec![], claims };

@@ -9,7 +9,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::rules::{Progress, Rule, RuleId, Rules};
-use super::space::{RegisterId, Space};
+use super::space::{CandidateSpace, RegisterId};
 use super::{Attempt, Condition, Counterexample, Failure, Flaw};
 use crate::Watch;
 use crate::model::{ResourceId, Value, VariableId};
@@ -25,7 +25,7 @@ struct Filling(Vec<Value>, Vec<ResourceId>);
 type Open<'a> = Vec<(RegisterId, Rc<[&'a Filling]>)>;
 
 struct Backtracker<'a> {
-    space: &'a Space<'a>,
+    space: &'a CandidateSpace<'a>,
     rules: &'a Rules,
     watch: &'a dyn Watch,
     is_taken: Vec<bool>,
@@ -40,7 +40,7 @@ struct Backtracker<'a> {
 }
 
 /// Rule *Count*: how many solutions there are, up to `limit`.
-pub fn count(space: &Space, rules: &Rules, limit: u64, watch: &dyn Watch) -> Attempt<u64> {
+pub fn count(space: &CandidateSpace, rules: &Rules, limit: u64, watch: &dyn Watch) -> Attempt<u64> {
     let mut search = Backtracker::new(space, rules, watch);
     let options = search.list()?;
     search.count(open(&options), limit)
@@ -49,7 +49,7 @@ pub fn count(space: &Space, rules: &Rules, limit: u64, watch: &dyn Watch) -> Att
 /// Each register's code in each solution. Fails if those are `limit` or more, if the layout lacks one,
 /// or if more options than `work` have to be looked at.
 pub fn all(
-    space: &Space,
+    space: &CandidateSpace,
     rules: &Rules,
     [limit, work]: [usize; 2],
     watch: &dyn Watch,
@@ -64,7 +64,7 @@ pub fn all(
 }
 
 /// Rule *Candidates*: the layout lists every option that a solution takes.
-pub fn check_candidates(space: &Space, rules: &Rules, watch: &dyn Watch) -> Attempt<()> {
+pub fn check_candidates(space: &CandidateSpace, rules: &Rules, watch: &dyn Watch) -> Attempt<()> {
     let mut search = Backtracker::new(space, rules, watch);
     let options = search.list()?;
     for (place, register) in space.registers.iter().enumerate() {
@@ -89,7 +89,7 @@ fn open(options: &[Vec<Filling>]) -> Open<'_> {
 }
 
 impl<'a> Backtracker<'a> {
-    fn new(space: &'a Space, rules: &'a Rules, watch: &'a dyn Watch) -> Self {
+    fn new(space: &'a CandidateSpace, rules: &'a Rules, watch: &'a dyn Watch) -> Self {
         let progress = rules.rules.iter().map(|it| (it.start(), it.registers.len())).collect();
         let values = vec![Value(0); space.model.variables().len()];
         let is_taken = vec![false; rules.is_needed.len()];

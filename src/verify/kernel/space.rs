@@ -10,11 +10,11 @@ use crate::layout::Layout;
 use crate::model::{Model, Value, VariableId};
 
 index_type! {
-    /// A place in [`Space::registers`].
+    /// A place in [`CandidateSpace::registers`].
     RegisterId
 }
 
-pub struct Space<'a> {
+pub struct CandidateSpace<'a> {
     pub model: &'a Model,
     pub registers: Vec<Register>,
     /// For each variable, its register and its place in that register's rows.
@@ -29,7 +29,7 @@ pub struct Register {
     pub rows: Vec<Option<Vec<Value>>>,
 }
 
-impl<'a> Space<'a> {
+impl<'a> CandidateSpace<'a> {
     /// The layout's candidates, if it places each variable once and lists no option twice.
     pub fn new(model: &'a Model, layout: &Layout) -> Option<Self> {
         let mut homes = vec![None; model.variables().len()];

@@ -9,8 +9,8 @@ use num_complex::Complex64;
 use super::lower::MATRIX_ERROR;
 use super::marker::{Marker, MarkerFacts};
 use super::rules::Rules;
-use super::space::Space;
-use super::{Attempt, Claim, Condition, Failure, Flaw, Method, solutions};
+use super::space::CandidateSpace;
+use super::{Attempt, Claim, Condition, Failure, Flaw, ProofMethod, solutions};
 use crate::Watch;
 use crate::analysis::ops::{Control, Op, Turn};
 use crate::bits::ones;
@@ -38,7 +38,7 @@ impl<'a> Trial<'a> {
     }
 
     /// The work for one candidate, roughly in nanoseconds.
-    pub fn cost(marker: &Marker, space: &Space) -> u64 {
+    pub fn cost(marker: &Marker, space: &CandidateSpace) -> u64 {
         let (ops, branches) = (marker.ops.len(), marker.ops.iter().any(Op::is_branch));
         (8 * space.width() + if branches { 256 * ops } else { ops / 16 }) as u64
     }
@@ -60,7 +60,11 @@ impl<'a> Trial<'a> {
     pub(super) fn marks(&self) -> MarkerFacts {
         let phase =
             self.marked.as_ref().zip(self.plain).map(|((marked, _), plain)| *marked - plain);
-        MarkerFacts { method: Method::Exhaustive, phase, error: self.marker.error + self.error }
+        MarkerFacts {
+            method: ProofMethod::Exhaustive,
+            phase,
+            error: self.marker.error + self.error,
+        }
     }
 
     /// Fails on the first candidate that goes wrong. Only if it is `thorough` does it look at those
@@ -72,18 +76,8 @@ impl<'a> Trial<'a> {
     ) -> Attempt<()> {
         let branches = self.marker.ops.iter().any(Op::is_branch);
         for batch in &candidates.chunks(if branches { 1 } else { 64 }) {
-            self.claim.watch.checkpoint()?;
             let batch = batch.collect_vec();
-            let turns = if branches {
-                vec![self.simulate(&batch[0])?]
-            } else {
-                let mut planes = vec![0; self.marker.width];
-                for (bit, qubit) in self.claim.search.iter().enumerate() {
-                    planes[qubit.index()] =
-                        batch.iter().rfold(0, |plane, bits| plane << 1 | u64::from(bits[bit]));
-                }
-                self.on_planes(&planes, batch.len())?
-            };
+            let turns = self.phases(&batch)?;
             // A global phase is free, so the commonest one is judged first, and taken to be right.
             let counts = turns.iter().counts();
             let unjudged =
@@ -93,6 +87,20 @@ impl<'a> Trial<'a> {
             }
         }
         Ok(())
+    }
+
+    /// The phase of each of at most 64 candidates. It fails if one does not come back as it was.
+    pub fn phases(&mut self, batch: &[Vec<bool>]) -> Attempt<Vec<Turn>> {
+        self.claim.watch.checkpoint()?;
+        if self.marker.ops.iter().any(Op::is_branch) {
+            return batch.iter().map(|bits| self.simulate(bits)).collect();
+        }
+        let mut planes = vec![0; self.marker.width];
+        for (bit, qubit) in self.claim.search.iter().enumerate() {
+            planes[qubit.index()] =
+                batch.iter().rfold(0, |plane, bits| plane << 1 | u64::from(bits[bit]));
+        }
+        self.on_planes(&planes, batch.len())
     }
 
     /// The search bits in one lane of some planes.
@@ -174,28 +182,29 @@ impl<'a> Trial<'a> {
                 }
                 false => format!("applies the phase {by:?} to a candidate that is no solution"),
             };
-            return Err(self.broken(deed, bits));
+            return Err(self.refuted(deed, bits));
         }
         self.error = self.error.max(distance(turn, due));
         match (&self.marked, self.plain) {
             (Some((marked, solution)), Some(plain))
                 if distance(*marked, plain) <= self.tolerance() =>
             {
-                Err(self.broken("does not mark a solution".into(), solution))
+                Err(self.refuted("does not mark a solution".into(), solution))
             }
             _ => Ok(is_solution),
         }
     }
 
     fn changes(&self, qubit: Qubit, bits: &[bool]) -> Failure {
-        let deed = match self.claim.search.iter().position(|&own| own == qubit) {
-            Some(bit) => format!("changes search qubit {bit}"),
-            None => format!("does not restore qubit {}, an ancilla", qubit.0),
+        let name = self.claim.names(&[qubit]);
+        let deed = match self.claim.search.contains(&qubit) {
+            true => format!("changes the search qubit {name}"),
+            false => format!("leaves the ancilla {name} dirty: it is not uncomputed"),
         };
-        self.broken(deed, bits)
+        self.refuted(deed, bits)
     }
 
-    fn broken(&self, deed: String, bits: &[bool]) -> Failure {
+    fn refuted(&self, deed: String, bits: &[bool]) -> Failure {
         let flaw = Flaw::new(Condition::Oracle, format!("the oracle {deed}"));
         Failure::Refuted(Flaw { counterexample: Some(self.claim.counterexample(bits)), ..flaw })
     }

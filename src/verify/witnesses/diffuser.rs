@@ -37,7 +37,7 @@ pub fn try_out(core: &Marker, prepared: &[Gate], claim: &Claim) -> Attempt<()> {
     let wrong = |deed: &str| {
         Err(Failure::refuted(
             Condition::Diffuser,
-            format!("the diffuser is no reflection: it {deed}"),
+            format!("the diffuser does not reflect about the prepared state: it {deed}"),
         ))
     };
     let (mut turned, mut plain) = (None, None);
@@ -57,8 +57,8 @@ pub fn try_out(core: &Marker, prepared: &[Gate], claim: &Claim) -> Attempt<()> {
                 continue;
             }
             let (phase, deed) = match bits.is_clear() {
-                true => (&mut turned, "does not keep the prepared state"),
-                false => (&mut plain, "changes a state that is orthogonal to the prepared one"),
+                true => (&mut turned, "changes that state"),
+                false => (&mut plain, "does not treat all other states alike"),
             };
             let (first, size) =
                 *phase.get_or_insert((Complex64::cis((found / amplitude).arg()), amplitude.norm()));
@@ -69,11 +69,11 @@ pub fn try_out(core: &Marker, prepared: &[Gate], claim: &Claim) -> Attempt<()> {
             }
         }
         if after.values().any(|stray| stray.norm() > if noise > 0.0 { noise } else { FAINT }) {
-            return wrong("leaves the candidates, or an ancilla changed");
+            return wrong("leaves an ancilla dirty, or makes a state that is no candidate");
         }
         if turned.zip(plain).is_some_and(|(turned, plain)| (turned.0 - plain.0).norm() <= tolerance)
         {
-            return wrong("gives the prepared state no phase");
+            return wrong("gives that state the same phase as all others");
         }
     }
     Ok(())

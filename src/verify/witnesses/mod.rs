@@ -1,10 +1,13 @@
 //! Looks for inputs on which a part goes wrong, and runs its gates on them. No proof depends on this.
 
 mod diffuser;
+mod misreadings;
 mod probes;
+mod textbook;
 
 use itertools::Itertools;
 
+pub use self::textbook::first_mistake;
 use super::failure::{Attempt, Failure};
 use super::kernel::marker::Marker;
 use super::kernel::trial::{Trial, basis_state, evolve};
@@ -52,7 +55,7 @@ pub fn against_search(
     })
 }
 
-/// A search for a flaw that gets stuck has just found none.
+/// A search for a flaw that cannot go on has just found none.
 fn only_flaws(search: impl FnOnce() -> Attempt<()>) -> Attempt<()> {
     match search() {
         Err(Failure::Undecided(_)) => Ok(()),
@@ -74,7 +77,7 @@ fn try_oracle(oracle: &Marker, claim: &Claim) -> Attempt<()> {
         true,
     )?;
     trial.run(probes::random(&claim.space).take(most.min(1 << 14)), true)?;
-    for dropped in probes::doubts(&claim.space) {
+    for dropped in probes::omissions(&claim.space) {
         trial.run(probes::solutions(claim, Some(&dropped))?.into_iter().take(most), true)?;
     }
     Ok(())

@@ -8,7 +8,7 @@ use crate::model::{Constraint, ConstraintId};
 use crate::native;
 use crate::verify::failure::Attempt;
 use crate::verify::kernel::Claim;
-use crate::verify::kernel::space::{RegisterId, Space};
+use crate::verify::kernel::space::{CandidateSpace, RegisterId};
 
 /// The work that is spent on each kind of probe, in the units of a trial's cost.
 pub const WORK: u64 = 1 << 27;
@@ -17,10 +17,10 @@ pub const WORK: u64 = 1 << 27;
 const MAX_REFILLS: usize = 1 << 12;
 
 /// The most sets of constraints that are dropped in turn.
-const MAX_DOUBTS: usize = 128;
+const MAX_OMISSIONS: usize = 128;
 
 /// An endless stream, the same every time.
-pub fn random(space: &Space) -> impl Iterator<Item = Vec<bool>> {
+pub fn random(space: &CandidateSpace) -> impl Iterator<Item = Vec<bool>> {
     let mut rng = ChaCha8Rng::seed_from_u64(0);
     std::iter::repeat_with(move || {
         space
@@ -29,7 +29,10 @@ pub fn random(space: &Space) -> impl Iterator<Item = Vec<bool>> {
 }
 
 /// The candidates that differ from `centre` in one register, or within one small constraint.
-pub fn neighbours<'a>(space: &'a Space, centre: &'a [bool]) -> impl Iterator<Item = Vec<bool>> {
+pub fn neighbours<'a>(
+    space: &'a CandidateSpace,
+    centre: &'a [bool],
+) -> impl Iterator<Item = Vec<bool>> {
     let homes = |constraint: &Constraint| {
         constraint.variables().iter().map(|&id| space.home(id).0).unique().collect_vec()
     };
@@ -50,12 +53,17 @@ pub fn neighbours<'a>(space: &'a Space, centre: &'a [bool]) -> impl Iterator<Ite
 
 /// Sets of constraints that an oracle may fail to check: each alone, and then pairs of all-different
 /// constraints, since one line of a square follows from the others.
-pub fn doubts(space: &Space) -> impl Iterator<Item = Vec<ConstraintId>> {
+pub fn omissions(space: &CandidateSpace) -> impl Iterator<Item = Vec<ConstraintId>> {
     let (model, is_line) = (space.model, |id: &ConstraintId| {
         matches!(space.model.constraint(*id), Constraint::AllDifferent(_))
     });
     let pairs = model.constraint_ids().filter(is_line).tuple_windows().map(|(a, b)| vec![a, b]);
-    model.constraint_ids().sorted_by_key(is_line).map(|id| vec![id]).chain(pairs).take(MAX_DOUBTS)
+    model
+        .constraint_ids()
+        .sorted_by_key(is_line)
+        .map(|id| vec![id])
+        .chain(pairs)
+        .take(MAX_OMISSIONS)
 }
 
 /// Some candidates that keep every constraint, except perhaps the `dropped` ones.

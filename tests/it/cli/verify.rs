@@ -65,6 +65,31 @@ fn a_file_that_writes_the_answer_is_consistent_and_not_ok() {
 }
 
 #[test]
+fn a_class_gets_a_verdict_for_each_file() {
+    let folder = "tests/it/verify/files";
+    let files = ["initialize", "no-uncompute", "absent", "answer-only"];
+    let files = files.map(|name| format!("{folder}/{name}.qasm"));
+    let command = format!("verify {} --puzzle {folder}/latin-2x2.puzzle", files.join(" "));
+    let verdicts = ["proved", "wrong", "unreadable", "consistent"];
+
+    let table = run(&format!("{command} --csv"), "").exits(1).stdout;
+    let rows: Vec<_> =
+        table.lines().map(|row| row.split(',').take(2).collect::<Vec<_>>()).collect();
+    let lines = run(&format!("{command} --json"), "").exits(1).stdout;
+    let reports: Vec<Value> = lines.lines().map(|it| serde_json::from_str(it).unwrap()).collect();
+    let text = run(&command, "").exits(1).stdout;
+    assert_eq!((rows.len(), reports.len()), (5, 4));
+    for (place, (file, verdict)) in files.iter().zip(verdicts).enumerate() {
+        assert_eq!(rows[place + 1], [file, verdict]);
+        assert_eq!(
+            (&reports[place]["file"], &reports[place]["verdict"]),
+            (&json!(file), &json!(verdict))
+        );
+        assert!(text.to_lowercase().contains(&format!("{file}:\n  {verdict}")), "{text}");
+    }
+}
+
+#[test]
 fn a_changed_clue_gives_a_board_that_the_oracle_gets_wrong() {
     let file = compiled("- --encoding cells").replace("2  r2c1", "1  r2c1");
     let verdict = refuted("", &file);

@@ -80,6 +80,12 @@ fn an_angle_has_its_exact_value_and_is_unstable_if_floating_point_may_miss_that(
 }
 
 #[test]
+fn a_definition_may_start_with_resets() {
+    let definition = "gate g a,b { reset b; cx a,b; } g q[2],q[0];";
+    assert_same(definition, "gate g a,b { cx a,b; } reset q[0]; g q[2],q[0];");
+}
+
+#[test]
 fn whole_registers_are_broadcast() {
     let broadcast = "qreg r[2]; qreg s[2]; ccx q[2],r,s; reset r;";
     let plainly =

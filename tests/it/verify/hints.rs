@@ -14,7 +14,7 @@ use qcage::verify::kernel::logic::function::Function;
 use qcage::verify::kernel::logic::knowledge::{Reason, Statement};
 use qcage::verify::kernel::logic::{Marking, Need};
 use qcage::verify::kernel::rules::{PackingId, RuleId, Rules};
-use qcage::verify::kernel::space::{RegisterId, Space};
+use qcage::verify::kernel::space::{CandidateSpace, RegisterId};
 use qcage::verify::kernel::{self, Claim, Cut, Hints};
 use qcage::verify::search::{Guesses, cuts};
 use qcage::verify::{Verdict, verify_with_hints};
@@ -212,8 +212,9 @@ fn a_false_cut_proves_nothing_false() {
     let subject = Subject::new(&example("3x3"), &Options::default(), &Goal::Solutions(1_u8.into()));
     let (circuit, layout) = (&subject.synthesis.circuit, &subject.synthesis.layout);
     let claim = Claim {
-        space: Space::new(&subject.model, layout).unwrap(),
+        space: CandidateSpace::new(&subject.model, layout).unwrap(),
         search: (0..layout.width()).map(Qubit::new).collect(),
+        registers: &circuit.quantum_registers,
         is_uniform: true,
         tolerance: 1e-13,
         watch: &Unwatched,
@@ -236,7 +237,7 @@ fn a_clique_needs_every_edge() {
     let short = read(&qcage::syntax::write(&whole).replace("v2 != v4", "v2 != v4 + 1"));
     for (puzzle, is_clique) in [(whole, true), (short, false)] {
         let subject = Subject::new(&puzzle, &Options::default(), &Goal::Oracle);
-        let space = Space::new(&subject.model, &subject.synthesis.layout).unwrap();
+        let space = CandidateSpace::new(&subject.model, &subject.synthesis.layout).unwrap();
         let all = subject.model.variable_ids().collect();
         assert_eq!(Rules::with_cliques(&space, vec![all]).is_ok(), is_clique);
     }

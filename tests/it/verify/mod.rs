@@ -5,6 +5,7 @@ mod cases;
 mod foreign;
 mod forgeries;
 mod hints;
+mod marking;
 mod mutants;
 mod mutation;
 mod respelling;

@@ -12,7 +12,7 @@ use super::function::{Codes, Form, Function, Functions, has};
 use crate::Watch;
 use crate::analysis::bdd::{Bdd, Bdds, Budget};
 use crate::bits::ones_in;
-use crate::verify::kernel::space::{RegisterId, Space};
+use crate::verify::kernel::space::{CandidateSpace, RegisterId};
 use crate::verify::kernel::{Attempt, Failure};
 
 const BUDGET: Budget = Budget { nodes: 7 << 20, steps: usize::MAX };
@@ -24,7 +24,7 @@ const MAX_MOVES: usize = 1 << 24;
 const MAX_STATES: usize = 1 << 20;
 
 pub struct Diagrams<'a> {
-    space: &'a Space<'a>,
+    space: &'a CandidateSpace<'a>,
     watch: &'a dyn Watch,
     pub bdds: Bdds<'a>,
     /// For each register, the codes that a solution or a marked candidate can still have.
@@ -36,7 +36,7 @@ pub struct Diagrams<'a> {
 }
 
 impl<'a> Diagrams<'a> {
-    pub fn new(space: &'a Space, live: Vec<Codes>, watch: &'a dyn Watch) -> Self {
+    pub fn new(space: &'a CandidateSpace, live: Vec<Codes>, watch: &'a dyn Watch) -> Self {
         let (read, narrowed, known) = Default::default();
         Self { space, watch, bdds: Bdds::new(BUDGET, watch), live, read, narrowed, known }
     }

@@ -11,7 +11,7 @@ use std::rc::Rc;
 use itertools::{EitherOrBoth, Itertools};
 use rustc_hash::FxHashMap;
 
-use crate::verify::kernel::space::{RegisterId, Space};
+use crate::verify::kernel::space::{CandidateSpace, RegisterId};
 
 /// A place in [`Functions`], and in the lowest bit whether it is negated.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -97,7 +97,7 @@ pub fn has(codes: &[u64], code: usize) -> bool {
 }
 
 impl Functions {
-    pub fn new(space: &Space) -> Self {
+    pub fn new(space: &CandidateSpace) -> Self {
         let all_codes = space.registers.iter().map(|it| codes_where(it.rows.len(), |_| true));
         let (all_codes, mut offsets) = (all_codes.collect_vec(), vec![0]);
         all_codes

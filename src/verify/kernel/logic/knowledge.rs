@@ -16,7 +16,7 @@ use crate::analysis::bdd::Bdd;
 use crate::bits::{ones, ones_in};
 use crate::model::ResourceId;
 use crate::verify::kernel::rules::{PackingId, RuleId, Rules};
-use crate::verify::kernel::space::{RegisterId, Space};
+use crate::verify::kernel::space::{CandidateSpace, RegisterId};
 use crate::verify::kernel::{Attempt, Failure, solutions};
 
 /// How many solutions are listed for [`Reason::Solutions`], and the work that this may take.
@@ -65,7 +65,7 @@ pub(super) enum Ground {
 }
 
 pub struct Knowledge<'a> {
-    pub space: &'a Space<'a>,
+    pub space: &'a CandidateSpace<'a>,
     pub rules: &'a Rules,
     pub watch: &'a dyn Watch,
     pub functions: Functions,
@@ -86,7 +86,7 @@ pub struct Knowledge<'a> {
 }
 
 impl<'a> Knowledge<'a> {
-    pub(super) fn new(space: &'a Space, rules: &'a Rules, watch: &'a dyn Watch) -> Self {
+    pub(super) fn new(space: &'a CandidateSpace, rules: &'a Rules, watch: &'a dyn Watch) -> Self {
         let all = space.registers.iter().map(|it| codes_where(it.rows.len(), |_| true));
         let mut knowledge = Self {
             space,

@@ -18,7 +18,7 @@ use self::knowledge::{Ground, Knowledge, Reason, Statement};
 pub use self::wires::Flip;
 use self::wires::Wires;
 use super::rules::Rules;
-use super::space::{RegisterId, Space};
+use super::space::{CandidateSpace, RegisterId};
 use super::{Attempt, Failure};
 use crate::Watch;
 use crate::analysis::ops::Control;
@@ -63,7 +63,7 @@ impl Need {
 impl<'a> Marking<'a> {
     /// Search bit i is on the qubit `inputs[i]`, and the others of the `width` start at 0.
     pub(super) fn new(
-        (space, rules): (&'a Space, &'a Rules),
+        (space, rules): (&'a CandidateSpace, &'a Rules),
         (flips, roots): (&'a [Flip], &'a [Control]),
         inputs: &[Qubit],
         width: usize,

@@ -1,0 +1,70 @@
+//! Says which other puzzle a wrong oracle is right for, by running it on every candidate.
+
+use itertools::Itertools;
+
+use crate::analysis::ops::Turn;
+use crate::model::ConstraintId;
+use crate::verify::failure::Misreading;
+use crate::verify::kernel::Claim;
+use crate::verify::kernel::marker::Marker;
+use crate::verify::kernel::trial::Trial;
+
+const MAX_CANDIDATES: u32 = 1 << 18;
+
+/// The most work, in the units of a trial's cost.
+const MAX_WORK: u64 = 1 << 31;
+
+struct Candidate {
+    bits: Vec<bool>,
+    phase: Turn,
+    /// The constraints that it breaks, or `None` if a value is out of range.
+    broken: Option<Vec<ConstraintId>>,
+}
+
+pub fn find(oracle: &Marker, claim: &Claim) -> Option<Misreading> {
+    let (space, model) = (&claim.space, claim.space.model);
+    let work = space.size() * Trial::cost(oracle, space);
+    (space.size() <= MAX_CANDIDATES.into() && work <= MAX_WORK.into()).then_some(())?;
+    let (mut trial, mut candidates) = (Trial::new(oracle, claim), vec![]);
+    for batch in &space.candidates().chunks(64) {
+        let batch = batch.collect_vec();
+        let phases = trial.phases(&batch).ok()?;
+        candidates.extend(batch.into_iter().zip(phases).map(|(bits, phase)| {
+            let broken = space.values(&bits).map(|values| {
+                let is_broken = |&id: &_| !model.constraint(id).holds(model.variables(), &values);
+                model.constraint_ids().filter(is_broken).collect()
+            });
+            Candidate { bits, phase, broken }
+        }));
+    }
+    let is_same = |a: Turn, b: Turn| (a - b).radians().abs() <= trial.tolerance();
+    let marks_exactly = |is_due: &dyn Fn(&Candidate) -> bool| {
+        candidates.iter().find(|it| is_due(it)).is_some_and(|first| {
+            candidates.iter().all(|it| is_same(it.phase, first.phase) == is_due(it))
+        })
+    };
+
+    let reversed = |bits: &[bool]| bits.iter().rev().copied().collect_vec();
+    let each_reversed = |bits: &[bool]| {
+        space.registers.iter().flat_map(|it| reversed(&bits[it.bits.clone()])).collect_vec()
+    };
+    if marks_exactly(&|it| space.is_solution(&each_reversed(&it.bits))) {
+        return Some(Misreading::ReversesEachVariable);
+    }
+    if marks_exactly(&|it| space.is_solution(&reversed(&it.bits))) {
+        return Some(Misreading::ReversesAllBits);
+    }
+    let negates = |&id: &ConstraintId| marks_exactly(&|it| it.broken.as_deref() == Some(&[id]));
+    if let Some(id) = model.constraint_ids().find(negates) {
+        return Some(Misreading::Negates(id));
+    }
+    let solution = candidates.iter().find(|it| it.broken.as_ref().is_some_and(Vec::is_empty))?;
+    let marked = candidates.iter().filter(|it| is_same(it.phase, solution.phase));
+    let omitted =
+        marked.filter_map(|it| it.broken.clone()).flatten().unique().sorted().collect_vec();
+    let keeps_the_rest = |it: &Candidate| {
+        it.broken.as_ref().is_some_and(|broken| broken.iter().all(|id| omitted.contains(id)))
+    };
+    let is_partial = (1..model.constraints().len()).contains(&omitted.len());
+    (is_partial && marks_exactly(&keeps_the_rest)).then_some(Misreading::Omits(omitted))
+}
