@@ -35,7 +35,7 @@ struct Arguments {
 
 fn main() -> Result<(), Box<dyn Error>> {
     let Arguments { paths, most, steps, reading, .. } = Arguments::parse();
-    let limits = Limits { keep: 2, stop_after: Some(most), time: None, steps: Some(steps) };
+    let limits = Limits { keep: 2, stop_after: Some(most), steps: Some(steps) };
     let puzzles = paths.iter().map(|path| read(path, &reading)).collect::<Result<Vec<_>, _>>()?;
 
     let mut runs = vec![vec![]; puzzles.len()];

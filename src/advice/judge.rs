@@ -86,7 +86,7 @@ impl<'a> Judge<'a> {
 
 pub(super) fn first_solution(model: &Model, steps: u64, budget: &Budget) -> Result<Solutions> {
     let steps = Some(steps.min(budget.left()));
-    let limits = Limits { keep: 1, stop_after: Some(1), steps, ..Limits::default() };
+    let limits = Limits { keep: 1, stop_after: Some(1), steps };
     let solutions = native::solve(model, &limits, budget.watch)?;
     let values: usize = model.variables().iter().map(|variable| variable.size).sum();
     budget.spend(solutions.steps + SETUP_STEPS * values as u64);

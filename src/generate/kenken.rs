@@ -41,7 +41,7 @@ pub(super) fn within(
     let mut random = Random::seed_from_u64(seed);
     let mut sketch = Sketch { solution: latin::square(size, &mut random), cages: vec![], random };
     sketch.draw_cages();
-    let limits = Limits { keep: 2, stop_after: Some(2), time: None, steps: Some(PROOF_STEPS) };
+    let limits = Limits { keep: 2, stop_after: Some(2), steps: Some(PROOF_STEPS) };
     loop {
         let puzzle = KenKen::new(size, sketch.cages.clone());
         let model = puzzle.model();

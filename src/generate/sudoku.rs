@@ -40,7 +40,7 @@ pub(super) fn within(
 
     let mut upper_half = cells[..cells.len().div_ceil(2)].to_vec();
     upper_half.shuffle(&mut random);
-    let limits = Limits { keep: 0, stop_after: Some(2), time: None, steps: Some(PROOF_STEPS) };
+    let limits = Limits { keep: 0, stop_after: Some(2), steps: Some(PROOF_STEPS) };
     for cell in upper_half {
         let mut digits = puzzle.digits().clone();
         digits.remove(&cell);

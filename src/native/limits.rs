@@ -1,7 +1,5 @@
 //! What a search is asked for, and what it returns.
 
-use std::time::Duration;
-
 use crate::model::Value;
 
 /// A search stops, incomplete, rather than take more than this for its tables, positions or clauses.
@@ -14,8 +12,6 @@ pub struct Limits {
     pub keep: usize,
     /// Stop at this many solutions.
     pub stop_after: Option<u64>,
-    /// Stop after as many steps as this has nanoseconds.
-    pub time: Option<Duration>,
     /// Stop after about this much work. A step is roughly a nanosecond of one core, but a search
     /// stops at the same point on every machine.
     pub steps: Option<u64>,

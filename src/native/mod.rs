@@ -26,8 +26,6 @@ use crate::{Result, Watch};
 /// Finds and counts the solutions of a model. The result is the same on every machine and for any
 /// number of threads.
 pub fn solve(model: &Model, limits: &Limits, watch: &dyn Watch) -> Result<Solutions> {
-    let steps = limits.steps.or(limits.time.map(|time| time.as_nanos() as u64));
-    let limits = &Limits { steps, ..*limits };
     let mut solutions = dispatch!(Level::new(), simd => solve_with(simd, model, *limits, watch))?;
     solutions.found.sort_unstable();
     Ok(solutions)

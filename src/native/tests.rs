@@ -13,7 +13,7 @@ use crate::model::{
 };
 use crate::puzzle::digits::Digits;
 
-const EVERYTHING: Limits = Limits { keep: usize::MAX, stop_after: None, time: None, steps: None };
+const EVERYTHING: Limits = Limits { keep: usize::MAX, stop_after: None, steps: None };
 
 fn brute_force(model: &Model) -> Vec<Vec<Value>> {
     let domains = model.variables().iter().map(|variable| (0..variable.size).map(Value::new));

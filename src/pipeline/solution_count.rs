@@ -157,7 +157,7 @@ fn solve(
 /// The first `count` solutions or all that there are, of which there is at least one.
 fn first_solutions(puzzle: &Puzzle, count: usize, watch: &dyn Watch) -> Result<Solutions> {
     let (stop_after, steps) = (Some(count as u64), Some(Budget::ANSWER.finding));
-    let limits = Limits { keep: count, stop_after, steps, ..Limits::default() };
+    let limits = Limits { keep: count, stop_after, steps };
     match native::solve(&puzzle.model(), &limits, watch)? {
         Solutions { count: 0, complete: true, .. } => Err(unsolvable(puzzle, watch)),
         Solutions { count: 0, .. } => Err(none_found()),

@@ -5,7 +5,8 @@
 //! runs that got furthest, copies their starts into all the lanes, and runs again, until many reach
 //! a solution. The product of the shares that it kept is an unbiased estimate. This is adaptive
 //! multilevel splitting (Bréhier, Gazeau, Goudenège, Lelièvre and Rousset, arXiv 1505.02674). Where
-//! every run tosses the last coin, as in an even start, a trial is one plane of plain runs.
+//! every run tosses the last coin, as in an even start, a trial is one plane of plain runs. Nor
+//! does it gain much on a tree whose coins nearly all come before its first dead ends.
 //!
 //! The interval comes from the spread of independent trials.
 

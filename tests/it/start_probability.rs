@@ -1,10 +1,11 @@
 //! Weighed and sampled start probabilities, held against exact ones.
 
 use itertools::Itertools;
+use qcage::circuit::{Angle, Gate, Qubit};
 use qcage::grover::{Schedule, Share};
 use qcage::model::{Model, VariableId};
 use qcage::start_probability::{Listing, Paths, Sample};
-use qcage::synth::{self, Encoding, Level, Options, Search, Toffoli};
+use qcage::synth::{self, Encoding, Level, Options, Search, Stage, Toffoli};
 use qcage::{Unwatched, native};
 use rand::seq::index;
 use rand::{RngExt, SeedableRng};
@@ -84,8 +85,7 @@ fn components_weigh_what_their_combinations_do() {
 }
 
 #[test]
-fn sampled_trees_agree_with_weighed_ones_from_one_to_below_a_billionth() {
-    let sizes = [(1, 12, 2), (1, 16, 50), (1, 40, 170), (6, 16, 50), (11, 16, 50), (17, 16, 50)];
+fn sampled_trees_agree_with_weighed_ones() {
     let check = |(blocks, variables, clauses)| {
         let model = read(&planted_sat(blocks, variables, clauses, 1)).model();
         let search = search(&model, encoded(Encoding::Tree));
@@ -95,9 +95,38 @@ fn sampled_trees_agree_with_weighed_ones_from_one_to_below_a_billionth() {
         assert_sound(sample.unwrap_or_else(|| panic!("no sample of {exact}")), exact);
         exact
     };
-    let exact = sizes.map(check);
+    let exact = [(1, 12, 2), (1, 16, 50), (1, 40, 170), (5, 16, 50)].map(check);
+    assert!(exact[0] == 1.0 && exact[3] < 1e-2, "{exact:?}");
+}
+
+/// A tree that tosses a row of coins, and dies where two in a row fall on 1.
+fn no_adjacent_ones(length: usize) -> Search {
+    let [bit, passed, alive] = [0, 1, 2].map(|row| move |at| Qubit::new(row * (length + 1) + at));
+    let mut gates = vec![Gate::X(alive(0))];
+    for at in 1..=length {
+        let tilt = |quarters| Gate::Ry(Angle::pi(quarters, 4), bit(at));
+        gates.extend([tilt(1), Gate::Cx(alive(at - 1), bit(at)), tilt(-1)]);
+        gates.extend([Gate::Ccx(bit(at - 1), bit(at), passed(at)), Gate::X(passed(at))]);
+        gates.push(Gate::Ccx(alive(at - 1), passed(at), alive(at)));
+    }
+    let mut search = search(&read("p cnf 1 0").model(), encoded(Encoding::Tree));
+    search.width = 3 * (length + 1);
+    search.preparation = gates.into_iter().map(|gate| (gate, Stage::Coins.into())).collect();
+    (search.oracle.compute, search.oracle.roots) = (vec![], vec![alive(length)]);
+    search
+}
+
+#[test]
+fn resampling_reaches_from_one_to_below_a_billionth() {
+    let exact = [1, 10, 30, 50, 75, 100, 130].map(|length| {
+        // A Fibonacci number counts the rows that live.
+        let (rows, _) = (0..length).fold((1.0, 1.0), |(last, before), _| (last + before, last));
+        let exact = rows / 2_f64.powi(length as i32);
+        let sample = Paths::new(&no_adjacent_ones(length)).sample(BUDGET, 0, &Unwatched).unwrap();
+        assert_sound(sample.unwrap_or_else(|| panic!("no sample of {exact}")), exact);
+        exact
+    });
     assert!(exact[0] == 1.0 && exact[5] < 1e-9, "{exact:?}");
-    assert!(exact.iter().tuple_windows().all(|(a, b)| a / b < 1e5), "{exact:?}");
 }
 
 #[test]

@@ -80,7 +80,7 @@ pub fn solutions(claim: &Claim, dropped: Option<&[ConstraintId]>) -> Attempt<Vec
     }
     let Ok(model) = model.with_constraints(constraints) else { return Ok(vec![]) };
     let steps = Some(if dropped.is_some() { 1 << 23 } else { 1 << 28 });
-    let limits = native::Limits { keep: 256, stop_after: Some(256), time: None, steps };
+    let limits = native::Limits { keep: 256, stop_after: Some(256), steps };
     let found = native::solve(&model, &limits, claim.watch)?.found;
     Ok(found.iter().filter_map(|values| Some(space.bits(&space.codes(values)?))).collect())
 }

@@ -15,8 +15,7 @@ use super::parse;
 use super::problems::complete_graph;
 
 fn solve(puzzle: &Puzzle, most: u64, steps: u64) -> Solutions {
-    let limits =
-        Limits { keep: 10, stop_after: Some(most), steps: Some(steps), ..Limits::default() };
+    let limits = Limits { keep: 10, stop_after: Some(most), steps: Some(steps) };
     let solutions = native::solve(&puzzle.model(), &limits, &Unwatched).unwrap();
     assert!(solutions.found.iter().all(|values| puzzle.is_solved_by(&puzzle.board(values))));
     assert!(solutions.found.iter().all_unique());
