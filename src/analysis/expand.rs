@@ -1,12 +1,14 @@
-//! Inlines a circuit's blocks, as ops on the circuit's own qubits.
+//! Expands a circuit's calls to ops on its own qubits.
 
+use std::hash::BuildHasher;
 use std::ops::RangeInclusive;
 
 use num_traits::ToPrimitive;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use super::inline::{Inlined, Inliner};
+use super::lift::lift_block;
 use super::ops::{self, Op, Qubits, Turn};
-use super::{lift, phases, table};
 use crate::circuit::{Block, BlockId, Call, Circuit, Gate, Qubit, Unitary};
 
 /// A defined gate of these widths, and at most so many gates, is classified by its matrix.
@@ -21,6 +23,9 @@ pub struct Expander<'a> {
     sizes: Vec<Size>,
     /// Flips and phases for each small block that amounts to them but is spelt with branches.
     substitutes: Vec<Option<Vec<Op>>>,
+    /// For each block, the one that stands for it. Qiskit defines a gate anew for each use, and the
+    /// copies of a small one would hide a loop.
+    originals: Vec<BlockId>,
 }
 
 /// Counts of gates and calls. They are floats because a short file can make them astronomical.
@@ -32,10 +37,10 @@ pub struct Size {
     pub held: f64,
 }
 
-/// What is left of a circuit once its calls are inlined.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Step {
-    Gate(Gate),
+/// A gate on the circuit's own qubits.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum FlatGate {
+    Basic(Gate),
     /// A small block that amounts to flips and phases, such as a Toffoli in H, T and CX.
     Block(BlockId, Qubits),
 }
@@ -47,40 +52,36 @@ pub enum Piece {
 }
 
 enum Visit<'a> {
-    Step(Step),
+    Gate(FlatGate),
     /// A long repeat, on these qubits.
     Repeat(&'a Call, Vec<Qubit>),
 }
 
-/// A block that is being inlined.
-struct Scope<'a> {
-    body: &'a [Unitary],
-    next: usize,
-    qubits: Vec<Qubit>,
-    rounds_left: u64,
-}
-
 impl<'a> Expander<'a> {
     pub fn new(circuit: &'a Circuit) -> Self {
-        let mut expander = Self { circuit, sizes: Vec::new(), substitutes: Vec::new() };
-        for block in &circuit.blocks {
-            let size = expander.size(&block.body);
-            let is_small = SMALL_WIDTHS.contains(&block.width) && size.applied <= SMALL_SIZE;
-            let substitute = is_small.then(|| expander.substitute(block)).flatten();
+        let mut expander = Self { circuit, sizes: vec![], substitutes: vec![], originals: vec![] };
+        let mut by_hash = FxHashMap::default();
+        for (id, block) in (0..).map(BlockId).zip(&circuit.blocks) {
+            let (size, mut original, mut substitute) = (expander.size(&block.body), id, None);
+            if SMALL_WIDTHS.contains(&block.width) && size.applied <= SMALL_SIZE {
+                let spelling = |block: &Block| (block.width, expander.flatten(&block.body));
+                let own = spelling(block);
+                let first = *by_hash.entry(FxBuildHasher.hash_one(&own)).or_insert(id);
+                if first != id && spelling(circuit.block(first)) == own {
+                    original = first;
+                } else {
+                    substitute = lift_block(&expander.unroll(&block.body), block.width);
+                }
+            }
             expander.sizes.push(size);
             expander.substitutes.push(substitute);
+            expander.originals.push(original);
         }
         expander
     }
 
-    fn substitute(&self, block: &Block) -> Option<Vec<Op>> {
-        let branches = |ops: &Vec<Op>| ops.iter().any(Op::is_branch);
-        let ops = Some(self.unroll(&block.body)).filter(branches)?;
-        let lifted = phases::cancel(lift::lift(ops.iter().cloned(), block.width), block.width);
-        // A table makes a plain flip of any multi-controlled X, and far too much of an adder.
-        let ways =
-            [table::without_branches(&ops, block.width), Some(lifted).filter(|it| !branches(it))];
-        ways.into_iter().flatten().min_by_key(Vec::len)
+    pub fn width(&self) -> usize {
+        self.circuit.qubit_count()
     }
 
     pub fn size<'u>(&self, unitaries: impl IntoIterator<Item = &'u Unitary>) -> Size {
@@ -102,17 +103,17 @@ impl<'a> Expander<'a> {
         Size { applied, held: if applied > MAX_UNROLLED { once.held + 1.0 } else { applied } }
     }
 
-    /// Every step, in order. Here and below, the caller has checked the [size](Self::size).
-    pub fn steps<'u>(&self, unitaries: impl IntoIterator<Item = &'u Unitary>) -> Vec<Step> {
-        let mut steps = Vec::new();
-        self.for_each_step(unitaries, |step| steps.push(step));
-        steps
+    /// Every gate, in order. Here and below, the caller has checked the [size](Self::size).
+    pub fn flatten<'u>(&self, unitaries: impl IntoIterator<Item = &'u Unitary>) -> Vec<FlatGate> {
+        let mut gates = Vec::new();
+        self.for_each_gate(unitaries, |gate| gates.push(gate));
+        gates
     }
 
     /// Every op, in order.
     pub fn unroll<'u>(&self, unitaries: impl IntoIterator<Item = &'u Unitary>) -> Vec<Op> {
         let mut ops = Vec::new();
-        self.for_each_step(unitaries, |step| self.lower(&step, &mut ops));
+        self.for_each_gate(unitaries, |gate| self.lower(&gate, &mut ops));
         ops
     }
 
@@ -123,8 +124,8 @@ impl<'a> Expander<'a> {
         mut visit: impl FnMut(Op),
     ) {
         let mut ops = Vec::new();
-        self.for_each_step(unitaries, |step| {
-            self.lower(&step, &mut ops);
+        self.for_each_gate(unitaries, |gate| {
+            self.lower(&gate, &mut ops);
             ops.drain(..).for_each(&mut visit);
         });
     }
@@ -132,102 +133,122 @@ impl<'a> Expander<'a> {
     /// Like [`Self::unroll`], with long repeats kept.
     pub fn pieces<'u>(&self, unitaries: impl IntoIterator<Item = &'u Unitary>) -> Vec<Piece> {
         let (mut pieces, mut ops) = (Vec::new(), Vec::new());
-        for unitary in unitaries {
-            self.inline(unitary, true, &mut |visit| match visit {
-                Visit::Step(step) => self.lower(&step, &mut ops),
-                Visit::Repeat(call, qubits) => {
-                    // Each level of this recursion at least doubles the size, so there are few.
-                    let body = self.pieces([&Unitary::call(call.block, qubits, 1_u8)]);
-                    pieces.push(Piece::Ops(std::mem::take(&mut ops)));
-                    pieces.push(Piece::Repeat(body, rounds(call)));
-                }
-            });
-        }
+        self.inline(unitaries, true, |visit| match visit {
+            Visit::Gate(gate) => self.lower(&gate, &mut ops),
+            Visit::Repeat(call, qubits) => {
+                // Each level of this recursion at least doubles the size, so there are few.
+                let body = self.pieces([&Unitary::call(call.block, qubits, 1_u8)]);
+                pieces.push(Piece::Ops(std::mem::take(&mut ops)));
+                pieces.push(Piece::Repeat(body, rounds(call)));
+            }
+        });
         pieces.push(Piece::Ops(ops));
         pieces
     }
 
-    /// Appends the ops of a step.
-    pub fn lower(&self, step: &Step, ops: &mut Vec<Op>) {
-        match step {
-            Step::Gate(gate) => Op::lower(gate, ops),
-            Step::Block(block, qubits) => {
+    /// Appends the ops of a gate.
+    pub fn lower(&self, gate: &FlatGate, ops: &mut Vec<Op>) {
+        match gate {
+            FlatGate::Basic(gate) => Op::lower(gate, ops),
+            FlatGate::Block(block, qubits) => {
                 let own = self.substitutes[block.index()].iter().flatten();
                 ops.extend(own.map(|op| op.map_qubits(|own| qubits[own.index()])));
             }
         }
     }
 
-    /// Whether the steps of each pair are inverses, up to a global phase.
-    pub fn undo_each_other<'s>(
-        &self,
-        mut pairs: impl Iterator<Item = (&'s Step, &'s Step)>,
-    ) -> bool {
+    /// The gates as [simplified](super::simplify) ops.
+    pub fn simplify(&self, mut gates: &[FlatGate]) -> Vec<Op> {
+        let mut ops = Vec::new();
+        while let [first, later @ ..] = gates {
+            // A flat file is then lifted exactly as the one that calls its Toffolis by name.
+            let toffoli = split_relative_toffoli(gates);
+            self.lower(toffoli.as_ref().map_or(first, |it| &it.0), &mut ops);
+            gates = toffoli.map_or(later, |it| it.1);
+        }
+        super::simplify(ops, self.width())
+    }
+
+    /// Tells whether two gates on the same qubits are inverses, up to a global phase.
+    pub fn inverse_test(&self) -> impl FnMut(&FlatGate, &FlatGate) -> bool {
         let mut known = FxHashMap::default();
-        pairs.all(|pair| match pair {
-            (Step::Gate(a), Step::Gate(b)) if *a == b.inverse() => true,
-            (Step::Block(a, qubits), Step::Block(b, others)) if qubits == others => {
+        move |a, b| match (a, b) {
+            (FlatGate::Basic(a), FlatGate::Basic(b)) if *a == b.inverse() => true,
+            (&FlatGate::Block(a, ref qubits), &FlatGate::Block(b, ref others))
+                if qubits == others =>
+            {
                 let own = [a, b].map(|block| self.substitutes[block.index()].iter().flatten());
                 let ops = || Vec::from_iter(own.into_iter().flatten().cloned());
                 *known.entry((a, b)).or_insert_with(|| is_identity(&ops(), qubits.len()))
             }
-            (Step::Gate(a), Step::Gate(b)) if a.qubits() == b.qubits() => {
+            (FlatGate::Basic(a), FlatGate::Basic(b)) if a.qubits() == b.qubits() => {
                 let (qubits, mut ops) = (a.qubits(), Vec::new());
                 let own = |qubit| Qubit::new(qubits.iter().take_while(|&&it| it != qubit).count());
                 [a, b].iter().for_each(|gate| Op::lower(&gate.map_qubits(own), &mut ops));
                 is_identity(&ops, qubits.len())
             }
             _ => false,
-        })
-    }
-
-    fn for_each_step<'u>(
-        &self,
-        unitaries: impl IntoIterator<Item = &'u Unitary>,
-        mut visit: impl FnMut(Step),
-    ) {
-        for unitary in unitaries {
-            self.inline(unitary, false, &mut |found| {
-                if let Visit::Step(step) = found {
-                    visit(step);
-                }
-            });
         }
     }
 
-    fn inline(&self, unitary: &Unitary, keeps_repeats: bool, visit: &mut impl FnMut(Visit)) {
-        let mut stack: Vec<Scope> = Vec::new();
-        let mut next = Some(unitary);
-        while let Some(unitary) = next {
-            let place = |own: Qubit| stack.last().map_or(own, |scope| scope.qubits[own.index()]);
-            match unitary {
-                Unitary::Gate(gate) => visit(Visit::Step(Step::Gate(gate.map_qubits(place)))),
-                Unitary::Call(call) => {
-                    let (qubits, rounds) = (call.qubits.iter().copied().map(place), rounds(call));
-                    if keeps_repeats && rounds > 1 && self.call_size(call).applied > MAX_UNROLLED {
-                        visit(Visit::Repeat(call, qubits.collect()));
-                    } else if self.substitutes[call.block.index()].is_some() {
-                        let step = || Step::Block(call.block, qubits.clone().collect());
-                        (0..rounds).for_each(|_| visit(Visit::Step(step())));
-                    } else {
-                        let (body, qubits) =
-                            (&self.circuit.block(call.block).body, qubits.collect());
-                        stack.push(Scope { body, next: body.len(), qubits, rounds_left: rounds });
-                    }
-                }
+    fn for_each_gate<'u>(
+        &self,
+        unitaries: impl IntoIterator<Item = &'u Unitary>,
+        mut visit: impl FnMut(FlatGate),
+    ) {
+        self.inline(unitaries, false, |found| {
+            if let Visit::Gate(gate) = found {
+                visit(gate);
             }
-            next = advance(&mut stack);
+        });
+    }
+
+    fn inline<'u>(
+        &self,
+        unitaries: impl IntoIterator<Item = &'u Unitary>,
+        keeps_repeats: bool,
+        mut visit: impl FnMut(Visit),
+    ) {
+        // The map lets the unitaries be borrowed for no longer than the circuit is.
+        let mut inliner =
+            Inliner::new(self.circuit, unitaries.into_iter().map(|it| -> &Unitary { it }));
+        let original = |call: &Call| self.originals[call.block.index()];
+        while let Some(next) = inliner.next() {
+            let is_long = |call| rounds(call) > 1 && self.call_size(call).applied > MAX_UNROLLED;
+            match next {
+                Inlined::Gate(gate) => visit(Visit::Gate(FlatGate::Basic(gate))),
+                Inlined::Call(call) if keeps_repeats && is_long(call) => {
+                    visit(Visit::Repeat(call, inliner.qubits_of(call).collect()));
+                }
+                Inlined::Call(call) if self.substitutes[original(call).index()].is_some() => {
+                    let gate =
+                        || FlatGate::Block(original(call), inliner.qubits_of(call).collect());
+                    (0..rounds(call)).for_each(|_| visit(Visit::Gate(gate())));
+                }
+                Inlined::Call(call) => inliner.enter(call, rounds(call)),
+            }
         }
     }
 }
 
-impl Step {
+impl FlatGate {
     pub fn qubits(&self) -> Qubits {
         match self {
-            Self::Gate(gate) => gate.qubits().into_iter().collect(),
+            Self::Basic(gate) => gate.qubits().into_iter().collect(),
             Self::Block(_, qubits) => qubits.clone(),
         }
     }
+}
+
+/// The relative Toffoli whose definition the gates begin with, and the gates after that.
+fn split_relative_toffoli(gates: &[FlatGate]) -> Option<(FlatGate, &[FlatGate])> {
+    use FlatGate::Basic;
+    let [Basic(Gate::H(target)), _, Basic(Gate::Cx(b, _)), _, Basic(Gate::Cx(a, _)), ..] = *gates
+    else {
+        return None;
+    };
+    let rest = gates.strip_prefix(&Gate::relative_toffoli_spelling(a, b, target).map(Basic))?;
+    (a != b).then_some((Basic(Gate::Rccx(a, b, target)), rest))
 }
 
 fn is_identity(ops: &[Op], width: usize) -> bool {
@@ -242,19 +263,4 @@ fn is_identity(ops: &[Op], width: usize) -> bool {
 
 fn rounds(call: &Call) -> u64 {
     call.times.to_u64().expect("the size of an expansion is checked before it starts")
-}
-
-/// The next unitary of the innermost block that has one left.
-fn advance<'a>(stack: &mut Vec<Scope<'a>>) -> Option<&'a Unitary> {
-    loop {
-        let scope = stack.last_mut()?;
-        if let Some(unitary) = scope.body.get(scope.next) {
-            scope.next += 1;
-            return Some(unitary);
-        } else if scope.rounds_left > 0 {
-            (scope.next, scope.rounds_left) = (0, scope.rounds_left - 1);
-        } else {
-            stack.pop();
-        }
-    }
 }

@@ -5,6 +5,7 @@
 //! basis state, whoever wrote the circuit. Unequal names prove nothing.
 
 use std::hash::{BuildHasher, RandomState};
+use std::ops::BitXor;
 
 use smallvec::SmallVec;
 
@@ -25,11 +26,19 @@ pub struct History {
 }
 
 impl Name {
-    const FALSE: Self = Self(0);
+    pub const FALSE: Self = Self(0);
     const TRUE: Self = Self(1);
 
     pub fn unsigned(self) -> Self {
         Self(self.0 & !1)
+    }
+}
+
+impl BitXor for Name {
+    type Output = Self;
+
+    fn bitxor(self, other: Self) -> Self {
+        Self(self.0 ^ other.0)
     }
 }
 

@@ -1,7 +1,6 @@
 //! Walks through a circuit's calls, gate by gate.
 
 use num_bigint::BigUint;
-use num_traits::Zero;
 
 use crate::circuit::{Angle, BlockId, Call, Circuit, Gate, Qubit, Unitary};
 
@@ -10,8 +9,6 @@ use crate::circuit::{Angle, BlockId, Call, Circuit, Gate, Qubit, Unitary};
 pub struct Inliner<'a, Unitaries> {
     circuit: &'a Circuit,
     unitaries: Unitaries,
-    /// For each block, how many gates it applies.
-    sizes: Vec<BigUint>,
     stack: Vec<OpenCall<'a>>,
 }
 
@@ -29,31 +26,20 @@ struct OpenCall<'a> {
     rounds_left: u64,
 }
 
-impl<'a, Unitaries: Iterator<Item = &'a Unitary> + Clone> Inliner<'a, Unitaries> {
+impl<'a, Unitaries: Iterator<Item = &'a Unitary>> Inliner<'a, Unitaries> {
     pub fn new(circuit: &'a Circuit, unitaries: Unitaries) -> Self {
-        let mut sizes = vec![];
-        for block in &circuit.blocks {
-            sizes.push(size(block.body.iter(), &sizes));
-        }
-        Self { circuit, unitaries, sizes, stack: vec![] }
+        Self { circuit, unitaries, stack: vec![] }
     }
 
-    /// How many gates the unitaries apply that have not been started on.
-    pub fn size(&self) -> BigUint {
-        size(self.unitaries.clone(), &self.sizes)
-    }
-
-    pub fn size_of(&self, block: BlockId) -> &BigUint {
-        &self.sizes[block.index()]
+    /// The circuit's own qubits for those of the call that came last.
+    pub fn qubits_of(&self, call: &Call) -> impl Iterator<Item = Qubit> {
+        call.qubits.iter().map(|&own| self.place(own))
     }
 
     /// Goes on with so many rounds of the call that came last.
     pub fn enter(&mut self, call: &'a Call, rounds: u64) {
-        if !self.size_of(call.block).is_zero() {
-            let qubits = call.qubits.iter().map(|&own| self.place(own)).collect();
-            let body = &self.circuit.block(call.block).body;
-            self.stack.push(OpenCall { body, next: body.len(), qubits, rounds_left: rounds });
-        }
+        let (body, qubits) = (&self.circuit.block(call.block).body, self.qubits_of(call).collect());
+        self.stack.push(OpenCall { body, next: body.len(), qubits, rounds_left: rounds });
     }
 
     fn place(&self, own: Qubit) -> Qubit {
@@ -75,9 +61,10 @@ impl<'a, Unitaries: Iterator<Item = &'a Unitary> + Clone> Inliner<'a, Unitaries>
     }
 }
 
-impl<'a, Unitaries: Iterator<Item = &'a Unitary> + Clone> Iterator for Inliner<'a, Unitaries> {
+impl<'a, Unitaries: Iterator<Item = &'a Unitary>> Iterator for Inliner<'a, Unitaries> {
     type Item = Inlined<'a>;
 
+    #[inline]
     fn next(&mut self) -> Option<Inlined<'a>> {
         loop {
             match self.next_unitary()? {
@@ -91,15 +78,32 @@ impl<'a, Unitaries: Iterator<Item = &'a Unitary> + Clone> Iterator for Inliner<'
     }
 }
 
-fn size<'a>(unitaries: impl Iterator<Item = &'a Unitary>, blocks: &[BigUint]) -> BigUint {
-    let (mut gates, mut called) = (0_usize, BigUint::ZERO);
-    for unitary in unitaries {
-        match unitary {
-            Unitary::Gate(gate) => gates += usize::from(!is_idle(gate)),
-            Unitary::Call(call) => called += &blocks[call.block.index()] * &call.times,
+/// For each block, exactly how many gates an [`Inliner`] yields.
+pub struct GateCounts(Vec<BigUint>);
+
+impl GateCounts {
+    pub fn new(circuit: &Circuit) -> Self {
+        let mut counts = Self(vec![]);
+        for block in &circuit.blocks {
+            counts.0.push(counts.total(&block.body));
         }
+        counts
     }
-    called + gates
+
+    pub fn of(&self, block: BlockId) -> &BigUint {
+        &self.0[block.index()]
+    }
+
+    pub fn total<'a>(&self, unitaries: impl IntoIterator<Item = &'a Unitary>) -> BigUint {
+        let (mut gates, mut called) = (0_usize, BigUint::ZERO);
+        for unitary in unitaries {
+            match unitary {
+                Unitary::Gate(gate) => gates += usize::from(!is_idle(gate)),
+                Unitary::Call(call) => called += self.of(call.block) * &call.times,
+            }
+        }
+        called + gates
+    }
 }
 
 /// Whether the gate turns by exactly nothing, as `id` does.

@@ -1,6 +1,6 @@
 //! Finds out whether a circuit's resets are idle, as those of uncomputed ancillas are.
 
-use super::repetition::repeated_ending;
+use super::recognise::repeated_ending;
 use super::{Expander, History, Lifted, Lifter};
 use crate::circuit::{Instruction, Qubit};
 

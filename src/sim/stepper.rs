@@ -83,11 +83,8 @@ impl Stepper {
             };
             let planes = stretch.wires.iter().map(plane_of).collect_vec();
             tile.run(|place| &planes[place]);
-            for &(plane, turn) in &stretch.dials {
-                let factor = turn.factor();
-                tile[plane].lanes_below(entries.len()).for_each(|lane| entries[lane].1 *= factor);
-            }
-            for (lane, (state, _)) in entries.iter_mut().enumerate() {
+            for (lane, (state, amplitude)) in entries.iter_mut().enumerate() {
+                *amplitude *= tile.phase(lane).factor();
                 stretch.negated.iter().for_each(|&wire| state.flip(wire));
                 for &(wire, plane) in &stretch.changed {
                     if state.get(wire) != tile[plane].get(lane) {

@@ -1,10 +1,12 @@
 //! A finished search as flips and coins, which can be followed along many paths at once.
 
+use fearless_simd::Level;
 use itertools::Itertools;
 use num_bigint::BigUint;
 
+use crate::analysis::leaves::Tree;
 use crate::analysis::ops::{Control, Controls, Matrix, Op};
-use crate::analysis::sliced::Plane;
+use crate::analysis::sliced::{Plane, Program};
 use crate::circuit::{Gate, Qubit};
 use crate::grover::Share;
 use crate::synth::Search;
@@ -12,9 +14,10 @@ use crate::synth::Search;
 /// The paths through a preparation. No two of them meet, so phases play no part.
 pub struct Paths<'a> {
     pub(super) search: &'a Search,
-    preparation: Vec<Op>,
+    preparation: Tree,
     /// The half of the oracle that computes its roots.
-    checks: Vec<Op>,
+    checks: Program,
+    op_count: usize,
     pub(super) coin_count: usize,
 }
 
@@ -33,7 +36,13 @@ impl<'a> Paths<'a> {
         let preparation = flips_and_coins(&gates(&search.preparation));
         let coin_count = preparation.iter().filter(|op| op.is_branch()).count();
         let checks = flips_and_coins(&gates(&search.oracle.compute));
-        Self { search, preparation, checks, coin_count }
+        Self {
+            search,
+            op_count: preparation.len() + checks.len(),
+            preparation: Tree::new(&preparation, search.width),
+            checks: Program::new(&checks, search.width),
+            coin_count,
+        }
     }
 
     /// No leaf of a tree weighs less, since its coins are fair.
@@ -44,39 +53,24 @@ impl<'a> Paths<'a> {
     /// The work of following one plane of paths and marking them, in operations on planes.
     pub(super) fn work(&self) -> u64 {
         const WORK_OF_A_COIN: usize = 40;
-        let ops = self.preparation.len() + self.checks.len();
-        (ops + self.search.width + WORK_OF_A_COIN * self.coin_count) as u64
+        (self.op_count + self.search.width + WORK_OF_A_COIN * self.coin_count) as u64
     }
 
     /// The qubits at the end of a path in each lane. At each coin, `fall` is shown the qubits so
     /// far, and says in which lanes the target flips.
     pub(super) fn follow(&self, mut fall: impl FnMut(&Toss, &[Plane]) -> Plane) -> Vec<Plane> {
-        let mut planes = vec![Plane::ZEROS; self.search.width];
-        for op in &self.preparation {
-            let mut lanes = holds(op.controls(), &planes);
-            if let &Op::Branch { ref matrix, target, .. } = op {
-                let toss = Toss { target, lanes, odds: matrix.0[0][1].norm_sqr() };
-                lanes = lanes & fall(&toss, &planes);
-            }
-            let target = op.target().expect("phases are left out").index();
-            planes[target] = planes[target] ^ lanes;
-        }
-        planes
+        self.preparation.walk(Level::new(), |coin, planes| {
+            let toss = Toss { target: coin.target, lanes: coin.acts(planes), odds: coin.odds[1] };
+            let moved = toss.lanes & fall(&toss, planes);
+            planes[coin.target.index()] = planes[coin.target.index()] ^ moved;
+        })
     }
 
     /// The lanes that the oracle marks.
     pub(super) fn marked(&self, mut planes: Vec<Plane>) -> Plane {
-        for op in &self.checks {
-            let target = op.target().expect("phases are left out").index();
-            planes[target] = planes[target] ^ holds(op.controls(), &planes);
-        }
+        self.checks.apply(&mut planes, Level::new());
         self.search.oracle.roots.iter().fold(Plane::ONES, |all, root| all & planes[root.index()])
     }
-}
-
-fn holds(controls: &[Control], planes: &[Plane]) -> Plane {
-    let literal = |it: &Control| planes[it.qubit().index()] ^ *Plane::splat(!it.value());
-    controls.iter().fold(Plane::ONES, |all, control| all & literal(control))
 }
 
 /// A coin with controls is some gates on its target, between a rotation and its inverse.

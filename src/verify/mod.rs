@@ -173,10 +173,10 @@ impl Verifier<'_> {
             }
         }
         let mut miscounted = None;
-        let guessed = cuts::guessed(self.circuit, claim, self.question.iterations);
+        let proposed = cuts::proposed(self.circuit, claim, self.question.iterations);
         for cut in named
             .into_iter()
-            .chain(guessed.unwrap_or_default())
+            .chain(proposed.unwrap_or_default())
             .filter(|&cut| Some(cut) != declared)
         {
             // A part that goes wrong may only show that the guess was bad.

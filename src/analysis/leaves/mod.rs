@@ -123,10 +123,6 @@ impl<Flips: Evaluator> Tree<Flips> {
         }
     }
 
-    pub fn coins(&self) -> &[Coin] {
-        &self.coins
-    }
-
     /// For each qubit, whether undoing the ops on a leaf can leave it other than 0.
     pub fn unsettled(&self) -> Vec<bool> {
         self.unsettled.clone()

@@ -25,6 +25,7 @@ use self::windows::Recorder;
 pub use self::windows::Window;
 use self::wires::Wires;
 use super::ops::Op;
+use super::{phases, table};
 use crate::circuit::Qubit;
 
 /// The couplings that are lifted at a time, and those after them that are looked at.
@@ -36,6 +37,16 @@ pub fn lift(ops: impl IntoIterator<Item = Op>, width: usize) -> Vec<Op> {
     let mut lifter = Lifter::new(width);
     ops.into_iter().for_each(|op| lifter.push(&op));
     lifter.finish().ops
+}
+
+/// Flips and phases for a small defined gate that amounts to them, but is spelt with branches.
+pub fn lift_block(ops: &[Op], width: usize) -> Option<Vec<Op>> {
+    let branches = |ops: &[Op]| ops.iter().any(Op::is_branch);
+    branches(ops).then_some(())?;
+    let lifted = phases::cancel(lift(ops.iter().cloned(), width), width);
+    // A table makes a plain flip of any multi-controlled X, and far too much of an adder.
+    let ways = [table::without_branches(ops, width), Some(lifted).filter(|it| !branches(it))];
+    ways.into_iter().flatten().min_by_key(Vec::len)
 }
 
 /// The steps of [`lift`], for ops of which no branch has a control.

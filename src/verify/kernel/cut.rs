@@ -6,7 +6,7 @@ use num_traits::{ToPrimitive, Zero};
 
 use super::{Attempt, Claim, Failure};
 use crate::Watch;
-use crate::analysis::{Inlined, Inliner};
+use crate::analysis::{GateCounts, Inlined, Inliner};
 use crate::circuit::{Circuit, Gate, Instruction, Qubit, Unitary};
 
 /// The most gates in a part.
@@ -56,7 +56,7 @@ pub fn unitaries(circuit: &Circuit) -> Attempt<impl Iterator<Item = &Unitary> + 
 }
 
 pub fn all_gates(circuit: &Circuit, watch: &dyn Watch) -> Attempt<Vec<Gate>> {
-    let size = Inliner::new(circuit, unitaries(circuit)?).size().to_usize();
+    let size = GateCounts::new(circuit).total(unitaries(circuit)?).to_usize();
     let whole = Cut { preparation: size.unwrap_or(usize::MAX), ..Cut::default() };
     Ok(whole.parts(circuit, watch)?.0.preparation)
 }
@@ -83,7 +83,8 @@ impl Cut {
         )?;
         let (mut inliner, period) =
             (Inliner::new(circuit, unitaries(circuit)?), self.oracle + self.diffuser);
-        let size = inliner.size();
+        let counts = GateCounts::new(circuit);
+        let size = counts.total(unitaries(circuit)?);
         Failure::unless(size >= self.preparation.into(), "it is shorter than its preparation")?;
         let iterations =
             if period == 0 { BigUint::ZERO } else { (&size - self.preparation) / period };
@@ -109,9 +110,10 @@ impl Cut {
                     place = (place + 1) % period;
                     due -= 1_u8;
                 }
+                Inlined::Call(call) if counts.of(call.block).is_zero() => {}
                 Inlined::Call(call) => {
                     // If one round of a call is whole iterations, so is every other.
-                    let once = inliner.size_of(call.block);
+                    let once = counts.of(call.block);
                     let all = once * &call.times;
                     let rounds =
                         if !is_preparing && all <= due && once.is_multiple_of(&period.into()) {

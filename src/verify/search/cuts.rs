@@ -1,32 +1,31 @@
-//! Guesses where a circuit's preparation, oracle and diffuser end.
-
-use std::hash::BuildHasher;
+//! Where a circuit's preparation, oracle and diffuser end: as it declares, or as `analysis` proposes.
 
 use itertools::Itertools;
 use num_bigint::BigUint;
-use num_traits::ToPrimitive;
-use rustc_hash::FxBuildHasher;
+use num_traits::{ToPrimitive, Zero};
 
-use crate::analysis::{Inlined, Inliner, repeated_ending};
-use crate::circuit::{Circuit, Gate, Qubit, Unitary};
+use crate::analysis::recognise::{self, Mirrored, Recogniser};
+use crate::analysis::{Expander, FlatGate, GateCounts, Inlined, Inliner};
+use crate::circuit::{Circuit, Gate, Unitary};
 use crate::verify::failure::Attempt;
 use crate::verify::kernel::{Claim, Cut, unitaries};
 
 /// The names by which a compiled file declares its parts.
 const PARTS: [&str; 3] = ["g_prepare", "g_oracle", "g_diffuser"];
 
-/// How many gates are looked at for a loop.
-const MAX_SAMPLE: usize = 1 << 22;
+/// The most proposals that are passed on. Each may take a whole attempt at a proof.
+const MAX_PROPOSALS: usize = 8;
 
 /// The cut of a circuit that begins by calling its parts by name, however the calls are wrapped.
 pub fn declared(circuit: &Circuit) -> Option<Cut> {
     let mut inliner = Inliner::new(circuit, unitaries(circuit).ok()?);
-    let mut sizes = vec![];
+    let (counts, mut sizes) = (GateCounts::new(circuit), vec![]);
     while sizes.len() < PARTS.len() {
         match inliner.next() {
             Some(Inlined::Call(call)) if circuit.block(call.block).name == PARTS[sizes.len()] => {
-                sizes.push((inliner.size_of(call.block) * &call.times).to_usize()?);
+                sizes.push((counts.of(call.block) * &call.times).to_usize()?);
             }
+            Some(Inlined::Call(call)) if counts.of(call.block).is_zero() => {}
             Some(Inlined::Call(call)) => inliner.enter(call, 1),
             None if sizes.len() == 1 => sizes.extend([0, 0]),
             Some(Inlined::Gate(_)) | None => return None,
@@ -43,86 +42,52 @@ pub fn is_declared_oracle(circuit: &Circuit) -> bool {
 
 /// The cuts that are worth trying on a circuit that does not declare its parts. A search whose
 /// iterations do nothing would pass for a preparation, so that reading needs a count to be held against.
-pub fn guessed(circuit: &Circuit, claim: &Claim, count: Option<&BigUint>) -> Attempt<Vec<Cut>> {
-    let mut inliner = Inliner::new(circuit, unitaries(circuit)?);
-    let (size, mut gates) = (inliner.size(), vec![]);
-    while let Some(step) = inliner.next().filter(|_| gates.len() < MAX_SAMPLE) {
-        claim.watch.checkpoint()?;
-        match step {
-            Inlined::Gate(gate) => gates.push(gate),
-            Inlined::Call(call) => inliner.enter(call, call.times.to_u64().unwrap_or(u64::MAX)),
-        }
-    }
-    let mut is_search = vec![false; circuit.qubit_count()];
-    claim.search.iter().for_each(|qubit| is_search[qubit.index()] = true);
-    let is_aside = |gate: &Gate| gate.qubits().iter().all(|qubit| !is_search[qubit.index()]);
-
-    // Each guess is the length of a preparation and that of an iteration.
-    let mut guesses = vec![];
-    let is_whole = size == gates.len().into();
-    let trailing = gates.iter().rev().take_while(|gate| is_whole && is_aside(gate)).count();
-    for trailing in [0, trailing].into_iter().dedup() {
-        let gates = &gates[..gates.len() - trailing];
-        if let Some((period, _)) = repeated_ending(gates) {
-            guesses.extend(((&size - trailing) % period).to_usize().map(|first| (first, period)));
-        }
-        if is_whole {
-            let firsts = [common_ends(gates), hadamard_layer(gates, &claim.search, is_aside)];
-            guesses.extend(firsts.into_iter().flatten().map(|first| (first, gates.len() - first)));
-        }
-    }
-    let cuts = guesses.into_iter().unique().filter_map(|(first, period)| {
-        let preparation =
-            gates[..first].iter().filter(|gate| !claim.is_uniform || !is_aside(gate)).collect_vec();
-        let oracle = undoing(&preparation, gates.get(first..first + period)?)?;
-        Some(Cut { preparation: first, oracle, diffuser: period - oracle })
-    });
+pub fn proposed(circuit: &Circuit, claim: &Claim, count: Option<&BigUint>) -> Attempt<Vec<Cut>> {
+    let mut is_observed = vec![false; circuit.qubit_count()];
+    claim.search.iter().for_each(|qubit| is_observed[qubit.index()] = true);
+    let recogniser = Recogniser {
+        unitaries: &unitaries(circuit)?.collect_vec(),
+        expander: &Expander::new(circuit),
+        is_observed: &is_observed,
+        room: usize::MAX,
+        watch: claim.watch,
+    };
     // A transpiler spells a Hadamard in up to three gates.
-    let is_bare =
-        gates.len() <= 3 * claim.search.len() && gates.iter().all(|it| it.qubits().len() == 1);
-    let whole = (is_whole && (count.is_some() || is_bare))
-        .then(|| Cut { preparation: gates.len(), ..Cut::default() });
-    let is_classical = || gates.iter().all(|it| !matches!(it, Gate::H(_) | Gate::Ry(..)));
-    let count = count.filter(|_| is_whole && is_classical()).and_then(ToPrimitive::to_usize);
-    let unprepared = count.and_then(|count| without_preparation(gates.len(), count));
-    Ok(cuts.chain(unprepared).chain(whole).collect())
+    let is_bare = |Mirrored { cut, .. }: &Mirrored| {
+        let [gates, ..] = cut.parts();
+        gates.len() <= 3 * claim.search.len() && gates.iter().all(|it| it.qubits().len() == 1)
+    };
+    let whole = recogniser.without_iterations().filter(|it| count.is_some() || is_bare(it));
+    let counts = GateCounts::new(circuit);
+    let unprepared = whole
+        .as_ref()
+        .zip(count)
+        .and_then(|(whole, count)| without_preparation(&whole.cut, count.to_usize()?, &counts));
+    let cuts = recogniser.cuts().take(MAX_PROPOSALS).filter_map(|cut| in_gates(&cut, &counts));
+    Ok(cuts.chain(unprepared).chain(whole.and_then(|it| in_gates(&it.cut, &counts))).collect())
 }
 
 /// A search over one candidate may prepare nothing. Its oracle has nothing to tell apart, so the
 /// diffuser can be the whole iteration.
-fn without_preparation(gates: usize, iterations: usize) -> Option<Cut> {
-    (gates > 0 && gates.is_multiple_of(iterations))
+fn without_preparation(
+    whole: &recognise::Cut,
+    iterations: usize,
+    counts: &GateCounts,
+) -> Option<Cut> {
+    let branches = |gate: &FlatGate| matches!(gate, FlatGate::Basic(Gate::H(_) | Gate::Ry(..)));
+    let gates = in_gates(whole, counts)?.preparation;
+    (gates > 0 && gates.is_multiple_of(iterations) && !whole.parts()[0].iter().any(branches))
         .then(|| Cut { diffuser: gates / iterations, ..Cut::default() })
 }
 
-/// The most gates with which the list both begins and ends, as a search does with its preparation.
-fn common_ends(gates: &[Gate]) -> Option<usize> {
-    (1..=gates.len() / 3).rev().find(|&length| gates[..length] == gates[gates.len() - length..])
-}
-
-/// The gates up to the last search qubit's first, and any that follow on single other qubits.
-fn hadamard_layer(
-    gates: &[Gate],
-    search: &[Qubit],
-    is_aside: impl Fn(&Gate) -> bool,
-) -> Option<usize> {
-    let last = gates.iter().positions(|gate| !is_aside(gate)).nth(search.len() - 1)?;
-    let aside =
-        gates[last + 1..].iter().take_while(|gate| is_aside(gate) && gate.qubits().len() == 1);
-    Some(last + 1 + aside.count())
-}
-
-/// Where the iteration first has the inverses of the preparation's gates in a row, in any order.
-fn undoing(preparation: &[&Gate], iteration: &[Gate]) -> Option<usize> {
-    let hash = |gate: &Gate| {
-        // Squared, since sums of plain hashes would not tell gates from their qubits.
-        let hash = FxBuildHasher.hash_one(gate);
-        hash.wrapping_mul(hash >> 32 | 1)
+/// The kernel counts the gates within a small block too.
+fn in_gates(cut: &recognise::Cut, counts: &GateCounts) -> Option<Cut> {
+    let count = |gate: &FlatGate| match *gate {
+        FlatGate::Basic(_) => Some(1),
+        FlatGate::Block(block, _) => counts.of(block).to_usize(),
     };
-    let wanted =
-        preparation.iter().fold(0, |sum: u64, gate| sum.wrapping_add(hash(&gate.inverse())));
-    let mut sums = vec![0_u64];
-    iteration.iter().for_each(|gate| sums.push(sums[sums.len() - 1].wrapping_add(hash(gate))));
-    let ends = sums.iter().skip(preparation.len());
-    sums.iter().zip(ends).position(|(start, end)| end.wrapping_sub(*start) == wanted)
+    let [preparation, oracle, diffuser @ ..] =
+        cut.parts().map(|part| part.iter().map(count).sum::<Option<usize>>());
+    let diffuser = diffuser.into_iter().sum::<Option<usize>>()?;
+    Some(Cut { preparation: preparation?, oracle: oracle?, diffuser })
 }

@@ -268,3 +268,33 @@ fn only_a_reset_of_a_clean_qubit_is_idle() {
     assert_declines(&with("reset q[2];\n"), "reset");
     assert_declines(&with("x q[6];\nreset q[6];\nx q[6];\n"), "reset");
 }
+
+#[test]
+fn a_core_is_wrong_if_it_borrows_an_operand_too_early() {
+    // Qubit 0 is 1 wherever qubit 6 is, and so can stand in for an ancilla under that condition.
+    let with = |ands: &str, core: &str| {
+        let core = around(&(on_each("x", 0..6) + ands), core);
+        Grover { core, ..Grover::for_ones() }.flat()
+    };
+    let borrowing = "x q[0];\nccx q[2],q[3],q[0];\nccx q[4],q[5],q[7];\nccx q[0],q[7],q[8];\n";
+    let guard = "ccx q[0],q[1],q[6];\n";
+    assert_folds(&with(&format!("{guard}{borrowing}"), "cz q[6],q[8];"));
+    assert_declines(&with(&format!("{borrowing}{guard}"), "cz q[6],q[8];"), "not shown to reflect");
+    let unguarded = format!("cx q[1],q[6];\n{borrowing}");
+    assert_declines(&with(&unguarded, "cz q[6],q[8];"), "not shown to reflect");
+}
+
+#[test]
+fn a_core_may_borrow_a_dirty_qubit() {
+    let toggle = "ccx q[7],q[5],q[8];\nccx q[0],q[1],q[5];\n".repeat(2);
+    let ands = format!("{}c3x q[2],q[3],q[4],q[7];\n{toggle}", on_each("x", 0..6));
+    assert_folds(&Grover { core: around(&ands, "cz q[5],q[8];"), ..Grover::for_ones() }.flat());
+}
+
+#[test]
+fn a_loop_of_respelt_iterations_folds() {
+    let grover = Grover { iterations: 9, ..Grover::for_ones() };
+    let unprepare = grover.unprepare.replace("h q[3];", "s q[3];\nsx q[3];\ns q[3];");
+    let grover = Grover { unprepare, ..grover };
+    assert_folds(&grover.with_gates(&[spell_toffolis(&grover.iteration())]));
+}

@@ -1,3 +1,4 @@
+mod compiled;
 mod folded;
 mod gates;
 mod limits;

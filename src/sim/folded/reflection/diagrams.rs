@@ -1,7 +1,4 @@
-//! Proves that the core of a diffuser changes the phase of one basis state alone.
-//!
-//! It must hold for every value of the reflected qubits, which can be far more than the candidates,
-//! so the core runs on decision diagrams. Those of a wide AND are small however it is built.
+//! Checks a core by running it on decision diagrams.
 
 use crate::Watch;
 use crate::analysis::bdd::{Bdd, Bdds, Budget};
