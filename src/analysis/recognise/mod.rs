@@ -37,6 +37,7 @@ const MAX_LOOP_GATES: usize = 1 << 21;
 
 /// The most gates that are lifted one by one. Lifted ops take a quarter of the room.
 const MAX_LIFTED_GATES: usize = 1 << 24;
+const MAX_UNROLLED_GATES: usize = 1 << 19;
 
 /// A long circuit is lifted to its end only if it starts like a search within so many ops.
 const TRIAL_OPS: usize = 1 << 13;
@@ -68,8 +69,11 @@ impl<'a> Recogniser<'a> {
                 others.into_iter().filter_map(|cut| Untrimmed::of_cut(&cut, self.expander));
             mirrored.into_iter().map(Proposal::Mirrored).chain(self.trim(layered))
         });
+        // Unrolling a loop that ends the circuit seldom shows more, so a long one is not worth it.
+        let is_rolled = longest.times >= period::MANY_ROUNDS && longest.tail.is_empty();
+        let most = if is_rolled { MAX_UNROLLED_GATES } else { MAX_LIFTED_GATES };
         let as_loop = once_with(move || self.lift_as_loop(&longest));
-        let lifted = as_loop.chain(once_with(|| self.lift_whole())).flatten();
+        let lifted = as_loop.chain(once_with(move || self.lift_whole(most))).flatten();
         let lifted = lifted.filter_map(|runs| Untrimmed::of_runs(&runs, self.width()));
         as_written.chain(self.trim(lifted))
     }
@@ -144,16 +148,23 @@ impl<'a> Recogniser<'a> {
     }
 
     /// One run of lifted ops, unless their start shows that they are no search.
-    fn lift_whole(&self) -> Option<Vec<(Vec<Op>, u64)>> {
+    fn lift_whole(&self, most: usize) -> Option<Vec<(Vec<Op>, u64)>> {
         let gates = self.expander.size(self.unitaries.iter().copied()).applied;
-        (gates <= MAX_LIFTED_GATES.min(self.room.saturating_mul(4)) as f64).then_some(())?;
-        let (mut lifter, mut is_tried) = (Lifter::new(self.width()), false);
+        (gates <= most.min(self.room.saturating_mul(4)) as f64).then_some(())?;
+        let (mut lifter, mut is_promising) = (Lifter::new(self.width()), None);
         for chunk in self.unitaries.chunks(1 << 10) {
             self.watch.checkpoint().ok()?;
-            self.expander.for_each_op(chunk.iter().copied(), |op| lifter.push(&op));
-            if !is_tried && let Some(start) = lifter.ops().get(..TRIAL_OPS) {
-                is_tried = layered::starts_like_a_search(start, self.width()).then_some(true)?;
-            }
+            // One call may hold all the gates, so the trial cannot wait for the end of a chunk.
+            self.expander.for_each_op(chunk.iter().copied(), |op| match is_promising {
+                Some(true) => lifter.push(&op),
+                Some(false) => {}
+                None => {
+                    lifter.push(&op);
+                    let start = lifter.ops().get(..TRIAL_OPS);
+                    is_promising = start.map(|it| layered::starts_like_a_search(it, self.width()));
+                }
+            });
+            (is_promising != Some(false)).then_some(())?;
         }
         Some(vec![(lifter.finish().ops, 1)])
     }
