@@ -39,6 +39,7 @@ class Resources(TypedDict):
     """
 
     encoding: str
+    lookahead: int
     qubits: int
     search_qubits: int
     search_space: int

@@ -161,6 +161,11 @@ fn facts(estimate: &crate::Estimate) -> String {
     let iterations = estimate.iterations.clone().map(|it| format!("{at_most}{}", whole(it)));
     let facts = [
         ("encoding", Some(name_of(&estimate.encoding))),
+        (
+            "look-ahead",
+            (estimate.lookahead > 0)
+                .then(|| format!("up to {}", counted(estimate.lookahead, "round"))),
+        ),
         ("qubits", Some(width)),
         ("candidates", Some(whole(estimate.search_space.clone()))),
         ("solutions", Some(solutions)),

@@ -61,6 +61,7 @@ fn columns(path: &Path, estimate: &Estimate, options: &CompileOptions) -> Vec<(S
         ("start_probability_high", cell(interval.map(|[_, high]| high))),
         ("least_success_probability", cell(estimate.least_success_probability)),
         ("solutions_seen", estimate.solutions_seen.to_string()),
+        ("lookahead", estimate.lookahead.to_string()),
     ];
     columns.extend(rest.map(|(name, cell)| (name.to_owned(), cell)));
     columns

@@ -114,7 +114,7 @@ impl Compiled {
         watch: &dyn Watch,
     ) -> Result<Self> {
         // An oracle alone has no preparation to be a tree.
-        let is_tree = options.encoding == Encoding::Tree && !options.oracle_only;
+        let is_tree = options.lowering().encoding == Encoding::Tree && !options.oracle_only;
         let encoding = if is_tree { Encoding::Tree } else { options.encoding.unconditioned() };
         let synthesis = synth::synthesize(&puzzle.model(), &options.lowering(), goal, watch);
         let synthesis = synthesis.map_err(beyond_a_file)?;

@@ -1,6 +1,6 @@
 //! Which circuit to build, as users ask for it.
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
 use clap::{ArgAction, Args};
 use num_bigint::BigUint;
 
@@ -11,6 +11,9 @@ use crate::options::whole_number;
 use crate::qasm::MAX_QUBITS;
 use crate::synth::{self, Encoding, Goal, Level, Toffoli};
 use crate::{Error, Result};
+
+/// Each round of look-ahead takes several times the gates of the one before.
+const MAX_ROUNDS: u64 = 16;
 
 /// Which circuit to build. The default is the smallest search that succeeds with probability
 /// 0.999 or more.
@@ -29,6 +32,10 @@ pub struct CompileOptions {
     /// Trade gates for width until the circuit has at most Q qubits.
     #[arg(long, value_name = "Q")]
     pub max_qubits: Option<usize>,
+    /// Have a tree's gates run R rounds of unit propagation before each coin. By default, the
+    /// forecast picks them.
+    #[arg(long, value_name = "R", value_parser = RangedU64ValueParser::<usize>::new().range(..=MAX_ROUNDS))]
+    pub lookahead: Option<usize>,
     /// Plain Grover for K iterations. By default, enough to succeed with probability 0.999.
     #[arg(long, value_name = "K", value_parser = whole_number)]
     pub iterations: Option<BigUint>,
@@ -50,10 +57,16 @@ pub struct CompileOptions {
 
 impl CompileOptions {
     pub(super) fn lowering(&self) -> synth::Options {
-        let &Self { encoding, level, toffoli, max_qubits, variant, .. } = self;
+        let &Self { level, toffoli, max_qubits, lookahead, variant, .. } = self;
+        let is_tree = self.encoding == Encoding::Auto && self.looks_ahead();
+        let encoding = if is_tree { Encoding::Tree } else { self.encoding };
         // Left to itself, a large textbook circuit would be wider than a file may be.
         let max_qubits = Some(max_qubits.unwrap_or(usize::MAX).min(MAX_QUBITS));
-        synth::Options { encoding, level, toffoli, max_qubits, variant }
+        synth::Options { encoding, level, toffoli, max_qubits, lookahead, variant }
+    }
+
+    fn looks_ahead(&self) -> bool {
+        self.lookahead.is_some_and(|rounds| rounds > 0)
     }
 
     /// Whether they leave the schedule to the solutions. It fails if they make no sense.
@@ -64,6 +77,15 @@ impl CompileOptions {
     /// What to build, unless that depends on the start probability.
     pub(super) fn goal(&self) -> Result<Option<Goal>> {
         match &self.iterations {
+            _ if self.looks_ahead()
+                && (self.oracle_only || self.lowering().encoding != Encoding::Tree) =>
+            {
+                Err(Error::usage(message!(
+                    option("lookahead"),
+                    " is for the preparation of a tree; leave it out, or build a whole search with ",
+                    option("encoding").is("tree")
+                )))
+            }
             _ if self.oracle_only => Ok(Some(Goal::Oracle)),
             Some(count) if count.bits() > MAX_ITERATION_BITS => Err(Error::limit(message!(
                 option("iterations"),

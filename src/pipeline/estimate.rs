@@ -21,6 +21,8 @@ use crate::{Result, Watch};
 pub struct Estimate {
     /// What the search qubits stand for. It is the one that was taken, so never `auto`.
     pub encoding: Encoding,
+    /// The most rounds of look-ahead before a coin. Only a tree has any.
+    pub lookahead: usize,
     /// The search qubits and the ancillas.
     pub qubits: usize,
     /// The qubits that hold a candidate.
@@ -132,6 +134,7 @@ impl Estimate {
             |(stage, gates): &(Stage, Vec<_>)| (stage_name(*stage), resources::of_gates(gates));
         Self {
             encoding: compiled.encoding,
+            lookahead: synthesis.search.lookahead,
             qubits: circuit.qubit_count(),
             search_qubits: synthesis.layout.width(),
             solution_count: solution_count.clone(),
@@ -182,6 +185,7 @@ impl Serialize for Estimate {
         let if_known = |figure: Value| self.has_total().then_some(figure);
         let mut map = serializer.serialize_map(None)?;
         map.serialize_entry("encoding", &name_of(&self.encoding))?;
+        map.serialize_entry("lookahead", &self.lookahead)?;
         map.serialize_entry("qubits", &self.qubits)?;
         map.serialize_entry("search_qubits", &self.search_qubits)?;
         map.serialize_entry("search_space", &decimal(&self.search_space))?;

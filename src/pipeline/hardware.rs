@@ -42,7 +42,7 @@ pub fn route(
     if !device::is_routable(&first) {
         return Ok(None);
     }
-    let is_renumbered = matches!(options.encoding, Encoding::Auto | Encoding::Choices);
+    let is_renumbered = matches!(options.lowering().encoding, Encoding::Auto | Encoding::Choices);
     let mut searches = vec![(0, first)];
     for variant in (1..VARIANTS).filter(|_| is_renumbered) {
         match search(variant) {

@@ -68,10 +68,22 @@ fn preparation(estimate: &Estimate) -> String {
         Encoding::Tree => format!(
             "Preparation ({cx} CX). It grows a tree on {search}: each register picks among those \
              of its options that the earlier picks leave open. Where both values of a bit lead to \
-             an open option it tosses a coin, and otherwise the bit is forced."
+             an open option it tosses a coin, and otherwise the bit is forced.{}",
+            lookahead(estimate.lookahead)
         ),
         _ => format!(
             "Preparation ({cx} CX). It spreads {search} evenly over {candidates}. {meaning}"
+        ),
+    }
+}
+
+fn lookahead(rounds: usize) -> String {
+    match rounds {
+        0 => String::new(),
+        _ => format!(
+            " Before a coin, gates assume each option and follow what it forces for up to {}. An \
+             option that leads to a conflict is closed.",
+            counted(rounds, "round")
         ),
     }
 }

@@ -12,6 +12,8 @@ pub struct Options {
     pub toffoli: Option<Toffoli>,
     /// Gates are traded for width until the circuit has no more qubits than this.
     pub max_qubits: Option<usize>,
+    /// A tree's rounds of look-ahead before each coin. By default, the forecast decides.
+    pub lookahead: Option<usize>,
     /// Another number may give another circuit of about the same size, which suits a device better.
     pub variant: u32,
 }

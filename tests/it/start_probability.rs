@@ -86,16 +86,17 @@ fn components_weigh_what_their_combinations_do() {
 
 #[test]
 fn sampled_trees_agree_with_weighed_ones() {
-    let check = |(blocks, variables, clauses)| {
+    let check = |(blocks, variables, clauses, lookahead)| {
         let model = read(&planted_sat(blocks, variables, clauses, 1)).model();
-        let search = search(&model, encoded(Encoding::Tree));
+        let search = search(&model, Options { lookahead, ..encoded(Encoding::Tree) });
         let paths = Paths::new(&search);
         let exact = paths.weigh(&listings(&model), &Unwatched).unwrap().probability();
         let sample = paths.sample(BUDGET, 0, &Unwatched).unwrap();
         assert_sound(sample.unwrap_or_else(|| panic!("no sample of {exact}")), exact);
         exact
     };
-    let exact = [(1, 12, 2), (1, 16, 50), (1, 40, 170), (5, 16, 50)].map(check);
+    let exact =
+        [(1, 12, 2, None), (1, 16, 50, None), (1, 40, 170, None), (5, 16, 50, Some(0))].map(check);
     assert!(exact[0] == 1.0 && exact[3] < 1e-2, "{exact:?}");
 }
 

@@ -54,6 +54,7 @@ pub fn even_search(
         preparation: gates(preparation.steps.iter().copied(), options),
         oracle,
         reflection: reflection(&fitted, options),
+        lookahead: 0,
         steps: SearchSteps {
             preparation: bare(&preparation.steps),
             oracle: bare(&steps),
@@ -64,7 +65,7 @@ pub fn even_search(
 }
 
 /// A search whose one script first writes the search qubits, and then goes on as the oracle.
-pub fn tree_search(layout: Layout, fitted: &Fitted, options: &Options) -> Search {
+pub fn tree_search(layout: Layout, fitted: &Fitted, lookahead: usize, options: &Options) -> Search {
     let allocated = Allocated::new(&fitted.oracle, fitted.width, options);
     let Allocated { script, steps, roots, width, .. } = &allocated;
     let (writing, checking) = steps.split_at(writing_length(steps, script.inputs));
@@ -79,6 +80,7 @@ pub fn tree_search(layout: Layout, fitted: &Fitted, options: &Options) -> Search
         preparation: allocated.gates(&preparation),
         oracle: allocated.marker(&oracle),
         reflection: reflection(fitted, options),
+        lookahead,
         steps: SearchSteps {
             preparation: bare(&preparation),
             oracle: bare(&oracle),

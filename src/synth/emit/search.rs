@@ -26,6 +26,8 @@ pub struct Search {
     pub oracle: Marker,
     /// Marks the zero state, once the preparation is undone.
     pub reflection: Marker,
+    /// The most rounds of look-ahead before a coin.
+    pub lookahead: usize,
     pub steps: SearchSteps,
     pub checks: CheckList,
 }

@@ -211,6 +211,11 @@ impl Network {
         self.push(Node::Lookup(Rc::new(table), bits.into()))
     }
 
+    /// The signal through a gate of its own, which nothing folds.
+    pub fn buffer(&mut self, signal: Signal) -> Signal {
+        self.lookup(Table::Rows(vec![vec![true]]), vec![signal])
+    }
+
     /// See [`Node::Flag`].
     pub fn flag(&mut self, inner: Signal) -> Signal {
         match self.operands(inner.node()).is_empty() {

@@ -22,7 +22,7 @@ impl AncillaBudget {
 /// Scripts that do the same job, and trade gates for wires.
 pub trait Scripts {
     /// Up to this many qubits are spent to save gates, even if the script could do with fewer.
-    const FREE_WIDTH: usize;
+    fn free_width(&self) -> usize;
 
     /// The script to use if it fits, and a budget that it does not exceed.
     fn widest(&self) -> Result<(Script, AncillaBudget)>;
@@ -56,7 +56,7 @@ pub fn least_width(scripts: &impl Scripts, script: &Script) -> usize {
     conjunction::least_width(script).max(conjunction::least_width(&scripts.reflection(script)))
 }
 
-pub fn fit<S: Scripts>(scripts: &S, options: &Options) -> Result<Fitted> {
+pub fn fit(scripts: &impl Scripts, options: &Options) -> Result<Fitted> {
     let allowed = options.max_qubits.unwrap_or(usize::MAX);
     let (widest, ceiling) = scripts.widest()?;
     if options.level == Level::Textbook {
@@ -75,7 +75,7 @@ pub fn fit<S: Scripts>(scripts: &S, options: &Options) -> Result<Fitted> {
     let least = least_width(scripts, &conditions);
     let mut oracle = conjunction::narrow(&conditions, least);
     if options.level == Level::Optimised {
-        skip_last_uncomputes(&mut oracle.script, least.max(S::FREE_WIDTH).min(allowed));
+        skip_last_uncomputes(&mut oracle.script, least.max(scripts.free_width()).min(allowed));
     }
     let width = least.max(oracle.script.width());
     let reflection = conjunction::narrow(&scripts.reflection(&conditions), width);

@@ -64,7 +64,9 @@ impl<'a> OracleScripts<'a> {
 }
 
 impl Scripts for OracleScripts<'_> {
-    const FREE_WIDTH: usize = 0;
+    fn free_width(&self) -> usize {
+        0
+    }
 
     fn widest(&self) -> Result<(Script, AncillaBudget)> {
         let kept = match self.level {

@@ -6,6 +6,7 @@ use itertools::Itertools;
 
 use crate::layout::bits_for;
 use crate::model::{GroupId, ResourceId};
+use crate::synth::lookup::TruthTable;
 
 /// The options whose codes agree above the lowest `height` bits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -68,6 +69,13 @@ impl Branching {
 
     pub fn claims(&self, option: usize) -> &[ResourceId] {
         &self.shared[0][option]
+    }
+
+    /// The options that claim a resource.
+    pub fn claiming(&self, resource: ResourceId) -> TruthTable {
+        TruthTable::from_fn(self.option_count(), |it| {
+            self.claims(it).binary_search(&resource).is_ok()
+        })
     }
 
     /// All that some option claims, in order.

@@ -46,8 +46,7 @@ impl<'a> Flags<'a> {
         }
         for id in tree.group_ids() {
             for resource in tree[id].resources() {
-                let claims = |option| tree[id].claims(option).binary_search(&resource).is_ok();
-                let own = Parity::of(id, TruthTable::from_fn(tree[id].option_count(), claims));
+                let own = Parity::of(id, tree[id].claiming(resource));
                 flags[resource.index()].parity = &flags[resource.index()].parity ^ &own;
             }
         }

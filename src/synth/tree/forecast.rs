@@ -8,11 +8,10 @@ use itertools::Itertools;
 use smallvec::SmallVec;
 
 use super::branching::{Branching, RegisterVisit, Subtrie};
-use super::priors::{self, Priors};
+use super::priors::Priors;
 use super::space::{ClaimRule, TreeSpace};
 use crate::model::{GroupId, ResourceId};
 use crate::synth::space::{GroupRule, heaviest};
-use crate::{Result, Watch};
 
 /// A group with more options is judged on this many.
 const SAMPLES: usize = 12;
@@ -69,11 +68,10 @@ struct Equation {
 }
 
 impl CoinForecast {
-    pub fn new(tree: &TreeSpace, watch: &dyn Watch) -> Result<Self> {
-        let Priors { priors, passes } = priors::of(tree, watch)?;
+    pub fn new(tree: &TreeSpace, Priors { priors, passes }: &Priors) -> Self {
         let forecast =
             |(group, prior): (_, &Vec<f64>)| GroupForecast::new(group, prior, &tree.claim_rules);
-        let mut groups = tree.branchings.iter().zip(&priors).map(forecast).collect_vec();
+        let mut groups = tree.branchings.iter().zip(priors).map(forecast).collect_vec();
         let mut totals = vec![0.0; 2 * tree.claim_rules.len()];
         let advances = groups.iter().flat_map(|forecast| forecast.advances.iter().flatten());
         advances.for_each(|&(slot, amount)| totals[slot] += amount);
@@ -85,10 +83,10 @@ impl CoinForecast {
         for (rule, passes) in tree.rules.iter().zip(passes) {
             forecast.add(rule, passes);
         }
-        Ok(forecast)
+        forecast
     }
 
-    fn add(&mut self, rule: &GroupRule, passes: Vec<(GroupId, Vec<f64>)>) {
+    fn add(&mut self, rule: &GroupRule, passes: &[(GroupId, Vec<f64>)]) {
         if let GroupRule::Alternatives(alternatives) = rule
             && let [sums] = &alternatives[..]
             && sums.iter().all(|sum| sum.least == sum.most && !sum.is_negated)
@@ -112,7 +110,7 @@ impl CoinForecast {
         for (group, passes) in passes {
             let forecast = &mut self.groups[group.index()];
             forecast.advances[0].push((slot, 1.0));
-            forecast.tests.push(Filter { slot, others, passes });
+            forecast.tests.push(Filter { slot, others, passes: passes.clone() });
         }
     }
 

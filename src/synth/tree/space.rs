@@ -98,6 +98,11 @@ impl<'a> TreeSpace<'a> {
         self.claim_rules[resource.index()]
     }
 
+    /// Whether some option claims a resource that is contested.
+    pub fn has_claims(&self) -> bool {
+        self.branchings.iter().any(|group| !group.resources().is_empty())
+    }
+
     /// For each group, the rules that depend on it. One that depends on none goes to the `first`.
     pub fn rules_by_group(&self, first: Option<GroupId>) -> Vec<Vec<RuleId>> {
         let mut rules = vec![vec![]; self.branchings.len()];

@@ -6,6 +6,7 @@ use super::branching::RegisterVisit;
 use super::decision::{CheckMode, Decision};
 use super::feasibility::{Decided, Feasibility};
 use super::flags::Flags;
+use super::lookahead::{Lookahead, LookaheadGates};
 use super::openness::{Openness, cube};
 use super::space::{ClaimRule, RuleId, TreeSpace};
 use super::toss::{Toss, require};
@@ -18,6 +19,13 @@ use crate::synth::script::{Script, Stage, Step};
 use crate::synth::{Level, Options};
 use crate::{Result, Watch};
 
+/// Any device has this many qubits.
+const FREE_WIDTH: usize = 32;
+
+/// A tree that looks ahead may take so many qubits for each search qubit. Scratch that is left as it
+/// is halves the look-ahead's gates.
+const LOOKAHEAD_WIDTH_FACTOR: usize = 32;
+
 /// Each batch of checks is looked up anew, so smaller ones would cost much and save little.
 const LEAST_BATCH: usize = 4;
 
@@ -29,13 +37,16 @@ const LEAST_BATCH: usize = 4;
 pub struct TreeScripts<'a> {
     pub tree: &'a TreeSpace<'a>,
     pub order: &'a [RegisterVisit],
+    pub lookahead: Option<&'a Lookahead>,
     pub options: &'a Options,
     pub watch: &'a dyn Watch,
 }
 
 impl Scripts for TreeScripts<'_> {
-    /// Any device has this many qubits.
-    const FREE_WIDTH: usize = 32;
+    fn free_width(&self) -> usize {
+        FREE_WIDTH
+            .max(self.lookahead.map_or(0, |_| LOOKAHEAD_WIDTH_FACTOR * self.tree.space.width()))
+    }
 
     fn widest(&self) -> Result<(Script, AncillaBudget)> {
         let script = self.within(AncillaBudget::UNLIMITED)?;
@@ -43,7 +54,7 @@ impl Scripts for TreeScripts<'_> {
         let ceiling =
             AncillaBudget { scratch: width, kept: width.min(self.tree.claim_rules.len()) };
         // A small tree reads each flag once or twice, so it can do without keeping any.
-        if self.options.level == Level::Optimised && width <= 2 * Self::FREE_WIDTH {
+        if self.options.level == Level::Optimised && width <= 2 * FREE_WIDTH {
             let lean = self.within(AncillaBudget { kept: 0, ..AncillaBudget::UNLIMITED })?;
             if least_width(self, &lean) < width && 5 * lean.cost() <= 6 * script.cost() {
                 return Ok((lean, ceiling));
@@ -53,22 +64,23 @@ impl Scripts for TreeScripts<'_> {
     }
 
     fn within(&self, budget: AncillaBudget) -> Result<Script> {
-        let Self { tree, order, options, watch } = *self;
+        let Self { tree, order, lookahead, options, watch } = *self;
         let mut script = Script::new(tree.space.width(), Stage::Openness);
         if tree.is_void {
             let never = script.take();
             script.require(never);
         }
         let (flags, decided) = (Flags::new(tree, order), Decided::new(tree));
-        let mut writer = Writer { tree, options, budget, script, flags, decided };
-        let rules = tree.rules_by_group(order.first().map(|visit| visit.group));
+        let mut rules = tree.rules_by_group(order.first().map(|visit| visit.group));
+        for rules in &mut rules {
+            rules.retain(|&rule| !lookahead.is_some_and(|it| it.checks(rule)));
+        }
+        let lookahead = lookahead.map(|it| LookaheadGates::new(it, &tree.space));
+        let mut writer = Writer { tree, options, budget, script, flags, decided, lookahead };
         for (place, visit) in order.iter().enumerate() {
             writer.script.checkpoint(watch)?;
             let sure = writer.decide(visit, &rules[visit.group.index()]);
-            writer.record(place, &sure);
-            if visit.bits.start == 0 {
-                writer.decided.add(visit.group);
-            }
+            writer.record(place, visit, &sure);
         }
         Ok(writer.script)
     }
@@ -87,6 +99,7 @@ struct Writer<'a> {
     script: Script,
     flags: Flags<'a>,
     decided: Decided<'a>,
+    lookahead: Option<LookaheadGates<'a>>,
 }
 
 impl Writer<'_> {
@@ -96,8 +109,14 @@ impl Writer<'_> {
         loop {
             let network = &mut Network::new();
             let Self { tree, decided, script, flags, .. } = self;
-            let needs =
+            let mut needs =
                 Feasibility { tree, group: visit.group, decided, network, script }.of(rules);
+            if let Some(lookahead) = &self.lookahead {
+                needs
+                    .iter_mut()
+                    .zip(lookahead.needs(network, visit.group))
+                    .for_each(|(all, own)| all.extend(own));
+            }
             let (start, spilled) = (script.steps.len(), flags.spilled(visit, &read));
             script.in_stage(Stage::Claims, |script| flags.load(script, &spilled));
 
@@ -147,11 +166,15 @@ impl Writer<'_> {
         (decision, tosses)
     }
 
-    fn record(&mut self, place: usize, sure: &[ResourceId]) {
-        let Self { script, flags, budget, .. } = self;
+    fn record(&mut self, place: usize, visit: &RegisterVisit, sure: &[ResourceId]) {
+        let Self { options, budget, script, flags, decided, lookahead, .. } = self;
         script.in_stage(Stage::Claims, |script| {
             let complete = flags.record(script, place, budget.kept);
             flags.check(script, &complete, sure, (budget.scratch / 2).max(LEAST_BATCH));
         });
+        if visit.bits.start == 0 {
+            decided.add(visit.group);
+            lookahead.iter_mut().for_each(|it| it.record(script, visit.group, options.level));
+        }
     }
 }

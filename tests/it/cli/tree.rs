@@ -9,6 +9,23 @@ fn native_board(name: &str) -> Value {
 }
 
 #[test]
+fn lookahead_means_a_tree_and_is_reported() {
+    let formula = run("generate sat 24 --seed 1", "").text();
+    let estimate = |flags: &str| run(&format!("estimate - --json {flags}"), &formula).json();
+    let (ahead, plain) = (estimate("--lookahead 2"), estimate("--lookahead 0 --encoding tree"));
+    assert_eq!((&ahead["encoding"], &ahead["lookahead"]), (&"tree".into(), &2.into()));
+    assert_eq!(plain["lookahead"], 0);
+    assert!(ahead["start_probability"].as_f64() > plain["start_probability"].as_f64());
+
+    let file = run("compile - --lookahead 2", &formula).text();
+    assert_eq!(run("verify - --json", file).json()["verdict"], "proved");
+    for flags in ["--lookahead 1 --encoding cells", "--lookahead 1 --part oracle", "--lookahead 99"]
+    {
+        run(&format!("estimate - {flags}"), &formula).refuses(2, "--lookahead");
+    }
+}
+
+#[test]
 fn large_puzzles_are_solved_from_simulated_shots() {
     let names = ["9x9", "iq-digits-120", "sudoku-9x9", "killer", "send-more-money", "kakuro"];
     for name in names {

@@ -2,6 +2,7 @@
 
 mod deduction;
 mod enumeration;
+mod lookahead;
 mod problems;
 mod sparse;
 pub mod walk;
@@ -25,6 +26,7 @@ const TREE: Options = Options {
     level: Level::Optimised,
     toffoli: None,
     max_qubits: None,
+    lookahead: None,
     variant: 0,
 };
 const STYLES: [Options; 3] = [
