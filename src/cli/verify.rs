@@ -20,7 +20,7 @@ Examples:
   qcage verify my.qasm
   qcage verify my.qasm --puzzle my.puzzle --json
   qcage verify my.qasm --search search                 Name the register of the search qubits
-  qcage verify class/*.qasm --puzzle my.puzzle --csv   Mark a class
+  qcage verify a.qasm b.qasm --puzzle my.puzzle --csv  Mark a class
 
 Exit codes:
   0 proved; 1 wrong; 3 consistent or undecided. Of many files, the first that is not proved decides.";

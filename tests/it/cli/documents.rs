@@ -35,7 +35,9 @@ fn every_example_in_the_help_works() {
     let write = |name: &str, text: &str| fs::write(folder.path().join(name), text).unwrap();
     for help in COMMANDS.into_iter().chain([""]).map(help) {
         write("my.puzzle", &page("examples/3x3.puzzle"));
-        write("my.qasm", &page("qasm_out/3x3.qasm"));
+        for name in ["my.qasm", "a.qasm", "b.qasm"] {
+            write(name, &page("qasm_out/3x3.qasm"));
+        }
         write("counts.json", r#"{"0000000": 1}"#);
         let examples = help.lines().filter_map(|line| line.strip_prefix("  qcage "));
         let examples: Vec<_> = examples.filter_map(|line| line.split("  ").next()).collect();

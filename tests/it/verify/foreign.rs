@@ -114,7 +114,7 @@ fn a_search_whose_iterations_do_nothing_is_not_proved() {
     let opening = "include \"qelib1.inc\"; qreg q[4]; creg c[4]; h q;";
     assert_eq!(verdict(&format!("{opening} measure q -> c;"), None), "consistent 0.0625");
     let idle = format!("{opening} {diffuser} {diffuser} measure q -> c;");
-    assert_eq!(verdict(&idle, None), "wrong outcomes");
+    assert_eq!(verdict(&idle, None), "wrong oracle");
 }
 
 #[test]
