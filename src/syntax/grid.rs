@@ -65,10 +65,10 @@ pub fn names_a_cell(line: &str) -> bool {
     line.split(|c: char| !c.is_alphanumeric()).any(|word| named(word).is_ok())
 }
 
-/// The size in a line such as `9 9` or `9x9`.
+/// The size in a line such as `9 9` or `9x9`. Rows of digits such as `000 000` state none.
 pub fn stated_sides(line: &str) -> Option<usize> {
     let (rows, _, _, columns) = whole((index, opt(by), filler, index), line).ok()?;
-    (rows == columns).then_some(rows)
+    (rows == columns && (1..=MAX_SIZE).contains(&rows)).then_some(rows)
 }
 
 /// The sign in `4x4`.

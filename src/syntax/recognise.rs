@@ -67,7 +67,12 @@ pub fn read<'a>(text: &'a str, options: &ReadOptions) -> Reading<'a, Puzzle> {
     if options.colors.is_some() {
         let mistake =
             Mistake::new(lines.first().unwrap_or(&&text[..0]), "this is not a DIMACS graph");
-        return Err(mistake.help(message!("leave out ", option("colors"))).into());
+        let help = message!(
+            "a graph has a line such as `p edge 3 2`, and edges such as `e 1 2`; for any other \
+             puzzle, leave out ",
+            option("colors")
+        );
+        return Err(mistake.help(help).into());
     }
     match Header::find(&lines) {
         Some((Header::Problem, lines)) => problem::language::read(lines).map(Puzzle::Problem),
@@ -111,7 +116,10 @@ fn read_by_look<'a>(
     if let Some(mistake) = foreign::named(lines).or_else(|| sudoku::jigsaw(lines)) {
         return Err(mistake.into());
     }
-    let as_cages = match read_cages(text, lines, options, &killer::or_kenken) {
+    let as_either = |drafts, titles: &[&'a str]| {
+        killer::or_kenken(drafts, &[&opening_comments(text), titles].concat())
+    };
+    let as_cages = match read_cages(text, lines, options, &as_either) {
         understood @ (Ok(_) | Err(Refusal::Ambiguous(_))) => return understood,
         Err(refusal) => refusal,
     };
@@ -128,6 +136,12 @@ fn read_by_look<'a>(
         .or_else(|| sudoku::blank_cells(lines).filter(|_| could_be_grid));
     let comments = || stray_comments(text).map(Refusal::from);
     Err(likeness.map(Refusal::from).or(as_grid).or_else(comments).unwrap_or(as_cages))
+}
+
+/// The comments above everything else, where many files have their title.
+fn opening_comments(text: &str) -> Vec<&str> {
+    let lines = text.split(is_line_end).map(|line| line.trim_matches(is_blank));
+    lines.filter(|line| !line.is_empty()).take_while(|line| line.starts_with('#')).collect()
 }
 
 /// The mistake in a file that parts its fields with `#`, which leaves little of it to read.
@@ -196,9 +210,18 @@ fn read_cages<'a>(
         JsonKind::KenKen => {
             kenken::read_literal(grid_context, node)?.into_kenken().map(Puzzle::KenKen)
         }
+        JsonKind::Unknown(kind) => {
+            Err(Mistake::needed("`kenken`, `sudoku`, `futoshiki` or `problem` as the kind", kind)
+                .help("other rules can be written as a `problem`")
+                .into())
+        }
         JsonKind::Unstated => {
             let titles = [titles, &json_titles(&root), &json_titles(node)].concat();
-            finish(kenken::read_literal(grid_context, node)?, &titles).map(Puzzle::KenKen)
+            let puzzle = finish(kenken::read_literal(grid_context, node)?, &titles)?;
+            if puzzle.boxes().is_some() {
+                killer::check_no_givens(node)?;
+            }
+            Ok(Puzzle::KenKen(puzzle))
         }
     };
     // A puzzle may be wrapped up with its answer.
@@ -208,30 +231,37 @@ fn read_cages<'a>(
     })
 }
 
-enum JsonKind {
+enum JsonKind<'a> {
     Sudoku,
     Futoshiki,
     Problem,
     Digits,
     KenKen,
+    /// A `kind` that qcage does not know, on something other than plain cages.
+    Unknown(&'a str),
     Unstated,
 }
 
-impl JsonKind {
+impl<'a> JsonKind<'a> {
     /// A Killer's `box` shows its kind even without `kind`. So do the lists that only one kind has.
-    fn of(root: &Datum<'_>) -> Self {
+    fn of(root: &Datum<'a>) -> Self {
         let member = |key| root.member(&[key]).ok().flatten();
         let stated = member("kind").and_then(|kind| kind.scalar("").ok());
+        let has_boxes = member("box").is_some_and(|sides| sides.pair().is_ok());
+        let has = |key| member(key).is_some();
+        let is_more_than_cages =
+            has_boxes || ["givens", "inequalities", "variables"].into_iter().any(has);
         match stated.map(str::to_ascii_lowercase).as_deref() {
             Some("kenken") => Self::KenKen,
-            _ if member("box").is_some_and(|sides| sides.pair().is_ok()) => Self::Sudoku,
             Some("sudoku") => Self::Sudoku,
             Some("futoshiki") => Self::Futoshiki,
             Some("problem") => Self::Problem,
-            None if member("inequalities").is_some() => Self::Futoshiki,
-            None if member("variables").and(member("constraints")).is_some() => Self::Problem,
+            Some("killer" | "killer sudoku") if has_boxes || has("givens") => Self::Sudoku,
+            None if has_boxes => Self::Sudoku,
+            None if has("inequalities") => Self::Futoshiki,
+            None if has("variables") && has("constraints") => Self::Problem,
             _ if digits::is_json(root) => Self::Digits,
-            _ => Self::Unstated,
+            _ => stated.filter(|_| is_more_than_cages).map_or(Self::Unstated, Self::Unknown),
         }
     }
 }

@@ -53,9 +53,11 @@ impl<'a> ClueGrid<'a> {
         })
     }
 
-    /// Whether some clue could not be a Sudoku's given digit.
+    /// Whether some clue could not be a Sudoku's given digit. The smallest grids do not count, since a
+    /// Sudoku's last row, such as `4.21`, can look like one.
     pub fn has_cage_clues(&self) -> bool {
-        self.cells.iter().filter_map(|cell| cell.1).any(|it| !is_digit(it.value, self.size.value))
+        let (size, mut clues) = (self.size.value, self.cells.iter().filter_map(|cell| cell.1));
+        size > 2 && clues.any(|it| !is_digit(it.value, size))
     }
 
     pub fn read(&self, declared: Option<Size<'a>>) -> Reading<'a, Drafts<'a>> {

@@ -6,6 +6,7 @@ use itertools::Itertools;
 use nom::Parser;
 use nom::branch::alt;
 use nom::character::complete::alpha1;
+use nom::combinator::verify;
 use nom::error::context;
 use nom::sequence::preceded;
 use rustc_hash::FxHashSet;
@@ -17,7 +18,12 @@ use crate::message::{message, option};
 use crate::model::{Invalid, MAX_VARIABLES, Relation, Variable, VariableId};
 use crate::puzzle::problem::{Addend, Condition, Problem, Statement};
 use crate::syntax::mistake::{Mistake, Reading, Refusal, recover, unless_any};
-use crate::syntax::token::{self, At, blanks, index, keyword, located, onward, whole, words};
+use crate::syntax::token::{
+    self, At, blanks, index, is_blank, keyword, located, onward, whole, words,
+};
+
+const OTHER_FORMATS: [&str; 10] =
+    ["wcnf", "gcnf", "inccnf", "knf", "dnf", "sat", "band", "max", "sp", "tw"];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Format {
@@ -42,10 +48,8 @@ impl<'a> Dimacs<'a> {
         })
     }
 
-    /// The lines below the `p` line, without comments. SATLIB's files end with `%` and a stray `0`.
     fn body(&self) -> impl Iterator<Item = &'a str> + Clone {
-        let lines = token::lines(self.text).skip(1).take_while(|line| !line.starts_with('%'));
-        lines.filter(|line| !is_comment(line))
+        without_comments(token::lines(self.text).skip(1))
     }
 
     pub fn read(&self, colors: Option<usize>) -> Reading<'a, Problem> {
@@ -154,14 +158,20 @@ impl<'a> Dimacs<'a> {
 
 fn format(input: &str) -> token::Parsed<'_, Format> {
     let graph = alt((keyword("edge"), keyword("edges"), keyword("col")));
-    let other =
-        alt((keyword("wcnf"), keyword("gcnf"), keyword("knf"), keyword("dnf"), keyword("sat")));
+    let other = verify(alpha1, |name: &str| OTHER_FORMATS.contains(&&*name.to_ascii_lowercase()));
     alt((
         keyword("cnf").map(|_| Format::Formula),
         graph.map(|_| Format::Graph),
         other.map(|_| Format::Other),
     ))
     .parse(input)
+}
+
+/// SATLIB's files end with `%` and a stray `0`.
+fn without_comments<'a>(
+    lines: impl Iterator<Item = &'a str> + Clone,
+) -> impl Iterator<Item = &'a str> + Clone {
+    lines.take_while(|line| !line.starts_with('%')).filter(|line| !is_comment(line))
 }
 
 fn is_comment(line: &str) -> bool {
@@ -224,15 +234,20 @@ fn miscount<'a>(stated: At<'a, usize>, found: usize, things: &str) -> Mistake<'a
 
 /// The mistake in a file of clauses or of edges that has no `p` line.
 pub fn missing_header<'a>(lines: &[&'a str]) -> Option<Mistake<'a>> {
-    let body = || lines.iter().copied().filter(|line| !is_comment(line));
+    let body = || without_comments(lines.iter().copied());
     let numbers =
         |line: &str| words(line).map(|it| it.parse::<i32>().ok()).collect::<Option<Vec<_>>>();
     let clause = |line| {
         let mut literals = numbers(line)?;
         (literals.pop()? == 0 && !literals.is_empty() && !literals.contains(&0)).then_some(literals)
     };
-    let edge = |line: &str| numbers(line.strip_prefix("e ")?).filter(|ends| ends.len() == 2);
-    let is_formula = body().all(|line| clause(line).is_some()) && body().any(|it| it.contains('-'));
+    let edge = |line: &str| {
+        numbers(line.strip_prefix('e')?.strip_prefix(is_blank)?).filter(|ends| ends.len() == 2)
+    };
+    // Rows of a grid can end with 0 too, but have no signs and no `c` lines.
+    let is_marked =
+        |line: &&str| !is_comment(line) && line.contains('-') || words(line).next() == Some("c");
+    let is_formula = body().all(|line| clause(line).is_some()) && lines.iter().any(is_marked);
     let is_graph = body().all(|line| edge(line).is_some());
     let [first, _] = body().next_array().filter(|_| is_formula || is_graph)?;
     let (what, format) = if is_graph { ("graph", "edge") } else { ("formula", "cnf") };

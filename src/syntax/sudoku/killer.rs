@@ -3,11 +3,13 @@
 use nom::combinator::opt;
 
 use super::clues::{SUM, killer_cages, usual_boxes};
+use super::notation::is_empty;
 use super::variant;
 use crate::puzzle::kenken::{BoxShape, GivenDigits, KenKen, Operation};
 use crate::syntax::kenken::Drafts;
+use crate::syntax::literal::Datum;
 use crate::syntax::mistake::{Mistake, Reading, Refusal, unless_any};
-use crate::syntax::token::{filler, keyword, whole};
+use crate::syntax::token::{filler, is_blank, is_punctuation, keyword, whole};
 
 /// The cages must cover the grid, since most layouts show their size and numbering only by that.
 pub fn read(drafts: Drafts<'_>, boxes: Option<BoxShape>) -> Reading<'_, KenKen> {
@@ -15,6 +17,24 @@ pub fn read(drafts: Drafts<'_>, boxes: Option<BoxShape>) -> Reading<'_, KenKen> 
     let boxes = boxes.map_or_else(|| usual_boxes(size), Ok)?;
     let cages = killer_cages(cages, &mut mistakes);
     Ok(KenKen::sudoku(boxes, GivenDigits::new(), unless_any(mistakes, cages)?))
+}
+
+/// Refuses a partly filled grid beside the cages in JSON or Python, which their reader would skip.
+pub fn check_no_givens<'a>(root: &Datum<'a>) -> Result<(), Mistake<'a>> {
+    for key in ["givens", "grid", "board", "puzzle"] {
+        let Some(grid) = root.member(&[key])? else { continue };
+        let entries = grid.place.split(|c| is_blank(c) || is_punctuation(c));
+        let (empty, filled): (Vec<_>, Vec<_>) = entries
+            .filter(|entry| !entry.is_empty())
+            .partition(|entry| is_empty(entry) || ["null", "None"].contains(entry));
+        if (1..empty.len()).contains(&filled.len()) {
+            let message = "this Killer has given digits, which are read only from qcage's own JSON";
+            return Err(Mistake::new(grid.opening(), message).help(
+                r#"write {"kind": "sudoku", "size": 9, "givens": […], "cages": […]}, with no header"#,
+            ));
+        }
+    }
+    Ok(())
 }
 
 /// Cages without a header. They are a KenKen, unless they or their `titles` suggest a Killer.

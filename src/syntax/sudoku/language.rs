@@ -6,7 +6,7 @@ use nom::branch::alt;
 use nom::character::complete::char;
 use nom::combinator::{eof, opt};
 use nom::error::context;
-use nom::multi::many_till;
+use nom::multi::{many_till, many1};
 use nom::sequence::{preceded, separated_pair, terminated};
 
 use super::notation::Notation;
@@ -18,8 +18,8 @@ use crate::syntax::literal;
 use crate::syntax::mistake::{Mistake, Reading, recover, unless_any};
 use crate::syntax::options::Letters;
 use crate::syntax::token::{
-    At, MAX_TITLE_LINES, Parsed, clue, filler, index, is_line_end, keyword, lines_and_rulers,
-    located, onward, whole,
+    At, Clue, MAX_TITLE_LINES, Parsed, clue, filler, index, is_line_end, keyword, lines_and_rulers,
+    located, number, onward, whole,
 };
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -107,13 +107,16 @@ pub fn read<'a>(text: &'a str, lines: &[&'a str], letters: Option<Letters>) -> R
     Ok(KenKen::sudoku(boxes, digits, unless_any(mistakes, cages)?))
 }
 
-/// The rows, which may restate the size above them or come from a spreadsheet.
+/// The rows, which may have the size above them and the answer below, or come from a spreadsheet.
 fn givens<'a>(size: Size<'a>, text: &'a str, lines: &[&'a str]) -> Reading<'a, GivenDigits> {
     let below_header = text.trim_start_matches(|c| !is_line_end(c));
     let as_sheet =
         sheet::read(below_header, Some(size.get())).map(|it| it.map(|(_, digits)| digits));
     let restates_size = |line: &&str| size.get() > 2 && stated_sides(line) == Some(size.get());
-    let lines = lines.iter().copied().filter(|line| !restates_size(line)).collect_vec();
+    let opens_answer =
+        |line| whole((alt((keyword("solution"), keyword("answer"))), filler), line).is_ok();
+    let lines = lines.iter().copied().filter(|line| !restates_size(line) && !opens_answer(line));
+    let lines = lines.collect_vec();
     rows::read(size, &lines).or_else(|refusal| as_sheet.unwrap_or(Err(refusal)))
 }
 
@@ -125,7 +128,10 @@ fn read_layout<'a>(
 ) -> Reading<'a, KenKen> {
     let drafts = match kenken::read(grid_context, lines)? {
         Body::Cages(drafts) => drafts,
-        Body::Literal(grid_context, root) => kenken::read_literal(grid_context, &root)?,
+        Body::Literal(grid_context, root) => {
+            killer::check_no_givens(&root)?;
+            kenken::read_literal(grid_context, &root)?
+        }
     };
     if drafts.size.get() != boxes.size() {
         let message = format!(
@@ -152,15 +158,22 @@ fn header(input: &str) -> Parsed<'_, Header<'_>> {
         .parse(input)
 }
 
+/// `3+ r1c1 r1c2`, or an equation such as `r1c1 + r1c2 = 3`.
 fn cage(line: &str) -> Result<Draft<'_>, Mistake<'_>> {
-    let cells = many_till(terminated(named_cell, filler), eof);
-    let (_, clue, _, (cells, _)) =
-        whole((filler, clue(filler), filler, cells), line).map_err(|error| {
-            Mistake::from(error).help(match line.contains(['<', '>']) {
-                true => "inequalities belong in a `futoshiki`",
-                false => "a Killer cage is its sum and its cells, such as `5+ r4c2 r4c3`",
-            })
-        })?;
+    let cell = || terminated(named_cell, (filler, opt(char('+')), filler));
+    let sum = located(number.map(|target| Clue { target, operation: clues::SUM }));
+    let sum_first = (clue(filler), filler, many_till(cell(), eof));
+    let sum_last = (many1(cell()), opt(char('=')), filler, sum, filler);
+    let cage = alt((
+        sum_first.map(|(clue, _, (cells, _))| (clue, cells)),
+        sum_last.map(|(cells, _, _, clue, _)| (clue, cells)),
+    ));
+    let (clue, cells) = whole(preceded(filler, cage), line).map_err(|error| {
+        Mistake::from(error).help(match line.contains(['<', '>']) {
+            true => "inequalities belong in a `futoshiki`",
+            false => "a Killer cage is its sum and its cells, such as `5+ r4c2 r4c3`",
+        })
+    })?;
     Ok(Draft { clue: Some(clue), cells })
 }
 

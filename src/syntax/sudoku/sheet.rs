@@ -66,7 +66,7 @@ fn read_table<'a>(
         let message = format!("this table has {} rows of {width} cells", rows.len());
         let mistake = Mistake::new(place, message)
             .help("a Sudoku is a square such as 9 rows of 9, with nothing but a title around it");
-        (width >= 4 && gaps.len() > 2 * rows.len()).then(|| Err(mistake.into()))
+        (width >= 4 && rows.len() > 1 && gaps.len() > 2 * rows.len()).then(|| Err(mistake.into()))
     };
     best(sizes(rows.len().min(width), stated).into_iter().filter_map(square)).or_else(misshapen)
 }

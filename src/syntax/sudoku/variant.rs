@@ -6,33 +6,41 @@
 use std::ops::Range;
 
 use itertools::Itertools;
+use nom::Offset;
 
 use super::notation::{self, Notation, is_empty};
 use crate::diagnostic::quoted;
 use crate::puzzle::kenken::MAX_SIZE;
 use crate::syntax::grid::{names_a_cell, stated_sides};
 use crate::syntax::mistake::Mistake;
-use crate::syntax::token::{characters, is_blank, is_punctuation, onward, words};
+use crate::syntax::token::{characters, is_blank, is_punctuation, words};
 
 /// Words that say nothing of the rules.
 const HARMLESS: &str = "\
-    a an the my our your this that another one first second third last next new old some solve \
-    of for from by in on at to is and no nr number id \
+    a an the my our your this that these another one first second third last next new old some \
+    following given of for from by with in on at to is and no nr number id i ii iii iv b c d \
+    de du del des der di da le la el un une ein das vom von für \
+    solve solving fill complete taken used copied found made published rated have luck eof \
     sudoku sudokus su doku hexadoku shidoku puzzle puzzles grid board game problem example sample \
-    test input data file export sheet table exercise homework assignment lab lecture class course \
-    challenge practice demo benchmark instance title name solution solutions answer answers solved \
-    unsolved solver givens clues hint start end page book volume collection set \
+    test input data dataset file export sheet worksheet table exercise task homework assignment \
+    lab lecture class course tutorial project exam quiz challenge practice demo benchmark \
+    instance instances title name solution solutions answer answers solved unsolved unfinished \
+    partial solver generator givens digits numbers clue clues hint hints star stars start end page book volume \
+    collection set \
     classic classical standard plain normal regular ordinary basic traditional original vanilla \
-    mini small little big large giant empty random generated minimal unique valid printable free \
-    favourite favorite nice good fun famous quantum grover wikipedia euler \
+    mini small little tiny toy big large giant empty blank random generated minimal minimum \
+    unique valid symmetric only printable free \
+    favourite favorite nice good fun famous quantum grover wikipedia euler norvig inkala kaggle \
+    leetcode nikoli hodoku \
     easy easier easiest simple gentle mild beginner beginners kids medium moderate intermediate \
     hard harder hardest difficult tough tricky challenging advanced expert master evil extreme \
-    fiendish diabolical insane very super level difficulty rating \
+    fiendish diabolical insane very super extra level difficulty rating \
     leicht mittel schwer facile moyen difficile fácil difícil \
     daily weekly monthly today day week weekend morning evening holiday christmas \
-    monday tuesday wednesday thursday friday saturday sunday january february march april may \
-    june july august september october november december \
-    newspaper times nyt guardian telegraph post web online com org txt csv";
+    monday tuesday wednesday thursday friday saturday sunday mon tue wed thu fri sat sun \
+    january february march april may june july august september october november december \
+    jan feb mar apr jun jul aug sep sept oct nov dec \
+    newspaper magazine times nyt guardian telegraph post monde web online com org txt csv";
 
 /// Words that open a note about the puzzle, whatever follows them.
 const NOTES: &str = "\
@@ -44,6 +52,7 @@ const RULES: &str = "\
     futoshiki killer jigsaw irregular squiggly nonomino diagonal diagonals latin samurai hyper \
     anti antiknight antiking knight knights thermo thermometer thermometers kropki sandwich \
     consecutive nonconsecutive renban whispers palindrome disjoint argyle asterisk girandola \
+    miracle toroidal offset odd parity regions windows \
     arrow arrows xv variant cage cages kakuro hitori skyscrapers fillomino suguru str8ts kenken";
 
 fn is_among(word: &str, list: &str) -> bool {
@@ -82,21 +91,53 @@ pub fn is_clue(line: &str) -> bool {
     are_signs || names_a_cell(line) && words(line).next().is_some_and(|it| !has_word(it))
 }
 
+/// Whether the word is a web address. Sites have names such as `websudoku.com`.
+fn is_address(word: &str) -> bool {
+    let host = word.split('/').next();
+    let domain = host.and_then(|host| host.trim_matches(is_punctuation).rsplit_once('.'));
+    word.contains("://") || domain.is_some_and(|(_, top)| is_among(top, "com org net de uk at fr"))
+}
+
+/// Whether a term stands next to "Sudoku" in the same phrase, and so says which kind it is.
+fn qualifies_sudoku(line: &str, terms: &[&str], at: usize) -> bool {
+    let is_sudoku = |at: usize| terms.get(at).is_some_and(|it| it.eq_ignore_ascii_case("sudoku"));
+    let gap_after =
+        |at: usize| &line[line.offset(terms[at]) + terms[at].len()..line.offset(terms[at + 1])];
+    // What follows a colon or a dash is the puzzle's own name, as in "Sudoku: Escargot".
+    let opens_name = |gap: &str| gap.contains([':', ',', '–', '—']) || gap.contains(" - ");
+    is_sudoku(at + 1) && !gap_after(at).contains(is_punctuation)
+        || at > 0 && is_sudoku(at - 1) && !opens_name(gap_after(at - 1))
+}
+
+/// Whether a title may name a variant.
+fn names_rules(line: &str) -> bool {
+    let (addresses, prose): (Vec<_>, Vec<_>) = words(line).partition(|word| is_address(word));
+    if addresses.into_iter().flat_map(terms).any(|term| is_among(term, RULES)) {
+        return true;
+    }
+    let terms = prose.into_iter().flat_map(terms).collect_vec();
+    let is_number = |term: &&str| term.starts_with(|c: char| c.is_ascii_digit());
+    let speaks_of_sudoku = terms.iter().any(|term| term.eq_ignore_ascii_case("sudoku"));
+    // In "Sudoku with mirrors", all that follows "with" describes the puzzle.
+    let with = terms.iter().position(|term| speaks_of_sudoku && term.eq_ignore_ascii_case("with"));
+    terms.iter().enumerate().any(|(at, term)| {
+        // The x in `9 x 9` is no diagonal.
+        let is_cross = term.eq_ignore_ascii_case("x") && !terms.get(at + 1).is_some_and(is_number);
+        let is_name = qualifies_sudoku(line, &terms, at)
+            || with.is_some_and(|with| with < at)
+            || term.to_lowercase().contains("doku");
+        is_among(owner(term).unwrap_or(term), RULES)
+            || speaks_of_sudoku && is_cross
+            || is_name && !is_harmless(term)
+    })
+}
+
 /// The mistake in reading a plain Sudoku from a file that has this line.
 pub fn stated_in(line: &str) -> Option<Mistake<'_>> {
     if is_clue(line) {
         return Some(misfit(line));
     }
-    let terms = terms(line);
-    let is_sudoku = |at: usize| terms.get(at).is_some_and(|it| it.eq_ignore_ascii_case("sudoku"));
-    let names_rules = |(at, term): (usize, &&str)| {
-        let rest = onward(line, term)[term.len()..].trim_start_matches(is_blank);
-        let precedes = is_sudoku(at + 1) && !rest.starts_with(is_punctuation);
-        let qualifies = precedes || at.checked_sub(1).is_some_and(is_sudoku);
-        is_among(owner(term).unwrap_or(term), RULES)
-            || (qualifies || term.to_lowercase().contains("doku")) && !is_harmless(term)
-    };
-    terms.iter().enumerate().any(names_rules).then(|| {
+    names_rules(line).then(|| {
         let message = format!(
             "without a header a grid is a plain Sudoku, and {} may be a variant with other rules",
             quoted(line)
@@ -111,7 +152,12 @@ pub fn stated_in(line: &str) -> Option<Mistake<'_>> {
 /// Refuses a line below the top of a grid, unless it is a caption or a note.
 pub fn check_footnote(line: &str) -> Result<(), Mistake<'_>> {
     let terms = terms(line);
-    let is_note = line.starts_with('©') || terms.first().is_some_and(|it| is_among(it, NOTES));
+    let is_credit = matches!(terms[..], [first, second, ..]
+        if is_harmless(first) && is_among(second, "by from"));
+    let is_note = ["©", "(c)", "(C)"].iter().any(|sign| line.starts_with(sign))
+        || terms.first().is_some_and(|it| is_among(it, NOTES))
+        || is_credit
+        || words(line).all(is_address);
     let is_caption = has_word(line) && terms.iter().all(|term| is_harmless(term));
     let says_nothing = terms.is_empty() || stated_sides(line).is_some();
     if is_note || is_caption || says_nothing { Ok(()) } else { Err(misfit(line)) }

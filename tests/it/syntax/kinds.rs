@@ -67,8 +67,10 @@ fn a_killer_is_read_in_every_layout_of_kenken() {
             let read = under(&format!("killer {size}")).unwrap_or_else(|it| panic!("{text}\n{it}"));
             assert_eq!(read, Puzzle::KenKen(killer.clone()), "{text}");
             assert_eq!(under("Tuesday's puzzle").unwrap(), Puzzle::KenKen(kenken.clone()));
-            let doubt = under("Tuesday's Killer Sudoku").expect_err(&text).to_string();
-            assert!(doubt.contains("a Killer Sudoku or a KenKen"), "{text}\n{doubt}");
+            for title in ["Tuesday's Killer Sudoku", "# Killer Sudoku"] {
+                let doubt = under(title).expect_err(&text).to_string();
+                assert!(doubt.contains("a Killer Sudoku or a KenKen"), "{text}\n{doubt}");
+            }
         }
     }
 }
@@ -87,8 +89,29 @@ fn a_killer_s_sums_need_no_operator() {
         assert_eq!(read(&format!("killer 4\n{cages}")), killer, "{cages}");
         refusal(cages);
     }
-    let named = to_json(&killer).to_string().replace("box", "other").replace("sudoku", "killer");
-    assert_eq!(read(&named), killer);
+    for killer in [read(&format!("killer 4\n{GRID}\n3 r1c1 r1c2")), killer] {
+        let named = to_json(&killer).to_string().replace(r#""box":[2,2],"#, "");
+        assert_eq!(read(&named.replace("sudoku", "killer")), killer);
+    }
+}
+
+#[test]
+fn a_killer_s_givens_are_not_dropped_from_other_programs_json() {
+    let cages = format!(r#""cages": [{{"sum": 40, "cells": {:?}}}]"#, (0..16).collect_vec());
+    let grid = |digit| format!(r#""grid": [[{digit},0,0,0], [0,0,0,0], [0,0,0,0], [0,0,0,0]]"#);
+    for top in ["killer 4\n{", r#"{"type": "killer", "#] {
+        assert_refused(&format!("{top}{cages}, {}}}", grid(2)), "given digits");
+        assert_eq!(read(&format!("{top}{cages}, {}}}", grid(0))), read(&format!("{top}{cages}}}")));
+    }
+}
+
+#[test]
+fn a_killer_s_cage_may_be_an_equation() {
+    for cage in ["r1c1 + r1c2 = 3", "R1C1+R1C2=3", "3=R1C1+R1C2", "r1c1, r1c2: 3"] {
+        assert_eq!(read(&format!("killer 4\n{cage}")), read("killer 4\n3+ r1c1 r1c2"), "{cage}");
+    }
+    refusal("killer 4\nr1c1 - r1c2 = 3");
+    refusal("killer 4\nr1c1 + r1c2 != 3");
 }
 
 #[test]
@@ -111,6 +134,12 @@ fn a_variant_is_refused_whether_or_not_its_name_is_known() {
             "Anti-knight Sudoku",
             "Zebra Sudoku 9",
             "Sudoku X",
+            "Sudoku 9x9 X",
+            "Sudoku 12 (X)",
+            "Sudoku: odd-even",
+            "Sudoku puzzle with extra regions",
+            "Sudoku with a twist",
+            "example.org/jigsaw/12",
             "Sudoku (wrap-around)",
             "Sudoku with mirrors",
             "Windoku",
@@ -119,14 +148,31 @@ fn a_variant_is_refused_whether_or_not_its_name_is_known() {
             assert_refused(&format!("{title}\n{grid}"), title);
             assert_eq!(read(&format!("{title}\nsudoku 4\n{grid}")), read(GRID));
         }
-        for title in
-            ["Daily Sudoku", "Ada's Sudoku", "Sudoku from Oslo", "Zebra", "Oslo: Sudoku no. 3"]
-        {
+        for title in [
+            "Daily Sudoku",
+            "Ada's Sudoku",
+            "Sudoku from Oslo",
+            "Zebra",
+            "Oslo: Sudoku no. 3",
+            "Sudoku: Escargot",
+            "Sudoku - AI Escargot",
+            "Sudoku Mon 3 Feb",
+            "Easy Sudoku, 4 x 4",
+            "Sudoku with 2 givens",
+            "Solve the following Sudoku",
+            "Sudoku du jour",
+            "Extra hard Sudoku",
+            "From mysudoku.org",
+            "https://example.org/sudokuoftheday",
+        ] {
             assert_eq!(read(&format!("{title}\n{grid}")), read(GRID));
         }
     }
     assert_refused(&format!("{GRID}\nThe shaded cells are even"), "this line does not fit");
-    assert_eq!(read(&format!("{GRID}\nSource: a magazine")), read(GRID));
+    for note in ["Source: a magazine", "Puzzle by Ada", "(c) Ada", "Good luck!", "mysudoku.org"] {
+        assert_eq!(read(&format!("{GRID}\n{note}")), read(GRID));
+    }
+    assert_refused(r#"{"kind": "windoku", "size": 4, "box": [2, 2]}"#, "as the kind");
 }
 
 #[test]
@@ -150,7 +196,10 @@ fn a_message_speaks_of_the_format_that_the_text_resembles() {
     for (text, cause) in [
         ("p cnf 4 2\n1 -4\n2 3 -1", "does not end with 0"),
         ("c no header\n1 -2 3 0\n2 -3 4 0\n-4 1 2 0\n3 2 -4 0", "`p cnf 4 4`"),
-        ("e 1 2\ne 2 3", "`p edge 3 2`"),
+        ("c no signs\n1 2 0\n2 3 0\n%\n0", "`p cnf 3 2`"),
+        ("e 1 2\ne\t2\t3", "`p edge 3 2`"),
+        ("p sp 2 1\na 1 2 7", "`p cnf` and `p edge`"),
+        (r#"{"kind": "futoshki", "size": 4, "inequalities": []}"#, "as the kind"),
         ("p wcnf 2 1 9\n9 1 2 0", "`p cnf` and `p edge`"),
         ("p cnf 2 1\na 1 0\n1 2 0", "no quantifiers"),
         ("|1  |3  |\n|  4|  2|\n|   |4  |\n|4  |  1|", "blanks for its empty cells"),

@@ -77,6 +77,24 @@ fn a_spreadsheet_s_grid_may_be_fenced_padded_or_under_a_header() {
 }
 
 #[test]
+fn two_like_groups_of_digits_are_no_size_line() {
+    assert_eq!(read("10 00\n00 00\n00 20\n03 00"), read("1.........2..3.."));
+    let answered = "quizzes,solutions\n1030301001034000,1234341221434321";
+    assert_eq!(read(answered), read("1.3.3.1..1.34..."));
+}
+
+#[test]
+fn a_last_row_is_no_label_with_a_clue() {
+    assert_eq!(read("321.\n1..2\n21..\n4.21"), read("321.1..221..4.21"));
+}
+
+#[test]
+fn an_answer_may_have_a_caption_below_a_header() {
+    let text = "1.3.\n3.1.\n.1.3\n4...\nSolution:\n1234\n3412\n2143\n4321";
+    assert_eq!(read(&format!("sudoku 4\n{text}")), read("1.3.3.1..1.34..."));
+}
+
+#[test]
 fn a_line_of_dashes_is_a_rule_or_an_empty_row() {
     let puzzle = read("1.........2..3..");
     assert_eq!(read("1- | --\n-- | --\n---+---\n-- | 2-\n-3 | --"), puzzle);
