@@ -33,14 +33,14 @@ struct Decision {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Operation {
+enum Connective {
     And,
     Xor,
     Constrain,
     Meets,
 }
 
-type Task = (Operation, Bdd, Bdd);
+type Task = (Connective, Bdd, Bdd);
 
 pub struct Bdds<'a> {
     nodes: Vec<Decision>,
@@ -135,7 +135,7 @@ impl<'a> Bdds<'a> {
             (Bdd::TRUE, other) => other,
             (f, g) if f == Bdd::FALSE || f == !g => Bdd::FALSE,
             (f, g) if f == g => f,
-            (f, g) => self.expand((Operation::And, f, g)),
+            (f, g) => self.expand((Connective::And, f, g)),
         }
     }
 
@@ -149,7 +149,7 @@ impl<'a> Bdds<'a> {
         let result = match (f.min(g), f.max(g)) {
             (Bdd::FALSE, other) => other,
             (f, g) if f == g => Bdd::FALSE,
-            (f, g) => self.expand((Operation::Xor, f, g)),
+            (f, g) => self.expand((Connective::Xor, f, g)),
         };
         result ^ negated
     }
@@ -159,7 +159,7 @@ impl<'a> Bdds<'a> {
         match (f.min(g), f.max(g)) {
             (f, g) if f == Bdd::FALSE || f == !g => false,
             (f, g) => {
-                f == Bdd::TRUE || f == g || self.expand((Operation::Meets, f, g)) == Bdd::TRUE
+                f == Bdd::TRUE || f == g || self.expand((Connective::Meets, f, g)) == Bdd::TRUE
             }
         }
     }
@@ -170,7 +170,7 @@ impl<'a> Bdds<'a> {
         if f.index() == 0 || care.index() == 0 {
             return f;
         }
-        self.expand((Operation::Constrain, f ^ f.at_origin(), care)) ^ f.at_origin()
+        self.expand((Connective::Constrain, f ^ f.at_origin(), care)) ^ f.at_origin()
     }
 
     /// `f` with every variable outside `kept` set to 0.
@@ -200,17 +200,17 @@ impl<'a> Bdds<'a> {
             return Bdd::FALSE;
         }
         let apply = match operation {
-            Operation::And => Self::and,
-            Operation::Xor => Self::xor,
-            Operation::Constrain => Self::constrain,
-            Operation::Meets => |bdds: &mut Self, f, g| bdds.meets(f, g).into(),
+            Connective::And => Self::and,
+            Connective::Xor => Self::xor,
+            Connective::Constrain => Self::constrain,
+            Connective::Meets => |bdds: &mut Self, f, g| bdds.meets(f, g).into(),
         };
         let variable = self.nodes[f.index()].variable.min(self.nodes[g.index()].variable);
         let ([f0, f1], [g0, g1]) = (self.cofactors(f, variable), self.cofactors(g, variable));
         let result = match (operation, g0, g1) {
-            (Operation::Meets, ..) => (self.meets(f0, g0) || self.meets(f1, g1)).into(),
-            (Operation::Constrain, Bdd::FALSE, _) => apply(self, f1, g1),
-            (Operation::Constrain, _, Bdd::FALSE) => apply(self, f0, g0),
+            (Connective::Meets, ..) => (self.meets(f0, g0) || self.meets(f1, g1)).into(),
+            (Connective::Constrain, Bdd::FALSE, _) => apply(self, f1, g1),
+            (Connective::Constrain, _, Bdd::FALSE) => apply(self, f0, g0),
             _ => {
                 let (low, high) = (apply(self, f0, g0), apply(self, f1, g1));
                 self.branch(variable, low, high)

@@ -25,7 +25,7 @@ pub struct Control {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Operation {
+pub enum WireOp {
     Rotate(Wire, Rotation),
     /// A CX or, with two controls, a relative-phase Toffoli. With a tilt θ, the target has `ry(θ)`
     /// before and `ry(-θ)` after: that is how a preparation tosses a coin under a control.
@@ -44,7 +44,7 @@ pub enum Operation {
 
 #[derive(Clone, Debug, Default)]
 pub struct Logic {
-    pub operations: Vec<Operation>,
+    pub operations: Vec<WireOp>,
     /// For each operation, those just before it that it must wait for: the nearest at the top bit.
     pub waits_for: Vec<u32>,
     /// The first so many operations are the preparation.
@@ -77,16 +77,16 @@ impl Logic {
 
     /// Before routing, with a Toffoli for each operand.
     pub fn cx_count(&self) -> usize {
-        let cx = |operation: &Operation| match operation {
-            Operation::Flip { controls: (_, None), .. } => 1,
-            Operation::Flip { .. } | Operation::Require(_) => 3,
-            Operation::Rotate(..) | Operation::Release(_) | Operation::Place(_) => 0,
+        let cx = |operation: &WireOp| match operation {
+            WireOp::Flip { controls: (_, None), .. } => 1,
+            WireOp::Flip { .. } | WireOp::Require(_) => 3,
+            WireOp::Rotate(..) | WireOp::Release(_) | WireOp::Place(_) => 0,
         };
         self.operations.iter().map(cx).sum()
     }
 }
 
-impl Operation {
+impl WireOp {
     pub fn written(self) -> Wire {
         match self {
             Self::Flip { target, .. } => target,
@@ -127,7 +127,7 @@ impl LogicReader {
         logic.prepared_at = logic.operations.len();
         logic.interferes = !tossed.all_unique();
         // A Toffoli is respelt with other phases.
-        let is_toffoli = |it: &_| matches!(it, Operation::Flip { controls: (_, Some(_)), .. });
+        let is_toffoli = |it: &_| matches!(it, WireOp::Flip { controls: (_, Some(_)), .. });
         (!(logic.interferes && logic.operations.iter().any(is_toffoli))).then_some(())
     }
 
@@ -136,7 +136,7 @@ impl LogicReader {
         match control {
             CoinControl::Always => {
                 let rotation = Rotation::of(&odds.gate(Qubit(target.0)))?;
-                self.logic.operations.push(Operation::Rotate(target, rotation));
+                self.logic.operations.push(WireOp::Rotate(target, rotation));
                 Some(())
             }
             CoinControl::If(control) => self.flip(&[control, target], odds.tilt()),
@@ -166,12 +166,12 @@ impl LogicReader {
             Step::Toffoli(a, b, target) => self.flip(&[a, b, target], None)?,
             Step::Release(wire) => {
                 self.settle(wire)?;
-                self.logic.operations.push(Operation::Release(wire));
+                self.logic.operations.push(WireOp::Release(wire));
             }
             Step::Require(wire) => {
                 self.negated ^= bit(wire)?;
                 self.settle(wire)?;
-                self.logic.operations.push(Operation::Require(wire));
+                self.logic.operations.push(WireOp::Require(wire));
             }
         }
         Some(())
@@ -183,7 +183,7 @@ impl LogicReader {
         let control = |&wire| Some(Control { wire, is_negated: self.negated & bit(wire)? != 0 });
         let controls: Vec<_> = controls.iter().map(control).collect::<Option<_>>()?;
         let controls = (controls[0], controls.get(1).copied());
-        self.logic.operations.push(Operation::Flip { controls, target, tilt: tilt.into() });
+        self.logic.operations.push(WireOp::Flip { controls, target, tilt: tilt.into() });
         bit(target).map(drop)
     }
 
@@ -191,22 +191,22 @@ impl LogicReader {
     fn settle(&mut self, wire: Wire) -> Option<()> {
         if self.negated & bit(wire)? != 0 {
             self.negated ^= bit(wire)?;
-            self.logic.operations.push(Operation::Rotate(wire, Rotation::X));
+            self.logic.operations.push(WireOp::Rotate(wire, Rotation::X));
         }
         Some(())
     }
 
     fn finish(self) -> Logic {
         let mut logic = self.logic;
-        let is_used = |wire, operation: &Operation| match *operation {
-            Operation::Flip { target, .. } => target == wire || operation.reads(wire),
-            _ => *operation == Operation::Require(wire),
+        let is_used = |wire, operation: &WireOp| match *operation {
+            WireOp::Flip { target, .. } => target == wire || operation.reads(wire),
+            _ => *operation == WireOp::Require(wire),
         };
         let search = (0..logic.search_wires).map(Wire::new);
         let idle = search.filter(|&wire| !logic.operations.iter().any(|it| is_used(wire, it)));
-        logic.operations.extend(idle.map(Operation::Place).collect_vec());
+        logic.operations.extend(idle.map(WireOp::Place).collect_vec());
 
-        let waits_for = |(at, operation): (usize, &Operation)| {
+        let waits_for = |(at, operation): (usize, &WireOp)| {
             let earlier = (0..at).rev().zip((0..WINDOW).rev());
             earlier.fold(0, |mask, (before, bit)| {
                 let is_across = (before + 1..=at).contains(&logic.prepared_at);
@@ -236,15 +236,15 @@ impl fmt::Display for Logic {
                 writeln!(f, "-- oracle")?;
             }
             match *operation {
-                Operation::Rotate(wire, rotation) => writeln!(f, "w{}: {rotation:?}", wire.0),
-                Operation::Flip { controls: (first, second), target, tilt } => {
+                WireOp::Rotate(wire, rotation) => writeln!(f, "w{}: {rotation:?}", wire.0),
+                WireOp::Flip { controls: (first, second), target, tilt } => {
                     let controls = [Some(first), second].into_iter().flatten().format(" & ");
                     let verb = if tilt.is_some() { "turns if" } else { "^=" };
                     writeln!(f, "w{} {verb} {controls}", target.0)
                 }
-                Operation::Release(wire) => writeln!(f, "release w{}", wire.0),
-                Operation::Require(wire) => writeln!(f, "require !w{}", wire.0),
-                Operation::Place(wire) => writeln!(f, "place w{}", wire.0),
+                WireOp::Release(wire) => writeln!(f, "release w{}", wire.0),
+                WireOp::Require(wire) => writeln!(f, "require !w{}", wire.0),
+                WireOp::Place(wire) => writeln!(f, "place w{}", wire.0),
             }?;
         }
         Ok(())

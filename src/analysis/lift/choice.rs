@@ -5,14 +5,14 @@ use smallvec::SmallVec;
 
 use super::couplings::{CouplingId, Couplings, LegId, Role};
 use super::frame::{Frame, MAX_CONTROLS};
-use super::outlook::{Bearing, Due, Outlook};
-use super::tangle::{Exchange, Tangle, Untangled};
+use super::lookahead::{Alignment, Lookahead, NextRead};
+use super::two_qubit::{Decomposition, Exchange, TwoQubitGate};
 use super::wires::Wires;
 use crate::analysis::ops::{Control, Controls, Matrix, Op, Qubits, Turn};
 use crate::circuit::Qubit;
 
 /// Any gate on two qubits takes three couplings.
-const MAX_TANGLE: usize = 3;
+const MAX_COUPLINGS: usize = 3;
 
 /// An exchange may be written as XX, YY and ZZ rotations, each with two CX gates.
 const MAX_EXCHANGE: usize = 6;
@@ -21,7 +21,7 @@ type Legs = SmallVec<[LegId; 4]>;
 
 pub struct Chooser<'a> {
     pub couplings: &'a Couplings,
-    pub outlook: &'a Outlook,
+    pub lookahead: &'a Lookahead,
     pub wires: &'a mut Wires,
     pub lifts_exchanges: bool,
 }
@@ -33,9 +33,10 @@ impl Chooser<'_> {
         if coupling.sequel.is_some() {
             let all = std::iter::successors(Some(id), |id| self.couplings.list[id.index()].sequel);
             let mut pieces: SmallVec<_> =
-                all.take(if self.lifts_exchanges { MAX_EXCHANGE } else { MAX_TANGLE }).collect();
+                all.take(if self.lifts_exchanges { MAX_EXCHANGE } else { MAX_COUPLINGS }).collect();
             while pieces.len() > 1 {
-                let is_lifted = pieces.len() <= MAX_TANGLE && self.lift_tangle(&pieces).is_some();
+                let is_lifted =
+                    pieces.len() <= MAX_COUPLINGS && self.lift_two_qubit_gate(&pieces).is_some();
                 if is_lifted || self.lifts_exchanges && self.lift_exchange(&pieces).is_some() {
                     return pieces;
                 }
@@ -70,7 +71,11 @@ impl Chooser<'_> {
 
     fn enter(&mut self, legs: &[LegId]) {
         for &leg in legs {
-            self.wires.enter(self.qubit(leg), self.couplings.leg(leg).entry, self.outlook[leg].due);
+            self.wires.enter(
+                self.qubit(leg),
+                self.couplings.leg(leg).entry,
+                self.lookahead[leg].next_read,
+            );
         }
     }
 
@@ -88,12 +93,12 @@ impl Chooser<'_> {
     }
 
     fn lift_phase(&mut self, id: CouplingId, legs: &[LegId], turn: Turn) {
-        for &leg in legs.iter().filter(|&&leg| self.outlook[leg].is_read) {
+        for &leg in legs.iter().filter(|&&leg| self.lookahead[leg].is_read) {
             self.wires.flatten(self.couplings.leg(leg).qubit);
         }
         self.branch_early(legs, turn);
         let off = legs.iter().copied().filter(|&leg| self.is_off(leg));
-        let target = off.max_by_key(|&leg| self.fitness_as_target(leg));
+        let target = off.max_by_key(|&leg| self.rank_as_target(leg));
         let mut reads: Legs = legs.iter().copied().filter(|&leg| Some(leg) != target).collect();
         for &leg in &reads {
             if self.is_off(leg) {
@@ -126,12 +131,12 @@ impl Chooser<'_> {
     }
 
     fn flatten_unless_awaited(&mut self, target: LegId, reads: &[LegId]) {
-        let (couplings, outlook, qubit) = (self.couplings, self.outlook, self.qubit(target));
+        let (couplings, lookahead, qubit) = (self.couplings, self.lookahead, self.qubit(target));
         let is_held: SmallVec<[bool; 4]> = (reads.iter())
             .map(|&leg| self.frame(target).place_of(Control::on(self.qubit(leg))).is_some())
             .collect();
         let news = reads.iter().zip(is_held).map(|(&leg, is_held)| {
-            (couplings.leg(leg).qubit, is_held && outlook.returns(leg, target, couplings))
+            (couplings.leg(leg).qubit, is_held && lookahead.returns(leg, target, couplings))
         });
         self.wires.await_controls(qubit, news);
     }
@@ -140,72 +145,80 @@ impl Chooser<'_> {
         turn == Turn::HALF && self.frame(leg).as_plain().is_some_and(Matrix::is_balanced)
     }
 
-    /// Where a qubit is due to be read, if it must branch before then.
-    fn debt(&self, leg: LegId) -> Option<Due> {
+    /// Where a qubit is next read, if it must branch before then.
+    fn read_needing_branch(&self, leg: LegId) -> Option<NextRead> {
         let frame = self.frame(leg).as_plain()?;
-        self.outlook[leg].due.filter(|due| due.is_firm && due.in_frame(frame) != Bearing::Along)
+        self.lookahead[leg].next_read.filter(|next_read| {
+            next_read.is_certain && next_read.in_frame(frame) != Alignment::Along
+        })
     }
 
     /// A Hadamard can slide through a CX or a CZ, so a qubit that must branch soon may do so before
     /// this coupling or after it. It does so before if the coupling seems to belong after.
     fn branch_early(&mut self, legs: &[LegId], turn: Turn) {
-        if legs.iter().all(|&leg| self.debt(leg).is_none()) {
+        if legs.iter().all(|&leg| self.read_needing_branch(leg).is_none()) {
             return;
         }
-        let is_idle =
-            |leg: LegId| self.debt(leg).is_some() && self.wires[self.qubit(leg)].is_restored();
+        let is_idle = |leg: LegId| {
+            self.read_needing_branch(leg).is_some() && self.wires[self.qubit(leg)].is_restored()
+        };
         let are_all_idle = legs.iter().all(|&leg| is_idle(leg));
         for &leg in legs {
-            let Some(due) = self.debt(leg).filter(|_| self.is_off(leg)) else { continue };
+            let Some(next_read) = self.read_needing_branch(leg).filter(|_| self.is_off(leg)) else {
+                continue;
+            };
             let role = self.couplings.leg(leg).role;
             let was_read = role == Role::Control || role == Role::Either && are_all_idle;
-            let is_read = self.outlook[leg].is_read && !self.outlook[leg].is_middle;
-            if is_read || was_read && Bearing::of(due.state) == Bearing::Along {
+            let is_read = self.lookahead[leg].is_read && !self.lookahead[leg].is_middle;
+            if is_read || was_read && Alignment::of(next_read.state) == Alignment::Along {
                 self.settle(leg);
             }
         }
         for &leg in legs {
-            let Some(due) = self.debt(leg) else { continue };
+            let Some(next_read) = self.read_needing_branch(leg) else { continue };
             let wire = &self.wires[self.qubit(leg)];
             let others = || legs.iter().copied().filter(|&other| other != leg);
             let lags = others().any(|other| self.wires[self.qubit(other)].level > wire.level);
-            let is_across = Bearing::of(due.state) == Bearing::Across && turn == Turn::HALF;
-            let stays_simple = match Bearing::of(due.state) {
-                Bearing::Along => true,
+            let is_across =
+                Alignment::of(next_read.state) == Alignment::Across && turn == Turn::HALF;
+            let stays_simple = match Alignment::of(next_read.state) {
+                Alignment::Along => true,
                 _ if others().any(|other| self.is_off(other)) => false,
-                _ => is_across || due.in_frame(&wire.frame.matrices[0]) == Bearing::Across,
+                _ => is_across || next_read.in_frame(&wire.frame.matrices[0]) == Alignment::Across,
             };
             if lags && stays_simple && wire.is_restored() {
-                self.rebase_to(leg, due);
+                self.rebase_to(leg, next_read);
             }
         }
     }
 
-    fn rebase_to(&mut self, leg: LegId, due: Due) {
-        let state = match Bearing::of(due.state) {
-            Bearing::Along => return self.settle(leg),
-            Bearing::Across => due.state.map(|entry| entry / entry.norm_sqr().sqrt()),
-            Bearing::Tilted => due.state,
+    fn rebase_to(&mut self, leg: LegId, next_read: NextRead) {
+        let state = match Alignment::of(next_read.state) {
+            Alignment::Along => return self.settle(leg),
+            Alignment::Across => next_read.state.map(|entry| entry / entry.norm_sqr().sqrt()),
+            Alignment::Tilted => next_read.state,
         };
         self.wires.rebase(self.qubit(leg), Matrix::with_column(state));
     }
 
-    /// Of the legs that are off their qubits' bases, all but the fittest must branch.
-    fn fitness_as_target(&self, leg: LegId) -> impl Ord + use<> {
-        let (frame, prospect) = (self.frame(leg), &self.outlook[leg]);
-        let keeps_basis = prospect.due.map_or(0, |due| {
-            i8::from(due.in_frame(&frame.matrices[0]) == Bearing::Along)
-                - i8::from(Bearing::of(due.state) == Bearing::Along)
+    /// How well a leg suits as the target. Of the operands that have a pending rotation, the target
+    /// keeps its own, and the others' are emitted as branches.
+    fn rank_as_target(&self, leg: LegId) -> impl Ord + use<> {
+        let (frame, ahead) = (self.frame(leg), &self.lookahead[leg]);
+        let keeps_basis = ahead.next_read.map_or(0, |next_read| {
+            i8::from(next_read.in_frame(&frame.matrices[0]) == Alignment::Along)
+                - i8::from(Alignment::of(next_read.state) == Alignment::Along)
         });
-        let firmly = prospect.due.is_some_and(|due| due.is_firm) && keeps_basis < 0;
+        let is_sure_to_branch =
+            ahead.next_read.is_some_and(|next_read| next_read.is_certain) && keeps_basis < 0;
         (
-            !prospect.is_read,
-            !firmly,
+            !ahead.is_read,
+            !is_sure_to_branch,
             keeps_basis,
             !frame.controls.is_empty(),
-            prospect.is_in_toffoli,
+            ahead.is_in_toffoli,
             self.couplings.leg(leg).role == Role::Target,
-            prospect.due.map(|due| std::cmp::Reverse(due.leg)),
+            ahead.next_read.map(|next_read| std::cmp::Reverse(next_read.leg)),
         )
     }
 
@@ -220,24 +233,24 @@ impl Chooser<'_> {
             && self.is_off(target)
             && !self.is_flip(target, turn)
         {
-            let (leg, prospect) = (self.couplings.leg(target), &self.outlook[target]);
+            let (leg, ahead) = (self.couplings.leg(target), &self.lookahead[target]);
             let frame = self.frame(target).matrices[0];
-            let bearing = prospect.due.map(|due| Bearing::of(due.state));
-            let is_due =
-                |frame| prospect.due.is_some_and(|it| it.in_frame(&frame) == Bearing::Along);
+            let alignment = ahead.next_read.map(|next_read| Alignment::of(next_read.state));
+            let suits_next_read =
+                |frame| ahead.next_read.is_some_and(|it| it.in_frame(&frame) == Alignment::Along);
             let is_next = |next| (self.couplings.leg(next).entry * frame).flips().is_some();
-            let returns = |&read: &LegId| self.outlook.returns(read, target, self.couplings);
-            let keeps_basis = is_due(frame)
-                || is_due(Matrix::phase(turn) * frame)
-                || prospect.next.is_some_and(is_next)
-                || bearing != Some(Bearing::Along) && reads.iter().any(returns);
-            match prospect.due {
+            let returns = |&read: &LegId| self.lookahead.returns(read, target, self.couplings);
+            let keeps_basis = suits_next_read(frame)
+                || suits_next_read(Matrix::phase(turn) * frame)
+                || ahead.next.is_some_and(is_next)
+                || alignment != Some(Alignment::Along) && reads.iter().any(returns);
+            match ahead.next_read {
                 _ if keeps_basis => {}
-                Some(due) if turn == Turn::HALF && bearing == Some(Bearing::Across) => {
-                    self.rebase_to(target, due);
+                Some(next_read) if turn == Turn::HALF && alignment == Some(Alignment::Across) => {
+                    self.rebase_to(target, next_read);
                 }
                 _ if leg.role == Role::Target
-                    && bearing != Some(Bearing::Along)
+                    && alignment != Some(Alignment::Along)
                     && turn == Turn::HALF =>
                 {
                     self.wires.rebase(qubit, Matrix::H);
@@ -252,15 +265,15 @@ impl Chooser<'_> {
     }
 
     /// The product of the frames and some couplings on two qubits, and the last leg on each.
-    fn tangle(&self, pieces: &[CouplingId]) -> Option<(Tangle, [LegId; 2])> {
+    fn product(&self, pieces: &[CouplingId]) -> Option<(TwoQubitGate, [LegId; 2])> {
         let piece = |id: &CouplingId| &self.couplings.list[id.index()];
         let qubits = piece(&pieces[0]).pair()?.map(|leg| self.qubit(leg));
         let side = |qubit: Qubit| qubits.iter().position(|&own| own == qubit);
-        let mut tangle = Tangle::identity();
+        let mut product = TwoQubitGate::identity();
         let has_controls = |own: usize| !self.wires[qubits[own]].frame.controls.is_empty();
         for own in if has_controls(1) { [1, 0] } else { [0, 1] } {
             let Frame { controls, matrices } = &self.wires[qubits[own]].frame;
-            tangle.apply(
+            product.apply(
                 own,
                 match controls[..] {
                     [] => [matrices[0]; 2],
@@ -275,25 +288,25 @@ impl Chooser<'_> {
         for coupling in pieces.iter().map(piece) {
             for leg in coupling.legs() {
                 let own = side(self.qubit(leg))?;
-                tangle.apply(own, [self.couplings.leg(leg).entry; 2]);
+                product.apply(own, [self.couplings.leg(leg).entry; 2]);
                 last_legs[own] = leg;
             }
-            tangle.turn(coupling.turn);
+            product.turn(coupling.turn);
         }
-        Some((tangle, last_legs))
+        Some((product, last_legs))
     }
 
     /// Taken one by one, the couplings of an exchange would leave both qubits in other bases. A
     /// state with few particles would then double in size with each qubit.
     fn lift_exchange(&mut self, pieces: &[CouplingId]) -> Option<()> {
-        let (tangle, last_legs) = self.tangle(pieces)?;
+        let (product, last_legs) = self.product(pieces)?;
         last_legs.iter().try_for_each(|&leg| self.frame(leg).as_plain().map(drop))?;
-        let Exchange { is_odd, mixing, last } = tangle.as_exchange()?;
+        let Exchange { is_odd, mixing, last } = product.as_exchange()?;
         let [a, b] = last_legs.map(|leg| self.qubit(leg));
         for (leg, last) in last_legs.into_iter().zip(last) {
             let qubit = self.qubit(leg);
             self.wires.release(qubit, None);
-            self.wires.enter(qubit, Matrix::IDENTITY, self.outlook[leg].due);
+            self.wires.enter(qubit, Matrix::IDENTITY, self.lookahead[leg].next_read);
             self.wires.replace_frame(qubit, Frame::plain(last));
         }
         let mix = Op::branch(&[Control::new(b, is_odd)], mixing.tidied_real(), a);
@@ -302,10 +315,10 @@ impl Chooser<'_> {
         Some(())
     }
 
-    fn lift_tangle(&mut self, pieces: &[CouplingId]) -> Option<()> {
-        let (tangle, last_legs) = self.tangle(pieces)?;
+    fn lift_two_qubit_gate(&mut self, pieces: &[CouplingId]) -> Option<()> {
+        let (product, last_legs) = self.product(pieces)?;
         let qubits = last_legs.map(|leg| self.qubit(leg));
-        let Untangled { flips, control, cases, last } = tangle.untangle()?;
+        let Decomposition { flips, control, cases, last } = product.decompose()?;
 
         let (target, is_still) = (1 - control, |matrix: Matrix| matrix.flips() == Some(false));
         if !flips.is_empty() || !is_still(cases[0].adjoint() * cases[1]) {
@@ -315,13 +328,13 @@ impl Chooser<'_> {
             self.wires.release(qubits[control], Some(qubits[target]));
         }
         for (leg, qubit) in last_legs.into_iter().zip(qubits) {
-            self.wires.enter(qubit, Matrix::IDENTITY, self.outlook[leg].due);
+            self.wires.enter(qubit, Matrix::IDENTITY, self.lookahead[leg].next_read);
         }
         flips.iter().for_each(|&own| self.wires.emit(Op::flip(&[qubits[1 - own]], qubits[own])));
         self.wires.replace_frame(qubits[control], Frame::plain(last));
         let controls = [Control::on(qubits[control])].into_iter().collect();
         self.wires.replace_frame(qubits[target], Frame { controls, matrices: cases[..].into() });
-        self.wires.shed(qubits[target]);
+        self.wires.emit_controlled_part(qubits[target]);
         self.record(pieces);
         self.flatten_unless_awaited(last_legs[target], &[last_legs[control]]);
         Some(())

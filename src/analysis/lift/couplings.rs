@@ -79,7 +79,7 @@ impl Coupling {
         (self.legs.len() == 2).then(|| [0, 1].map(|leg| LegId(self.legs.start + leg)))
     }
 
-    pub fn is_tangled(&self) -> bool {
+    pub fn is_resynthesised(&self) -> bool {
         self.is_sequel || self.sequel.is_some()
     }
 }

@@ -72,7 +72,7 @@ impl Frame {
 
     /// Drops a control that only chooses flips and phases. Returns what those are where it holds,
     /// for each value of the other controls. They come before the rest of the frame.
-    pub(super) fn shed(&mut self, place: usize) -> Option<Matrices> {
+    pub(super) fn emit_controlled_part(&mut self, place: usize) -> Option<Matrices> {
         let bit = 1 << place;
         let cases = (0..self.matrices.len()).filter(|case| case & bit == 0);
         let mut quotients = Matrices::new();

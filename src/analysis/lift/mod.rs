@@ -10,8 +10,8 @@
 mod choice;
 mod couplings;
 mod frame;
-mod outlook;
-mod tangle;
+mod lookahead;
+mod two_qubit;
 mod windows;
 mod wires;
 
@@ -20,7 +20,7 @@ use std::ops::Range;
 use self::choice::Chooser;
 use self::couplings::{CouplingId, Couplings, Role};
 pub use self::frame::Frame;
-use self::outlook::Outlook;
+use self::lookahead::Lookahead;
 use self::windows::Recorder;
 pub use self::windows::Window;
 use self::wires::Wires;
@@ -69,7 +69,7 @@ pub fn lift_loop([head, body, tail]: [&[Op]; 3], width: usize) -> Option<[Vec<Op
     };
     let [first, second, _] = [[head, body], [body, &[]], [body, tail]].map(&mut push);
     lifter.couplings.close();
-    lifter.outlook.survey(&lifter.couplings);
+    lifter.lookahead.scan(&lifter.couplings);
     let mut done = 0;
     let [(head, before), (body, after)] = [first, second].map(|(count, pending)| {
         lifter.lift(std::mem::replace(&mut done, count)..count);
@@ -88,7 +88,7 @@ pub fn lift_loop([head, body, tail]: [&[Op]; 3], width: usize) -> Option<[Vec<Op
 /// Takes ops one at a time, and holds only the latest of them.
 pub struct Lifter {
     couplings: Couplings,
-    outlook: Outlook,
+    lookahead: Lookahead,
     wires: Wires,
     fences: Vec<usize>,
     fence_count: usize,
@@ -116,7 +116,7 @@ impl Lifter {
         let wires = Wires::new(couplings.width(), recorder);
         Self {
             couplings,
-            outlook: Outlook::default(),
+            lookahead: Lookahead::default(),
             wires,
             fences: Vec::new(),
             fence_count: 0,
@@ -129,7 +129,7 @@ impl Lifter {
         // A batch takes time for each qubit too, which enough couplings must repay.
         let batch = BATCH.max(self.couplings.width());
         if self.couplings.list.len() > batch + LOOKAHEAD {
-            self.outlook.survey(&self.couplings);
+            self.lookahead.scan(&self.couplings);
             self.lift(0..batch);
             self.couplings.forget(batch);
         }
@@ -154,7 +154,7 @@ impl Lifter {
 
     fn lift_all(&mut self) {
         self.couplings.close();
-        self.outlook.survey(&self.couplings);
+        self.lookahead.scan(&self.couplings);
         self.lift(0..self.couplings.list.len());
     }
 
@@ -166,7 +166,7 @@ impl Lifter {
             }
             let taken = Chooser {
                 couplings,
-                outlook: &self.outlook,
+                lookahead: &self.lookahead,
                 wires: &mut self.wires,
                 lifts_exchanges: self.lifts_exchanges,
             }

@@ -7,7 +7,7 @@ use num_complex::Complex64;
 use smallvec::SmallVec;
 
 use super::frame::Frame;
-use super::outlook::{Bearing, Due};
+use super::lookahead::{Alignment, NextRead};
 use super::windows::Recorder;
 use crate::analysis::ops::{Control, Controls, Matrix, Op, Qubits, Turn};
 use crate::analysis::table;
@@ -20,7 +20,7 @@ pub struct Wire {
     readers: SmallVec<[Qubit; 2]>,
     /// The controls of its frame that are expected to meet it again.
     awaited: Qubits,
-    pub due: Option<Due>,
+    pub next_read: Option<NextRead>,
     /// The most branches on any chain of ops that leads here.
     pub level: u32,
     /// The wire's value in 64 arbitrary states, and what that was after its last branch.
@@ -70,7 +70,7 @@ impl Wires {
                 frame,
                 readers,
                 awaited: Qubits::new(),
-                due: None,
+                next_read: None,
                 level: 0,
                 sample: 0,
                 first_sample: 0,
@@ -82,10 +82,10 @@ impl Wires {
     }
 
     /// Changes to the axis of the qubit's next leg.
-    pub fn enter(&mut self, qubit: Qubit, entry: Matrix, due: Option<Due>) {
+    pub fn enter(&mut self, qubit: Qubit, entry: Matrix, next_read: Option<NextRead>) {
         let wire = &mut self.wires[qubit.index()];
         wire.frame.rotate(entry);
-        wire.due = due;
+        wire.next_read = next_read;
         if let Some(recorder) = &mut self.recorder {
             recorder.enter(qubit, entry);
         }
@@ -151,16 +151,16 @@ impl Wires {
             }
         }
         self.wires[target.index()].frame.absorb(controls, turn);
-        self.shed(target);
+        self.emit_controlled_part(target);
     }
 
     /// Emits what the controls of a frame do, for each that leaves the basis alone.
-    pub fn shed(&mut self, target: Qubit) {
+    pub fn emit_controlled_part(&mut self, target: Qubit) {
         let mut place = self[target].frame.controls.len();
         while let Some(lower) = place.checked_sub(1) {
             let frame = &mut self.wires[target.index()].frame;
             let control = frame.controls[lower];
-            let Some(mut quotients) = frame.shed(lower) else {
+            let Some(mut quotients) = frame.emit_controlled_part(lower) else {
                 place = lower;
                 continue;
             };
@@ -203,11 +203,12 @@ impl Wires {
 
     /// Makes a frame plain, by controlled branches.
     pub fn flatten(&mut self, target: Qubit) {
-        let Wire { frame, due, .. } = &self[target];
+        let Wire { frame, next_read, .. } = &self[target];
         if frame.controls.is_empty() {
             return;
         }
-        let suits = |matrix: &&Matrix| due.is_some_and(|it| it.in_frame(matrix) == Bearing::Along);
+        let suits =
+            |matrix: &&Matrix| next_read.is_some_and(|it| it.in_frame(matrix) == Alignment::Along);
         let kept = *frame.matrices.iter().find(suits).unwrap_or(&frame.matrices[0]);
         let frame = self.replace_frame(target, Frame::plain(kept));
         for (case, &matrix) in frame.matrices.iter().enumerate() {

@@ -4,7 +4,7 @@
 //! changes the faults of the result by about 1%.
 
 use super::placement::Placement;
-use crate::device::logic::{Logic, MAX_WIRES, Operation};
+use crate::device::logic::{Logic, MAX_WIRES, WireOp};
 use crate::device::native::Tally;
 use crate::device::region::{Price, Region};
 use crate::device::site::{Site, Sites};
@@ -66,9 +66,9 @@ impl<'a> Heuristic<'a> {
         for operation in logic.operations.iter().rev() {
             let (faults, operands) = remaining[remaining.len() - 1];
             remaining.push(match operation {
-                Operation::Flip { controls: (_, None), .. } => (faults + cx.faults, operands),
-                Operation::Flip { .. } => (faults + toffoli.faults, operands),
-                Operation::Require(_) => (faults, operands + 1),
+                WireOp::Flip { controls: (_, None), .. } => (faults + cx.faults, operands),
+                WireOp::Flip { .. } => (faults + toffoli.faults, operands),
+                WireOp::Require(_) => (faults, operands + 1),
                 _ => (faults, operands),
             });
         }
@@ -125,7 +125,7 @@ impl<'a> Heuristic<'a> {
                 max(clock, busy_until[wire.index()])
             };
             match operation {
-                Operation::Flip { controls: (first, second), target, .. } => {
+                WireOp::Flip { controls: (first, second), target, .. } => {
                     let wires = [first.wire, second.unwrap_or(first).wire, target];
                     let price = if second.is_some() { self.toffoli } else { self.cx };
                     let swaps =
@@ -138,13 +138,13 @@ impl<'a> Heuristic<'a> {
                     rest.faults += price.faults;
                     rest.end = max(rest.end, end);
                 }
-                Operation::Require(wire) => {
+                WireOp::Require(wire) => {
                     rest.operands += 1;
                     rest.kraft_sum += term(free_at(wire));
                     rest.gathered =
                         placement.site(wire).map_or(rest.gathered, |it| rest.gathered | it);
                 }
-                Operation::Rotate(..) | Operation::Release(_) | Operation::Place(_) => {}
+                WireOp::Rotate(..) | WireOp::Release(_) | WireOp::Place(_) => {}
             }
         }
         rest

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::moves::{Arrangement, Move, Roots};
 use super::placement::Placement;
-use crate::device::logic::{Logic, Operation};
+use crate::device::logic::{Logic, WireOp};
 use crate::device::region::Region;
 use crate::device::site::{Site, Sites};
 
@@ -15,7 +15,7 @@ pub fn moves(placement: &Placement, logic: &Logic, region: &Region, moves: &mut 
     let options = |wire| placement.possible_sites(wire, logic);
     let ready = || placement.pending(logic).filter(|&(.., is_ready)| is_ready);
     let flips = ready().filter_map(|(at, operation, _)| match operation {
-        Operation::Flip { controls, target, tilt } => Some((at as u32, controls, target, tilt)),
+        WireOp::Flip { controls, target, tilt } => Some((at as u32, controls, target, tilt)),
         _ => None,
     });
 

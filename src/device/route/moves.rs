@@ -1,7 +1,7 @@
 //! What the router can do next, and the gates that do it.
 
 use crate::circuit::Angle;
-use crate::device::logic::Operation;
+use crate::device::logic::WireOp;
 use crate::device::native::{GateSink, NativeGate, Rotation};
 use crate::device::site::Site;
 use crate::synth::Wire;
@@ -47,8 +47,8 @@ impl Arrangement {
     }
 
     #[inline]
-    pub fn spell_flip(self, flip: Operation, sink: &mut impl GateSink) {
-        let Operation::Flip { controls: (first, second), tilt, .. } = flip else {
+    pub fn spell_flip(self, flip: WireOp, sink: &mut impl GateSink) {
+        let WireOp::Flip { controls: (first, second), tilt, .. } = flip else {
             unreachable!("only a flip has an arrangement")
         };
         let mut negated = [second.unwrap_or(first).is_negated, first.is_negated];

@@ -12,7 +12,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::moves::{Arrangement, Move};
 use crate::bits::ones;
-use crate::device::logic::{Logic, MAX_WIRES, Operation, WINDOW};
+use crate::device::logic::{Logic, MAX_WIRES, WINDOW, WireOp};
 use crate::device::native::{GateSink, NativeGate, Rotation};
 use crate::device::site::{PerSite, Site, Sites};
 use crate::synth::Wire;
@@ -112,7 +112,7 @@ impl Placement {
 
     /// The first operations that are not done, with their places, and whether each can be.
     #[inline]
-    pub fn pending(&self, logic: &Logic) -> impl Iterator<Item = (usize, Operation, bool)> {
+    pub fn pending(&self, logic: &Logic) -> impl Iterator<Item = (usize, WireOp, bool)> {
         let window = WINDOW.min(logic.operations.len() - self.next);
         ones(!self.done).take_while(move |&offset| offset < window).map(move |offset| {
             let at = self.next + offset;
@@ -178,7 +178,7 @@ impl Placement {
         sink: &mut impl MoveSink,
     ) {
         let flip = logic.operations[at];
-        let Operation::Flip { controls: (first, second), target, tilt } = flip else {
+        let WireOp::Flip { controls: (first, second), target, tilt } = flip else {
             unreachable!("only a flip has an arrangement")
         };
         let (outer, inner) = match second {
@@ -204,32 +204,32 @@ impl Placement {
     /// Does the operations that need no choice, for as long as there are any.
     fn do_what_is_free(&mut self, logic: &Logic, sink: &mut impl MoveSink) {
         loop {
-            let is_free = |&(_, operation, is_ready): &(_, Operation, bool)| match operation {
-                Operation::Flip { .. } => false,
-                Operation::Release(_) => is_ready,
+            let is_free = |&(_, operation, is_ready): &(_, WireOp, bool)| match operation {
+                WireOp::Flip { .. } => false,
+                WireOp::Release(_) => is_ready,
                 // A rotation is deferred only as far as the end of the preparation.
-                Operation::Rotate(..) if self.is_preparing(logic) => is_ready,
-                Operation::Rotate(wire, _) | Operation::Require(wire) | Operation::Place(wire) => {
+                WireOp::Rotate(..) if self.is_preparing(logic) => is_ready,
+                WireOp::Rotate(wire, _) | WireOp::Require(wire) | WireOp::Place(wire) => {
                     is_ready && self.site(wire).is_some()
                 }
             };
             let Some((at, operation, _)) = self.pending(logic).find(is_free) else { return };
             match operation {
-                Operation::Rotate(wire, rotation) => match self.site(wire) {
+                WireOp::Rotate(wire, rotation) => match self.site(wire) {
                     Some(site) => sink.turn(site, rotation),
                     None => sink.defer(wire, rotation),
                 },
-                Operation::Release(wire) => {
+                WireOp::Release(wire) => {
                     if let Some(site) = self.retire(wire) {
                         self.clean = self.clean | site;
                         self.conditions[site] = self.operands;
                     }
                 }
-                Operation::Require(wire) => {
+                WireOp::Require(wire) => {
                     let site = self.retire(wire).expect("the wire has a site");
                     self.operands = self.operands | site;
                 }
-                Operation::Flip { .. } | Operation::Place(_) => {}
+                WireOp::Flip { .. } | WireOp::Place(_) => {}
             }
             self.finish(at, logic, sink);
         }

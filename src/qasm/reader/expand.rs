@@ -35,7 +35,7 @@ pub struct Definition {
 pub enum Meaning {
     Primitive(Build),
     /// Gates that await the values of the parameters.
-    Template(Vec<Step>),
+    Template(Vec<BodyCall>),
     /// A gate that is expanded already, since it has no parameters.
     Fixed(Unitary),
     /// The opaque gate that this one is, or calls. One from a private file goes unnamed.
@@ -43,7 +43,7 @@ pub enum Meaning {
 }
 
 /// One statement of a definition.
-pub struct Step {
+pub struct BodyCall {
     pub gate: GateId,
     pub arguments: Arguments,
     pub qubits: Vec<Qubit>,
@@ -94,15 +94,15 @@ impl<'w> Instantiator<'w> {
     }
 
     /// Adds a step to a template.
-    pub fn keep(&mut self, steps: &mut Vec<Step>, step: Step) -> Result<(), Cause> {
+    pub fn keep(&mut self, steps: &mut Vec<BodyCall>, step: BodyCall) -> Result<(), Cause> {
         let boxed = step.arguments.size_in_bytes() + step.qubits.capacity() * size_of::<Qubit>();
-        self.allowance.spend(size_of::<Step>() + boxed)?;
+        self.allowance.spend(size_of::<BodyCall>() + boxed)?;
         steps.push(step);
         Ok(())
     }
 
     /// Adds a step to the body of a gate that has no parameters.
-    pub fn expand_into(&mut self, body: &mut Vec<Unitary>, step: &Step) -> Result<(), Cause> {
+    pub fn expand_into(&mut self, body: &mut Vec<Unitary>, step: &BodyCall) -> Result<(), Cause> {
         let unitary = self.apply(&(step.gate, step.arguments.evaluate(&[])?), &step.qubits)?;
         self.allowance.append(body, unitary)
     }

@@ -1,6 +1,6 @@
 //! Defining gates, and checking that a call fits its gate.
 
-use super::expand::{Definition, GateId, Instantiator, Meaning, Step};
+use super::expand::{BodyCall, Definition, GateId, Instantiator, Meaning};
 use super::expression::Names;
 use super::fault::{Cause, Fault, count, quote};
 use super::grammar::{self, Application, BodyStatement, Operand, Signature, Statement};
@@ -159,7 +159,7 @@ impl<'w> Gates<'w> {
         &mut self,
         signature: &Signature,
         input: &mut &'a str,
-    ) -> Result<Option<(&'a str, Step)>, Fault<'a>> {
+    ) -> Result<Option<(&'a str, BodyCall)>, Fault<'a>> {
         loop {
             let statement;
             (*input, statement) = grammar::body_statement(input, &signature.parameters)?;
@@ -175,7 +175,7 @@ impl<'w> Gates<'w> {
                     }
                     let qubits = own_qubits(&application.operands, &signature.qubits)?;
                     self.check_distinct(&qubits, &application.operands)?;
-                    let step = Step { gate, arguments: application.arguments, qubits };
+                    let step = BodyCall { gate, arguments: application.arguments, qubits };
                     return Ok(Some((application.gate, step)));
                 }
             }

@@ -36,11 +36,11 @@ pub enum Statement<'a> {
     Gate(Signature<'a>),
     Opaque(Signature<'a>),
     Barrier(Vec<Operand<'a>>),
-    Operation(Operation<'a>),
+    QuantumOp(QuantumOp<'a>),
     If {
         register: &'a str,
         value: &'a str,
-        operation: Operation<'a>,
+        operation: QuantumOp<'a>,
     },
 }
 
@@ -50,7 +50,7 @@ pub enum BodyStatement<'a> {
     End,
 }
 
-pub enum Operation<'a> {
+pub enum QuantumOp<'a> {
     Apply(Application<'a>),
     Measure(Operand<'a>, Operand<'a>),
     Reset(Operand<'a>),
@@ -105,7 +105,7 @@ pub fn statement(start: &str) -> Parsed<'_, Statement<'_>> {
         "if" => conditional(input),
         "OPENQASM" => Err(Cause::mistake("`OPENQASM` must be the first statement").failure(first)),
         _ => match operation(first, input) {
-            Ok((input, operation)) => Ok((input, Statement::Operation(operation))),
+            Ok((input, operation)) => Ok((input, Statement::QuantumOp(operation))),
             Err(_) if VERSION_3_WORDS.contains(&first) => {
                 let message = format!("`{first}` belongs to OpenQASM 3");
                 Err(Cause::Mistake(message, Some(VERSION_3_HELP)).failure(first))
@@ -165,15 +165,15 @@ fn conditional(input: &str) -> Parsed<'_, Statement<'_>> {
     Ok((input, Statement::If { register, value, operation }))
 }
 
-fn operation<'a>(first: &'a str, input: &'a str) -> Parsed<'a, Operation<'a>> {
+fn operation<'a>(first: &'a str, input: &'a str) -> Parsed<'a, QuantumOp<'a>> {
     match first {
         "measure" => (qubit, need("`->`", mark("->")), need("a classical bit", operand), semicolon)
-            .map(|(qubit, (), bit, ())| Operation::Measure(qubit, bit))
+            .map(|(qubit, (), bit, ())| QuantumOp::Measure(qubit, bit))
             .parse(input),
-        "reset" => terminated(qubit, semicolon).map(Operation::Reset).parse(input),
+        "reset" => terminated(qubit, semicolon).map(QuantumOp::Reset).parse(input),
         gate => {
             let (input, application) = application(gate, input, &Names::default())?;
-            Ok((input, Operation::Apply(application)))
+            Ok((input, QuantumOp::Apply(application)))
         }
     }
 }

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use super::allowance::push;
 use super::fault::{Cause, Fault, count};
 use super::gates::{Expansion, Gates};
-use super::grammar::{self, Application, Operand, Operation, Statement};
+use super::grammar::{self, Application, Operand, QuantumOp, Statement};
 use super::plain::Heads;
 use super::registers::{Kind, Registers, Selection, broadcast_rounds};
 use super::token::skip_trivia;
@@ -90,7 +90,7 @@ impl<'w> Program<'w> {
                     heads = Heads::default();
                 }
                 Statement::Barrier(operands) => self.select_qubits(&operands)?,
-                Statement::Operation(operation) => self.operate(&operation)?,
+                Statement::QuantumOp(operation) => self.operate(&operation)?,
                 Statement::If { register, value, operation } => {
                     self.operate_if(register, value, &operation)?;
                 }
@@ -133,11 +133,11 @@ impl<'w> Program<'w> {
         }
     }
 
-    fn operate<'a>(&mut self, operation: &Operation<'a>) -> Result<(), Fault<'a>> {
+    fn operate<'a>(&mut self, operation: &QuantumOp<'a>) -> Result<(), Fault<'a>> {
         match *operation {
-            Operation::Apply(ref application) => self.apply(application),
-            Operation::Measure(source, target) => self.measure(source, target),
-            Operation::Reset(operand) => {
+            QuantumOp::Apply(ref application) => self.apply(application),
+            QuantumOp::Measure(source, target) => self.measure(source, target),
+            QuantumOp::Reset(operand) => {
                 let qubits = self.registers.select(Kind::Quantum, operand)?;
                 let reset = |round| Instruction::Reset(Qubit::new(qubits.at(round)));
                 self.extend((0..qubits.size()).map(reset)).map_err(|cause| cause.at(operand.name))
@@ -149,7 +149,7 @@ impl<'w> Program<'w> {
         &mut self,
         name: &'a str,
         digits: &'a str,
-        operation: &Operation<'a>,
+        operation: &QuantumOp<'a>,
     ) -> Result<(), Fault<'a>> {
         let register = self.registers.classical_id(name)?;
         let value = condition_value(digits).map_err(|cause| cause.at(digits))?;

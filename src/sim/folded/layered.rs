@@ -13,7 +13,7 @@ use super::reflection;
 use super::registers::Registers;
 use super::scan::Oracle;
 use super::schedule::{Move, Schedule};
-use super::search::{Search, Space};
+use super::search::{FoldedSearch, StartingState};
 use crate::analysis::ops::{Op, Turn};
 use crate::analysis::recognise::{Layered, Section};
 use crate::analysis::sliced::Stretch;
@@ -33,7 +33,7 @@ struct Recurring<'a> {
     reflections: Vec<((Bits, Bits), Turn)>,
 }
 
-pub fn check(layered: &Layered, job: &Job) -> Result<Search, Failure> {
+pub fn check(layered: &Layered, job: &Job) -> Result<FoldedSearch, Failure> {
     let mut known = (layered.stretches.iter())
         .map(|ops| Recurring { ops, compiled: Stretch::compile(ops), reflections: Vec::new() })
         .collect_vec();
@@ -67,7 +67,7 @@ pub fn check(layered: &Layered, job: &Job) -> Result<Search, Failure> {
     if turns.all(|&(_, turn)| turn == Turn::ZERO) {
         return Err(Failure::NO_ITERATIONS);
     }
-    Ok(Search { space: Space::Product(candidates, oracles), schedule })
+    Ok(FoldedSearch { space: StartingState::Product(candidates, oracles), schedule })
 }
 
 impl Recurring<'_> {

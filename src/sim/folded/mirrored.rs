@@ -7,7 +7,7 @@ use super::failure::Failure;
 use super::reflection;
 use super::scan::Oracle;
 use super::schedule::{Move, Schedule};
-use super::search::{Search, Space};
+use super::search::{FoldedSearch, StartingState};
 use super::tree::Leaves;
 use crate::analysis::FlatGate;
 use crate::analysis::leaves::Tree;
@@ -19,7 +19,7 @@ use crate::circuit::Qubit;
 use crate::sim::Job;
 use crate::sim::bits::Bits;
 
-pub fn check(Mirrored { cut, opening }: &Mirrored, job: &Job) -> Result<Search, Failure> {
+pub fn check(Mirrored { cut, opening }: &Mirrored, job: &Job) -> Result<FoldedSearch, Failure> {
     let [preparation, oracle, _, core, prepare] = cut.parts();
     let kickback = &kickback_qubits(opening, prepare, job).ok_or(Failure::NO_ITERATIONS)?;
     let preparation = job.expander.simplify(preparation);
@@ -46,7 +46,10 @@ pub fn check(Mirrored { cut, opening }: &Mirrored, job: &Job) -> Result<Search, 
     let may_factor = cut.iterations > 0 || preparation.iter().all(|op| op.qubits().count() <= 2);
     let mut partition = Partition::new(job.width);
     if !may_factor || !preparation.iter().all(|op| partition.join(op)) {
-        return Ok(Search { space: Space::Tree(Leaves::new(tree, oracle, job)?), schedule });
+        return Ok(FoldedSearch {
+            space: StartingState::Tree(Leaves::new(tree, oracle, job)?),
+            schedule,
+        });
     }
     let mut candidates = Candidates::new(job.width);
     for register in partition.split(&preparation) {
@@ -54,7 +57,10 @@ pub fn check(Mirrored { cut, opening }: &Mirrored, job: &Job) -> Result<Search, 
     }
     let oracle =
         (cut.iterations > 0).then(|| Oracle { stretch: oracle, inputs: candidates.clone() });
-    Ok(Search { space: Space::Product(candidates, oracle.into_iter().collect()), schedule })
+    Ok(FoldedSearch {
+        space: StartingState::Product(candidates, oracle.into_iter().collect()),
+        schedule,
+    })
 }
 
 /// The qubits of the opening, if it leaves each in |−⟩ and the rest of the preparation avoids them.

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::failure::Failure;
-use super::search::Search;
+use super::search::FoldedSearch;
 use super::{layered, mirrored};
 use crate::analysis;
 use crate::analysis::recognise::{Proposal, Recogniser};
@@ -13,7 +13,7 @@ use crate::sim::{Job, Method, as_unitary};
 /// What a gate takes at most, as ops and while they are lifted.
 const BYTES_PER_GATE: usize = 512;
 
-pub fn recognise(job: &Job) -> Result<Search, Failure> {
+pub fn recognise(job: &Job) -> Result<FoldedSearch, Failure> {
     let recogniser = Recogniser {
         unitaries: &unitaries(job)?,
         expander: &job.expander,

@@ -15,18 +15,18 @@ use crate::{Error, Result};
 const MAX_CANDIDATE_BITS: i32 = 40;
 const MAX_ITERATION_BITS: i32 = 26;
 
-pub struct Search {
-    pub space: Space,
+pub struct FoldedSearch {
+    pub space: StartingState,
     pub schedule: Schedule,
 }
 
 /// The prepared state, and the oracles that must all mark the same part of it.
-pub enum Space {
+pub enum StartingState {
     Product(Candidates, Vec<Oracle>),
     Tree(Leaves),
 }
 
-impl Search {
+impl FoldedSearch {
     pub fn check_limits(&self) -> Result<()> {
         let too_many = |bits, what| {
             Err(Error::limit(format!(
@@ -34,7 +34,7 @@ impl Search {
             )))
         };
         match &self.space {
-            Space::Product(candidates, _)
+            StartingState::Product(candidates, _)
                 if candidates.count() > 2_f64.powi(MAX_CANDIDATE_BITS) =>
             {
                 too_many(MAX_CANDIDATE_BITS, "candidates")
@@ -42,26 +42,26 @@ impl Search {
             _ if self.schedule.iterations() > 1 << MAX_ITERATION_BITS => {
                 too_many(MAX_ITERATION_BITS, "iterations")
             }
-            Space::Product(..) => limits::check_time(self.seconds()),
-            Space::Tree(leaves) => leaves.check_size(),
+            StartingState::Product(..) => limits::check_time(self.seconds()),
+            StartingState::Tree(leaves) => leaves.check_size(),
         }
     }
 
     /// Roughly the seconds that one core takes.
     pub fn seconds(&self) -> f64 {
         match &self.space {
-            Space::Product(_, oracles) => oracles.iter().map(Oracle::seconds).sum(),
-            Space::Tree(leaves) => leaves.seconds(),
+            StartingState::Product(_, oracles) => oracles.iter().map(Oracle::seconds).sum(),
+            StartingState::Tree(leaves) => leaves.seconds(),
         }
     }
 
     pub fn run(&self, job: &Job, readout: &mut Readout) -> Result<(), Failure> {
         let path = readout.whole_run();
         match &self.space {
-            Space::Tree(leaves) => {
+            StartingState::Tree(leaves) => {
                 Ok(readout.record(&path, &leaves.amplify(&self.schedule, job)?)?)
             }
-            Space::Product(candidates, oracles) => {
+            StartingState::Product(candidates, oracles) => {
                 let (marked, turns) = marks(oracles, job)?;
                 let weight = marked.iter().map(|&number| candidates.weight(number)).sum();
                 let (odds, measured) =

@@ -15,7 +15,7 @@ pub use search::{Search, SearchSteps};
 
 use self::placed::{Placed, allocate, light_cone, tidy, writing_length};
 use self::spelling::spell;
-use super::schedule::{Conjunction, Fitted};
+use super::schedule::{Conjunction, FittedSearch};
 use super::script::{Label, Script, Stage, Step, Wire};
 use super::{Level, Options};
 use crate::circuit::{Gate, Qubit};
@@ -36,7 +36,7 @@ struct Allocated<'a> {
 pub fn even_search(
     layout: Layout,
     preparation: &Script,
-    fitted: Fitted,
+    fitted: FittedSearch,
     mut checks: CheckList,
     options: &Options,
 ) -> Search {
@@ -65,7 +65,12 @@ pub fn even_search(
 }
 
 /// A search whose one script first writes the search qubits, and then goes on as the oracle.
-pub fn tree_search(layout: Layout, fitted: &Fitted, lookahead: usize, options: &Options) -> Search {
+pub fn tree_search(
+    layout: Layout,
+    fitted: &FittedSearch,
+    lookahead: usize,
+    options: &Options,
+) -> Search {
     let allocated = Allocated::new(&fitted.oracle, fitted.width, options);
     let Allocated { script, steps, roots, width, .. } = &allocated;
     let (writing, checking) = steps.split_at(writing_length(steps, script.inputs));
@@ -90,7 +95,7 @@ pub fn tree_search(layout: Layout, fitted: &Fitted, lookahead: usize, options: &
     }
 }
 
-fn reflection(fitted: &Fitted, options: &Options) -> Marker {
+fn reflection(fitted: &FittedSearch, options: &Options) -> Marker {
     let allocated = Allocated::new(&fitted.reflection, fitted.width, options);
     allocated.marker(&allocated.tidy(&allocated.steps, &allocated.roots))
 }

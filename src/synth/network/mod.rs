@@ -99,7 +99,7 @@ pub enum Node {
 }
 
 #[derive(PartialEq, Eq, Hash)]
-enum Key {
+enum NodeKey {
     Wire(Wire),
     Parity(Rc<Parity>),
     And(Signal, Signal),
@@ -108,7 +108,7 @@ enum Key {
 
 pub struct Network {
     nodes: Vec<Node>,
-    known: FxHashMap<Key, NodeId>,
+    known: FxHashMap<NodeKey, NodeId>,
     pinned: FxHashSet<NodeId>,
 }
 
@@ -185,14 +185,14 @@ impl Network {
         NodeId::new(self.nodes.len() - 1).into()
     }
 
-    fn shared(&mut self, key: Key, node: Node) -> Signal {
+    fn shared(&mut self, key: NodeKey, node: Node) -> Signal {
         let next = NodeId::new(self.nodes.len());
         let id = *self.known.entry(key).or_insert(next);
         if id == next { self.push(node) } else { id.into() }
     }
 
     pub fn read(&mut self, wire: Wire) -> Signal {
-        self.shared(Key::Wire(wire), Node::Wire(wire))
+        self.shared(NodeKey::Wire(wire), Node::Wire(wire))
     }
 
     pub fn parity(&mut self, Parity { constant, parts }: Parity) -> Signal {
@@ -200,7 +200,7 @@ impl Network {
             return Signal::constant(constant);
         }
         let parity = Rc::new(Parity { constant: false, parts });
-        self.shared(Key::Parity(Rc::clone(&parity)), Node::Parity(parity)).is(!constant)
+        self.shared(NodeKey::Parity(Rc::clone(&parity)), Node::Parity(parity)).is(!constant)
     }
 
     pub fn parities(&mut self, parities: impl IntoIterator<Item = Parity>) -> Vec<Signal> {
@@ -228,7 +228,7 @@ impl Network {
         match (a.min(b), a.max(b)) {
             (a, b) if a == Signal::FALSE || a == !b => Signal::FALSE,
             (a, b) if a == Signal::TRUE || a == b => b,
-            (a, b) => self.shared(Key::And(a, b), Node::And(a, b)),
+            (a, b) => self.shared(NodeKey::And(a, b), Node::And(a, b)),
         }
     }
 
@@ -240,7 +240,7 @@ impl Network {
         let sum = match (a.min(b).positive(), a.max(b).positive()) {
             (Signal::FALSE, b) => b,
             (a, b) if a == b => Signal::FALSE,
-            (a, b) => self.shared(Key::Xor(a.node(), b.node()), Node::Xor(a.node(), b.node())),
+            (a, b) => self.shared(NodeKey::Xor(a.node(), b.node()), Node::Xor(a.node(), b.node())),
         };
         sum.is(a.is_negated() == b.is_negated())
     }
@@ -258,7 +258,7 @@ impl Network {
         while (3..=SEARCHED_OPERANDS).contains(&operands.len()) {
             let is_known = |&[a, b]: &[usize; 2]| {
                 let (a, b) = (operands[a], operands[b]);
-                self.known.contains_key(&Key::And(a.min(b), a.max(b)))
+                self.known.contains_key(&NodeKey::And(a.min(b), a.max(b)))
             };
             let [a, b] = (0..operands.len()).array_combinations().find(is_known).unwrap_or([0, 1]);
             let second = operands.remove(b);

@@ -6,11 +6,11 @@ use itertools::Itertools;
 
 use super::{Network, Number, Signal};
 use crate::synth::lookup::{Terms, Trie, TrieNodeId, TruthTable};
-use crate::synth::space::{Register, heaviest};
+use crate::synth::space::{CodeRegister, heaviest};
 
 impl Network {
     /// `function` has a value for each of the register's codes.
-    pub fn function_of(&mut self, register: &Register, function: &TruthTable) -> Signal {
+    pub fn function_of(&mut self, register: &CodeRegister, function: &TruthTable) -> Signal {
         if let Some(value) = function.constant() {
             return Signal::constant(value);
         }
@@ -21,7 +21,7 @@ impl Network {
     }
 
     /// The one of `weights`, of which each code has one, that belongs to the register's code.
-    pub fn weight_of(&mut self, register: &Register, weights: &[i64]) -> Number {
+    pub fn weight_of(&mut self, register: &CodeRegister, weights: &[i64]) -> Number {
         Number::from_fn(heaviest(weights) as u128, |place| {
             let is_set = TruthTable::from_fn(weights.len(), |code| weights[code] >> place & 1 == 1);
             self.function_of(register, &is_set)
@@ -29,7 +29,7 @@ impl Network {
     }
 
     /// The one of `signals`, of which each code has one, that belongs to the register's code.
-    pub fn select(&mut self, register: &Register, signals: &[Signal]) -> Signal {
+    pub fn select(&mut self, register: &CodeRegister, signals: &[Signal]) -> Signal {
         let mut users = BTreeMap::new();
         let mut add = |signal, code| {
             users.entry(signal).or_insert_with(|| TruthTable::zeros(signals.len())).flip(code);
@@ -50,7 +50,11 @@ impl Network {
         self.odd(terms)
     }
 
-    fn is_under(&mut self, Register { wires, trie }: &Register, node: TrieNodeId) -> Signal {
+    fn is_under(
+        &mut self,
+        CodeRegister { wires, trie }: &CodeRegister,
+        node: TrieNodeId,
+    ) -> Signal {
         let code = trie.node(node).points.start;
         let (mut at, mut signal) = (Trie::ROOT, Signal::TRUE);
         while at != node {

@@ -33,7 +33,7 @@ pub trait Scripts {
     fn reflection(&self, script: &Script) -> Script;
 }
 
-pub struct Fitted {
+pub struct FittedSearch {
     pub oracle: Conjunction,
     pub reflection: Conjunction,
     pub width: usize,
@@ -56,7 +56,7 @@ pub fn least_width(scripts: &impl Scripts, script: &Script) -> usize {
     conjunction::least_width(script).max(conjunction::least_width(&scripts.reflection(script)))
 }
 
-pub fn fit(scripts: &impl Scripts, options: &Options) -> Result<Fitted> {
+pub fn fit(scripts: &impl Scripts, options: &Options) -> Result<FittedSearch> {
     let allowed = options.max_qubits.unwrap_or(usize::MAX);
     let (widest, ceiling) = scripts.widest()?;
     if options.level == Level::Textbook {
@@ -64,7 +64,7 @@ pub fn fit(scripts: &impl Scripts, options: &Options) -> Result<Fitted> {
             [&widest, &scripts.reflection(&widest)].map(conjunction::textbook);
         let width = oracle.script.width().max(reflection.script.width());
         if width <= allowed {
-            return Ok(Fitted { oracle, reflection, width, conditions: widest });
+            return Ok(FittedSearch { oracle, reflection, width, conditions: widest });
         }
     }
 
@@ -79,7 +79,7 @@ pub fn fit(scripts: &impl Scripts, options: &Options) -> Result<Fitted> {
     }
     let width = least.max(oracle.script.width());
     let reflection = conjunction::narrow(&scripts.reflection(&conditions), width);
-    Ok(Fitted { oracle, reflection, width, conditions })
+    Ok(FittedSearch { oracle, reflection, width, conditions })
 }
 
 /// Scratch comes first, since going without it costs most. What is left goes to keeping results.

@@ -1,7 +1,7 @@
 //! One check of an oracle, and the two ways to require it.
 
 use super::affine::Affine;
-use super::evaluator::{Evaluator, Manner};
+use super::signal_writer::{SignalWriter, WriteOptions};
 use crate::synth::network::{Network, NodeId, Signal};
 use crate::synth::script::{Label, Script, Stage, Subject, Wire};
 
@@ -16,7 +16,7 @@ pub struct Check {
 }
 
 /// Where the leaves of a check are.
-pub type Leaves = Vec<(NodeId, Affine)>;
+pub type LeafValues = Vec<(NodeId, Affine)>;
 
 impl Check {
     pub fn new(passes: Signal, stage: Stage, subject: Subject) -> Self {
@@ -28,16 +28,16 @@ impl Check {
         &self,
         script: &mut Script,
         network: &Network,
-        manner: Manner,
-        leaves: Leaves,
+        options: WriteOptions,
+        leaves: LeafValues,
         spare: impl IntoIterator<Item = Wire>,
     ) {
         script.label = self.label;
-        let mut evaluator = Evaluator::new(network, manner);
-        evaluator.expect(self.passes);
-        evaluator.allow_overwriting(spare);
-        leaves.into_iter().for_each(|(leaf, value)| evaluator.bind(script, leaf, value));
-        for condition in evaluator.into_conditions(script, self.passes) {
+        let mut writer = SignalWriter::new(network, options);
+        writer.expect(self.passes);
+        writer.allow_overwriting(spare);
+        leaves.into_iter().for_each(|(leaf, value)| writer.bind(script, leaf, value));
+        for condition in writer.into_conditions(script, self.passes) {
             script.require(condition);
         }
     }
@@ -48,14 +48,14 @@ impl Check {
         &self,
         script: &mut Script,
         network: &Network,
-        manner: Manner,
-        leaves: Leaves,
+        options: WriteOptions,
+        leaves: LeafValues,
         (flag, start): (Wire, usize),
     ) {
         script.label = self.label;
         let lookups = start..script.steps.len();
-        let manner = Manner { has_stray_codes: self.presumes_lines, ..manner };
-        Evaluator::new(network, manner).add_cleanly(script, self.passes, leaves, flag);
+        let options = WriteOptions { has_stray_codes: self.presumes_lines, ..options };
+        SignalWriter::new(network, options).add_cleanly(script, self.passes, leaves, flag);
         script.uncompute(lookups);
         script.require(flag);
     }

@@ -10,8 +10,8 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::affine::Affine;
-use super::check::{Check, Leaves};
-use super::evaluator::Manner;
+use super::check::{Check, LeafValues};
+use super::signal_writer::WriteOptions;
 use crate::synth::Level;
 use crate::synth::network::{Network, Node, Signal};
 use crate::synth::script::{Script, Stage, Subject, Wire};
@@ -155,22 +155,22 @@ impl<'a> CheckWriter<'a> {
     }
 
     fn require(&self, script: &mut Script, check: &Check, garbage: Garbage) {
-        let manner = Manner { last_reads: &self.last_reads, ..Manner::at(self.level) };
+        let options = WriteOptions { last_reads: &self.last_reads, ..WriteOptions::at(self.level) };
         script.label = check.label;
         let flag = (garbage == Garbage::Uncomputed).then(|| (script.take(), script.steps.len()));
         let first_own = script.wire_count();
         let leaves = self.leaves(script, check);
         match flag {
-            Some(flag) => check.require_by_flag(script, self.network, manner, leaves, flag),
+            Some(flag) => check.require_by_flag(script, self.network, options, leaves, flag),
             None => {
                 let own = (first_own..script.wire_count()).map(Wire::new);
-                check.require_directly(script, self.network, manner, leaves, own);
+                check.require_directly(script, self.network, options, leaves, own);
             }
         }
     }
 
     /// The check's leaves, after the lookups that they need.
-    fn leaves(&self, script: &mut Script, check: &Check) -> Leaves {
+    fn leaves(&self, script: &mut Script, check: &Check) -> LeafValues {
         let own = functions(self.network, check).filter(|part| !self.shared.contains_key(part));
         let own = self.look_up(script, &own.collect_vec());
         let value = |leaf| match self.network.node(leaf) {

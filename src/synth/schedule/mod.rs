@@ -1,6 +1,6 @@
 //! From a network to a script: what to compute, keep and uncompute, within a budget of qubits.
 //!
-//! The [`evaluator`] puts signals on wires, for both encodings. An [`oracle`] first has to look up
+//! The [`signal_writer`] puts signals on wires, for both encodings. An [`oracle`] first has to look up
 //! their leaves: for one check at a time ([`local`]), or for many in a [`sweep`]. A tree's leaves
 //! are wires already. Either way the script only states its requirements. The [`conjunction`] joins
 //! them, and [`budget`] finds the script with the fewest gates that then fits.
@@ -9,19 +9,19 @@ mod affine;
 mod budget;
 mod check;
 mod conjunction;
-mod evaluator;
 mod garbage;
 mod liveness;
 mod local;
 mod oracle;
+mod signal_writer;
 mod sweep;
 mod total;
 
-pub use budget::{AncillaBudget, Fitted, Scripts, fit, least_width, zero_test};
+pub use budget::{AncillaBudget, FittedSearch, Scripts, fit, least_width, zero_test};
 pub use check::Check;
 pub use conjunction::Conjunction;
-pub use evaluator::{Evaluator, Manner, Mark};
 pub use local::price_alone;
 pub use oracle::{Checks, OracleScripts};
+pub use signal_writer::{SignalWriter, UndoPoint, WriteOptions};
 pub use sweep::price_swept;
 pub use total::RunningTotal;

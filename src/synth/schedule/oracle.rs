@@ -84,8 +84,8 @@ impl Scripts for OracleScripts<'_> {
         match level {
             Level::Optimised => self.local.require(&mut script, budget.kept, watch)?,
             Level::Textbook => {
-                let manner = (level, Garbage::Uncomputed);
-                require_each(&mut script, (space, network), &checks.local, manner, watch)?;
+                let options = (level, Garbage::Uncomputed);
+                require_each(&mut script, (space, network), &checks.local, options, watch)?;
             }
         }
         match budget.scratch < checks.swept.len() {

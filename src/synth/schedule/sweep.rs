@@ -9,8 +9,8 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::affine::Affine;
-use super::check::{Check, Leaves};
-use super::evaluator::Manner;
+use super::check::{Check, LeafValues};
+use super::signal_writer::WriteOptions;
 use crate::index::index_type;
 use crate::model::GroupId;
 use crate::synth::Level;
@@ -57,7 +57,7 @@ pub struct Sweep<'a> {
 }
 
 /// A sweep that is under way.
-struct Pass<'a, Apply> {
+struct SweepState<'a, Apply> {
     script: &'a mut Script,
     space: &'a Space<'a>,
     checks: &'a [&'a Check],
@@ -87,7 +87,13 @@ impl Sweep<'_> {
     pub fn require(&self, script: &mut Script, checks: &[&Check], window: usize) -> Result<()> {
         self.run(script, checks, window, |script, check, leaves| {
             let wires = leaves.iter().map(|(_, value)| value.wires[0]).collect_vec();
-            check.require_directly(script, self.network, Manner::at(self.level), leaves, wires);
+            check.require_directly(
+                script,
+                self.network,
+                WriteOptions::at(self.level),
+                leaves,
+                wires,
+            );
         })
     }
 
@@ -96,7 +102,13 @@ impl Sweep<'_> {
         script.label = check.label;
         let (flag, start, mut leaves) = (script.take(), script.steps.len(), vec![]);
         self.run(script, &[check], 1, |_, _, found| leaves = found)?;
-        check.require_by_flag(script, self.network, Manner::at(self.level), leaves, (flag, start));
+        check.require_by_flag(
+            script,
+            self.network,
+            WriteOptions::at(self.level),
+            leaves,
+            (flag, start),
+        );
         Ok(())
     }
 
@@ -105,11 +117,11 @@ impl Sweep<'_> {
         script: &mut Script,
         checks: &[&Check],
         window: usize,
-        apply: impl FnMut(&mut Script, &Check, Leaves),
+        apply: impl FnMut(&mut Script, &Check, LeafValues),
     ) -> Result<()> {
         let (progress, requests, readers) = Default::default();
         let mut pass =
-            Pass { script, space: self.space, checks, progress, requests, readers, apply };
+            SweepState { script, space: self.space, checks, progress, requests, readers, apply };
         let ids = (0..checks.len()).map(SweptId::new);
         for id in ids.clone() {
             self.watch.checkpoint()?;
@@ -126,7 +138,7 @@ impl Sweep<'_> {
     }
 }
 
-impl<Apply: FnMut(&mut Script, &Check, Leaves)> Pass<'_, Apply> {
+impl<Apply: FnMut(&mut Script, &Check, LeafValues)> SweepState<'_, Apply> {
     fn enlist(&mut self, network: &Network, check: SweptId) {
         let (mut parities, mut lacking) = (vec![], vec![]);
         let leaves = network.parities_under(self.checks[check.index()].passes);

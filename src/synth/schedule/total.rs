@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::evaluator::{Evaluator, Manner};
+use super::signal_writer::{SignalWriter, WriteOptions};
 use crate::synth::Level;
 use crate::synth::network::{Network, Number, Signal};
 use crate::synth::script::{Script, Wire};
@@ -36,20 +36,20 @@ impl RunningTotal {
         let columns = (0..self.bits.len()).map(column).collect_vec();
 
         // A carry reads the columns below it, so those change only once it is cleared.
-        let mut evaluator = Evaluator::new(&network, Manner::at(Level::Optimised));
-        columns.iter().flat_map(|(inputs, _)| inputs).for_each(|&input| evaluator.expect(input));
+        let mut writer = SignalWriter::new(&network, WriteOptions::at(Level::Optimised));
+        columns.iter().flat_map(|(inputs, _)| inputs).for_each(|&input| writer.expect(input));
         let mut marks = vec![];
         for (inputs, _) in &columns {
-            marks.push(evaluator.mark());
-            inputs.iter().for_each(|&input| evaluator.compute(script, input));
+            marks.push(writer.mark());
+            inputs.iter().for_each(|&input| writer.compute(script, input));
         }
         for (place, (&(_, change), mark)) in columns.iter().zip(marks).enumerate().rev() {
             if change != Signal::FALSE {
                 let wire = *self.bits[place].get_or_insert_with(|| script.take());
-                evaluator.expect(change);
-                evaluator.add(script, change, wire);
+                writer.expect(change);
+                writer.add(script, change, wire);
             }
-            evaluator.uncompute(script, mark);
+            writer.uncompute(script, mark);
         }
     }
 }

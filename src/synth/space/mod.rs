@@ -45,7 +45,7 @@ pub struct Occurrences {
 }
 
 /// Some wires, lowest bit first, and the codes that they can hold.
-pub struct Register {
+pub struct CodeRegister {
     pub wires: Vec<Wire>,
     pub trie: Rc<Trie>,
 }
@@ -107,14 +107,14 @@ impl<'a> Space<'a> {
         self.places[id.index()].clone().map(Wire::new)
     }
 
-    pub fn register(&self, id: GroupId) -> Register {
+    pub fn register(&self, id: GroupId) -> CodeRegister {
         self.upper_bits(id, 0)
     }
 
     /// The bits of a group's register from some height up.
-    pub fn upper_bits(&self, id: GroupId, height: usize) -> Register {
+    pub fn upper_bits(&self, id: GroupId, height: usize) -> CodeRegister {
         let trie = self.trie(self.option_count(id).div_ceil(1 << height));
-        Register { wires: self.wires(id).skip(height).collect(), trie }
+        CodeRegister { wires: self.wires(id).skip(height).collect(), trie }
     }
 
     /// The trie of the codes below `count`.

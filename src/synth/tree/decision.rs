@@ -8,7 +8,7 @@ use super::openness::Openness;
 use super::read_off::read_off;
 use super::space::TreeSpace;
 use crate::synth::network::{Network, Signal};
-use crate::synth::space::Register;
+use crate::synth::space::CodeRegister;
 
 /// For one bit, whether each half of the branch at hand lacks an open option. The bit is a coin if
 /// neither does.
@@ -98,7 +98,7 @@ fn has_two_halves(group: &Branching, branch: Subtrie) -> bool {
 struct Split<'a, 'b> {
     group: &'a Branching,
     openness: &'a mut Openness<'b>,
-    upper: Register,
+    upper: CodeRegister,
     network: &'a mut Network,
     bit: usize,
 }

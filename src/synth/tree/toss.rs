@@ -3,7 +3,7 @@
 use super::decision::Fork;
 use crate::synth::Toffoli;
 use crate::synth::network::{Network, Signal};
-use crate::synth::schedule::Evaluator;
+use crate::synth::schedule::SignalWriter;
 use crate::synth::script::{CoinControl, Odds, Script, Stage, Step, Wire};
 
 /// A [`Fork`] as the signals that its steps read.
@@ -19,10 +19,10 @@ pub struct Toss {
 }
 
 /// Requires a signal that was announced.
-pub fn require(script: &mut Script, evaluator: &mut Evaluator, signal: Signal) {
+pub fn require(script: &mut Script, writer: &mut SignalWriter, signal: Signal) {
     if signal != Signal::TRUE {
         let wire = script.take();
-        evaluator.add(script, signal, wire);
+        writer.add(script, signal, wire);
         script.require(wire);
     }
 }
@@ -53,22 +53,20 @@ impl Toss {
         Self { bit, toffoli, check, is_forced, correction }
     }
 
-    pub fn announce(&self, evaluator: &mut Evaluator) {
-        [self.check, self.is_forced, self.correction]
-            .into_iter()
-            .for_each(|it| evaluator.expect(it));
+    pub fn announce(&self, writer: &mut SignalWriter) {
+        [self.check, self.is_forced, self.correction].into_iter().for_each(|it| writer.expect(it));
     }
 
-    pub fn write(&self, script: &mut Script, evaluator: &mut Evaluator) {
-        require(script, evaluator, self.check);
+    pub fn write(&self, script: &mut Script, writer: &mut SignalWriter) {
+        require(script, writer, self.check);
         if self.is_forced != Signal::TRUE {
-            evaluator.compute(script, self.is_forced);
-            script.in_stage(Stage::Coins, |script| self.coin(script, evaluator));
+            writer.compute(script, self.is_forced);
+            script.in_stage(Stage::Coins, |script| self.coin(script, writer));
         }
-        evaluator.add(script, self.correction, self.bit);
+        writer.add(script, self.correction, self.bit);
     }
 
-    fn coin(&self, script: &mut Script, evaluator: &mut Evaluator) {
+    fn coin(&self, script: &mut Script, writer: &mut SignalWriter) {
         let toss =
             |script: &mut Script, control| script.push(Step::Coin(control, self.bit, Odds::EVEN));
         // A dead branch tosses no coins, which keeps the number of leaves down.
@@ -77,7 +75,7 @@ impl Toss {
             return toss(script, guard.map_or(CoinControl::Always, CoinControl::If));
         }
         let flips = guard.is_some() && self.toffoli == Toffoli::Relative;
-        evaluator.with_wire(script, self.is_forced.is(flips), |script, wire| match guard {
+        writer.with_wire(script, self.is_forced.is(flips), |script, wire| match guard {
             None => toss(script, CoinControl::If(wire)),
             Some(guard) if flips => toss(script, CoinControl::IfOrFlip(guard, wire)),
             Some(guard) => toss(script, CoinControl::IfBoth(guard, wire)),

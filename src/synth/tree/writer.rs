@@ -13,7 +13,7 @@ use super::toss::{Toss, require};
 use crate::model::ResourceId;
 use crate::synth::network::{Network, Signal};
 use crate::synth::schedule::{
-    AncillaBudget, Evaluator, Manner, Mark, Scripts, least_width, zero_test,
+    AncillaBudget, Scripts, SignalWriter, UndoPoint, WriteOptions, least_width, zero_test,
 };
 use crate::synth::script::{Script, Stage, Step};
 use crate::synth::{Level, Options};
@@ -121,18 +121,18 @@ impl Writer<'_> {
             script.in_stage(Stage::Claims, |script| flags.load(script, &spilled));
 
             let (decision, tosses) = self.plan(network, visit, &read, needs);
-            let mut evaluator = Evaluator::new(network, Manner::at(self.options.level));
-            evaluator.expect(decision.entry);
-            tosses.iter().for_each(|toss| toss.announce(&mut evaluator));
-            if read.len() > needed && spilled.len() + evaluator.footprint() > self.budget.scratch {
+            let mut writer = SignalWriter::new(network, WriteOptions::at(self.options.level));
+            writer.expect(decision.entry);
+            tosses.iter().for_each(|toss| toss.announce(&mut writer));
+            if read.len() > needed && spilled.len() + writer.footprint() > self.budget.scratch {
                 self.script.steps.truncate(start);
                 self.flags.forget(&spilled);
                 read.truncate(needed + (read.len() - needed) * 7 / 8);
                 continue;
             }
-            require(&mut self.script, &mut evaluator, decision.entry);
-            tosses.iter().for_each(|toss| toss.write(&mut self.script, &mut evaluator));
-            evaluator.uncompute(&mut self.script, Mark::default());
+            require(&mut self.script, &mut writer, decision.entry);
+            tosses.iter().for_each(|toss| toss.write(&mut self.script, &mut writer));
+            writer.uncompute(&mut self.script, UndoPoint::default());
             read.retain(|&resource| decision.settles(self.flags.is_claimed(network, resource)));
             return read;
         }

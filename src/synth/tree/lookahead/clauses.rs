@@ -38,7 +38,7 @@ index_type! {
     OptionId
 }
 
-pub struct Literal {
+pub struct OptionSet {
     pub group: GroupId,
     /// The options on which it holds. That is not all of them, nor none.
     pub table: TruthTable,
@@ -52,7 +52,7 @@ type Clause = SmallVec<[LiteralId; 3]>;
 
 #[derive(Default)]
 pub struct Clauses {
-    literals: Vec<Literal>,
+    literals: Vec<OptionSet>,
     clauses: Vec<Clause>,
     /// For each group, its options and its literals.
     groups: Vec<(Range<usize>, Vec<LiteralId>)>,
@@ -107,7 +107,7 @@ impl Clauses {
         self.clauses.iter().map(|clause| &clause[..])
     }
 
-    pub fn literals(&self) -> &[Literal] {
+    pub fn literals(&self) -> &[OptionSet] {
         &self.literals
     }
 
@@ -133,15 +133,15 @@ impl Clauses {
 
     /// The options of its group on which a literal fails.
     pub fn excluded(&self, id: LiteralId) -> impl Iterator<Item = OptionId> {
-        let Literal { group, table, .. } = &self[id];
+        let OptionSet { group, table, .. } = &self[id];
         self.options(*group).enumerate().filter(|&(at, _)| !table.get(at)).map(|(_, option)| option)
     }
 }
 
 impl Index<LiteralId> for Clauses {
-    type Output = Literal;
+    type Output = OptionSet;
 
-    fn index(&self, id: LiteralId) -> &Literal {
+    fn index(&self, id: LiteralId) -> &OptionSet {
         &self.literals[id.index()]
     }
 }
@@ -265,7 +265,7 @@ impl Translator<'_> {
         *self.known_literals.entry(function).or_insert_with_key(|(group, table)| {
             let (id, (range, own)) = (LiteralId::new(literals.len()), &mut groups[group.index()]);
             let options = table.ones().map(|option| OptionId::new(range.start + option)).collect();
-            literals.push(Literal {
+            literals.push(OptionSet {
                 group: *group,
                 table: table.clone(),
                 options,

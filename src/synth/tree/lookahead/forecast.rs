@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::chances::Chances;
 use super::clauses::{LiteralId, OptionId};
-use super::propagation::{Logic, conflict};
+use super::propagation::{BitAlgebra, conflict};
 use crate::model::GroupId;
 use crate::{Result, Watch};
 
@@ -43,7 +43,7 @@ pub struct SearchForecast {
 /// Counts ANDs. A bit is whether it is sure to be 1, which takes none.
 struct Counter(usize);
 
-impl Logic for Counter {
+impl BitAlgebra for Counter {
     type Bit = bool;
 
     fn all(&mut self, bits: &[bool]) -> bool {

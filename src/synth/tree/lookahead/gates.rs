@@ -9,11 +9,11 @@ use super::Lookahead;
 use super::chances::Chances;
 use super::clauses::{Clauses, LiteralId, OptionId};
 use super::forecast::negligible;
-use super::propagation::{Logic, conflict};
+use super::propagation::{BitAlgebra, conflict};
 use crate::model::GroupId;
 use crate::synth::Level;
 use crate::synth::network::{Network, Node, Signal};
-use crate::synth::schedule::{Evaluator, Manner, Mark};
+use crate::synth::schedule::{SignalWriter, UndoPoint, WriteOptions};
 use crate::synth::script::{Script, Wire};
 use crate::synth::space::Space;
 
@@ -28,14 +28,14 @@ pub struct LookaheadGates<'a> {
     closed: Vec<Stored>,
 }
 
-struct NetworkLogic<'a> {
+struct NetworkAlgebra<'a> {
     network: &'a mut Network,
     space: &'a Space<'a>,
     clauses: &'a Clauses,
     closed: &'a [Stored],
 }
 
-impl Logic for NetworkLogic<'_> {
+impl BitAlgebra for NetworkAlgebra<'_> {
     type Bit = Signal;
 
     fn all(&mut self, bits: &[Signal]) -> Signal {
@@ -71,8 +71,8 @@ impl<'a> LookaheadGates<'a> {
         Self { lookahead, space, chances, closed: vec![(false, None); options] }
     }
 
-    fn logic<'b>(&'b self, network: &'b mut Network) -> NetworkLogic<'b> {
-        NetworkLogic {
+    fn algebra<'b>(&'b self, network: &'b mut Network) -> NetworkAlgebra<'b> {
+        NetworkAlgebra {
             network,
             space: self.space,
             clauses: self.chances.clauses,
@@ -83,17 +83,17 @@ impl<'a> LookaheadGates<'a> {
     /// For each option of the next group, signals that are all 1 unless it is shown to be wrong.
     pub fn needs(&self, network: &mut Network, group: GroupId) -> Vec<[Signal; 2]> {
         let Lookahead { clauses, rounds, price, .. } = self.lookahead;
-        let (mut logic, negligible) =
-            (self.logic(network), negligible(&self.chances, group, *price));
+        let (mut algebra, negligible) =
+            (self.algebra(network), negligible(&self.chances, group, *price));
         let needs = |option| {
             let conflict = conflict(
-                &mut logic,
+                &mut algebra,
                 &self.chances,
                 (group, option),
                 rounds[group.index()],
                 negligible,
             );
-            [!logic.is_closed(option), !conflict.bit]
+            [!algebra.is_closed(option), !conflict.bit]
         };
         clauses.options(group).map(needs).collect()
     }
@@ -103,21 +103,24 @@ impl<'a> LookaheadGates<'a> {
     pub fn record(&mut self, script: &mut Script, group: GroupId, level: Level) {
         let (clauses, mut units, mut network) = (self.chances.clauses, vec![], Network::new());
         self.chances.decide(group, |unit| units.push(unit));
-        let (mut logic, mut causes) = (self.logic(&mut network), BTreeMap::<_, Vec<_>>::new());
+        let (mut algebra, mut causes) = (self.algebra(&mut network), BTreeMap::<_, Vec<_>>::new());
         for (clause, unit) in units {
             let rest = clauses[clause].iter().filter(|&&id| id != unit);
-            let rest = rest.map(|&id| logic.fails(id)).collect_vec();
-            let is_unit = logic.all(&rest);
+            let rest = rest.map(|&id| algebra.fails(id)).collect_vec();
+            let is_unit = algebra.all(&rest);
             for option in clauses.excluded(unit) {
-                causes.entry(option).or_insert_with(|| vec![logic.is_closed(option)]).push(is_unit);
+                causes
+                    .entry(option)
+                    .or_insert_with(|| vec![algebra.is_closed(option)])
+                    .push(is_unit);
             }
         }
-        let changes = causes.into_iter().map(|(option, causes)| (logic.any(&causes), option));
+        let changes = causes.into_iter().map(|(option, causes)| (algebra.any(&causes), option));
         let changes = changes.sorted().collect_vec();
 
-        let mut evaluator = Evaluator::new(&network, Manner::at(level));
+        let mut writer = SignalWriter::new(&network, WriteOptions::at(level));
         let changes = changes.chunk_by(|a, b| a.0 == b.0).collect_vec();
-        changes.iter().for_each(|alike| evaluator.expect(alike[0].0));
+        changes.iter().for_each(|alike| writer.expect(alike[0].0));
         for alike in changes {
             let signal = alike[0].0;
             let stored = match *network.node(signal.node()) {
@@ -125,12 +128,12 @@ impl<'a> LookaheadGates<'a> {
                 Node::Wire(wire) => (signal.is_negated(), Some(wire)),
                 _ => {
                     let wire = script.take();
-                    evaluator.add(script, signal, wire);
+                    writer.add(script, signal, wire);
                     (false, Some(wire))
                 }
             };
             alike.iter().for_each(|(_, option)| self.closed[option.index()] = stored);
         }
-        evaluator.uncompute(script, Mark::default());
+        writer.uncompute(script, UndoPoint::default());
     }
 }

@@ -16,7 +16,7 @@ use crate::model::GroupId;
 const DEDUCTION_FACTOR: f64 = 4.0;
 
 /// What the formula is made of.
-pub trait Logic {
+pub trait BitAlgebra {
     type Bit: Copy;
 
     fn all(&mut self, bits: &[Self::Bit]) -> Self::Bit;
@@ -41,10 +41,10 @@ pub struct Event<Bit> {
 }
 
 /// Events by what they bring about, in the order in which that first came up.
-type Causes<Key, Bit> = SmallVec<[(Key, SmallVec<[Event<Bit>; 2]>); 16]>;
+type Causes<NodeKey, Bit> = SmallVec<[(NodeKey, SmallVec<[Event<Bit>; 2]>); 16]>;
 
-struct Propagation<'a, L: Logic> {
-    logic: &'a mut L,
+struct Propagation<'a, L: BitAlgebra> {
+    algebra: &'a mut L,
     chances: &'a Chances<'a>,
     group: GroupId,
     assumed: OptionId,
@@ -57,19 +57,19 @@ struct Propagation<'a, L: Logic> {
 
 /// Whether so many rounds show that an option of a group is wrong. It leaves out the conflicts that
 /// would add a `negligible` chance, and so at 0 none.
-pub fn conflict<L: Logic>(
-    logic: &mut L,
+pub fn conflict<L: BitAlgebra>(
+    algebra: &mut L,
     chances: &Chances,
     (group, assumed): (GroupId, OptionId),
     rounds: usize,
     negligible: f64,
 ) -> Event<L::Bit> {
-    let certain = Event { bit: logic.all(&[]), chance: 1.0 };
+    let certain = Event { bit: algebra.all(&[]), chance: 1.0 };
     let (clauses, closed, conflicts) = (chances.clauses, FxHashMap::default(), vec![]);
     let failed =
         clauses.literals_of(group).iter().filter(|&&id| !clauses[id].options.contains(&assumed));
     let mut failed = failed.map(|&id| (id, certain)).collect_vec();
-    let mut run = Propagation { logic, chances, group, assumed, closed, conflicts, negligible };
+    let mut run = Propagation { algebra, chances, group, assumed, closed, conflicts, negligible };
     for round in 1..=rounds {
         if round == rounds {
             failed.iter().for_each(|&(literal, cause)| run.find_broken_clauses(literal, cause));
@@ -84,11 +84,11 @@ pub fn conflict<L: Logic>(
     run.any(&conflicts)
 }
 
-impl<L: Logic> Propagation<'_, L> {
+impl<L: BitAlgebra> Propagation<'_, L> {
     fn any(&mut self, events: &[Event<L::Bit>]) -> Event<L::Bit> {
         let bits: SmallVec<[_; 8]> = events.iter().map(|event| event.bit).collect();
         let chance = events.iter().fold(0.0, |some, event| some + (1.0 - some) * event.chance);
-        Event { bit: self.logic.any(&bits), chance }
+        Event { bit: self.algebra.any(&bits), chance }
     }
 
     fn is_undecided(&self, literal: LiteralId) -> bool {
@@ -101,7 +101,7 @@ impl<L: Logic> Propagation<'_, L> {
     }
 
     fn is_closed(&mut self, option: OptionId) -> L::Bit {
-        self.closed.get(&option).map_or_else(|| self.logic.is_closed(option), |event| event.bit)
+        self.closed.get(&option).map_or_else(|| self.algebra.is_closed(option), |event| event.bit)
     }
 
     fn chance_to_fail(&self, id: LiteralId) -> f64 {
@@ -119,11 +119,11 @@ impl<L: Logic> Propagation<'_, L> {
         for id in literals {
             match clauses[id].group {
                 group if group == self.group => {}
-                group if self.chances.is_decided(group) => bits.push(self.logic.fails(id)),
+                group if self.chances.is_decided(group) => bits.push(self.algebra.fails(id)),
                 _ => bits.extend(clauses[id].options.iter().map(|&option| self.is_closed(option))),
             }
         }
-        self.logic.all(&bits)
+        self.algebra.all(&bits)
     }
 
     /// The last round. A clause whose other groups are all decided has closed options already.
@@ -138,7 +138,7 @@ impl<L: Logic> Propagation<'_, L> {
         }
         if !broken.is_empty() {
             let some = self.any(&broken);
-            let bit = self.logic.all(&[cause.bit, some.bit]);
+            let bit = self.algebra.all(&[cause.bit, some.bit]);
             self.conflicts.push(Event { bit, chance: cause.chance * some.chance });
         }
     }
@@ -159,7 +159,7 @@ impl<L: Logic> Propagation<'_, L> {
                     let chance = cause.chance * rest().map(|(_, chance)| chance).product::<f64>();
                     if chance > DEDUCTION_FACTOR * self.negligible && self.is_undecided(unit) {
                         let rest = self.all_fail(rest().map(|(id, _)| *id));
-                        let bit = self.logic.all(&[cause.bit, rest]);
+                        let bit = self.algebra.all(&[cause.bit, rest]);
                         add_cause(&mut units, unit, Event { bit, chance });
                     }
                 }
@@ -203,7 +203,7 @@ impl<L: Logic> Propagation<'_, L> {
         }
         let deduce = |(id, causes): (_, SmallVec<_>)| {
             let Event { bit, chance } = self.any(&causes);
-            (id, Event { bit: self.logic.deduced(bit), chance })
+            (id, Event { bit: self.algebra.deduced(bit), chance })
         };
         failed.into_iter().map(deduce).collect()
     }
@@ -221,14 +221,14 @@ impl<L: Logic> Propagation<'_, L> {
         (chance > self.negligible).then(|| {
             let bits: SmallVec<[_; 4]> =
                 others.map(|it| self.is_closed(it)).chain([closes.bit]).collect();
-            Event { bit: self.logic.all(&bits), chance }
+            Event { bit: self.algebra.all(&bits), chance }
         })
     }
 }
 
-fn add_cause<Key: PartialEq, Bit: Copy>(
-    causes: &mut Causes<Key, Bit>,
-    key: Key,
+fn add_cause<NodeKey: PartialEq, Bit: Copy>(
+    causes: &mut Causes<NodeKey, Bit>,
+    key: NodeKey,
     event: Event<Bit>,
 ) {
     match causes.iter_mut().find(|(own, _)| *own == key) {

@@ -12,10 +12,10 @@ use crate::circuit::Qubit;
 
 /// A unitary on two qubits, by its columns.
 #[derive(Clone, Copy)]
-pub struct Tangle([[Complex64; 4]; 4]);
+pub struct TwoQubitGate([[Complex64; 4]; 4]);
 
 /// CX gates, then one of two matrices on the side that is not the `control`, then one on that.
-pub struct Untangled {
+pub struct Decomposition {
     /// The target of each CX.
     pub flips: &'static [usize],
     pub control: usize,
@@ -33,7 +33,7 @@ pub struct Exchange {
     pub last: [Matrix; 2],
 }
 
-impl Tangle {
+impl TwoQubitGate {
     pub fn identity() -> Self {
         Self(std::array::from_fn(|column| {
             std::array::from_fn(|row| f64::from(u8::from(row == column)).into())
@@ -55,7 +55,7 @@ impl Tangle {
         self.0.iter_mut().for_each(|column| phase.apply(column));
     }
 
-    pub fn untangle(&self) -> Option<Untangled> {
+    pub fn decompose(&self) -> Option<Decomposition> {
         // Each parity of the inputs, brought to each side.
         const WAYS: [(usize, &[usize]); 6] =
             [(0, &[]), (1, &[]), (0, &[0]), (1, &[1]), (0, &[1, 0]), (1, &[0, 1])];
@@ -63,7 +63,7 @@ impl Tangle {
             let mut columns = self.0;
             flips.iter().for_each(|&target| columns.swap(1 << (1 - target), 3));
             let (cases, last) = Self(columns).as_controlled_by(control)?;
-            Some(Untangled { flips, control, cases, last })
+            Some(Decomposition { flips, control, cases, last })
         })
     }
 

@@ -21,7 +21,7 @@ const READS_WORTH_A_COPY: u32 = 3;
 
 /// How signals are computed.
 #[derive(Clone, Copy)]
-pub struct Manner<'a> {
+pub struct WriteOptions<'a> {
     /// The textbook gives every XOR outside an adder a wire of its own.
     pub level: Level,
     /// When each search wire is last read, if that is known. An XOR is formed on the one that is
@@ -32,15 +32,15 @@ pub struct Manner<'a> {
     pub has_stray_codes: bool,
 }
 
-impl Manner<'_> {
+impl WriteOptions<'_> {
     pub fn at(level: Level) -> Self {
         Self { level, last_reads: &[], has_stray_codes: false }
     }
 }
 
-pub struct Evaluator<'a> {
+pub struct SignalWriter<'a> {
     network: &'a Network,
-    manner: Manner<'a>,
+    options: WriteOptions<'a>,
     live: Liveness<'a>,
     /// The wire that is being written for the caller. Its steps are never undone.
     output: Option<Wire>,
@@ -50,24 +50,24 @@ pub struct Evaluator<'a> {
     computed: Vec<NodeId>,
 }
 
-/// A point to which an evaluator can uncompute.
+/// A point to which a writer can uncompute.
 #[derive(Clone, Copy, Default)]
-pub struct Mark {
+pub struct UndoPoint {
     undo: usize,
     computed: usize,
 }
 
 /// An XOR, taken apart as far as its terms need no wires.
 #[derive(Default)]
-struct Expansion {
+struct XorTerms {
     summands: SmallVec<[NodeId; 4]>,
     products: SmallVec<[[Signal; 2]; 2]>,
 }
 
-impl<'a> Evaluator<'a> {
-    pub fn new(network: &'a Network, manner: Manner<'a>) -> Self {
+impl<'a> SignalWriter<'a> {
+    pub fn new(network: &'a Network, options: WriteOptions<'a>) -> Self {
         let live = Liveness::new(network);
-        Self { network, manner, live, output: None, undo: vec![], computed: vec![] }
+        Self { network, options, live, output: None, undo: vec![], computed: vec![] }
     }
 
     /// Announces one use of a signal. Each must be announced before anything that it shares is
@@ -97,7 +97,7 @@ impl<'a> Evaluator<'a> {
     /// XORs the signal onto `target`, which no scratch has read.
     pub fn add(&mut self, script: &mut Script, signal: Signal, target: Wire) {
         self.output = Some(target);
-        let mut terms = Expansion::default();
+        let mut terms = XorTerms::default();
         self.expand(signal.node(), &mut terms);
         if self.add_terms(script, terms, target) != signal.is_negated() {
             script.not(target);
@@ -119,7 +119,7 @@ impl<'a> Evaluator<'a> {
             self.bind(script, leaf, value);
         }
         self.add(script, signal, target);
-        self.uncompute(script, Mark::default());
+        self.uncompute(script, UndoPoint::default());
     }
 
     /// Runs `read` on a wire that holds the signal, which is no constant and no parity.
@@ -159,12 +159,12 @@ impl<'a> Evaluator<'a> {
         conditions
     }
 
-    pub fn mark(&self) -> Mark {
-        Mark { undo: self.undo.len(), computed: self.computed.len() }
+    pub fn mark(&self) -> UndoPoint {
+        UndoPoint { undo: self.undo.len(), computed: self.computed.len() }
     }
 
     /// Clears and releases the scratch since the mark.
-    pub fn uncompute(&mut self, script: &mut Script, mark: Mark) {
+    pub fn uncompute(&mut self, script: &mut Script, mark: UndoPoint) {
         self.undo.drain(mark.undo..).rev().for_each(|steps| script.uncompute(steps));
         self.computed.drain(mark.computed..).for_each(|id| drop(self.live.forget(id)));
     }
@@ -198,10 +198,10 @@ impl<'a> Evaluator<'a> {
     }
 
     fn compute_gate(&mut self, script: &mut Script, id: NodeId) -> Affine {
-        let mut terms = Expansion::default();
+        let mut terms = XorTerms::default();
         self.expand_operands(id, &mut terms);
         terms.summands.iter().for_each(|&summand| self.compute(script, summand.into()));
-        let may_overwrite = self.manner.level == Level::Optimised || self.network.is_pinned(id);
+        let may_overwrite = self.options.level == Level::Optimised || self.network.is_pinned(id);
         let dying = terms.summands.iter().position(|&it| self.live.dying_wire(it).is_some());
         let mut value = match dying.filter(|_| may_overwrite) {
             Some(place) => self.read(terms.summands.remove(place).into()),
@@ -215,7 +215,7 @@ impl<'a> Evaluator<'a> {
         bits.iter().for_each(|&bit| self.compute(script, bit));
         let values = bits.iter().map(|&bit| self.read(bit)).collect_vec();
         let readers = values.iter().flat_map(|value| &value.wires).counts();
-        let has_stray_codes = self.manner.has_stray_codes;
+        let has_stray_codes = self.options.has_stray_codes;
         self.on_scratch(script, |script| {
             let mut inverted = vec![];
             let place = |value: &Affine| match value.wires[..] {
@@ -238,7 +238,7 @@ impl<'a> Evaluator<'a> {
     fn compute_flag(&mut self, script: &mut Script, inner: Signal, leaves: &[NodeId]) -> Wire {
         leaves.iter().for_each(|&leaf| self.compute(script, leaf.into()));
         let leaves = leaves.iter().map(|&leaf| (leaf, self.read(leaf.into()))).collect();
-        let nested = Self::new(self.network, self.manner);
+        let nested = Self::new(self.network, self.options);
         self.on_scratch(script, |script| {
             let flag = script.take();
             nested.add_cleanly(script, inner, leaves, flag);
@@ -246,7 +246,7 @@ impl<'a> Evaluator<'a> {
         })
     }
 
-    fn expand(&mut self, id: NodeId, terms: &mut Expansion) {
+    fn expand(&mut self, id: NodeId, terms: &mut XorTerms) {
         if self.live.needs_no_wire(id) {
             self.live.read(id);
             self.expand_operands(id, terms);
@@ -255,7 +255,7 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    fn expand_operands(&mut self, id: NodeId, terms: &mut Expansion) {
+    fn expand_operands(&mut self, id: NodeId, terms: &mut XorTerms) {
         match *self.network.node(id) {
             Node::And(a, b) => terms.products.push([a, b]),
             Node::Xor(a, b) => [a, b].into_iter().for_each(|operand| self.expand(operand, terms)),
@@ -265,7 +265,7 @@ impl<'a> Evaluator<'a> {
 
     /// XORs the terms onto `target` up to a NOT, and says whether that is owed. The summands go
     /// first, since a product may then overwrite them.
-    fn add_terms(&mut self, script: &mut Script, terms: Expansion, target: Wire) -> bool {
+    fn add_terms(&mut self, script: &mut Script, terms: XorTerms, target: Wire) -> bool {
         let mut is_negated = false;
         for summand in terms.summands {
             self.compute(script, summand.into());
@@ -281,7 +281,7 @@ impl<'a> Evaluator<'a> {
                 summands[side].iter().for_each(|&summand| value.add(&self.read(summand.into())));
                 value
             });
-            let last_reads = self.manner.last_reads;
+            let last_reads = self.options.last_reads;
             let rank = |wire: &Wire| last_reads.get(wire.index()).copied().unwrap_or(usize::MAX);
             self.write(script, target, |script| add_product(script, &factors, target, rank));
         }
@@ -293,7 +293,7 @@ impl<'a> Evaluator<'a> {
     fn compute_factor(&mut self, script: &mut Script, factor: Signal) -> SmallVec<[NodeId; 2]> {
         let id = factor.node();
         if let Node::Xor(a, b) = *self.network.node(id)
-            && self.manner.level == Level::Optimised
+            && self.options.level == Level::Optimised
             && self.live.needs_no_wire(id)
             && !(self.live.needs_no_wire(a) || self.live.needs_no_wire(b))
         {

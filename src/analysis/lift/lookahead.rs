@@ -1,4 +1,4 @@
-//! What lies ahead of each leg, which guides the choice of bases. A wrong outlook costs branches,
+//! What lies ahead of each leg, which guides the choice of bases. A wrong guess costs branches,
 //! and changes no result.
 
 use std::f64::consts::FRAC_1_SQRT_2;
@@ -14,24 +14,24 @@ const REACH: usize = 24;
 
 /// The axis on which a qubit is next sure to be read, as a state in the axis of a leg.
 #[derive(Clone, Copy)]
-pub struct Due {
+pub struct NextRead {
     pub state: [Complex64; 2],
     /// The leg that reads it.
     pub leg: LegId,
     /// Whether that is the control of a Toffoli, with no resynthesised gates on the way.
-    pub is_firm: bool,
+    pub is_certain: bool,
 }
 
 /// How an axis lies in a basis.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Bearing {
+pub enum Alignment {
     Along,
     Across,
     Tilted,
 }
 
 #[derive(Clone, Copy, Default)]
-pub struct Prospect {
+pub struct LegAhead {
     pub next: Option<LegId>,
     /// The legs of a qubit that follow each other on one axis share a number.
     run: u32,
@@ -48,13 +48,13 @@ pub struct Prospect {
     /// Whether it ends that Toffoli on the other value of the control than began it, so that the
     /// two together always make a half turn.
     reflects: bool,
-    pub due: Option<Due>,
+    pub next_read: Option<NextRead>,
 }
 
 #[derive(Default)]
-pub struct Outlook(Vec<Prospect>);
+pub struct Lookahead(Vec<LegAhead>);
 
-impl Bearing {
+impl Alignment {
     pub fn of(state: [Complex64; 2]) -> Self {
         match (state[0].norm_sqr() - state[1].norm_sqr()).abs() {
             ..1e-11 => Self::Across,
@@ -64,26 +64,26 @@ impl Bearing {
     }
 }
 
-impl Due {
+impl NextRead {
     /// How it lies in the basis of a frame.
-    pub fn in_frame(&self, frame: &Matrix) -> Bearing {
-        Bearing::of(frame.adjoint().apply(self.state))
+    pub fn in_frame(&self, frame: &Matrix) -> Alignment {
+        Alignment::of(frame.adjoint().apply(self.state))
     }
 }
 
-impl std::ops::Index<LegId> for Outlook {
-    type Output = Prospect;
+impl std::ops::Index<LegId> for Lookahead {
+    type Output = LegAhead;
 
-    fn index(&self, leg: LegId) -> &Prospect {
+    fn index(&self, leg: LegId) -> &LegAhead {
         &self.0[leg.index()]
     }
 }
 
-impl Outlook {
-    pub fn survey(&mut self, couplings: &Couplings) {
+impl Lookahead {
+    pub fn scan(&mut self, couplings: &Couplings) {
         let backwards = (0..couplings.legs.len()).rev().map(LegId::new);
         self.0.clear();
-        self.0.resize(couplings.legs.len(), Prospect::default());
+        self.0.resize(couplings.legs.len(), LegAhead::default());
         let mut upcoming = vec![None; couplings.width()];
         for id in backwards.clone() {
             let (leg, coupling) = (couplings.leg(id), couplings.of(id));
@@ -94,20 +94,21 @@ impl Outlook {
             }
             let (run, loose_run, is_negated) = next.map_or((0, 0, false), |next: LegId| {
                 let (later, flips) = (self[next], couplings.leg(next).entry.flips());
-                let is_tangled = coupling.is_tangled() || couplings.of(next).is_tangled();
+                let is_resynthesised =
+                    coupling.is_resynthesised() || couplings.of(next).is_resynthesised();
                 (
                     later.run + u32::from(flips.is_none()),
-                    later.loose_run + u32::from(flips.is_none() && !is_tangled),
+                    later.loose_run + u32::from(flips.is_none() && !is_resynthesised),
                     later.is_negated ^ (flips == Some(true)),
                 )
             });
             let is_read = coupling.legs().len() > 2 && leg.role != Role::Target;
             self.0[id.index()] =
-                Prospect { next, run, loose_run, is_negated, is_read, ..Prospect::default() };
+                LegAhead { next, run, loose_run, is_negated, is_read, ..LegAhead::default() };
         }
         self.find_toffolis(couplings);
         for id in backwards {
-            self.0[id.index()].due = self.due(id, couplings);
+            self.0[id.index()].next_read = self.next_read(id, couplings);
         }
     }
 
@@ -149,35 +150,37 @@ impl Outlook {
         let is_toffoli = (tilt(couplings, last) - tilt(couplings, second)).abs() < 1e-9
             && legs.iter().all(|&leg| couplings.of(leg).turn == Turn::HALF)
             && self.is_same_run(couplings.partner(first)?, couplings.partner(last)?, couplings)
-            && !couplings.of(second).is_tangled();
+            && !couplings.of(second).is_resynthesised();
         is_toffoli.then_some(legs)
     }
 
-    fn due(&self, leg: LegId, couplings: &Couplings) -> Option<Due> {
-        let is_plain = !couplings.of(leg).is_tangled();
+    fn next_read(&self, leg: LegId, couplings: &Couplings) -> Option<NextRead> {
+        let is_plain = !couplings.of(leg).is_resynthesised();
         if self[leg].is_read || couplings.leg(leg).role == Role::Fence {
-            let is_firm = self[leg].is_read && is_plain;
-            return Some(Due { state: [Complex64::ONE, Complex64::ZERO], leg, is_firm });
+            let is_certain = self[leg].is_read && is_plain;
+            return Some(NextRead { state: [Complex64::ONE, Complex64::ZERO], leg, is_certain });
         }
         let next = self[leg].next?;
-        let due = self[next].due?;
-        let [zero, one] = due.state;
+        let next_read = self[next].next_read?;
+        let [zero, one] = next_read.state;
         // A tilted rotation turns the axis on one value of its control, and that may be either.
-        let is_sure = self[next].is_in_toffoli || Bearing::of(due.state) != Bearing::Tilted;
+        let is_sure =
+            self[next].is_in_toffoli || Alignment::of(next_read.state) != Alignment::Tilted;
         let state = [zero, if self[next].reflects { -one } else { one }];
-        Some(Due {
+        Some(NextRead {
             state: couplings.leg(next).entry.adjoint().apply(state),
-            is_firm: due.is_firm && is_plain && is_sure,
-            ..due
+            is_certain: next_read.is_certain && is_plain && is_sure,
+            ..next_read
         })
     }
 
     /// Whether two legs are on one qubit, which seems to keep its value between them.
     fn is_same_run(&self, a: LegId, b: LegId, couplings: &Couplings) -> bool {
-        let is_tangled = || couplings.of(a).is_tangled() || couplings.of(b).is_tangled();
+        let is_resynthesised =
+            || couplings.of(a).is_resynthesised() || couplings.of(b).is_resynthesised();
         couplings.leg(a).qubit == couplings.leg(b).qubit
             && (self[a].run == self[b].run
-                || self[a].loose_run == self[b].loose_run && is_tangled())
+                || self[a].loose_run == self[b].loose_run && is_resynthesised())
     }
 
     /// Whether the control soon meets the target again, with the value that it has now.
