@@ -203,6 +203,13 @@ fn read_cages<'a>(
         Body::Literal(grid_context, root) => (grid_context, root),
     };
     let read_object = |node: &Datum<'a>| match JsonKind::of(node) {
+        JsonKind::Sudoku | JsonKind::Futoshiki | JsonKind::Problem
+            if kenken::from_header(lines).is_some() =>
+        {
+            let mistake =
+                Mistake::new(lines[0], "the JSON below this header is another kind of puzzle");
+            Err(mistake.help("leave the header out, since the JSON says what it is").into())
+        }
         JsonKind::Sudoku => sudoku::json::read_sudoku(node).map(Puzzle::KenKen),
         JsonKind::Futoshiki => sudoku::json::read_futoshiki(node).map(Puzzle::KenKen),
         JsonKind::Problem => problem::language::read_json(node).map(Puzzle::Problem),

@@ -89,7 +89,9 @@ impl Number {
                 && ratio.is_integer()
                 && i128::from(*ratio.numer()) == self.rounded as i128
         });
-        let radius = if is_integer { 0.0 } else { self.error + f64::EPSILON * self.rounded.abs() };
+        // A value that has underflowed is off by more than any share of itself.
+        let rounding = f64::EPSILON * self.rounded.abs() + f64::MIN_POSITIVE;
+        let radius = if is_integer { 0.0 } else { self.error + rounding };
         [self.rounded - radius, self.rounded + radius]
     }
 

@@ -36,6 +36,8 @@ enum Format {
 pub struct Dimacs<'a> {
     format: Format,
     header: &'a str,
+    /// The text above the `p` line, which is a title.
+    above: &'a str,
     /// The text from the `p` line on.
     text: &'a str,
 }
@@ -44,7 +46,8 @@ impl<'a> Dimacs<'a> {
     pub fn find(text: &'a str) -> Option<Self> {
         token::lines(text).find_map(|header| {
             let format = preceded((keyword("p"), blanks), format).parse(header).ok()?.1;
-            Some(Self { format, header, text: onward(text, header) })
+            let below = onward(text, header);
+            Some(Self { format, header, above: &text[..text.len() - below.len()], text: below })
         })
     }
 
@@ -53,6 +56,13 @@ impl<'a> Dimacs<'a> {
     }
 
     pub fn read(&self, colors: Option<usize>) -> Reading<'a, Problem> {
+        let is_content = |line: &&str| as_clause(line).or_else(|| as_edge(line)).is_some();
+        if let Some(stray) = token::lines(self.above).find(is_content) {
+            let mistake = Mistake::new(stray, "this comes before the `p` line");
+            return Err(mistake
+                .help("move it below, or start it with `c` if it is a comment")
+                .into());
+        }
         let refusal = |message| Mistake::new(self.header, message);
         let (letter, lowest, size) = match (self.format, colors) {
             (Format::Formula, None) => ('x', 0, 2),
@@ -235,24 +245,29 @@ fn miscount<'a>(stated: At<'a, usize>, found: usize, things: &str) -> Mistake<'a
 /// The mistake in a file of clauses or of edges that has no `p` line.
 pub fn missing_header<'a>(lines: &[&'a str]) -> Option<Mistake<'a>> {
     let body = || without_comments(lines.iter().copied());
-    let numbers =
-        |line: &str| words(line).map(|it| it.parse::<i32>().ok()).collect::<Option<Vec<_>>>();
-    let clause = |line| {
-        let mut literals = numbers(line)?;
-        (literals.pop()? == 0 && !literals.is_empty() && !literals.contains(&0)).then_some(literals)
-    };
-    let edge = |line: &str| {
-        numbers(line.strip_prefix('e')?.strip_prefix(is_blank)?).filter(|ends| ends.len() == 2)
-    };
     // Rows of a grid can end with 0 too, but have no signs and no `c` lines.
     let is_marked =
         |line: &&str| !is_comment(line) && line.contains('-') || words(line).next() == Some("c");
-    let is_formula = body().all(|line| clause(line).is_some()) && lines.iter().any(is_marked);
-    let is_graph = body().all(|line| edge(line).is_some());
+    let is_formula = body().all(|line| as_clause(line).is_some()) && lines.iter().any(is_marked);
+    let is_graph = body().all(|line| as_edge(line).is_some());
     let [first, _] = body().next_array().filter(|_| is_formula || is_graph)?;
     let (what, format) = if is_graph { ("graph", "edge") } else { ("formula", "cnf") };
-    let named = body().filter_map(|line| clause(line).or_else(|| edge(line))).flatten();
+    let named = body().filter_map(|line| as_clause(line).or_else(|| as_edge(line))).flatten();
     let header = format!("p {format} {} {}", named.map(i32::unsigned_abs).max()?, body().count());
     let mistake = Mistake::new(first, format!("this DIMACS {what} has no `p {format}` line"));
     Some(mistake.help(format!("put {} above it", quoted(&header))))
+}
+
+fn as_numbers(line: &str) -> Option<Vec<i32>> {
+    words(line).map(|it| it.parse().ok()).collect()
+}
+
+/// The literals of a line that is one whole clause.
+fn as_clause(line: &str) -> Option<Vec<i32>> {
+    let mut literals = as_numbers(line)?;
+    (literals.pop()? == 0 && !literals.is_empty() && !literals.contains(&0)).then_some(literals)
+}
+
+fn as_edge(line: &str) -> Option<Vec<i32>> {
+    as_numbers(line.strip_prefix('e')?.strip_prefix(is_blank)?).filter(|ends| ends.len() == 2)
 }

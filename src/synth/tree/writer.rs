@@ -24,7 +24,7 @@ const FREE_WIDTH: usize = 32;
 
 /// A tree that looks ahead may take so many qubits for each search qubit. Scratch that is left as it
 /// is halves the look-ahead's gates.
-const LOOKAHEAD_WIDTH_FACTOR: usize = 32;
+const LOOKAHEAD_WIDTH_FACTOR: usize = 64;
 
 /// Each batch of checks is looked up anew, so smaller ones would cost much and save little.
 const LEAST_BATCH: usize = 4;

@@ -69,12 +69,22 @@ fn an_angle_has_its_exact_value_and_is_unstable_if_floating_point_may_miss_that(
         "sin(pi*10^17)",
         "sqrt(2)+10^17-10^17",
         "1/(0.1+0.2-0.3)",
+        "1e-200*1e-200*1e300*1e100",
+        "exp(-800)*exp(700)*exp(100)",
+        "sqrt(1e-330)*1e165",
     ] {
         assert!(is_unstable(expression), "{expression}");
     }
-    for expression in
-        ["-47109*pi/262144", "2*asin(1)", "2*acos(sqrt(1/3))", "(-2)^3", "-1e300", "64*pi"]
-    {
+    for expression in [
+        "-47109*pi/262144",
+        "2*asin(1)",
+        "2*acos(sqrt(1/3))",
+        "(-2)^3",
+        "-1e300",
+        "64*pi",
+        "sqrt(0)",
+        "sin(0)",
+    ] {
         assert!(!is_unstable(expression), "{expression}");
     }
 }

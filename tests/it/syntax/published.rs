@@ -150,6 +150,15 @@ fn a_formula_may_close_with_a_lone_zero() {
 }
 
 #[test]
+fn nothing_above_a_header_is_dropped_or_overruled() {
+    for text in ["1 -2 0\np cnf 2 1\n2 0", "e 1 2\np edge 3 1\ne 2 3"] {
+        assert!(refusal(text).contains("before the `p` line"), "{text}");
+    }
+    let json = r#"{"kind": "sudoku", "size": 4, "givens": []}"#;
+    assert!(refusal(&format!("kenken 4\n{json}")).contains("another kind of puzzle"));
+}
+
+#[test]
 fn a_graph_may_say_how_it_was_made() {
     let options = ReadOptions { colors: Some(3), ..Default::default() };
     let graph = |text: &str| parse(&Source::new("test", text), &options).unwrap();
