@@ -47,7 +47,6 @@ def test_every_command_is_a_function_with_its_flags_as_keywords(cli):
         ("convert", [PUZZLE], {"json": True}, "--json"),
         ("generate", ["kenken", 4], {"seed": 3}, "--seed 3"),
         ("generate", ["sat", 9], {"seed": 3, "ratio": 2.5}, "--seed 3 --ratio 2.5"),
-        ("generate", ["graph", 9], {"seed": 3, "density": 0.5}, "--seed 3 --density 0.5"),
         ("generate", ["iq-digits"], {"seed": 1, "json": True}, "--seed 1 --json"),
         ("draw", [PUZZLE], {}, ""),
         ("draw", [PUZZLE], {"solved": True}, "--solved"),
@@ -55,7 +54,7 @@ def test_every_command_is_a_function_with_its_flags_as_keywords(cli):
         ("draw", [PUZZLE], {"success": True}, "--success"),
         ("draw", [PUZZLE], {"amplitudes": True, "iterations": 2}, "--amplitudes --iterations 2"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_documents_agree(cli, command, arguments, keywords, flags):
     document = getattr(qcage, command)(*arguments, **keywords)
@@ -63,8 +62,20 @@ def test_documents_agree(cli, command, arguments, keywords, flags):
     assert ElementTree.fromstring(document._repr_svg_()).tag.endswith("svg")
 
 
+def test_graphs_agree_and_have_no_picture_without_colours(cli):
+    graph = qcage.generate("graph", 9, seed=3, density=0.5)
+    assert graph == cli("generate", "graph", 9, "--seed=3", "--density=0.5")
+    assert graph._repr_svg_() is None
+
+
 def test_reports_agree(cli):
     assert qcage.estimate(PUZZLE, level=0) == numbers(cli.json("estimate", PUZZLE, "-O0"))
+    ahead = qcage.estimate(PUZZLE, lookahead=1, start_probability=0.25)
+    assert ahead == numbers(
+        cli.json("estimate", PUZZLE, "--lookahead=1", "--start-probability=.25")
+    )
+    assert (ahead["lookahead"], ahead["start_probability_basis"]) == (1, "assumed")
+    assert ahead["t_total"] == ahead["total"]["t"] + ahead["rotation_t"]["total"]
 
     solved = cli.json("solve", PUZZLE, "--seed", 1)
     assert solved.items() <= vars(qcage.solve(PUZZLE, seed=1)).items()

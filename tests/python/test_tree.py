@@ -35,19 +35,40 @@ def test_aer_finds_the_solution(cli, tmp_path, name, flags):
     assert (best["board"], best["count"]) == (native_board(cli, name), 50)
 
 
-@pytest.mark.skipif(qiskit.__version__.startswith("0."), reason="qblaze needs the current Qiskit")
-def test_qblaze_finds_the_solution_of_the_7x7(cli, tmp_path):
+needs_qblaze = pytest.mark.skipif(
+    qiskit.__version__.startswith("0."), reason="qblaze needs the current Qiskit"
+)
+
+
+def qblaze_counts(file, shots):
     import qblaze.qiskit
 
-    file = tmp_path / "tree.qasm"
-    cli("compile", "examples/7x7.puzzle", "--encoding=tree", "--toffoli=exact", "-o", file)
     basis = ["x", "h", "ry", "p", "cx", "cp", "ccx"]
     circuit = transpile(qasm2.load(file), basis_gates=basis, optimization_level=0)
-    counts = qblaze.qiskit.Backend().run(circuit, shots=5).result().get_counts()
+    counts = qblaze.qiskit.Backend().run(circuit, shots=shots).result().get_counts()
     # qblaze leaves out leading zeros.
-    best = best_outcome(cli, file, {int(bits, 2): count for bits, count in counts.items()})
+    return {int(bits, 2): count for bits, count in counts.items()}
+
+
+@needs_qblaze
+def test_qblaze_finds_the_solution_of_the_7x7(cli, tmp_path):
+    file = tmp_path / "tree.qasm"
+    cli("compile", "examples/7x7.puzzle", "--encoding=tree", "--toffoli=exact", "-o", file)
+    best = best_outcome(cli, file, qblaze_counts(file, 5))
     assert (best["board"], best["valid"]) == (native_board(cli, "7x7"), True)
     assert best["count"] >= 4
+
+
+@needs_qblaze
+@pytest.mark.parametrize("rounds", [1, 2])
+def test_qblaze_finds_solutions_with_lookahead(cli, tmp_path, rounds):
+    formula, file = tmp_path / "formula.cnf", tmp_path / "tree.qasm"
+    cli("generate", "sat", 12, "--ratio=5", "--seed=2", "-o", formula)
+    flags = [f"--lookahead={rounds}", "--toffoli=exact"]
+    assert cli.json("estimate", formula, *flags)["start_probability"] <= 0.5
+    cli("compile", formula, *flags, "-o", file)
+    outcomes = cli.json("decode", file, "-", stdin=json.dumps(qblaze_counts(file, 8)))["outcomes"]
+    assert sum(it["count"] for it in outcomes if it["valid"]) >= 7
 
 
 def test_run_solves_the_5x5_on_a_plain_aer(cli):
