@@ -5,11 +5,11 @@ use itertools::Itertools;
 use num_bigint::BigUint;
 
 use crate::analysis::leaves::Tree;
-use crate::analysis::ops::{Control, Controls, Matrix, Op};
+use crate::analysis::ops::{Control, Matrix, Op};
 use crate::analysis::sliced::{Plane, Program};
-use crate::circuit::{Gate, Qubit};
+use crate::circuit::Qubit;
 use crate::grover::Share;
-use crate::synth::Search;
+use crate::synth::{CoinControl, Odds, Search, Step, Wire};
 
 /// The paths through a preparation. No two of them meet, so phases play no part.
 pub struct Paths<'a> {
@@ -32,10 +32,13 @@ pub(super) struct Toss {
 
 impl<'a> Paths<'a> {
     pub fn new(search: &'a Search) -> Self {
-        let gates = |labelled: &'a [(Gate, _)]| labelled.iter().map(|(gate, _)| gate).collect_vec();
-        let preparation = flips_and_coins(&gates(&search.preparation));
+        let [preparation, checks] =
+            [&search.steps.preparation, &search.steps.oracle].map(|steps| {
+                let mut ops = vec![];
+                steps.iter().for_each(|&step| lower(step, &mut ops));
+                ops
+            });
         let coin_count = preparation.iter().filter(|op| op.is_branch()).count();
-        let checks = flips_and_coins(&gates(&search.oracle.compute));
         Self {
             search,
             op_count: preparation.len() + checks.len(),
@@ -73,50 +76,20 @@ impl<'a> Paths<'a> {
     }
 }
 
-/// A coin with controls is some gates on its target, between a rotation and its inverse.
-///
-/// The general [lifting](crate::analysis::lift) would find these too, but it moves NOTs across
-/// them. Here a coin stays where it is written, and so leaves its bit as it will be measured.
-fn flips_and_coins(mut gates: &[&Gate]) -> Vec<Op> {
-    let mut ops = vec![];
-    while let Some(first) = gates.first() {
-        let coin = leading_coin(gates);
-        match coin {
-            Some((length, target)) => ops.extend(by_cases(&gates[..length], target)),
-            None => Op::lower(first, &mut ops),
-        }
-        gates = &gates[coin.map_or(1, |(length, _)| length)..];
-    }
-    ops.retain(|op| op.target().is_some());
-    ops
-}
-
-/// The length and the target of the coin that the gates start with, if they do.
-fn leading_coin(gates: &[&Gate]) -> Option<(usize, Qubit)> {
-    let &Gate::Ry(_, target) = gates[0] else { return None };
-    let changes_only_target =
-        |gate: &&&Gate| matches!(gate, Gate::Cz(..)) || gate.qubits().last() == Some(&target);
-    let inverse = gates[0].inverse();
-    let end = gates.iter().take_while(changes_only_target).position(|&gate| *gate == inverse)?;
-    Some((end + 1, target))
-}
-
-/// What a few gates do to `target`, for each value of the other qubits that they read.
-fn by_cases(gates: &[&Gate], target: Qubit) -> Vec<Op> {
-    let mut ops = vec![];
-    gates.iter().for_each(|gate| Op::lower(gate, &mut ops));
-    ops.retain(|op| op.qubits().contains(&target));
-    let others = ops.iter().flat_map(Op::qubits).filter(|&qubit| qubit != target).unique();
-    let cases = others.map(|qubit| [Control::on(qubit), !Control::on(qubit)]);
-    let case = |controls: Vec<Control>| {
-        let acts = |op: &&Op| !op.controls().iter().any(|&control| controls.contains(&!control));
-        let product = |so_far, op: &Op| op.matrix_on(target) * so_far;
-        let matrix = ops.iter().filter(acts).fold(Matrix::IDENTITY, product);
-        match matrix.flips() {
-            None => Some(Op::branch(&controls, matrix, target)),
-            Some(true) => Some(Op::Flip { controls: Controls::from_vec(controls), target }),
-            Some(false) => None,
-        }
+/// Appends what a step does to the qubits' values.
+fn lower(step: Step, ops: &mut Vec<Op>) {
+    let qubit = |wire: Wire| Qubit::new(wire.index());
+    let target = qubit(step.target().expect("only gates are left in a finished search"));
+    let controls = step.controls().map(qubit).collect_vec();
+    let Step::Coin(control, _, Odds(zero, one)) = step else {
+        return ops.push(Op::flip(&controls, target));
     };
-    cases.multi_cartesian_product().filter_map(case).collect()
+    let mut conditions = controls.iter().copied().map(Control::on).collect_vec();
+    if let CoinControl::IfOrFlip(..) = control {
+        ops.push(Op::flip(&controls, target));
+        conditions[1] = !conditions[1];
+    }
+    let total = f64::from(zero) + f64::from(one);
+    let column = [zero, one].map(|weight| (f64::from(weight) / total).sqrt().into());
+    ops.push(Op::branch(&conditions, Matrix::with_column(column), target));
 }

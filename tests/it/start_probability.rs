@@ -1,11 +1,13 @@
 //! Weighed and sampled start probabilities, held against exact ones.
 
 use itertools::Itertools;
-use qcage::circuit::{Angle, Gate, Qubit};
+use qcage::circuit::Qubit;
 use qcage::grover::{Schedule, Share};
 use qcage::model::{Model, VariableId};
 use qcage::start_probability::{Listing, Paths, Sample};
-use qcage::synth::{self, Encoding, Level, Options, Search, Stage, Toffoli};
+use qcage::synth::{
+    self, CoinControl, Encoding, Level, Odds, Options, Search, Step, Toffoli, Wire,
+};
 use qcage::{Unwatched, native};
 use rand::seq::index;
 use rand::{RngExt, SeedableRng};
@@ -102,18 +104,20 @@ fn sampled_trees_agree_with_weighed_ones() {
 
 /// A tree that tosses a row of coins, and dies where two in a row fall on 1.
 fn no_adjacent_ones(length: usize) -> Search {
-    let [bit, passed, alive] = [0, 1, 2].map(|row| move |at| Qubit::new(row * (length + 1) + at));
-    let mut gates = vec![Gate::X(alive(0))];
-    for at in 1..=length {
-        let tilt = |quarters| Gate::Ry(Angle::pi(quarters, 4), bit(at));
-        gates.extend([tilt(1), Gate::Cx(alive(at - 1), bit(at)), tilt(-1)]);
-        gates.extend([Gate::Ccx(bit(at - 1), bit(at), passed(at)), Gate::X(passed(at))]);
-        gates.push(Gate::Ccx(alive(at - 1), passed(at), alive(at)));
-    }
+    let [bit, passed, alive] = [0, 1, 2].map(|row| move |at| Wire::new(row * (length + 1) + at));
+    let level = |at| {
+        [
+            Step::Coin(CoinControl::If(alive(at - 1)), bit(at), Odds::EVEN),
+            Step::Toffoli(bit(at - 1), bit(at), passed(at)),
+            Step::Not(passed(at)),
+            Step::Toffoli(alive(at - 1), passed(at), alive(at)),
+        ]
+    };
     let mut search = search(&read("p cnf 1 0").model(), encoded(Encoding::Tree));
     search.width = 3 * (length + 1);
-    search.preparation = gates.into_iter().map(|gate| (gate, Stage::Coins.into())).collect();
-    (search.oracle.compute, search.oracle.roots) = (vec![], vec![alive(length)]);
+    search.steps.preparation =
+        [Step::Not(alive(0))].into_iter().chain((1..=length).flat_map(level)).collect();
+    (search.steps.oracle, search.oracle.roots) = (vec![], vec![Qubit::new(alive(length).index())]);
     search
 }
 
