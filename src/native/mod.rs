@@ -3,11 +3,13 @@
 //! The depth-first [`search`] starts in microseconds, and lists solutions quickly. Its positions
 //! keep a bit for each option still possible: in one vector if the model is small enough
 //! ([`bitboard`]), and otherwise in the general [`propagator`]. But it repeats its mistakes, which
-//! the [`learning`] solver does not. The [`portfolio`] shares the work between the two.
+//! the [`learning`] solver does not. A [`local_search`] satisfies large formulas that defeat both.
+//! The [`portfolio`] shares the work among them.
 
 mod bitboard;
 mod learning;
 mod limits;
+mod local_search;
 mod portfolio;
 mod propagator;
 mod search;

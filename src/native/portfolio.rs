@@ -1,14 +1,15 @@
-//! The depth-first search and the learning solver, taking turns.
+//! The depth-first search, the learning solver and the local search, taking turns.
 //!
 //! A model's shape seldom tells which will be faster, so one rule decides. The work that the
 //! depth-first search does without finding a solution is matched by work for the learning solver,
 //! and the first to finish gives the answer. So a short search, or a count that keeps finding
-//! solutions, never pays for clauses.
+//! solutions, never pays for clauses. For a formula's verdict, the local search gets half as much.
 
 use fearless_simd::Simd;
 
 use super::learning::Lister;
 use super::limits::{Limits, Solutions};
+use super::local_search::LocalSearch;
 use super::propagator::{Propagator, Tables};
 use super::search::DepthFirst;
 use crate::model::{Constraint, Model};
@@ -38,7 +39,7 @@ pub(super) fn solve(
     let lister = is_deep.then(|| new_lister(limits.steps_left(0))).flatten();
     let tables = lister.is_none().then(|| Tables::new(model, || watch.interrupted())).flatten();
     let search = tables.as_ref().map(|it| DepthFirst::new(simd, Propagator::new(it), limits));
-    let mut portfolio = Portfolio { limits, search, lister };
+    let mut portfolio = Portfolio { limits, search, lister, local_search: None };
 
     let is_exact_cover = tables.as_ref().is_some_and(Tables::is_exact_cover);
     let share = if is_exact_cover { EXACT_COVER_SHARE } else { 1 };
@@ -47,8 +48,12 @@ pub(super) fn solve(
     if !is_deep && !portfolio.is_done() {
         portfolio.lister = new_lister(portfolio.steps_left());
     }
+    if !portfolio.is_done() {
+        portfolio.local_search = LocalSearch::new(model, limits);
+    }
     while !portfolio.is_done() && portfolio.has_room() {
         portfolio.learning_turn(turn)?;
+        portfolio.local_turn(turn / 2, watch)?;
         turn = turn.saturating_add(turn / 2);
         portfolio.search_turn(simd, turn.saturating_mul(share), watch)?;
     }
@@ -70,11 +75,12 @@ fn with_cliques(model: &Model) -> Option<Model> {
     model.with_constraints(model.constraints().iter().cloned().chain(implied).collect()).ok()
 }
 
-/// A solver is missing if the model is too large for it.
+/// A solver is missing if the model does not suit it.
 struct Portfolio<'a> {
     limits: Limits,
     search: Option<DepthFirst<Propagator<'a>>>,
     lister: Option<Lister<'a>>,
+    local_search: Option<LocalSearch<'a>>,
 }
 
 impl Portfolio<'_> {
@@ -88,8 +94,18 @@ impl Portfolio<'_> {
         self.lister.as_mut().map_or(Ok(()), |lister| lister.run(steps))
     }
 
+    fn local_turn(&mut self, turn: u64, watch: &dyn Watch) -> Result<()> {
+        let steps = if self.is_done() { 0 } else { turn.min(self.steps_left()) };
+        self.local_search.as_mut().map_or(Ok(()), |search| search.run(steps, watch))
+    }
+
     fn results(&self) -> impl Iterator<Item = &Solutions> {
-        self.search.iter().map(|it| &it.solutions).chain(self.lister.iter().map(|it| &it.solutions))
+        let results = [
+            self.search.as_ref().map(|it| &it.solutions),
+            self.lister.as_ref().map(|it| &it.solutions),
+            self.local_search.as_ref().map(|it| &it.solutions),
+        ];
+        results.into_iter().flatten()
     }
 
     fn steps(&self) -> u64 {
@@ -108,10 +124,14 @@ impl Portfolio<'_> {
         self.search.iter().any(|it| !it.is_full()) || self.lister.iter().any(|it| !it.is_full())
     }
 
-    /// The solutions of the solver that got further, with the steps of both.
+    /// The solutions of the solver that got furthest, with the steps of all.
     fn into_solutions(self) -> Solutions {
         let steps = self.steps();
-        let results = [self.search.map(|it| it.solutions), self.lister.map(|it| it.solutions)];
+        let results = [
+            self.search.map(|it| it.solutions),
+            self.lister.map(|it| it.solutions),
+            self.local_search.map(|it| it.solutions),
+        ];
         let best = results.into_iter().flatten().max_by_key(|it| (it.complete, it.count));
         Solutions { steps, ..best.unwrap_or_default() }
     }

@@ -302,3 +302,34 @@ fn a_core_has_no_solution_and_a_solution_keeps_its_subset() {
     }
     assert!(cores > 100, "{cores}");
 }
+
+#[test]
+fn the_local_search_finds_two_different_solutions_or_all_that_there_are() {
+    let limits = Limits { keep: 2, stop_after: Some(2), steps: None };
+    let mut counts = vec![];
+    for seed in 0..60 {
+        let mut random = Random::seed_from_u64(seed);
+        // Short clauses on few variables include units, repeats and tautologies.
+        let clause = |_| {
+            let length = random.random_range(1..=4);
+            let literal = |_| random.random_range(1..=6) * [-1, 1].choose(&mut random).unwrap();
+            format!("{} 0\n", (0..length).map(literal).format(" "))
+        };
+        let text = format!("p cnf 6 12\n{}", (0..12).map(clause).collect::<String>());
+        let puzzle = crate::parse(&crate::Source::new("formula", text), &Default::default());
+        let puzzle = puzzle.unwrap();
+        let model = puzzle.model();
+        let mut search = local_search::LocalSearch::new(&model, limits).unwrap();
+        search.run(1 << 20, &Unwatched).unwrap();
+
+        let (Solutions { found, count, complete, .. }, all) =
+            (search.solutions, brute_force(&model));
+        assert_eq!(
+            (count as usize, found.len(), complete),
+            (all.len().min(2), count as usize, false)
+        );
+        assert!(found.iter().all_unique() && found.iter().all(|it| all.contains(it)));
+        counts.push(count);
+    }
+    assert_eq!(counts.into_iter().unique().count(), 3);
+}

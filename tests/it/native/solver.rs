@@ -156,3 +156,12 @@ fn a_watch_hears_of_progress_and_can_interrupt() {
     let heard = watch.0.into_inner().unwrap();
     assert!(heard.is_sorted() && 0.0 < heard[3] && heard[3] < 1.0, "{heard:?}");
 }
+
+#[test]
+fn a_large_random_formula_is_satisfied() {
+    let puzzle = super::parse(&crate::start_probability::planted_sat(1, 1000, 4260, 1));
+    let limits = Limits { keep: 2, stop_after: Some(2), steps: Some(200_000_000) };
+    let found = native::solve(&puzzle.model(), &limits, &Unwatched).unwrap().found;
+    assert_eq!(found.iter().unique().count(), 2);
+    assert!(found.iter().all(|values| puzzle.is_solved_by(&puzzle.board(values))));
+}
