@@ -240,8 +240,8 @@ fn refuse_too_many_variables(model: &Model) -> Result<()> {
         return Ok(());
     }
     Err(Error::limit(message!(
-        "the problem has {count} variables, and a circuit may have only {MAX_QUBITS}, as it may \
-         qubits; solve with ",
+        "the problem has {count} variables, and a circuit may have only {MAX_QUBITS} qubits; \
+         solve with ",
         option("backend").is("native")
     )))
 }
@@ -251,8 +251,8 @@ fn beyond_a_file(error: Error) -> Error {
         return error;
     }
     Error::limit(message!(
-        "the circuit needs more than the {MAX_QUBITS} qubits that a file may have; \
-             split the largest cage, or solve with ",
+        "the circuit needs more than the {MAX_QUBITS} qubits that a file may have; make the \
+         puzzle or its largest constraint smaller, or solve with ",
         option("backend").is("native")
     ))
 }

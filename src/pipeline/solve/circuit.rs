@@ -8,6 +8,7 @@ use itertools::Itertools;
 use super::method::{self, FOLDED_WORK, Method, Skipped, unless_skipped};
 use super::{Backend, SolveOptions, Solved, out_of_reach};
 use crate::message::{message, option};
+use crate::model::Model;
 use crate::pipeline::choice::counted_share;
 use crate::pipeline::decode::{Decoder, key};
 use crate::pipeline::solution_count::SolutionCount;
@@ -20,6 +21,10 @@ use crate::{Error, Result, Watch, sim};
 
 /// How long a proof may take while the native solver is still to come.
 const QUICK_PROOF_TIME: Duration = Duration::from_secs(3);
+
+/// The circuits of a larger model take many seconds to build, and no method is quick on them. This
+/// counts each variable once, and again for each constraint that names it.
+const MAX_QUICK_SIZE: usize = 100_000;
 
 /// No simulation of an even start gets through more candidates, and a forecast would take longer
 /// than the proof.
@@ -38,7 +43,13 @@ pub(super) fn solve(
     skipped: &mut Vec<Skipped>,
     watch: &dyn Watch,
 ) -> Result<Option<Solved>> {
-    let ranked = match Compiled::ranked(puzzle, &options.circuit, Some(count), watch) {
+    let is_unasked = options.method.is_none() && options.backend.is_none();
+    let ranked = if is_unasked && size(&puzzle.model()) > MAX_QUICK_SIZE {
+        Err(Error::limit("the problem is too large to compile quickly"))
+    } else {
+        Compiled::ranked(puzzle, &options.circuit, Some(count), watch)
+    };
+    let ranked = match ranked {
         Err(Error::Limit(cause)) if options.method.is_none() => {
             let skip = |&method| Skipped { method, reason: cause.to_string() };
             skipped.extend(Method::value_variants().iter().map(skip));
@@ -58,6 +69,11 @@ pub(super) fn solve(
     let compiled = ranked.iter().find_or_first(is_provable).expect("one was built");
     let proved = run.prove(compiled, native_board);
     unless_skipped(Method::Proof, proved, run.skipped)
+}
+
+fn size(model: &Model) -> usize {
+    let mentions = model.constraints().iter().map(|constraint| constraint.variables().len());
+    model.variables().len() + mentions.sum::<usize>()
 }
 
 struct Run<'a> {
@@ -109,9 +125,10 @@ impl Run<'_> {
             });
         }
         let bits = compiled.header.layout.search_space().bits();
-        let circuit = match compiled.encoding != Encoding::Tree && bits > MAX_SIMULATED_BITS {
-            true => Err(Error::limit(format!("there are over 2^{MAX_SIMULATED_BITS} candidates"))),
-            false => compiled.read_back(self.watch),
+        let circuit = if compiled.encoding != Encoding::Tree && bits > MAX_SIMULATED_BITS {
+            Err(Error::limit(format!("there are 2^{MAX_SIMULATED_BITS} candidates or more")))
+        } else {
+            compiled.read_back(self.watch)
         };
         match circuit {
             Err(Error::Limit(cause)) => {

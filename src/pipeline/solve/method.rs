@@ -12,8 +12,11 @@ use crate::{Error, Result, Watch, sim};
 const GATES_WORK: Duration = Duration::from_secs(1);
 pub(super) const FOLDED_WORK: Duration = Duration::from_secs(6);
 
-/// A simulation is given up at so many times its forecast, and a little more. The forecast of
-/// `gates` is far too low for a state that goes on growing.
+/// The forecast of `gates` is far too low for a state that goes on growing, and such a state fills
+/// gigabytes in a second. A run that is really quick fits in this.
+const GATES_MEMORY: usize = 512 << 20;
+
+/// A simulation is given up at so many times its forecast, and a little more.
 const OVERRUN: u32 = 3;
 const GRACE: Duration = Duration::from_millis(250);
 
@@ -95,16 +98,21 @@ pub(super) fn simulate(
     let folding = sim::Options { method: Some(sim::Method::Folded), ..options.clone() };
     let forecast = sim::forecast(circuit, &folding);
     let simulators = [
-        (sim::Method::Gates, forecast.gates, GATES_WORK),
-        (sim::Method::Folded, forecast.folded, folded_work),
+        (sim::Method::Gates, forecast.gates, GATES_WORK, GATES_MEMORY),
+        (sim::Method::Folded, forecast.folded, folded_work, usize::MAX),
     ];
-    for (method, forecast, allowed) in simulators {
+    for (method, forecast, allowed, memory) in simulators {
         let result = match (options.method, forecast) {
             (Some(named), _) if named != method => continue,
             (Some(_), _) => run(circuit, options, watch),
             (None, Some(work)) if work <= allowed => {
                 let (method, max_work) = (Some(method), Some(OVERRUN * work + GRACE));
-                run(circuit, &sim::Options { method, max_work, ..options.clone() }, watch)
+                let max_memory = memory.min(options.max_memory);
+                run(
+                    circuit,
+                    &sim::Options { method, max_work, max_memory, ..options.clone() },
+                    watch,
+                )
             }
             (None, Some(work)) => Err(Error::limit(format!(
                 "it is forecast to take one core {:.0} s",

@@ -71,6 +71,14 @@ fn a_board_that_no_circuit_gave_is_called_native() {
 }
 
 #[test]
+fn a_very_large_problem_goes_straight_to_the_native_solver() {
+    let formula = format!("p cnf 5 20000\n{}", "1 2 3 4 5 0\n".repeat(20_000));
+    let solved = report("solve -", &formula);
+    assert_eq!((&solved["backend"], &solved["solution_count"]), (&json!("native"), &json!(31)));
+    assert_eq!(solved["skipped"][0]["reason"], "the problem is too large to compile quickly");
+}
+
+#[test]
 fn a_problem_with_a_great_many_solutions_gets_a_board() {
     let solved = report("solve -", "p cnf 40 1\n1 2 0\n");
     assert_eq!(
