@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use super::couplings::{CouplingId, Couplings, LegId, Role};
 use super::frame::{Frame, MAX_CONTROLS};
-use super::lookahead::{Alignment, Lookahead, NextRead};
+use super::lookahead::{Alignment, LegsAhead, NextRead};
 use super::two_qubit::{Decomposition, Exchange, TwoQubitGate};
 use super::wires::Wires;
 use crate::analysis::ops::{Control, Controls, Matrix, Op, Qubits, Turn};
@@ -21,7 +21,7 @@ type Legs = SmallVec<[LegId; 4]>;
 
 pub struct Chooser<'a> {
     pub couplings: &'a Couplings,
-    pub lookahead: &'a Lookahead,
+    pub lookahead: &'a LegsAhead,
     pub wires: &'a mut Wires,
     pub lifts_exchanges: bool,
 }

@@ -52,7 +52,7 @@ pub struct LegAhead {
 }
 
 #[derive(Default)]
-pub struct Lookahead(Vec<LegAhead>);
+pub struct LegsAhead(Vec<LegAhead>);
 
 impl Alignment {
     pub fn of(state: [Complex64; 2]) -> Self {
@@ -71,7 +71,7 @@ impl NextRead {
     }
 }
 
-impl std::ops::Index<LegId> for Lookahead {
+impl std::ops::Index<LegId> for LegsAhead {
     type Output = LegAhead;
 
     fn index(&self, leg: LegId) -> &LegAhead {
@@ -79,7 +79,7 @@ impl std::ops::Index<LegId> for Lookahead {
     }
 }
 
-impl Lookahead {
+impl LegsAhead {
     pub fn scan(&mut self, couplings: &Couplings) {
         let backwards = (0..couplings.legs.len()).rev().map(LegId::new);
         self.0.clear();

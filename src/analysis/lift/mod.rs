@@ -20,7 +20,7 @@ use std::ops::Range;
 use self::choice::Chooser;
 use self::couplings::{CouplingId, Couplings, Role};
 pub use self::frame::Frame;
-use self::lookahead::Lookahead;
+use self::lookahead::LegsAhead;
 use self::windows::Recorder;
 pub use self::windows::Window;
 use self::wires::Wires;
@@ -88,7 +88,7 @@ pub fn lift_loop([head, body, tail]: [&[Op]; 3], width: usize) -> Option<[Vec<Op
 /// Takes ops one at a time, and holds only the latest of them.
 pub struct Lifter {
     couplings: Couplings,
-    lookahead: Lookahead,
+    lookahead: LegsAhead,
     wires: Wires,
     fences: Vec<usize>,
     fence_count: usize,
@@ -116,7 +116,7 @@ impl Lifter {
         let wires = Wires::new(couplings.width(), recorder);
         Self {
             couplings,
-            lookahead: Lookahead::default(),
+            lookahead: LegsAhead::default(),
             wires,
             fences: Vec::new(),
             fence_count: 0,

@@ -1,4 +1,4 @@
-//! Steps as gates. This is all that depends on the gate target.
+//! Steps as gates. Besides this, only a tree's choice of coin depends on the gate target.
 
 use arrayvec::ArrayVec;
 

@@ -28,7 +28,7 @@ pub struct TrieNode {
 
 /// A part of a walk. Its steps depend on nothing but the trie.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Leg {
+pub(super) enum WalkPart {
     /// Changes the path that is on the scratch wires.
     Move { from: TrieNodeId, to: TrieNodeId },
     /// XORs a node onto an output.
@@ -46,8 +46,8 @@ pub struct Trie {
     /// [`Terms`](super::Terms) keeps its searches here, since a few functions come up again and
     /// again.
     pub(super) prices: RefCell<FxHashMap<TruthTable, (usize, usize)>>,
-    /// So do the legs of walks, whose steps are kept here.
-    pub(super) legs: RefCell<FxHashMap<Leg, Vec<Step>>>,
+    /// So do the parts of walks, whose steps are kept here.
+    pub(super) parts: RefCell<FxHashMap<WalkPart, Vec<Step>>>,
     /// A mask of the input bits that are not the same in every code.
     varying: usize,
 }
@@ -60,8 +60,8 @@ impl Trie {
         let input = |bit| TruthTable::from_fn(codes.len(), |point| codes[point] >> bit & 1 == 1);
         let inputs = (0..width).map(input).collect();
         let varying = codes.iter().fold(0, |mask, code| mask | code ^ codes[0]);
-        let (prices, legs) = Default::default();
-        let mut trie = Self { nodes: vec![], inputs, prices, legs, varying };
+        let (prices, parts) = Default::default();
+        let mut trie = Self { nodes: vec![], inputs, prices, parts, varying };
         trie.grow(codes, 0..codes.len(), width, None);
         trie
     }

@@ -5,7 +5,7 @@
 
 use smallvec::SmallVec;
 
-use super::trie::{Leg, Trie, TrieNodeId};
+use super::trie::{Trie, TrieNodeId, WalkPart};
 use super::workspace;
 use crate::synth::script::{Step, Wire};
 
@@ -52,9 +52,9 @@ impl<'a> Walk<'a> {
     }
 
     pub fn for_each_step(&self, mut visit: impl FnMut(Step)) {
-        self.for_each_leg(&self.route, |leg| {
-            self.with_steps(leg, |steps| match leg {
-                Leg::Feed { node, .. } => {
+        self.for_each_part(&self.route, |part| {
+            self.with_steps(part, |steps| match part {
+                WalkPart::Feed { node, .. } => {
                     let fed = self.feeds[node.index()].iter();
                     for &output in fed.filter(|&&to| !self.route.heirs.contains(&(node, to))) {
                         let rename =
@@ -62,7 +62,9 @@ impl<'a> Walk<'a> {
                         steps.iter().for_each(|step| visit(step.map_wires(rename)));
                     }
                 }
-                Leg::Move { .. } | Leg::Clear { .. } => steps.iter().for_each(|&step| visit(step)),
+                WalkPart::Move { .. } | WalkPart::Clear { .. } => {
+                    steps.iter().for_each(|&step| visit(step))
+                }
             });
         });
     }
@@ -127,13 +129,13 @@ impl<'a> Walk<'a> {
     /// CX first; then how far the heirs bring the outputs' wires down.
     fn cost(&self, route: &Route) -> (usize, isize) {
         let mut cx = 0;
-        self.for_each_leg(route, |leg| {
-            let times = match leg {
-                Leg::Feed { node, .. } => self.feed_count(route, node),
-                Leg::Move { .. } | Leg::Clear { .. } => 1,
+        self.for_each_part(route, |part| {
+            let times = match part {
+                WalkPart::Feed { node, .. } => self.feed_count(route, node),
+                WalkPart::Move { .. } | WalkPart::Clear { .. } => 1,
             };
-            cx +=
-                times * self.with_steps(leg, |steps| steps.iter().map(|s| s.cost()).sum::<usize>());
+            cx += times
+                * self.with_steps(part, |steps| steps.iter().map(|s| s.cost()).sum::<usize>());
         });
         let shift =
             |&(node, heir): &(_, _)| self.scratch(node).0 as isize - self.own(heir).0 as isize;
@@ -146,12 +148,12 @@ impl<'a> Walk<'a> {
     }
 
     /// Each stop feeds from the nodes above it and, on a direct route, from its children.
-    fn for_each_leg(&self, route: &Route, mut visit: impl FnMut(Leg)) {
+    fn for_each_part(&self, route: &Route, mut visit: impl FnMut(WalkPart)) {
         let mut is_done = SmallVec::<[bool; 64]>::from_elem(false, self.trie.node_count());
         let mut at = Trie::ROOT;
         for stop in route.stops.iter().rev().copied().map(Some).chain([None]) {
             if let Some(to) = stop {
-                visit(Leg::Move { from: std::mem::replace(&mut at, to), to });
+                visit(WalkPart::Move { from: std::mem::replace(&mut at, to), to });
             }
             let stop = stop.unwrap_or(Trie::ROOT);
             let above = self.trie.ancestors(stop).take_while(|id| !is_done[id.index()]);
@@ -160,16 +162,16 @@ impl<'a> Walk<'a> {
             for &node in above.iter().rev().chain(children.iter().flatten()) {
                 let was_done = std::mem::replace(&mut is_done[node.index()], true);
                 if !was_done && self.feed_count(route, node) > 0 {
-                    visit(Leg::Feed { at, node });
+                    visit(WalkPart::Feed { at, node });
                 }
             }
         }
         let kept = route.heirs.iter().map(|&(node, _)| 1 << self.trie.node(node).bit).sum();
-        visit(Leg::Clear { at, kept });
+        visit(WalkPart::Clear { at, kept });
     }
 
-    fn with_steps<T>(&self, leg: Leg, read: impl FnOnce(&[Step]) -> T) -> T {
-        let mut legs = self.trie.legs.borrow_mut();
-        read(legs.entry(leg).or_insert_with(|| workspace::plan(self.trie, leg)))
+    fn with_steps<T>(&self, part: WalkPart, read: impl FnOnce(&[Step]) -> T) -> T {
+        let mut parts = self.trie.parts.borrow_mut();
+        read(parts.entry(part).or_insert_with(|| workspace::plan(self.trie, part)))
     }
 }

@@ -7,7 +7,7 @@
 use itertools::Itertools;
 use smallvec::SmallVec;
 
-use super::trie::{Leg, Trie, TrieNodeId};
+use super::trie::{Trie, TrieNodeId, WalkPart};
 use crate::synth::script::{Step, Wire};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -44,12 +44,12 @@ struct Workspace<'a> {
     steps: Vec<Step>,
 }
 
-/// The steps of one leg of a walk.
-pub fn plan(trie: &Trie, leg: Leg) -> Vec<Step> {
-    match leg {
-        Leg::Move { from, to } => Workspace::at(trie, from, to).move_to(to),
-        Leg::Feed { at, node } => Workspace::at(trie, at, node).feed(node),
-        Leg::Clear { at, kept } => Workspace::at(trie, at, at).clear(kept),
+/// The steps of one part of a walk.
+pub fn plan(trie: &Trie, part: WalkPart) -> Vec<Step> {
+    match part {
+        WalkPart::Move { from, to } => Workspace::at(trie, from, to).move_to(to),
+        WalkPart::Feed { at, node } => Workspace::at(trie, at, node).feed(node),
+        WalkPart::Clear { at, kept } => Workspace::at(trie, at, at).clear(kept),
     }
 }
 

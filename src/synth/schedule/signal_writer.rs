@@ -22,7 +22,7 @@ const READS_WORTH_A_COPY: u32 = 3;
 /// How signals are computed.
 #[derive(Clone, Copy)]
 pub struct WriteOptions<'a> {
-    /// The textbook gives every XOR outside an adder a wire of its own.
+    /// In the textbook, only an adder's sums overwrite search wires, and no XOR is formed for a moment.
     pub level: Level,
     /// When each search wire is last read, if that is known. An XOR is formed on the one that is
     /// done with soonest, since the last restoring of a wire can be left out.
@@ -201,9 +201,10 @@ impl<'a> SignalWriter<'a> {
         let mut terms = XorTerms::default();
         self.expand_operands(id, &mut terms);
         terms.summands.iter().for_each(|&summand| self.compute(script, summand.into()));
-        let may_overwrite = self.options.level == Level::Optimised || self.network.is_pinned(id);
-        let dying = terms.summands.iter().position(|&it| self.live.dying_wire(it).is_some());
-        let mut value = match dying.filter(|_| may_overwrite) {
+        let spares_inputs = self.options.level == Level::Textbook && !self.network.is_pinned(id);
+        let may_overwrite = |wire: Wire| !spares_inputs || wire.index() >= script.inputs;
+        let is_dying = |&summand: &NodeId| self.live.dying_wire(summand).is_some_and(may_overwrite);
+        let mut value = match terms.summands.iter().position(is_dying) {
             Some(place) => self.read(terms.summands.remove(place).into()),
             None => Affine::of(self.on_scratch(script, Script::take)),
         };

@@ -79,7 +79,7 @@ impl Scripts for TreeScripts<'_> {
         let mut writer = Writer { tree, options, budget, script, flags, decided, lookahead };
         for (place, visit) in order.iter().enumerate() {
             writer.script.checkpoint(watch)?;
-            let sure = writer.decide(visit, &rules[visit.group.index()]);
+            let sure = writer.decide(visit, &rules[visit.group.index()])?;
             writer.record(place, visit, &sure);
         }
         Ok(writer.script)
@@ -104,7 +104,7 @@ struct Writer<'a> {
 
 impl Writer<'_> {
     /// Writes the visit's bits, and returns the resources whose claim rules the choice is sure to keep.
-    fn decide(&mut self, visit: &RegisterVisit, rules: &[RuleId]) -> Vec<ResourceId> {
+    fn decide(&mut self, visit: &RegisterVisit, rules: &[RuleId]) -> Result<Vec<ResourceId>> {
         let (mut read, needed) = self.flags.readable(visit);
         loop {
             let network = &mut Network::new();
@@ -114,7 +114,7 @@ impl Writer<'_> {
             if let Some(lookahead) = &self.lookahead {
                 needs
                     .iter_mut()
-                    .zip(lookahead.needs(network, visit.group))
+                    .zip(lookahead.needs(network, visit.group)?)
                     .for_each(|(all, own)| all.extend(own));
             }
             let (start, spilled) = (script.steps.len(), flags.spilled(visit, &read));
@@ -134,7 +134,7 @@ impl Writer<'_> {
             tosses.iter().for_each(|toss| toss.write(&mut self.script, &mut writer));
             writer.uncompute(&mut self.script, UndoPoint::default());
             read.retain(|&resource| decision.settles(self.flags.is_claimed(network, resource)));
-            return read;
+            return Ok(read);
         }
     }
 

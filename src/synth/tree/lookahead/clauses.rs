@@ -59,6 +59,7 @@ pub struct Clauses {
     /// For each rule, whether its clauses say all that it does.
     is_whole: Vec<bool>,
     has_every_rule: bool,
+    extent: usize,
 }
 
 struct Translator<'a> {
@@ -101,6 +102,11 @@ impl Clauses {
     /// The literals of all clauses.
     pub fn size(&self) -> usize {
         self.clauses.iter().map(|clause| clause.len()).sum()
+    }
+
+    /// The options of their groups, which is the work of deciding every group.
+    pub fn extent(&self) -> usize {
+        self.extent
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &[LiteralId]> {
@@ -249,6 +255,7 @@ impl Translator<'_> {
         } else if literals.len() < 2 {
             return false;
         }
+        self.clauses.extent += literals.iter().map(|(_, table)| table.point_count()).sum::<usize>();
         let clause: Clause = literals.into_iter().map(|literal| self.literal(literal)).collect();
         if self.known_clauses.insert(clause.clone()) {
             let Clauses { literals, clauses, .. } = &mut self.clauses;

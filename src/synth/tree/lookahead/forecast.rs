@@ -6,9 +6,13 @@ use smallvec::SmallVec;
 
 use super::chances::Chances;
 use super::clauses::{LiteralId, OptionId};
+use super::effort::Effort;
 use super::propagation::{BitAlgebra, conflict};
 use crate::model::GroupId;
 use crate::{Result, Watch};
+
+/// The steps of propagation that one forecast of a search may take: a few tenths of a second.
+const EFFORT: usize = 1 << 28;
 
 /// No AND is taken to be worth fewer coins, which keeps a large search to a size that compiles.
 const LEAST_PRICE: f64 = 2e-4;
@@ -38,6 +42,8 @@ pub struct SearchForecast {
     pub steps: Vec<StepForecast>,
     /// Of one preparation.
     ands: usize,
+    /// Whether its effort was enough for every step.
+    pub is_whole: bool,
 }
 
 /// Counts ANDs. A bit is whether it is sure to be 1, which takes none.
@@ -112,23 +118,24 @@ pub fn search(
     depth: Depth,
     watch: &dyn Watch,
 ) -> Result<SearchForecast> {
-    let (mut chances, mut forecast) = (start.clone(), SearchForecast { steps: vec![], ands: 0 });
+    let (mut chances, mut steps, mut ands, effort) =
+        (start.clone(), vec![], 0, Effort::new(EFFORT));
     for &group in order {
         watch.checkpoint()?;
-        forecast.ands +=
-            ANDS_FOR_A_BIT + forecast.steps.push_mut(step(&chances, group, depth)).ands;
-        chances.decide(group, |(clause, _)| forecast.ands += start.clauses[clause].len() - 1);
+        ands += ANDS_FOR_A_BIT + steps.push_mut(step(&chances, group, depth, &effort)).ands;
+        chances.decide(group, |(clause, _)| ands += start.clauses[clause].len() - 1);
     }
-    Ok(forecast)
+    Ok(SearchForecast { steps, ands, is_whole: !effort.is_spent() })
 }
 
 /// The number of rounds that costs least.
-pub fn step(chances: &Chances, group: GroupId, depth: Depth) -> StepForecast {
+pub fn step(chances: &Chances, group: GroupId, depth: Depth, effort: &Effort) -> StepForecast {
     let negligible = negligible(chances, group, depth.price);
     let with_rounds = |rounds| {
         let mut counter = Counter(0);
         let stays_open = |option| {
-            1.0 - conflict(&mut counter, chances, (group, option), rounds, negligible).chance
+            1.0 - conflict(&mut counter, chances, (group, option), rounds, negligible, effort)
+                .chance
         };
         StepForecast { rounds, coins: coins(chances, group, stays_open), ands: counter.0 }
     };

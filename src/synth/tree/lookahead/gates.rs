@@ -8,14 +8,20 @@ use itertools::Itertools;
 use super::Lookahead;
 use super::chances::Chances;
 use super::clauses::{Clauses, LiteralId, OptionId};
+use super::effort::Effort;
 use super::forecast::negligible;
 use super::propagation::{BitAlgebra, conflict};
+use crate::message::{message, option};
 use crate::model::GroupId;
 use crate::synth::Level;
 use crate::synth::network::{Network, Node, Signal};
 use crate::synth::schedule::{SignalWriter, UndoPoint, WriteOptions};
 use crate::synth::script::{Script, Wire};
 use crate::synth::space::Space;
+use crate::{Error, Result};
+
+/// The steps of propagation that one tree may take: a few seconds.
+const EFFORT: usize = 1 << 30;
 
 /// The XOR of a constant and at most one wire.
 type Stored = (bool, Option<Wire>);
@@ -26,6 +32,7 @@ pub struct LookaheadGates<'a> {
     chances: Chances<'a>,
     /// For each option, whether the decided groups have closed it.
     closed: Vec<Stored>,
+    effort: Effort,
 }
 
 struct NetworkAlgebra<'a> {
@@ -68,7 +75,13 @@ impl<'a> LookaheadGates<'a> {
     pub fn new(lookahead: &'a Lookahead, space: &'a Space) -> Self {
         let options = space.group_ids().map(|id| space.option_count(id)).sum();
         let chances = Chances::new(&lookahead.clauses, &lookahead.priors);
-        Self { lookahead, space, chances, closed: vec![(false, None); options] }
+        Self {
+            lookahead,
+            space,
+            chances,
+            closed: vec![(false, None); options],
+            effort: Effort::new(EFFORT),
+        }
     }
 
     fn algebra<'b>(&'b self, network: &'b mut Network) -> NetworkAlgebra<'b> {
@@ -81,7 +94,7 @@ impl<'a> LookaheadGates<'a> {
     }
 
     /// For each option of the next group, signals that are all 1 unless it is shown to be wrong.
-    pub fn needs(&self, network: &mut Network, group: GroupId) -> Vec<[Signal; 2]> {
+    pub fn needs(&self, network: &mut Network, group: GroupId) -> Result<Vec<[Signal; 2]>> {
         let Lookahead { clauses, rounds, price, .. } = self.lookahead;
         let (mut algebra, negligible) =
             (self.algebra(network), negligible(&self.chances, group, *price));
@@ -92,10 +105,19 @@ impl<'a> LookaheadGates<'a> {
                 (group, option),
                 rounds[group.index()],
                 negligible,
+                &self.effort,
             );
             [!algebra.is_closed(option), !conflict.bit]
         };
-        clauses.options(group).map(needs).collect()
+        let needs = clauses.options(group).map(needs).collect();
+        if self.effort.is_spent() {
+            let fewer = message!("give a lower ", option("lookahead"), ", or leave it out");
+            return Err(Error::limit(message!(
+                "so much look-ahead takes too long to compile; ",
+                fewer
+            )));
+        }
+        Ok(needs)
     }
 
     /// Notes what a group that was just decided has closed. An OR cannot be taken in place, so each

@@ -7,6 +7,7 @@
 
 mod chances;
 mod clauses;
+mod effort;
 mod forecast;
 mod gates;
 mod ordering;
@@ -72,7 +73,8 @@ impl Lookahead {
         let depth = Depth::balanced(&start, &order, DEFAULT_ROUNDS, watch)?;
         let [plain, ahead] =
             [Depth::NONE, depth].map(|it| forecast::search(&start, &order, it, watch));
-        if plain?.cost() - ahead?.cost() < LEAST_GAIN {
+        let (plain, ahead) = (plain?, ahead?);
+        if !ahead.is_whole || plain.cost() - ahead.cost() < LEAST_GAIN {
             return Ok(None);
         }
         ordering::anneal(&start, &mut order, depth, random, watch)?;

@@ -10,6 +10,7 @@ use rand_chacha::ChaCha8Rng;
 
 use super::chances::Chances;
 use super::clauses::Clauses;
+use super::effort::Effort;
 use super::forecast::{self, Depth};
 use crate::model::GroupId;
 use crate::{Result, Watch};
@@ -17,11 +18,11 @@ use crate::{Result, Watch};
 /// What a clause counts for each of its undecided groups, by how many those are.
 const URGENCY: [u32; 7] = [0, 32, 20, 8, 4, 2, 1];
 
-/// Moves for each group, unless that is over `MOST_WORK`.
+/// Moves for each group, unless that takes more than `EFFORT`.
 const SWEEPS: usize = 50;
 
-/// The most literals that all moves together may pass over.
-const MOST_WORK: usize = 1 << 24;
+/// The steps that all moves together may take: a second or two.
+const EFFORT: usize = 1 << 29;
 
 /// Orders are compared at this many rounds at most, since more rank them alike and take longer.
 const COMPARED_ROUNDS: usize = 2;
@@ -69,8 +70,8 @@ pub fn anneal(
 ) -> Result<()> {
     let depth = Depth { most_rounds: depth.most_rounds.min(COMPARED_ROUNDS), ..depth };
     let count = order.len();
-    let moves = (SWEEPS * count).min(MOST_WORK / start.clauses.size().max(1));
-    let mut costs = step_costs(start, order, 0..count, depth);
+    let (moves, effort) = (SWEEPS * count, &Effort::new(EFFORT));
+    let mut costs = step_costs(start, order, 0..count, depth, effort);
     for done in (0..moves).take_while(|_| count > 1) {
         watch.checkpoint()?;
         // Ranges of `u32` give the same numbers on every platform.
@@ -85,9 +86,13 @@ pub fn anneal(
             _ => order[places.clone()].rotate_right(1),
         }
         // A step depends on which groups come before it, and not on their order.
-        let changed = step_costs(start, order, places.clone(), depth);
+        let changed = step_costs(start, order, places.clone(), depth, effort);
+        if effort.is_spent() {
+            order[places].copy_from_slice(&before);
+            break;
+        }
         let loss = changed.iter().sum::<f64>() - costs[places.clone()].iter().sum::<f64>();
-        let noise = HOT * (1.0 - done as f64 / moves as f64);
+        let noise = HOT * (1.0 - effort.share_spent().max(done as f64 / moves as f64));
         if loss < -noise * libm::log(random.random_range(f64::MIN_POSITIVE..1.0)) {
             costs[places].copy_from_slice(&changed);
         } else {
@@ -97,11 +102,18 @@ pub fn anneal(
     Ok(())
 }
 
-fn step_costs(start: &Chances, order: &[GroupId], places: Range<usize>, depth: Depth) -> Vec<f64> {
+fn step_costs(
+    start: &Chances,
+    order: &[GroupId],
+    places: Range<usize>,
+    depth: Depth,
+    effort: &Effort,
+) -> Vec<f64> {
     let mut chances = start.clone();
+    effort.spend(start.clauses.extent());
     order[..places.start].iter().for_each(|&group| chances.decide(group, drop));
     let cost = |place: usize| {
-        let step = forecast::step(&chances, order[place], depth);
+        let step = forecast::step(&chances, order[place], depth, effort);
         chances.decide(order[place], drop);
         credence(place, order.len()) * step.cost(depth)
     };

@@ -10,6 +10,7 @@ use smallvec::SmallVec;
 
 use super::chances::Chances;
 use super::clauses::{LiteralId, OptionId};
+use super::effort::Effort;
 use crate::model::GroupId;
 
 /// A deduction has to be this much likelier than a conflict, since it is only a step towards one.
@@ -41,11 +42,12 @@ pub struct Event<Bit> {
 }
 
 /// Events by what they bring about, in the order in which that first came up.
-type Causes<NodeKey, Bit> = SmallVec<[(NodeKey, SmallVec<[Event<Bit>; 2]>); 16]>;
+type Causes<Effect, Bit> = SmallVec<[(Effect, SmallVec<[Event<Bit>; 2]>); 16]>;
 
 struct Propagation<'a, L: BitAlgebra> {
     algebra: &'a mut L,
     chances: &'a Chances<'a>,
+    effort: &'a Effort,
     group: GroupId,
     assumed: OptionId,
     /// The options that the assumption may have closed, and whether they are closed now.
@@ -56,21 +58,28 @@ struct Propagation<'a, L: BitAlgebra> {
 }
 
 /// Whether so many rounds show that an option of a group is wrong. It leaves out the conflicts that
-/// would add a `negligible` chance, and so at 0 none.
+/// would add a `negligible` chance, and so at 0 none. Once the effort is spent it finds no more, which
+/// loses no solution.
 pub fn conflict<L: BitAlgebra>(
     algebra: &mut L,
     chances: &Chances,
     (group, assumed): (GroupId, OptionId),
     rounds: usize,
     negligible: f64,
+    effort: &Effort,
 ) -> Event<L::Bit> {
+    if rounds == 0 || effort.is_spent() {
+        return Event { bit: algebra.any(&[]), chance: 0.0 };
+    }
     let certain = Event { bit: algebra.all(&[]), chance: 1.0 };
     let (clauses, closed, conflicts) = (chances.clauses, FxHashMap::default(), vec![]);
     let failed =
         clauses.literals_of(group).iter().filter(|&&id| !clauses[id].options.contains(&assumed));
     let mut failed = failed.map(|&id| (id, certain)).collect_vec();
-    let mut run = Propagation { algebra, chances, group, assumed, closed, conflicts, negligible };
-    for round in 1..=rounds {
+    effort.spend(1 + clauses.literals_of(group).len() * clauses.options(group).len());
+    let mut run =
+        Propagation { algebra, chances, effort, group, assumed, closed, conflicts, negligible };
+    for round in (1..=rounds).take_while(|_| !effort.is_spent()) {
         if round == rounds {
             failed.iter().for_each(|&(literal, cause)| run.find_broken_clauses(literal, cause));
         } else {
@@ -106,6 +115,7 @@ impl<L: BitAlgebra> Propagation<'_, L> {
 
     fn chance_to_fail(&self, id: LiteralId) -> f64 {
         let literal = &self.chances.clauses[id];
+        self.effort.spend(literal.options.len());
         match literal.group {
             group if group == self.group => f64::from(!literal.options.contains(&self.assumed)),
             group if self.chances.is_decided(group) => self.chances.fails(id),
@@ -128,8 +138,9 @@ impl<L: BitAlgebra> Propagation<'_, L> {
 
     /// The last round. A clause whose other groups are all decided has closed options already.
     fn find_broken_clauses(&mut self, failed: LiteralId, cause: Event<L::Bit>) {
-        let (clauses, mut broken) = (self.chances.clauses, SmallVec::<[_; 8]>::new());
-        for &clause in &clauses[failed].clauses {
+        let (clauses, effort, mut broken) =
+            (self.chances.clauses, self.effort, SmallVec::<[_; 8]>::new());
+        for &clause in clauses[failed].clauses.iter().take_while(|_| !effort.is_spent()) {
             let rest = || clauses[clause].iter().copied().filter(|&id| id != failed);
             let chance: f64 = rest().map(|id| self.chance_to_fail(id)).product();
             if cause.chance * chance > self.negligible && rest().any(|id| self.is_undecided(id)) {
@@ -145,15 +156,16 @@ impl<L: BitAlgebra> Propagation<'_, L> {
 
     /// The literals that must hold, because they are the last of a clause.
     fn units(&mut self, failed: &[(LiteralId, Event<L::Bit>)]) -> Causes<LiteralId, L::Bit> {
-        let (clauses, mut units) = (self.chances.clauses, Causes::new());
+        let (clauses, effort, mut units) = (self.chances.clauses, self.effort, Causes::new());
         for &(failed, cause) in failed {
-            for &clause in &clauses[failed].clauses {
+            for &clause in clauses[failed].clauses.iter().take_while(|_| !effort.is_spent()) {
                 let others = clauses[clause].iter().filter(|&&id| id != failed);
                 let others: SmallVec<[_; 4]> =
                     others.map(|&id| (id, self.chance_to_fail(id))).collect();
                 if others.iter().filter(|(_, chance)| *chance == 0.0).count() > 1 {
                     continue;
                 }
+                effort.spend(others.len() * (others.len() + units.len()));
                 for &(unit, _) in &others {
                     let rest = || others.iter().filter(|(id, _)| *id != unit);
                     let chance = cause.chance * rest().map(|(_, chance)| chance).product::<f64>();
@@ -172,13 +184,18 @@ impl<L: BitAlgebra> Propagation<'_, L> {
     fn close(&mut self, units: Causes<LiteralId, L::Bit>) -> Vec<(LiteralId, Event<L::Bit>)> {
         let (clauses, mut closings, mut failed) =
             (self.chances.clauses, Causes::new(), Causes::new());
-        for (unit, causes) in units {
+        let effort = self.effort;
+        for (unit, causes) in units.into_iter().take_while(|_| !effort.is_spent()) {
+            effort.spend(clauses.options(clauses[unit].group).len() * (1 + closings.len()));
             let holds = self.any(&causes);
             clauses
                 .excluded(unit)
                 .for_each(|it| add_cause(&mut closings, (clauses[unit].group, it), holds));
         }
-        for ((group, option), causes) in closings {
+        for ((group, option), causes) in closings.into_iter().take_while(|_| !effort.is_spent()) {
+            effort.spend(
+                clauses.literals_of(group).len() * (clauses.options(group).len() + failed.len()),
+            );
             let (closes, before) = (self.any(&causes), self.chance_closed(option));
             let is_last = self.with_the_others(closes, option, clauses.options(group));
             self.conflicts.extend(is_last);
@@ -226,9 +243,9 @@ impl<L: BitAlgebra> Propagation<'_, L> {
     }
 }
 
-fn add_cause<NodeKey: PartialEq, Bit: Copy>(
-    causes: &mut Causes<NodeKey, Bit>,
-    key: NodeKey,
+fn add_cause<Effect: PartialEq, Bit: Copy>(
+    causes: &mut Causes<Effect, Bit>,
+    key: Effect,
     event: Event<Bit>,
 ) {
     match causes.iter_mut().find(|(own, _)| *own == key) {

@@ -3,8 +3,9 @@
 use itertools::Itertools;
 use proptest::prelude::*;
 use qcage::model::{Constraint, Model, Value};
-use qcage::synth::tree::TreeSearch;
+use qcage::synth::tree::{self, TreeSearch};
 use qcage::synth::{Options, Step};
+use qcage::{Error, Unwatched};
 
 use super::problems::{brute_force, random_model};
 use super::walk::{check_paths, follow};
@@ -145,6 +146,15 @@ fn a_chain_of_implications_is_followed_by_gates() {
         search.steps.preparation.iter().filter(|it| matches!(it, Step::Coin(..))).count(),
         4
     );
+}
+
+#[test]
+fn wide_ranges_are_refused_or_left_plain() {
+    let model =
+        read("problem\nvar a b c d in 0..999\na + b == 999\na < b\nc - b == 1\nd > c").model();
+    let refusal = tree::build(&model, &ahead(2, TREE), &Unwatched).err();
+    assert!(matches!(refusal, Some(Error::Limit(_))), "{refusal:?}");
+    assert_eq!(build(&model, &TREE).search.lookahead, 0);
 }
 
 #[test]
