@@ -10,7 +10,7 @@ use num_bigint::BigUint;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use super::method::{self, Method};
+use super::method::{self, Allowance, Method};
 use super::{SolveOptions, Solved, reasons};
 use crate::grover::Schedule;
 use crate::message::{message, option};
@@ -24,6 +24,9 @@ const FINAL_ROUNDS: i32 = 25;
 
 /// What the simulations of all rounds together may be forecast to take one core.
 const TOTAL_WORK: Duration = Duration::from_secs(120);
+
+/// There are dozens of rounds, so one takes the quicker simulator unless `gates` is this quick.
+const ROUND_GATES_WORK: Duration = Duration::from_millis(50);
 
 pub(super) fn search(puzzle: &Puzzle, options: &SolveOptions, watch: &dyn Watch) -> Result<Solved> {
     let mut compiled = Compiled::ranked(puzzle, &options.circuit, None, watch)?.swap_remove(0);
@@ -42,7 +45,8 @@ pub(super) fn search(puzzle: &Puzzle, options: &SolveOptions, watch: &dyn Watch)
 
         let (circuit, mut skipped) = (compiled.read_back(watch)?, vec![]);
         let shot = sim::Options { seed: random.random(), ..shot.clone() };
-        let Some(run) = method::simulate(&circuit, &shot, work_left, &mut skipped, watch)? else {
+        let allowance = Allowance { preferring_gates: ROUND_GATES_WORK, folded: work_left };
+        let Some(run) = method::simulate(&circuit, &shot, allowance, &mut skipped, watch)? else {
             let cause = format!("\nits next round could not be simulated:\n{}", reasons(&skipped));
             return Err(found_nothing(&oracle_calls, final_rounds, &cause));
         };

@@ -5,7 +5,7 @@ use std::time::Duration;
 use clap::ValueEnum;
 use itertools::Itertools;
 
-use super::method::{self, FOLDED_WORK, Method, Skipped, unless_skipped};
+use super::method::{self, Allowance, FOLDED_WORK, GATES_WORK, Method, Skipped, unless_skipped};
 use super::{Backend, SolveOptions, Solved, out_of_reach};
 use crate::message::{message, option};
 use crate::model::Model;
@@ -138,8 +138,9 @@ impl Run<'_> {
             }
             circuit => {
                 let options = sim::Options { method: None, ..options };
+                let allowance = Allowance { preferring_gates: GATES_WORK, folded: FOLDED_WORK };
                 let run =
-                    method::simulate(&circuit?, &options, FOLDED_WORK, self.skipped, self.watch);
+                    method::simulate(&circuit?, &options, allowance, self.skipped, self.watch);
                 Ok(run?.map(|simulation| simulation.outcome))
             }
         }

@@ -9,7 +9,7 @@ use crate::circuit::Circuit;
 use crate::{Error, Result, Watch, sim};
 
 /// Each simulator is taken if it is forecast to need no more than this from one core.
-const GATES_WORK: Duration = Duration::from_secs(1);
+pub(super) const GATES_WORK: Duration = Duration::from_secs(1);
 pub(super) const FOLDED_WORK: Duration = Duration::from_secs(6);
 
 /// The forecast of `gates` is far too low for a state that goes on growing, and such a state fills
@@ -77,6 +77,14 @@ pub(super) fn unless_skipped<T>(
     }
 }
 
+/// The work, by forecast, that a simulation may take one core.
+#[derive(Clone, Copy)]
+pub(super) struct Allowance {
+    /// Up to this, `gates` is taken even if `folded` would be quicker.
+    pub preferring_gates: Duration,
+    pub folded: Duration,
+}
+
 /// A finished simulation.
 pub(super) struct Simulation {
     pub outcome: sim::Outcome,
@@ -90,16 +98,19 @@ pub(super) struct Simulation {
 pub(super) fn simulate(
     circuit: &Circuit,
     options: &sim::Options,
-    folded_work: Duration,
+    allowance: Allowance,
     skipped: &mut Vec<Skipped>,
     watch: &dyn Watch,
 ) -> Result<Option<Simulation>> {
     // A search of no iterations is folded only when that is asked for.
     let folding = sim::Options { method: Some(sim::Method::Folded), ..options.clone() };
     let forecast = sim::forecast(circuit, &folding);
+    let folded_work = forecast.folded.filter(|&work| work <= allowance.folded);
+    let gates_work =
+        folded_work.unwrap_or(GATES_WORK).clamp(allowance.preferring_gates, GATES_WORK);
     let simulators = [
-        (sim::Method::Gates, forecast.gates, GATES_WORK, GATES_MEMORY),
-        (sim::Method::Folded, forecast.folded, folded_work, usize::MAX),
+        (sim::Method::Gates, forecast.gates, gates_work, GATES_MEMORY),
+        (sim::Method::Folded, forecast.folded, allowance.folded, usize::MAX),
     ];
     for (method, forecast, allowed, memory) in simulators {
         let result = match (options.method, forecast) {
@@ -113,6 +124,9 @@ pub(super) fn simulate(
                     &sim::Options { method, max_work, max_memory, ..options.clone() },
                     watch,
                 )
+            }
+            (None, Some(work)) if method == sim::Method::Gates && work <= GATES_WORK => {
+                Err(Error::limit("folding is forecast to be quicker"))
             }
             (None, Some(work)) => Err(Error::limit(format!(
                 "it is forecast to take one core {:.0} s",

@@ -43,6 +43,13 @@ fn the_method_follows_the_size_of_the_puzzle() {
 }
 
 #[test]
+fn a_blind_round_takes_the_quicker_simulator() {
+    let solved = report("solve examples/4x4.puzzle --blind --seed 1", "");
+    assert_eq!(solved["method"], "folded");
+    assert_eq!(solved["skipped"][0]["reason"], "folding is forecast to be quicker");
+}
+
+#[test]
 fn a_simulation_out_of_reach_names_the_native_solver() {
     for method in ["gates", "folded"] {
         let line = format!("solve examples/9x9.puzzle --encoding choices --method {method}");
