@@ -16,6 +16,7 @@ use super::header::Header;
 use super::solution_count::{Budget, SolutionCount};
 use crate::circuit::Circuit;
 use crate::grover::{Schedule, Share, Success};
+use crate::layout::Start;
 use crate::message::{message, option};
 use crate::puzzle::{Board, Puzzle};
 use crate::qasm::UnstableAngle;
@@ -58,7 +59,7 @@ pub enum Finding {
         method: String,
         /// As many as the gates really make. `None` for an oracle alone.
         iterations: Option<BigUint>,
-        /// `None` if the native solver could not count them quickly, and past 64 bits.
+        /// `None` if they could not be counted quickly, and past 64 bits.
         solution_count: Option<u64>,
         /// On a machine without noise. `None` without iterations or a count, or if so many
         /// iterations could amplify the rounding of the angles.
@@ -206,13 +207,18 @@ impl<'a> Examination<'a> {
             part: self.has_header.then_some(*part),
             start: *start,
             iterations: iterations.as_ref(),
+            has_probability: self.header.success_probability.is_some(),
             search_register: self.register,
             time: self.time,
         };
         Ok(match prover::verify(circuit, &question, watch)? {
             Verdict::Proved(proof) => {
                 let facts = proof.facts();
-                let count = facts.solutions.map_or_else(count, |it| Ok(Some(it.into())))?;
+                // A count alone says nothing of a tree's success.
+                let count = match start {
+                    Start::Even => count()?,
+                    Start::Tree => facts.solutions.map(BigUint::from),
+                };
                 self.judge_proof(facts, count)
             }
             Verdict::Consistent(Outcomes { success, solutions }) => {
@@ -250,7 +256,10 @@ impl<'a> Examination<'a> {
         let solution_count = count.as_ref().and_then(ToPrimitive::to_u64);
         let header = self.header;
         let uniform = |part| Share { part, whole: header.layout.search_space() };
-        let share = facts.share.clone().or(count.clone().map(uniform));
+        let share = match header.start {
+            Start::Even => count.clone().map(uniform),
+            Start::Tree => facts.share.clone(),
+        };
         let success = facts.schedule.as_ref().zip(share.as_ref()).and_then(|(schedule, share)| {
             schedule.success_within(share, facts.relative_error, facts.error)
         });
@@ -267,9 +276,10 @@ impl<'a> Examination<'a> {
             return finding;
         }
         if header.success_probability.is_some() && success.is_none() {
-            let cause = match count {
-                Some(_) => "the rounding of their angles leaves too much open",
-                None => "the solutions could not be counted in time",
+            let cause = match (share, header.start) {
+                (Some(_), _) => "the rounding of their angles leaves too much open",
+                (None, Start::Even) => "the solutions could not be counted in time",
+                (None, Start::Tree) => "the solutions are too many or too hard to list",
             };
             return undecided(format!(
                 "the gates are right, but {cause} to check the header's `success probability` line; \
@@ -277,7 +287,12 @@ impl<'a> Examination<'a> {
             ));
         }
         let success_probability = success.map(|it| it.probability);
+        let may_be_all_solutions =
+            header.start == Start::Tree && share.is_none() && !facts.has_both_kinds;
         let lack = iterations.as_ref().and_then(|count| lack_of_oracle(count, share.as_ref()));
+        let lack = lack.or(may_be_all_solutions.then_some(
+            "it was seen to prepare only solutions, so its oracle may have nothing to tell apart",
+        ));
         match lack.filter(|_| self.needs_oracle) {
             Some(reason) => {
                 Finding::Consistent { reason: reason.into(), solution_count, success_probability }

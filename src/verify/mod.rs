@@ -55,6 +55,8 @@ pub struct Question<'a> {
     pub start: Start,
     /// What the file claims, which helps to tell one ideal search from another.
     pub iterations: Option<&'a BigUint>,
+    /// Whether it claims a success probability too.
+    pub has_probability: bool,
     /// The name of the quantum register that holds the search bits.
     pub search_register: Option<&'a str>,
     pub time: Duration,
@@ -125,6 +127,7 @@ impl Verifier<'_> {
             search: search.to_vec(),
             registers: &self.circuit.quantum_registers,
             is_uniform: self.question.start == Start::Even,
+            has_probability: self.question.has_probability,
             tolerance: if is_declared { OWN_TOLERANCE } else { FOREIGN_TOLERANCE },
             watch: self.watch,
         })

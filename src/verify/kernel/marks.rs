@@ -36,16 +36,19 @@ impl Marker {
         }
     }
 
-    fn by_logic(&self, claim: &Claim, rules: &Rules, hints: &dyn Hints) -> Attempt<MarkerFacts> {
+    pub(super) fn mirror(&self, claim: &Claim, hints: &dyn Hints) -> Attempt<Mirror> {
         let ops = mirror::without_nots(&self.ops, self.width)?;
-        let Mirror { flips, readings, error } = match mirror::mirror(&ops, claim.watch) {
+        match mirror::mirror(&ops, claim.watch) {
             Err(Failure::Undecided(_)) => {
                 let order = hints.mirrored_order(&ops, self.width);
-                mirror::mirror(&mirror::reordered(&ops, &order, self.width)?, claim.watch)?
+                mirror::mirror(&mirror::reordered(&ops, &order, self.width)?, claim.watch)
             }
-            result => result?,
-        };
-        drop(ops);
+            result => result,
+        }
+    }
+
+    fn by_logic(&self, claim: &Claim, rules: &Rules, hints: &dyn Hints) -> Attempt<MarkerFacts> {
+        let Mirror { flips, readings, error } = self.mirror(claim, hints)?;
         let attempts = readings.iter().map(|(roots, phase)| {
             let mut marking = Marking::new(
                 (&claim.space, rules),

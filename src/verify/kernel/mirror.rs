@@ -47,6 +47,12 @@ pub fn reordered(ops: &[Op], order: &[usize], width: usize) -> Attempt<Vec<Op>> 
 /// The same flips and phases with every plain X moved to the end, which only changes the polarity
 /// of controls. There they must cancel.
 pub fn without_nots(ops: &[Op], width: usize) -> Attempt<Vec<Op>> {
+    let (kept, owed) = move_nots(ops, width)?;
+    Failure::unless(!owed.contains(&true), "the gates do not undo themselves").map(|()| kept)
+}
+
+/// The ops without their plain X gates, and for each qubit whether one is owed to it after them.
+pub fn move_nots(ops: &[Op], width: usize) -> Attempt<(Vec<Op>, Vec<bool>)> {
     let (mut owed, mut kept) = (vec![false; width], Vec::with_capacity(ops.len()));
     for op in ops {
         let moved = op
@@ -70,7 +76,7 @@ pub fn without_nots(ops: &[Op], width: usize) -> Attempt<Vec<Op>> {
             },
         }
     }
-    Failure::unless(!owed.contains(&true), "the gates do not undo themselves").map(|()| kept)
+    Ok((kept, owed))
 }
 
 /// Rule *Mirror*: a flip that stands at both ends is a change of variables for all between. Phases at

@@ -23,6 +23,7 @@ use num_traits::{ToPrimitive, Zero};
 
 pub use self::cut::{Cut, Parts, all_gates, unitaries};
 use self::logic::Marking;
+use self::logic::listing::Listing;
 use self::marker::Marker;
 use self::rules::Rules;
 use self::space::CandidateSpace;
@@ -49,6 +50,8 @@ pub struct Claim<'a> {
     pub registers: &'a [Register],
     /// Whether the preparation must give all candidates one amplitude, or may be any tree.
     pub is_uniform: bool,
+    /// Whether a success probability is claimed too, so that a tree's solutions are worth a long list.
+    pub has_probability: bool,
     /// A smaller deviation is counted as rounding, and not as a flaw.
     pub tolerance: f64,
     pub watch: &'a dyn Watch,
@@ -64,6 +67,12 @@ pub trait Hints {
     fn cliques(&self, model: &Model) -> Vec<Vec<VariableId>>;
     /// Takes the marking through its steps.
     fn argue(&self, marking: &mut Marking) -> Attempt<()>;
+    /// The methods to try on the tree that the ops prepare, in order.
+    fn tree_methods(&self, ops: &[Op], width: usize, model: &Model) -> Vec<ProofMethod>;
+    /// Takes the marking of a tree through its steps.
+    fn argue_by_clauses(&self, marking: &mut Marking) -> Attempt<()>;
+    /// Lists the claim's solutions, and shows that there are no others.
+    fn list(&self, listing: &mut Listing, claim: &Claim) -> Attempt<()>;
 }
 
 /// A claim that was shown to be true.
@@ -77,7 +86,7 @@ pub struct Facts {
     pub schedule: Option<Schedule>,
     /// How many solutions there are, if the proof counted them.
     pub solutions: Option<u64>,
-    /// The solutions' share of the prepared state, unless that is their share of the candidates.
+    /// The solutions' share of a tree, if the proof listed them.
     pub share: Option<Share>,
     /// Whether both solutions and other candidates were seen among the prepared states.
     pub has_both_kinds: bool,
@@ -171,18 +180,21 @@ pub fn prove_search(
         // Ancillas that the preparation sets up, such as one for kickback, are 0 outside it.
         let oracle =
             iterates.then(|| between(&uniform.on_ancillas, &parts.oracle)?.prove(claim, hints));
-        (oracle.transpose()?, claim.search.clone())
+        let marks = oracle.transpose()?;
+        facts.has_both_kinds = marks.as_ref().is_some_and(|it| it.phase.is_some());
+        (marks, claim.search.clone())
     } else {
         let oracle = iterates.then(|| between(&[], &parts.oracle)).transpose()?;
-        let tree = tree::weigh(&prepared, oracle.as_ref(), claim, width)?;
-        (facts.share, facts.solutions) = (Some(tree.share), Some(tree.solutions));
-        facts.relative_error = tree.relative_error;
+        let tree = tree::prove(&prepared, oracle.as_ref(), claim, width, hints)?;
+        (facts.solutions, facts.share) =
+            tree.solutions.map(|(count, weight)| (count, Share::of_float(weight))).unzip();
+        (facts.relative_error, facts.has_both_kinds) = (tree.relative_error, tree.has_both_kinds);
         (Some(tree.marks), tree.turned)
     };
 
     let mut phase = None;
     if let Some(marks) = &marks {
-        (facts.method, facts.has_both_kinds) = (marks.method, marks.phase.is_some());
+        facts.method = marks.method;
     }
     if let Some(marks) = marks.filter(|_| iterates) {
         let reflects =

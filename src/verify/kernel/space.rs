@@ -14,6 +14,7 @@ index_type! {
     RegisterId
 }
 
+#[derive(Clone)]
 pub struct CandidateSpace<'a> {
     pub model: &'a Model,
     pub registers: Vec<Register>,
@@ -22,6 +23,7 @@ pub struct CandidateSpace<'a> {
 }
 
 /// A run of search bits, which is read as a number: its code.
+#[derive(Clone)]
 pub struct Register {
     pub bits: Range<usize>,
     pub variables: Vec<VariableId>,

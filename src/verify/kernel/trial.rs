@@ -51,11 +51,6 @@ impl<'a> Trial<'a> {
         Failure::unless(all == self.solutions, "some solution is not marked").map(|()| self.marks())
     }
 
-    /// How often a solution was judged.
-    pub(super) fn solutions(&self) -> u64 {
-        self.solutions
-    }
-
     /// What is shown, once every solution and every other phase was judged.
     pub(super) fn marks(&self) -> MarkerFacts {
         let phase =

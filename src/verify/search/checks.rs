@@ -1,11 +1,10 @@
-//! Finds the checks of an oracle as its flips run, by following the tree of ANDs down from its roots.
-//!
-//! A needed wire that is not constant when its time comes is a check.
+//! Takes the marking of an oracle through its steps, with a reason of its own for each check.
 
 use std::mem::replace;
 
 use itertools::Itertools;
 
+use super::needs::{Needs, Prover};
 use super::reasons::{Reasoner, is_multiplier};
 use crate::analysis::ops::Control;
 use crate::circuit::Qubit;
@@ -13,17 +12,9 @@ use crate::verify::failure::{Attempt, Failure};
 use crate::verify::kernel::logic::function::{Form, Function};
 use crate::verify::kernel::logic::{Flip, Marking, Need};
 
-#[derive(Clone, Copy)]
-struct Pending {
-    need: Need,
-    is_split: bool,
-}
-
 struct Walk<'m, 'a> {
     marking: &'m mut Marking<'a>,
     reasoner: Reasoner,
-    /// For each wire, its needs that are not settled.
-    pending: Vec<Vec<Pending>>,
     /// What each wire held before its last flip.
     earlier: Vec<Function>,
     /// How many checks had been found at each wire's last flip.
@@ -31,12 +22,10 @@ struct Walk<'m, 'a> {
 }
 
 pub fn argue(marking: &mut Marking) -> Attempt<()> {
-    let (flips, roots) = (marking.flips(), marking.roots());
     let (reasoner, earlier) = (Reasoner::new(marking.knowledge()), marking.wires().to_vec());
-    let (pending, checks_then) = (vec![vec![]; earlier.len()], vec![0; earlier.len()]);
-    let mut walk = Walk { marking, reasoner, pending, earlier, checks_then };
-    let wires = roots.into_iter().map(|need| walk.expect(need)).collect();
-    walk.attend(wires)?;
+    let (flips, checks_then) = (marking.flips(), vec![0; earlier.len()]);
+    let mut walk = Walk { marking, reasoner, earlier, checks_then };
+    let mut needs = Needs::new(&mut walk)?;
     for flip in flips {
         if walk.marking.knowledge().is_vacuous() {
             return Ok(());
@@ -58,18 +47,12 @@ pub fn argue(marking: &mut Marking) -> Attempt<()> {
             walk.marking.simplify(flip.target, register);
         }
         walk.marking.substitute(flip.target);
-        walk.attend(vec![flip.target])?;
+        needs.attend(&mut walk, vec![flip.target])?;
     }
     walk.reasoner.deduce_model(walk.marking)
 }
 
 impl Walk<'_, '_> {
-    fn expect(&mut self, need: Need) -> Qubit {
-        let wire = need.control().qubit();
-        self.pending[wire.index()].push(Pending { need, is_split: false });
-        wire
-    }
-
     fn value(&self, wire: Qubit) -> Function {
         self.marking.wires()[wire.index()]
     }
@@ -99,36 +82,6 @@ impl Walk<'_, '_> {
         controls.map(register).all_equal_value().is_ok_and(|it| it.is_some())
     }
 
-    /// Takes every step that has become possible on these wires, and on those that they lead to.
-    fn attend(&mut self, mut wires: Vec<Qubit>) -> Attempt<()> {
-        while let Some(wire) = wires.pop() {
-            if self.pending[wire.index()].is_empty() {
-                continue;
-            }
-            let run = self.marking.flips_run(wire);
-            let due = self.pending[wire.index()].extract_if(.., |it| it.need.flips() == run);
-            for due in due.collect_vec() {
-                self.require(due.need)?;
-            }
-
-            let is_next = |it: &Pending| it.need.flips() == run + 1 && !it.is_split;
-            if !self.pending[wire.index()].iter().any(is_next) {
-                continue;
-            }
-            let next = self.marking.writes(wire)[run];
-            if self.marking.flips()[next].controls.len() > 1 {
-                self.clean(wire)?;
-            }
-            let mut needs = self.pending[wire.index()].iter().filter(|it| is_next(it));
-            if let Some(parts) = needs.find_map(|it| self.marking.split(it.need)) {
-                let needs = self.pending[wire.index()].iter_mut().filter(|it| is_next(it));
-                needs.for_each(|it| it.is_split = true);
-                wires.extend(parts.into_iter().map(|need| self.expect(need)));
-            }
-        }
-        Ok(())
-    }
-
     /// Whether the wire holds part of a flag: its next flip ends a mirror image, and takes it back.
     fn is_uncomputed(&mut self, wire: Qubit) -> bool {
         let (done, ahead) = self.marking.writes(wire).split_at(self.marking.flips_run(wire));
@@ -141,6 +94,12 @@ impl Walk<'_, '_> {
             flips[place..=next].iter().for_each(|flip| self.marking.try_out(flip, &mut values));
             values[wire.index()] == self.earlier[wire.index()]
         }
+    }
+}
+
+impl<'a> Prover<'a> for Walk<'_, 'a> {
+    fn marking(&mut self) -> &mut Marking<'a> {
+        self.marking
     }
 
     fn require(&mut self, need: Need) -> Attempt<()> {
@@ -167,8 +126,7 @@ impl Walk<'_, '_> {
         Ok(())
     }
 
-    /// Makes a wire constant if only garbage is on it: a table leaves its scratch wires clean just
-    /// where its cells differ along their lines.
+    /// A table leaves its scratch wires clean just where its cells differ along their lines.
     fn clean(&mut self, wire: Qubit) -> Attempt<()> {
         let garbage = self.value(wire);
         if self.reasoner.is_small_and_local(self.marking.knowledge(), garbage)

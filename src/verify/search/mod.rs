@@ -2,12 +2,15 @@
 
 mod checks;
 pub mod cuts;
+mod needs;
 mod order;
 mod reasons;
+mod trees;
 
-use super::failure::Attempt;
-use super::kernel::Hints;
+use super::failure::{Attempt, ProofMethod};
 use super::kernel::logic::Marking;
+use super::kernel::logic::listing::Listing;
+use super::kernel::{Claim, Hints};
 use crate::analysis::ops::Op;
 use crate::analysis::{Window, windows};
 use crate::model::{Model, VariableId};
@@ -30,5 +33,17 @@ impl Hints for Guesses {
 
     fn argue(&self, marking: &mut Marking) -> Attempt<()> {
         checks::argue(marking)
+    }
+
+    fn tree_methods(&self, ops: &[Op], width: usize, model: &Model) -> Vec<ProofMethod> {
+        trees::methods(ops, width, model)
+    }
+
+    fn argue_by_clauses(&self, marking: &mut Marking) -> Attempt<()> {
+        trees::argue(marking)
+    }
+
+    fn list(&self, listing: &mut Listing, claim: &Claim) -> Attempt<()> {
+        trees::list(listing, claim)
     }
 }

@@ -12,12 +12,13 @@ use qcage::synth::{Encoding, Goal, Level, Options};
 use qcage::verify::failure::Attempt;
 use qcage::verify::kernel::logic::function::Function;
 use qcage::verify::kernel::logic::knowledge::{Reason, Statement};
+use qcage::verify::kernel::logic::listing::Listing;
 use qcage::verify::kernel::logic::{Marking, Need};
 use qcage::verify::kernel::rules::{PackingId, RuleId, Rules};
 use qcage::verify::kernel::space::{CandidateSpace, RegisterId};
 use qcage::verify::kernel::{self, Claim, Cut, Hints};
 use qcage::verify::search::{Guesses, cuts};
-use qcage::verify::{Verdict, verify_with_hints};
+use qcage::verify::{ProofMethod, Verdict, verify_with_hints};
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -65,6 +66,7 @@ impl Liar {
             Reason::Counting(packing, facts),
             Reason::Cases,
             Reason::Solutions,
+            Reason::Propagation,
         ];
         reasons.choose(random).unwrap().clone()
     }
@@ -132,6 +134,18 @@ impl Hints for Liar {
         }
         Ok(())
     }
+
+    fn tree_methods(&self, ops: &[Op], width: usize, model: &Model) -> Vec<ProofMethod> {
+        Guesses.tree_methods(ops, width, model)
+    }
+
+    fn argue_by_clauses(&self, marking: &mut Marking) -> Attempt<()> {
+        Guesses.argue_by_clauses(marking)
+    }
+
+    fn list(&self, listing: &mut Listing, claim: &Claim) -> Attempt<()> {
+        Guesses.list(listing, claim)
+    }
 }
 
 /// Seeded changes to the oracle, but only those that the honest search refutes with a witness.
@@ -190,6 +204,18 @@ impl Hints for Hoarder {
         }
         Ok(())
     }
+
+    fn tree_methods(&self, ops: &[Op], width: usize, model: &Model) -> Vec<ProofMethod> {
+        Guesses.tree_methods(ops, width, model)
+    }
+
+    fn argue_by_clauses(&self, marking: &mut Marking) -> Attempt<()> {
+        Guesses.argue_by_clauses(marking)
+    }
+
+    fn list(&self, listing: &mut Listing, claim: &Claim) -> Attempt<()> {
+        Guesses.list(listing, claim)
+    }
 }
 
 #[test]
@@ -216,6 +242,7 @@ fn a_false_cut_proves_nothing_false() {
         search: (0..layout.width()).map(Qubit::new).collect(),
         registers: &circuit.quantum_registers,
         is_uniform: true,
+        has_probability: false,
         tolerance: 1e-13,
         watch: &Unwatched,
     };

@@ -5,6 +5,7 @@ mod cases;
 mod foreign;
 mod forgeries;
 mod hints;
+mod large_trees;
 mod marking;
 mod mutants;
 mod mutation;
@@ -70,6 +71,7 @@ impl Subject {
             part: Some(if schedule.is_some() { Part::Search } else { Part::Oracle }),
             start: self.start,
             iterations: schedule.as_ref().map(|schedule| &schedule.iterations),
+            has_probability: false,
             search_register: None,
             time: Duration::from_secs(600),
         }

@@ -11,7 +11,15 @@ use std::rc::Rc;
 use itertools::{EitherOrBoth, Itertools};
 use rustc_hash::FxHashMap;
 
-use crate::verify::kernel::space::{CandidateSpace, RegisterId};
+use crate::bits::ones_in;
+use crate::verify::kernel::space::{CandidateSpace, Register, RegisterId};
+use crate::verify::kernel::{Attempt, Failure};
+
+/// The most words that the functions may take.
+const MAX_SIZE: usize = 1 << 25;
+
+/// The most codes of a register that get a function each.
+const MAX_INDICATORS: usize = 1 << 10;
 
 /// A place in [`Functions`], and in the lowest bit whether it is negated.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -41,7 +49,7 @@ pub struct Functions {
     offsets: Vec<u32>,
     all_codes: Vec<Codes>,
     /// Roughly, in words.
-    pub size: usize,
+    size: usize,
 }
 
 impl Function {
@@ -55,6 +63,11 @@ impl Function {
     /// The function or its negation, whichever is not negated.
     pub fn plain(self) -> Self {
         Self(self.0 & !1)
+    }
+
+    /// Its place in a list in which each plain function comes just before its negation.
+    pub fn index(self) -> usize {
+        self.0 as usize
     }
 
     pub fn as_constant(self) -> Option<bool> {
@@ -106,6 +119,10 @@ impl Functions {
         let forms = vec![(Form::Zero, Vector::default())];
         let by_vector = FxHashMap::from_iter([(Vector::default(), Function::FALSE)]);
         Self { forms, by_vector, products: FxHashMap::default(), offsets, all_codes, size: 0 }
+    }
+
+    pub fn check_size(&self) -> Attempt<()> {
+        Failure::unless(self.size <= MAX_SIZE, "the wires' functions are too large")
     }
 
     /// Like [`Self::vector`], it leaves out whether the function is negated.
@@ -166,6 +183,26 @@ impl Functions {
             codes.iter().zip(all).map(|(own, all)| if negated { !own & all } else { own & all });
         let vector = (self.offsets[id.index()]..).zip(words).filter(|word| word.1 != 0).collect();
         self.intern(vector, Form::Table(id)) ^ negated
+    }
+
+    /// The function that is a search bit.
+    pub fn bit(&mut self, space: &CandidateSpace, bit: usize) -> Function {
+        let id = space.owner(bit);
+        let Register { bits, rows, .. } = space.register(id);
+        self.table(id, &codes_where(rows.len(), |code| code >> (bit - bits.start) & 1 == 1))
+    }
+
+    /// For each of the register's codes, the function that is 1 where it has that code.
+    pub fn indicators(&mut self, id: RegisterId) -> Attempt<Vec<Function>> {
+        let words = self.all_codes[id.index()].len();
+        Failure::unless(64 * words <= MAX_INDICATORS, "a register has too many codes for clauses")?;
+        let indicator = |code: usize| {
+            let mut codes = vec![0; words];
+            codes[code / 64] = 1 << (code % 64);
+            codes
+        };
+        let all = self.all_codes[id.index()].clone();
+        Ok(ones_in(&all).map(|code| self.table(id, &indicator(code))).collect())
     }
 
     pub fn xor(&mut self, f: Function, g: Function) -> Function {

@@ -9,6 +9,8 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::diagram::{Diagrams, combine};
+use super::encoding;
+use super::formula::Formula;
 use super::function::{Codes, Form, Function, Functions, add, codes_where, has};
 use super::span::{self, CONSTANT, Span};
 use crate::Watch;
@@ -53,11 +55,13 @@ pub enum Reason {
     Cases,
     /// Rule *Solutions*: they are few enough to list, and it holds on each.
     Solutions,
+    /// It is a lemma of the ground's [`Formula`].
+    Propagation,
 }
 
 /// Where a statement is to be shown.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Ground {
+pub enum Ground {
     /// On the solutions, from the model and all that is known.
     Solutions,
     /// On both sets, from what is known.
@@ -75,6 +79,8 @@ pub struct Knowledge<'a> {
     known: FxHashSet<Statement>,
     /// The parities that are 0 on each [`Ground`].
     spans: [Span; 2],
+    /// The clauses that hold on each [`Ground`].
+    formulas: [Formula; 2],
     /// For each register, the codes that are [`Statement::Valid`], and what each code claims.
     valid: Vec<Codes>,
     claims: Vec<Vec<Vec<ResourceId>>>,
@@ -97,6 +103,7 @@ impl<'a> Knowledge<'a> {
             automata: FxHashMap::default(),
             known: FxHashSet::from_iter([Statement::Holds(Function::TRUE)]),
             spans: Default::default(),
+            formulas: Default::default(),
             valid: vec![],
             claims: vec![],
             claimants: vec![vec![]; rules.is_needed.len()],
@@ -204,6 +211,70 @@ impl<'a> Knowledge<'a> {
         valid.chain(rules).chain(packings).find(|&it| !self.is_known(it) && !self.is_vacuous())
     }
 
+    /// The model as statements that clauses can say, with each packing as its resources.
+    pub fn parts_of_model(&self) -> Vec<Statement> {
+        let valid = self.space.register_ids().map(Statement::Valid);
+        let rules = (0..self.rules.rules.len()).map(|id| Statement::Rule(RuleId::new(id)));
+        let resources = (0..self.claimants.len()).map(|id| Statement::Once(ResourceId::new(id)));
+        valid.chain(rules).chain(resources).collect()
+    }
+
+    fn is_given(&self, ground: Ground, statement: Statement) -> bool {
+        self.is_known(statement)
+            || ground == Ground::Solutions && !matches!(statement, Statement::Holds(_))
+    }
+
+    pub fn formula(&self, ground: Ground) -> &Formula {
+        &self.formulas[ground as usize]
+    }
+
+    pub(super) fn formula_mut(&mut self, ground: Ground) -> &mut Formula {
+        &mut self.formulas[ground as usize]
+    }
+
+    /// The statement as a literal of the ground's formula, which changes nothing that is known.
+    pub fn encode(&mut self, ground: Ground, statement: Statement) -> Attempt<Function> {
+        self.watch.checkpoint()?;
+        let Self { space, rules, functions, claims, .. } = self;
+        let f = match statement {
+            Statement::Holds(f) => f,
+            Statement::Valid(id) => functions.table(id, &self.valid[id.index()]),
+            Statement::Rule(id) => encoding::rule(functions, space, rules.rule(id))?,
+            Statement::Once(resource) => {
+                let claim = |&id: &RegisterId| {
+                    let own = &claims[id.index()];
+                    functions
+                        .table(id, &codes_where(own.len(), |code| own[code].contains(&resource)))
+                };
+                let claims = self.claimants[resource.index()].iter().map(claim).collect_vec();
+                encoding::once(functions, &claims, rules.is_needed[resource.index()])
+            }
+            Statement::Apart(..) | Statement::Packing(_) => {
+                return Err(Failure::undecided("a statement has no clauses"));
+            }
+        };
+        self.functions.check_size()?;
+        self.formulas[ground as usize].define(&mut self.functions, f).map(|()| f)
+    }
+
+    /// Makes a statement that is given on the ground a premise of its formula.
+    pub fn assume(&mut self, ground: Ground, statement: Statement) -> Attempt<()> {
+        Failure::unless(self.is_given(ground, statement), "a premise is not known")?;
+        let f = self.encode(ground, statement)?;
+        self.formula_mut(ground).assume(&[f])
+    }
+
+    /// Makes the model a premise of the solutions' formula.
+    pub fn assume_model(&mut self) -> Attempt<()> {
+        self.parts_of_model().into_iter().try_for_each(|it| self.assume(Ground::Solutions, it))
+    }
+
+    /// See [`Formula::add_lemma`].
+    pub fn add_lemma(&mut self, ground: Ground, clause: &[Function]) -> Attempt<bool> {
+        self.watch.checkpoint()?;
+        self.formula_mut(ground).add_lemma(clause)
+    }
+
     /// Adds a statement that follows from what is known, and says whether it does.
     pub fn deduce(&mut self, statement: Statement, reason: &Reason) -> Attempt<bool> {
         self.learn(statement, reason, Ground::Known)
@@ -255,15 +326,15 @@ impl<'a> Knowledge<'a> {
     }
 
     fn follows(&mut self, statement: Statement, reason: &Reason, ground: Ground) -> Attempt<bool> {
-        let is_given = |own: &Self, premise| {
-            own.is_known(premise)
-                || ground == Ground::Solutions && !matches!(premise, Statement::Holds(_))
-        };
         Ok(match (reason, statement) {
             (Reason::Solutions, Statement::Holds(f)) if ground == Ground::Solutions => {
                 let list = || solutions::all(self.space, self.rules, FEW_SOLUTIONS, self.watch);
                 let listed = self.solutions.get_or_insert_with(list).as_ref();
                 listed.is_ok_and(|all| all.iter().all(|codes| self.functions.value(f, codes)))
+            }
+            (Reason::Propagation, _) => {
+                let f = self.encode(ground, statement)?;
+                self.add_lemma(ground, &[f])?
             }
             (Reason::Parity, Statement::Holds(f)) => {
                 self.spans[ground as usize].implies(span::vector(&self.functions, !f))
@@ -276,7 +347,8 @@ impl<'a> Knowledge<'a> {
                 let (mut cases, mut premises) = (!self.diagram(statement)?, premises.iter());
                 while !self.diagrams.is_empty(cases) {
                     let is_news = |it| !(matches!(it, Statement::Valid(_)) && self.is_known(it));
-                    let Some(&premise) = premises.find(|&&it| is_given(self, it) && is_news(it))
+                    let Some(&premise) =
+                        premises.find(|&&it| self.is_given(ground, it) && is_news(it))
                     else {
                         return Ok(false);
                     };
@@ -286,7 +358,7 @@ impl<'a> Knowledge<'a> {
                 true
             }
             (&Reason::Counting(id, _), Statement::Holds(f))
-                if is_given(self, Statement::Packing(id)) =>
+                if self.is_given(ground, Statement::Packing(id)) =>
             {
                 self.counting(id, &[f])
                     .is_some_and(|[rule, _, f]| self.diagrams.bdds.and(rule, !f) == Bdd::FALSE)

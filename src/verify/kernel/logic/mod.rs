@@ -6,8 +6,12 @@
 //! then on it counts as a constant, which is how a wire that is reused as scratch turns out clean.
 
 mod diagram;
+mod encoding;
+pub mod formula;
 pub mod function;
 pub mod knowledge;
+pub mod listing;
+mod propagator;
 mod span;
 mod wires;
 
@@ -24,9 +28,6 @@ use crate::Watch;
 use crate::analysis::ops::Control;
 use crate::bits::ones_in;
 use crate::circuit::Qubit;
-
-/// The most words that the functions may take.
-const MAX_SIZE: usize = 1 << 25;
 
 /// On every marked candidate, the control holds after so many flips of its wire.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -71,11 +72,8 @@ impl<'a> Marking<'a> {
     ) -> Self {
         let mut knowledge = Knowledge::new(space, rules, watch);
         let (mut wires, mut writes) = (vec![Function::FALSE; width], vec![vec![]; width]);
-        for (id, register) in space.register_ids().zip(&space.registers) {
-            for (bit, qubit) in inputs[register.bits.clone()].iter().enumerate() {
-                let codes = codes_where(register.rows.len(), |code| code >> bit & 1 == 1);
-                wires[qubit.index()] = knowledge.functions.table(id, &codes);
-            }
+        for (bit, qubit) in inputs.iter().enumerate() {
+            wires[qubit.index()] = knowledge.functions.bit(space, bit);
         }
         flips.iter().enumerate().for_each(|(place, flip)| writes[flip.target.index()].push(place));
         Self {
@@ -119,10 +117,7 @@ impl<'a> Marking<'a> {
         let flip = &self.flips[self.place];
         let has_undone = self.wires.run(flip, starts_anew, &mut self.knowledge.functions);
         self.place += 1;
-        Failure::unless(
-            self.knowledge.functions.size <= MAX_SIZE,
-            "the wires' functions are too large",
-        )?;
+        self.knowledge.functions.check_size()?;
         self.knowledge.watch.checkpoint()?;
         Ok(has_undone)
     }
@@ -184,6 +179,26 @@ impl<'a> Marking<'a> {
     /// See [`Knowledge::deduce`].
     pub fn deduce(&mut self, statement: Statement, reason: &Reason) -> Attempt<bool> {
         self.knowledge.deduce(statement, reason)
+    }
+
+    /// See [`Knowledge::encode`].
+    pub fn encode(&mut self, ground: Ground, statement: Statement) -> Attempt<Function> {
+        self.knowledge.encode(ground, statement)
+    }
+
+    /// See [`Knowledge::assume`].
+    pub fn assume(&mut self, ground: Ground, statement: Statement) -> Attempt<()> {
+        self.knowledge.assume(ground, statement)
+    }
+
+    /// See [`Knowledge::assume_model`].
+    pub fn assume_model(&mut self) -> Attempt<()> {
+        self.knowledge.assume_model()
+    }
+
+    /// See [`Knowledge::add_lemma`].
+    pub fn add_lemma(&mut self, ground: Ground, clause: &[Function]) -> Attempt<bool> {
+        self.knowledge.add_lemma(ground, clause)
     }
 
     /// See [`Knowledge::is_impossible`].

@@ -1,48 +1,28 @@
-//! A preparation that grows a backtracking tree, and the oracle on its leaves.
+//! Proves a tree by running the oracle on each of its leaves.
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::Level;
 use itertools::Itertools;
-use num_complex::Complex64;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::logic::function::has;
-use super::lower::{MATRIX_ERROR, lower};
-use super::marker::{Marker, MarkerFacts};
-use super::mirror::{mirror, without_nots};
-use super::rules::Rules;
-use super::trial::Trial;
-use super::{Attempt, Claim, Failure, MAX_ERROR, MAY_BE_EMPTY, solutions};
-use crate::analysis::leaves::{self, Batch, Evaluator, Interference};
+use super::{Flips, MAX_SOLUTION_BITS, Preparation, TreeFacts};
+use crate::analysis::leaves::{Batch, Evaluator, Interference};
 use crate::analysis::ops::{Op, Turn};
 use crate::analysis::sliced::Plane;
-use crate::circuit::{Gate, Qubit};
-use crate::grover::Share;
+use crate::verify::kernel::logic::function::has;
+use crate::verify::kernel::marker::{Marker, MarkerFacts};
+use crate::verify::kernel::mirror::{mirror, without_nots};
+use crate::verify::kernel::rules::Rules;
+use crate::verify::kernel::trial::Trial;
+use crate::verify::kernel::{Attempt, Claim, Failure, solutions};
 
-/// The most search bits of all solutions together.
-const MAX_SOLUTION_BITS: usize = 1 << 25;
-
-pub(super) struct WeighedTree {
-    pub marks: MarkerFacts,
-    pub solutions: u64,
-    pub share: Share,
-    pub relative_error: f64,
-    pub turned: Vec<Qubit>,
-}
-
-/// Rule *Tree*: no two paths through the preparation meet, so its state is its leaves. The oracle runs
-/// on each. It must give the solutions one phase and the others another, and the leaves must include
-/// every solution. Undoing the preparation then leaves only the `turned` qubits other than 0.
-pub(super) fn weigh(
-    gates: &[Gate],
+/// Without an oracle, it only shows that every solution is a leaf.
+pub(super) fn visit(
+    preparation: &Preparation,
     oracle: Option<&Marker>,
     claim: &Claim,
-    width: usize,
-) -> Attempt<WeighedTree> {
-    let (ops, rounding) = lower(gates);
-    let (tree, idle) = (
-        leaves::Tree::<Flips>::with_evaluator(&ops, width),
-        Marker { ops: vec![], width, error: 0.0 },
-    );
+) -> Attempt<TreeFacts> {
+    let (tree, width) = (&preparation.tree, preparation.width);
+    let idle = Marker { ops: vec![], width, error: 0.0 };
     let marker = oracle.unwrap_or(&idle);
     let mirror = without_nots(&marker.ops, width).and_then(|ops| mirror(&ops, claim.watch)).ok();
     let (reader, mut trial) = (Trial::new(marker, claim), Trial::new(marker, claim));
@@ -114,26 +94,14 @@ pub(super) fn weigh(
         }
         Ok::<_, Failure>(claim.watch.checkpoint()?)
     })?;
-    let entries = ops
-        .iter()
-        .filter(|op| op.is_branch())
-        .filter_map(|op| Some(op.matrix_on(op.target()?).0[0]));
-    let least_entry = entries.flatten().map(Complex64::norm).fold(1.0, f64::min);
-    Failure::unless(rounding <= MAX_ERROR * least_entry, MAY_BE_EMPTY)?;
+    preparation.check_coins()?;
     judgement?;
     Failure::unless(seen.len() == solutions.len(), "some solution is no leaf of the preparation")?;
-    let (marks, solutions) = (trial.marks(), solutions.len() as u64);
-
-    let relative_error = (rounding + MATRIX_ERROR * trial.solutions() as f64) / least_entry;
-    let error = marks.error + mirror.map_or(0.0, |it| it.error);
-    let turned = tree.unsettled().into_iter().positions(|it| it).map(Qubit::new).collect();
-    Ok(WeighedTree {
-        marks: MarkerFacts { error, ..marks },
-        solutions,
-        share: Share::of_float(weight),
-        relative_error,
-        turned,
-    })
+    let marks = trial.marks();
+    let (error, has_both_kinds) =
+        (marks.error + mirror.map_or(0.0, |it| it.error), marks.phase.is_some());
+    let solutions = Some((solutions.len() as u64, weight));
+    Ok(preparation.facts(MarkerFacts { error, ..marks }, has_both_kinds, solutions))
 }
 
 /// The lanes in which the planes spell one of the sorted `strings`.
@@ -150,23 +118,6 @@ fn lanes_among(strings: &[Vec<bool>], planes: &[u64]) -> u64 {
         }
     }
     found
-}
-
-/// The kernel's own evaluator, so that a bug in the simulator's cannot fool it.
-struct Flips(Vec<Op>);
-
-impl Evaluator for Flips {
-    fn compile(ops: &[Op], _: usize) -> Self {
-        Self(ops.iter().filter(|op| op.target().is_some()).cloned().collect())
-    }
-
-    fn apply(&self, planes: &mut Vec<Plane>, simd: Level) {
-        dispatch!(simd, _ => for op in &self.0 {
-            if let Op::Flip { controls, target } = op {
-                planes[target.index()] = Plane::holding(controls, planes) ^ planes[target.index()];
-            }
-        });
-    }
 }
 
 impl From<Interference> for Failure {
