@@ -179,7 +179,9 @@ fn lines(Verification { puzzle, finding }: &Verification) -> Vec<String> {
                      probability can be stated."
                 ),
                 (None, _) => {
-                    format!("It makes {iterations}. The solutions could not be counted in time.")
+                    format!(
+                        "It makes {iterations}. The solutions are too many or too hard to count quickly."
+                    )
                 }
             };
             let claim = if count.is_zero() { PREPARATION_IS_RIGHT } else { SEARCH_IS_RIGHT };

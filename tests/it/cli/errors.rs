@@ -58,5 +58,6 @@ fn past_each_limit_there_is_a_refusal() {
 #[test]
 fn a_circuit_too_wide_for_any_file_is_not_told_to_raise_its_budget() {
     let one_cage = super::empty_grid(32).replace("free", "2/");
-    run("estimate - --iterations 1 --encoding cells -O0", one_cage).refuses(3, "split the largest");
+    run("estimate - --iterations 1 --encoding cells -O0", one_cage)
+        .refuses(3, "make the puzzle or its largest constraint smaller");
 }
