@@ -111,8 +111,8 @@ def seconds_to_fold(puzzle: str) -> float | None:
 
 def reach() -> None:
     table("Problem", "From simulated shots", "Median", "Slowest")
-    sets = [(f"3-SAT, {size} variables", hard_formulas(size)) for size in (75, 100, 125)]
-    sets += [(f"3 colours, {size} vertices", graphs(size)) for size in (100, 150)]
+    sets = [(f"3-SAT, {size} variables", hard_formulas(size)) for size in (75, 100, 125, 150)]
+    sets += [(f"3 colours, {size} vertices", graphs(size)) for size in (50, 75, 100)]
     for name, puzzles in sets:
         times = [it for it in map(seconds_to_fold, puzzles) if it is not None]
         spread = [f"{pick(times):.1f} s" if times else "" for pick in (median, max)]
