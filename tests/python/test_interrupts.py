@@ -1,6 +1,7 @@
 """Ctrl-C stops every long call, and the work behind it."""
 
 import _thread
+import itertools
 import signal
 import threading
 import time
@@ -23,13 +24,22 @@ def dense_circuit(width=22, layers=400):
     return f'OPENQASM 2.0; include "qelib1.inc"; qreg q[{width}]; {layer * layers}'
 
 
+def pigeonhole(holes):
+    """One pigeon too many, as clauses, which no search refutes quickly."""
+    pigeons = [range(1 + it * holes, 1 + (it + 1) * holes) for it in range(holes + 1)]
+    clashes = [(-a, -b) for hole in zip(*pigeons) for a, b in itertools.combinations(hole, 2)]
+    lines = [" ".join(map(str, [*clause, 0])) for clause in [*pigeons, *clashes]]
+    return "\n".join([f"p cnf {holes * (holes + 1)} {len(lines)}", *lines])
+
+
+# Each takes many times as long as the timer waits.
 CALLS = {
     "count": lambda: qcage.compile(empty_grid(9)),
     "compile": lambda: qcage.compile(empty_grid(32), solutions=1, level=0, max_qubits=5200),
     "estimate": lambda: qcage.estimate(empty_grid(9)),
-    "solve": lambda: qcage.solve(empty_grid(9), backend="native"),
+    "solve": lambda: qcage.solve(pigeonhole(14), backend="native"),
     "simulate": lambda: qcage.simulate(dense_circuit()),
-    "generate": lambda: qcage.generate("kenken", 32, seed=1),
+    "generate": lambda: qcage.generate("sudoku", 30, seed=1),
     "draw": lambda: qcage.draw(empty_grid(3), amplitudes=True, encoding="cells", iterations=32),
 }
 
