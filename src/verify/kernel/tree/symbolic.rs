@@ -30,13 +30,14 @@ pub(super) fn prove(
     hints: &dyn Hints,
 ) -> Attempt<TreeFacts> {
     preparation.check_coins()?;
-    solutions::check_candidates(&claim.space, &Rules::new(&claim.space), claim.watch)?;
+    let rules = Rules::new(&claim.space);
+    solutions::check_candidates(&claim.space, &rules, claim.watch)?;
     // A dead branch may leave any code in a register.
     let space = claim.space.clone().with_every_code();
     let (paths, mirror) = (Paths::new(preparation, &space, claim)?, oracle.mirror(claim, hints)?);
     let phase = prove_marking(&paths, &mirror, &space, claim, hints)?;
 
-    let solutions = match list(claim, hints) {
+    let solutions = match list(claim, &rules, hints) {
         Ok(all) => Some((all.len() as u64, paths.weigh(&all, claim)?)),
         Err(Failure::Undecided(_)) => None,
         Err(failure) => return Err(failure),
@@ -80,8 +81,8 @@ fn prove_marking(
 
 /// Each register's code in each solution. Backtracking is slow to rule solutions out, but unlike a
 /// list of clauses it does not slow down as it finds them.
-fn list(claim: &Claim, hints: &dyn Hints) -> Attempt<Vec<Vec<usize>>> {
-    let (space, rules) = (&claim.space, &Rules::new(&claim.space));
+fn list(claim: &Claim, rules: &Rules, hints: &dyn Hints) -> Attempt<Vec<Vec<usize>>> {
+    let space = &claim.space;
     let certified = Listing::new(space, rules, claim.watch).and_then(|mut listing| {
         hints.list(&mut listing, claim)?;
         listing.conclude()
