@@ -64,7 +64,8 @@ pub(super) fn solve(
             return Ok(solved);
         }
     }
-    // A tree is proved leaf by leaf, as it is simulated. The proof of `choices` has no such limit.
+    // A tree's proof may have to visit its leaves, as the simulator could not. That of `choices`
+    // never does.
     let is_provable = |it: &&Compiled| it.encoding != Encoding::Tree && !it.lacks_schedule;
     let compiled = ranked.iter().find_or_first(is_provable).expect("one was built");
     let proved = run.prove(compiled, native_board);
