@@ -42,6 +42,7 @@ impl Model {
             let model = Self {
                 variables: variables.iter().map(|&id| self.variable(id).clone()).collect(),
                 constraints: constraints.map(|constraint| renamed(constraint, local)).collect(),
+                objective: None,
             };
             Component { variables, model: Cow::Owned(model) }
         };
@@ -63,6 +64,7 @@ fn renamed(constraint: &Constraint, rename: impl Fn(VariableId) -> VariableId) -
         Constraint::Clause(comparisons) => {
             comparisons.iter_mut().flat_map(|of| &mut of.terms).for_each(|(id, _)| rename(id))
         }
+        Constraint::Formula(formula) => formula.rename(rename),
     }
     constraint
 }

@@ -5,6 +5,7 @@ use itertools::Itertools;
 use super::arithmetic::Arithmetic;
 use super::claims::Claims;
 use super::comparison::Comparison;
+use super::formula::Formula;
 use super::variable::{Value, Variable, VariableId};
 use crate::index::index_type;
 
@@ -33,6 +34,8 @@ pub enum Constraint {
         variables: Vec<VariableId>,
         rows: Vec<Vec<Value>>,
     },
+    /// This truth value is 1. [`Constraint::requiring`] makes one only where no clause will do.
+    Formula(Formula),
 }
 
 /// Values claim resources, and no resource may be claimed twice.
@@ -59,6 +62,11 @@ pub struct WeightedSum {
 }
 
 impl Constraint {
+    /// That a truth value is 1.
+    pub fn requiring(truth: Formula) -> Self {
+        truth.as_clause().map_or(Self::Formula(truth), Self::Clause)
+    }
+
     /// Each variable that it names, once, in the order in which they first appear.
     pub fn variables(&self) -> Vec<VariableId> {
         match self {
@@ -71,6 +79,7 @@ impl Constraint {
             Self::Clause(comparisons) => {
                 comparisons.iter().flat_map(|of| &of.terms).map(|(id, _)| *id).unique().collect()
             }
+            Self::Formula(formula) => formula.variables(),
         }
     }
 
@@ -104,6 +113,7 @@ impl Constraint {
             Self::Table { variables: ids, rows } => {
                 rows.binary_search_by(|row| row.iter().copied().cmp(ids.iter().map(value))).is_ok()
             }
+            Self::Formula(formula) => formula.evaluate(variables, values) == 1,
         }
     }
 }

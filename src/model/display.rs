@@ -43,6 +43,7 @@ impl Model {
                 comparisons.iter().map(|comparison| self.spell(comparison)).join(" or ")
             }
             Constraint::Table { rows, .. } => format!("table of {} rows: {names}", rows.len()),
+            Constraint::Formula(formula) => formula.text(&self.variables),
         }
     }
 

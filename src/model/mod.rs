@@ -10,8 +10,10 @@ mod comparison;
 mod components;
 mod constraint;
 mod display;
+mod formula;
 mod groups;
 mod normal;
+mod objective;
 mod validate;
 mod variable;
 
@@ -21,8 +23,12 @@ pub use cliques::extend_clique;
 pub use comparison::{Comparison, Relation};
 pub use components::Component;
 pub use constraint::{Constraint, ConstraintId, Demand, Packing, WeightedSum};
+pub use formula::{
+    Formula, FormulaBuilder, Interval, MAX_MAGNITUDE, Node, NodeId, Operation, TooWide,
+};
 pub use groups::{Group, GroupId, Groups, MAX_OPTIONS, Resources};
 pub use normal::{BoundedSum, Claimants, NormalForm, Rows, Rule, Term, Weight};
+pub use objective::{Objective, Sense};
 pub use validate::{
     Invalid, MAX_COEFFICIENT, MAX_CONSTRAINTS, MAX_EXTENT, MAX_NUMBER, MAX_VALUES, MAX_VARIABLES,
 };
@@ -32,6 +38,7 @@ pub use variable::{Value, Variable, VariableId};
 pub struct Model {
     variables: Vec<Variable>,
     constraints: Vec<Constraint>,
+    objective: Option<Objective>,
 }
 
 impl Model {
@@ -42,7 +49,26 @@ impl Model {
         mut constraints: Vec<Constraint>,
     ) -> Result<Self, Invalid> {
         validate::normalise(&variables, &mut constraints)?;
-        Ok(Self { variables, constraints })
+        Ok(Self { variables, constraints, objective: None })
+    }
+
+    /// # Panics
+    /// If the objective was built over other variables.
+    pub fn with_objective(self, objective: Objective) -> Self {
+        assert!(objective.formula.fits(&self.variables), "the objective has other variables");
+        Self { objective: Some(objective), ..self }
+    }
+
+    /// It has no part in what the model [accepts](Self::accepts).
+    pub fn objective(&self) -> Option<&Objective> {
+        self.objective.as_ref()
+    }
+
+    /// The same model with one more constraint, the last: that its objective is at least as good as
+    /// `bound`. Without an objective it is the same model.
+    pub fn bounded(&self, bound: i64) -> Result<Self, Invalid> {
+        let added = self.objective.iter().map(|it| it.bounded(&self.variables, bound));
+        self.with_constraints(self.constraints.iter().cloned().chain(added).collect())
     }
 
     pub fn variables(&self) -> &[Variable] {
@@ -76,8 +102,9 @@ impl Model {
             && self.constraints.iter().all(|constraint| constraint.holds(&self.variables, values))
     }
 
-    /// The same variables under other constraints.
+    /// The same variables and objective under other constraints.
     pub fn with_constraints(&self, constraints: Vec<Constraint>) -> Result<Self, Invalid> {
-        Self::new(self.variables.clone(), constraints)
+        let objective = self.objective.clone();
+        Ok(Self { objective, ..Self::new(self.variables.clone(), constraints)? })
     }
 }

@@ -140,6 +140,12 @@ impl Validator<'_> {
                 rows.dedup();
                 is_well_formed
             }
+            Constraint::Formula(formula) => {
+                self.extent += formula.nodes().len();
+                self.note_distinct(&formula.variables())?
+                    && formula.fits(variables)
+                    && formula.interval().is_truth_value()
+            }
         };
         if is_well_formed { Ok(()) } else { Err(Invalid::Malformed(self.current)) }
     }

@@ -173,6 +173,7 @@ impl<'a> LocalSearch<'a> {
 fn as_clause(model: &Model, id: ConstraintId) -> Option<Clause> {
     let mut clause = Clause::new();
     match model.normal_form(id).into_rule()? {
+        Rule::Formula(_) => return None,
         Rule::Rows(rows) => {
             let &[variable] = rows.variables else { return None };
             clause.extend(rows.iter().map(|row| Literal::of(variable, row[0])));

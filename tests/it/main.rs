@@ -4,6 +4,7 @@ mod analysis;
 mod architecture;
 mod cli;
 mod device;
+mod formulas;
 mod native;
 mod qasm;
 mod released;

@@ -22,7 +22,8 @@ pub(super) fn is_filter(constraint: &Constraint) -> bool {
         Constraint::Fixed(..)
         | Constraint::OneOf(..)
         | Constraint::Clause(_)
-        | Constraint::Table { .. } => true,
+        | Constraint::Table { .. }
+        | Constraint::Formula(_) => true,
         Constraint::AllDifferent(_)
         | Constraint::Arithmetic(_)
         | Constraint::Packing(_)

@@ -72,8 +72,13 @@ impl Selection<'_> {
     }
 
     /// A permutation that no given has narrowed is left to its parities, which are cheap.
+    /// A formula is left to gates, since listing `x * y == 143` would be factoring.
     fn is_candidate(&self, constraint: &Constraint) -> bool {
-        let Constraint::AllDifferent(variables) = constraint else { return is_filter(constraint) };
+        let variables = match constraint {
+            Constraint::AllDifferent(variables) => variables,
+            Constraint::Formula(_) => return false,
+            _ => return is_filter(constraint),
+        };
         let is_whole = |id| {
             self.model.variable(id).size == variables.len()
                 && self.open_count(&id) == variables.len()

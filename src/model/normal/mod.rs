@@ -1,4 +1,4 @@
-//! The normal form: every constraint as resources, as rows, or as alternatives of bounded sums.
+//! The normal form: every constraint as resources, rows, alternatives of bounded sums, or a formula.
 //!
 //! The encodings and the native solver read constraints only through this, so a new kind of
 //! constraint needs no code in them. The proof kernel has a reading of its own.
@@ -13,7 +13,7 @@ use itertools::Itertools;
 
 pub use sum::{BoundedSum, Term, Weight};
 
-use super::{Constraint, ConstraintId, Model, Packing, Value, VariableId};
+use super::{Constraint, ConstraintId, Formula, Model, Packing, Value, VariableId};
 
 #[derive(Clone, Debug)]
 pub enum NormalForm<'a> {
@@ -35,6 +35,8 @@ pub enum Rule<'a> {
     Rows(Rows<'a>),
     /// All the sums of some alternative hold. So an empty list never does.
     Alternatives(Vec<Vec<BoundedSum<'a>>>),
+    /// This truth value is 1.
+    Formula(&'a Formula),
 }
 
 /// The variables, one at least, take one of some distinct rows of values.
@@ -77,6 +79,7 @@ impl Model {
             Constraint::Clause(comparisons) => alternatives(
                 comparisons.iter().map(|it| vec![BoundedSum::comparing(self, it)]).collect(),
             ),
+            Constraint::Formula(formula) => NormalForm::Rule(Rule::Formula(formula)),
             Constraint::Arithmetic(clue) => alternatives(cage::alternatives(self, clue)),
             Constraint::Sum(sum) => {
                 let terms = sum.terms.iter();

@@ -80,7 +80,9 @@ impl<'a> SmallPacking<'a> {
                         sums.push(Equation::new(sum)?);
                     }
                 }
-                NormalForm::Resources(_) | NormalForm::Rule(Rule::Rows(_)) => return None,
+                NormalForm::Resources(_) | NormalForm::Rule(Rule::Rows(_) | Rule::Formula(_)) => {
+                    return None;
+                }
             }
         }
         let is_suited = domains.len() <= SURVEYED && resources <= MAX_RESOURCES;

@@ -46,7 +46,8 @@ fn as_clique(constraint: &NormalForm) -> Option<Clique> {
             let [only] = &alternatives[..] else { return None };
             only.iter().exactly_one().ok()?.as_edge().map(Clique::from_buf)
         }
-        NormalForm::Resources(Claimants::Listed(_)) | NormalForm::Rule(Rule::Rows(_)) => None,
+        NormalForm::Resources(Claimants::Listed(_))
+        | NormalForm::Rule(Rule::Rows(_) | Rule::Formula(_)) => None,
     }
 }
 

@@ -77,6 +77,7 @@ impl<'e> Encoder<'e, '_> {
         match constraint {
             NormalForm::Resources(Claimants::Numbers(ids)) => self.distinct(condition, ids),
             NormalForm::Resources(Claimants::Listed(packing)) => self.packing(condition, packing),
+            NormalForm::Rule(Rule::Formula(_)) => todo!("formula"),
             NormalForm::Rule(Rule::Rows(rows)) => self.rows(condition, rows),
             NormalForm::Rule(Rule::Alternatives(list)) => self.alternatives(condition, list)?,
         }

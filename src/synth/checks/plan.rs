@@ -79,6 +79,7 @@ impl Planner<'_> {
             // It is among the checks of claims.
             NormalForm::Resources(Claimants::Listed(_)) => {}
             NormalForm::Resources(Claimants::Numbers(ids)) => self.add_all_different(id, ids)?,
+            NormalForm::Rule(Rule::Formula(_)) => todo!("formula"),
             NormalForm::Rule(Rule::Rows(rows)) => {
                 let by_rows = tables::by_rows(space, self.network, &rows);
                 self.add_cheapest(id, vec![vec![by_rows]]);

@@ -29,6 +29,7 @@ pub struct GroupSum {
 impl GroupRule {
     pub fn new(rule: &Rule, model: &Model, groups: &Groups) -> Self {
         match rule {
+            Rule::Formula(_) => todo!("formula"),
             Rule::Rows(rows) => Self::Rows {
                 columns: rows.variables.iter().map(|&id| groups.home(id)).collect(),
                 rows: rows.iter().map(<[_]>::to_vec).collect(),

@@ -97,6 +97,7 @@ impl Rules {
                     values.iter().map(|&value| Case::Row(vec![value])).collect()
                 }
                 Constraint::Table { rows, .. } => rows.iter().cloned().map(Case::Row).collect(),
+                Constraint::Formula(_) => todo!("formula"),
                 Constraint::Sum(sum) => {
                     let terms = sum.terms.iter().map(|(_, weights)| Term::of(weights.clone()));
                     vec![Case::sum(0, terms, Relation::Equal, sum.target.into())]

@@ -28,6 +28,7 @@ impl Rule {
             model::Rule::Alternatives(list) => {
                 AlternativesRule::new(model, list, column).map(Self::Alternatives)
             }
+            model::Rule::Formula(_) => todo!("formula"),
             model::Rule::Rows(rows) => Some(Self::Rows(RowsRule::new(model, rows, column))),
         }
     }
@@ -39,6 +40,7 @@ impl Rule {
                 let terms = list.iter().flatten().flat_map(|sum| &sum.terms);
                 terms.map(|term| 8 * options(term.variable)).sum()
             }
+            model::Rule::Formula(_) => todo!("formula"),
             model::Rule::Rows(rows) => {
                 rows.variables.iter().map(|&id| 4 * (options(id) + rows.iter().len())).sum()
             }

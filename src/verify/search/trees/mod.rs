@@ -46,7 +46,8 @@ fn suits_clauses(constraint: &Constraint) -> bool {
         Constraint::AllDifferent(_)
         | Constraint::Arithmetic(_)
         | Constraint::Packing(_)
-        | Constraint::Sum(_) => false,
+        | Constraint::Sum(_)
+        | Constraint::Formula(_) => false,
     }
 }
 
