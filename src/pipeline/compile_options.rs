@@ -56,13 +56,13 @@ pub struct CompileOptions {
 }
 
 impl CompileOptions {
-    pub(super) fn lowering(&self) -> synth::Options {
+    pub(super) fn lowering(&self) -> synth::Options<'static> {
         let &Self { level, toffoli, max_qubits, lookahead, variant, .. } = self;
         let is_tree = self.encoding == Encoding::Auto && self.looks_ahead();
         let encoding = if is_tree { Encoding::Tree } else { self.encoding };
         // Left to itself, a large textbook circuit would be wider than a file may be.
         let max_qubits = Some(max_qubits.unwrap_or(usize::MAX).min(MAX_QUBITS));
-        synth::Options { encoding, level, toffoli, max_qubits, lookahead, variant }
+        synth::Options { encoding, level, toffoli, max_qubits, lookahead, near: None, variant }
     }
 
     fn looks_ahead(&self) -> bool {

@@ -18,7 +18,9 @@ pub struct Paths<'a> {
     /// The half of the oracle that computes its roots.
     checks: Program,
     op_count: usize,
-    pub(super) coin_count: usize,
+    coin_count: usize,
+    /// The odds of every coin of a tree, with the likelier side first.
+    pub(super) lean: Odds,
 }
 
 /// A coin, as the paths reach it.
@@ -39,8 +41,13 @@ impl<'a> Paths<'a> {
                 ops
             });
         let coin_count = preparation.iter().filter(|op| op.is_branch()).count();
+        let lean = search.steps.preparation.iter().find_map(|step| match *step {
+            Step::Coin(_, _, Odds(zero, one)) => Some(Odds(zero.max(one), zero.min(one))),
+            _ => None,
+        });
         Self {
             search,
+            lean: lean.unwrap_or(Odds::EVEN),
             op_count: preparation.len() + checks.len(),
             preparation: Tree::new(&preparation, search.width),
             checks: Program::new(&checks, search.width),
@@ -48,9 +55,11 @@ impl<'a> Paths<'a> {
         }
     }
 
-    /// No leaf of a tree weighs less, since its coins are fair.
+    /// No leaf of a tree weighs less.
     pub fn least_share(&self) -> Share {
-        Share { part: 1u32.into(), whole: BigUint::from(1u32) << self.coin_count }
+        let Odds(likely, unlikely) = self.lean;
+        let power = |base: u32| BigUint::from(base).pow(self.coin_count as u32);
+        Share { part: power(unlikely), whole: power(likely + unlikely) }
     }
 
     /// The work of following one plane of paths and marking them, in operations on planes.

@@ -11,6 +11,7 @@ use crate::analysis::sliced::{LANES, Plane};
 use crate::grover::Share;
 use crate::layout::{Field, Layout};
 use crate::model::{Value, VariableId};
+use crate::synth::Odds;
 use crate::{Result, Watch};
 
 /// Solutions of one [component](crate::model::Component) of a model, or of the whole.
@@ -20,6 +21,14 @@ pub struct Listing {
     pub variables: Vec<VariableId>,
     /// Each has a value for each of the variables.
     pub solutions: Vec<Vec<Value>>,
+}
+
+/// The coins on one path.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+struct Tally {
+    tossed: u32,
+    /// Those that fell on their less likely side.
+    unlikely: u32,
 }
 
 /// A field of the layout, ready to turn a listing's solutions into search bits.
@@ -36,9 +45,9 @@ struct Register<'a> {
 impl Paths<'_> {
     /// The weight of all the boards that take one solution from each listing.
     ///
-    /// Each coin on a board's path halves its weight. Whether a living branch tosses a coin depends
-    /// only on that coin's component, so the components' weights multiply, and one path serves to
-    /// weigh a solution of each.
+    /// A board's weight is the product of the chances of the coins on its path. Whether a living
+    /// branch tosses a coin depends only on that coin's component, so the components' weights
+    /// multiply, and one path serves to weigh a solution of each.
     pub fn weigh(&self, listings: &[Listing], watch: &dyn Watch) -> Result<Share> {
         let lengths = || listings.iter().map(|listing| listing.solutions.len());
         if lengths().contains(&0) {
@@ -47,35 +56,46 @@ impl Paths<'_> {
         let registers = registers(&self.search.layout, listings);
         let listing_of_bit =
             registers.iter().flat_map(|it| it.bits.clone().map(|_| it.listing)).collect_vec();
-        // For each listing, how many of its solutions toss each number of coins.
-        let mut histograms = vec![FxHashMap::<u32, u64>::default(); listings.len()];
+        // For each listing, how many of its solutions have each tally.
+        let mut histograms = vec![FxHashMap::<Tally, u64>::default(); listings.len()];
         for first in (0..lengths().fold(0, usize::max)).step_by(LANES) {
             watch.checkpoint()?;
             let wanted = registers.iter().flat_map(|it| it.planes(&listings[it.listing], first));
             let wanted = wanted.collect_vec();
             let used_lanes = lengths().map(|length| length.saturating_sub(first).min(LANES));
-            let mut coins = used_lanes.map(|lanes| vec![0; lanes]).collect_vec();
+            let mut coins = used_lanes.map(|lanes| vec![Tally::default(); lanes]).collect_vec();
             let end = self.follow(|toss, planes| {
                 let bit = toss.target.index();
                 let coins = &mut coins[listing_of_bit[bit]];
-                toss.lanes.lanes_below(coins.len()).for_each(|lane| coins[lane] += 1);
-                planes[bit] ^ wanted[bit]
+                let flips = planes[bit] ^ wanted[bit];
+                toss.lanes.lanes_below(coins.len()).for_each(|lane| coins[lane].tossed += 1);
+                if self.lean != Odds::EVEN {
+                    let unlikely = toss.lanes & if toss.odds < 0.5 { flips } else { !flips };
+                    unlikely.lanes_below(coins.len()).for_each(|lane| coins[lane].unlikely += 1);
+                }
+                flips
             });
             assert!(end.starts_with(&wanted), "every solution is a leaf of the tree");
             for (histogram, coins) in histograms.iter_mut().zip(coins) {
                 coins.into_iter().for_each(|coins| *histogram.entry(coins).or_default() += 1);
             }
         }
-        let (parts, places): (Vec<_>, Vec<_>) = histograms.iter().map(binary_fraction).unzip();
-        let whole = BigUint::from(1u32) << places.into_iter().sum::<u32>();
-        Ok(Share { part: parts.into_iter().product(), whole })
+        let weights = histograms.iter().map(|it| total_weight(it, self.lean));
+        let (parts, wholes): (Vec<_>, Vec<_>) = weights.map(|it| (it.part, it.whole)).unzip();
+        Ok(Share { part: parts.into_iter().product(), whole: wholes.into_iter().product() })
     }
 }
 
-/// The total weight, as a numerator and its number of binary places.
-fn binary_fraction(histogram: &FxHashMap<u32, u64>) -> (BigUint, u32) {
-    let most = histogram.keys().copied().fold(0, u32::max);
-    (histogram.iter().map(|(coins, &count)| BigUint::from(count) << (most - coins)).sum(), most)
+fn total_weight(histogram: &FxHashMap<Tally, u64>, Odds(likely, unlikely): Odds) -> Share {
+    let power = |base: u32, exponent| BigUint::from(base).pow(exponent);
+    let most = histogram.keys().map(|tally| tally.tossed).fold(0, u32::max);
+    let part = |(tally, &count): (&Tally, &u64)| {
+        power(likely, tally.tossed - tally.unlikely)
+            * power(unlikely, tally.unlikely)
+            * power(likely + unlikely, most - tally.tossed)
+            * count
+    };
+    Share { part: histogram.iter().map(part).sum(), whole: power(likely + unlikely, most) }
 }
 
 fn registers<'a>(layout: &'a Layout, listings: &[Listing]) -> Vec<Register<'a>> {

@@ -4,8 +4,10 @@ use clap::ValueEnum;
 use num_bigint::BigUint;
 use serde::Serialize;
 
+use crate::model::Value;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Options {
+pub struct Options<'a> {
     pub encoding: Encoding,
     pub level: Level,
     /// By default, the level decides.
@@ -14,6 +16,8 @@ pub struct Options {
     pub max_qubits: Option<usize>,
     /// A tree's rounds of look-ahead before each coin. By default, the forecast decides.
     pub lookahead: Option<usize>,
+    /// A value for each variable, toward which a tree's coins lean. By default, they are fair.
+    pub near: Option<&'a [Value]>,
     /// Another number may give another circuit of about the same size, which suits a device better.
     pub variant: u32,
 }
@@ -61,7 +65,7 @@ impl Encoding {
     }
 }
 
-impl Options {
+impl Options<'_> {
     pub(super) fn is_textbook_cells(&self) -> bool {
         (self.encoding, self.level) == (Encoding::Cells, Level::Textbook)
     }

@@ -43,7 +43,7 @@ fn search(model: &Model, options: Options) -> Search {
     synth::search(model, &options, &Unwatched).unwrap()
 }
 
-fn encoded(encoding: Encoding) -> Options {
+fn encoded(encoding: Encoding) -> Options<'static> {
     Options { encoding, ..Options::default() }
 }
 

@@ -29,7 +29,7 @@ struct Allocated<'a> {
     qubits: Vec<Qubit>,
     roots: Vec<Qubit>,
     width: usize,
-    options: &'a Options,
+    options: &'a Options<'a>,
 }
 
 /// A search whose preparation is a script of its own, on the search qubits alone.
@@ -115,7 +115,7 @@ impl<'a> Allocated<'a> {
     fn new(
         Conjunction { script, roots }: &'a Conjunction,
         width: usize,
-        options: &'a Options,
+        options: &'a Options<'a>,
     ) -> Self {
         let (steps, qubits) = allocate(script, width);
         let roots = roots.iter().map(|root| qubits[root.index()]).collect();

@@ -7,8 +7,8 @@
 //! The [`space`] puts each group's options on a binary trie. The [`ordering`] lines the registers'
 //! bits up so that the [`forecast`] expects few coins. The [`writer`] then visits them: it finds the
 //! [`openness`] of each branch from the [`flags`] and the rules' [`feasibility`], makes a
-//! [`decision`] of that, and writes a [`toss`] for each bit. With [`lookahead`], gates close more
-//! branches first.
+//! [`decision`] of that, and writes a [`toss`] for each bit, which may [`lean`] toward a board. With
+//! [`lookahead`], gates close more branches first.
 //!
 //! No step follows a path through the tree.
 
@@ -17,6 +17,7 @@ mod decision;
 mod feasibility;
 mod flags;
 mod forecast;
+mod lean;
 mod lookahead;
 mod openness;
 mod ordering;

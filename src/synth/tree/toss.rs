@@ -9,6 +9,7 @@ use crate::synth::script::{CoinControl, Odds, Script, Stage, Step, Wire};
 /// A [`Fork`] as the signals that its steps read.
 pub struct Toss {
     bit: Wire,
+    odds: Odds,
     toffoli: Toffoli,
     /// Whether the branch lives on.
     check: Signal,
@@ -32,7 +33,7 @@ impl Toss {
     pub fn new(
         network: &mut Network,
         fork: &Fork,
-        bit: Wire,
+        (bit, odds): (Wire, Odds),
         toffoli: Toffoli,
         may_be_dead: &mut bool,
     ) -> Self {
@@ -50,7 +51,7 @@ impl Toss {
             // This way the other half's signal needs no wire.
             true => !network.and(either, !is_forced),
         };
-        Self { bit, toffoli, check, is_forced, correction }
+        Self { bit, odds, toffoli, check, is_forced, correction }
     }
 
     pub fn announce(&self, writer: &mut SignalWriter) {
@@ -68,7 +69,7 @@ impl Toss {
 
     fn coin(&self, script: &mut Script, writer: &mut SignalWriter) {
         let toss =
-            |script: &mut Script, control| script.push(Step::Coin(control, self.bit, Odds::EVEN));
+            |script: &mut Script, control| script.push(Step::Coin(control, self.bit, self.odds));
         // A dead branch tosses no coins, which keeps the number of leaves down.
         let guard = script.guard();
         if self.is_forced == Signal::FALSE {

@@ -6,6 +6,7 @@ use super::branching::RegisterVisit;
 use super::decision::{CheckMode, Decision};
 use super::feasibility::{Decided, Feasibility};
 use super::flags::Flags;
+use super::lean;
 use super::lookahead::{Lookahead, LookaheadGates};
 use super::openness::{Openness, cube};
 use super::space::{ClaimRule, RuleId, TreeSpace};
@@ -15,7 +16,7 @@ use crate::synth::network::{Network, Signal};
 use crate::synth::schedule::{
     AncillaBudget, Scripts, SignalWriter, UndoPoint, WriteOptions, least_width, zero_test,
 };
-use crate::synth::script::{Script, Stage, Step};
+use crate::synth::script::{Odds, Script, Stage, Step};
 use crate::synth::{Level, Options};
 use crate::{Result, Watch};
 
@@ -38,7 +39,7 @@ pub struct TreeScripts<'a> {
     pub tree: &'a TreeSpace<'a>,
     pub order: &'a [RegisterVisit],
     pub lookahead: Option<&'a Lookahead>,
-    pub options: &'a Options,
+    pub options: &'a Options<'a>,
     pub watch: &'a dyn Watch,
 }
 
@@ -76,7 +77,8 @@ impl Scripts for TreeScripts<'_> {
             rules.retain(|&rule| !lookahead.is_some_and(|it| it.checks(rule)));
         }
         let lookahead = lookahead.map(|it| LookaheadGates::new(it, &tree.space));
-        let mut writer = Writer { tree, options, budget, script, flags, decided, lookahead };
+        let odds = lean::odds(&tree.space, options.near);
+        let mut writer = Writer { tree, options, odds, budget, script, flags, decided, lookahead };
         for (place, visit) in order.iter().enumerate() {
             writer.script.checkpoint(watch)?;
             let sure = writer.decide(visit, &rules[visit.group.index()])?;
@@ -94,7 +96,9 @@ impl Scripts for TreeScripts<'_> {
 
 struct Writer<'a> {
     tree: &'a TreeSpace<'a>,
-    options: &'a Options,
+    options: &'a Options<'a>,
+    /// For each search wire.
+    odds: Vec<Odds>,
     budget: AncillaBudget,
     script: Script,
     flags: Flags<'a>,
@@ -160,7 +164,14 @@ impl Writer<'_> {
         let mut may_be_dead = self.script.has_requirement() || decision.entry != Signal::TRUE;
         let wires = self.tree.space.wires(visit.group).collect_vec();
         let tosses = decision.forks.iter().map(|fork| {
-            Toss::new(network, fork, wires[fork.bit], self.options.toffoli(), &mut may_be_dead)
+            let bit = wires[fork.bit];
+            Toss::new(
+                network,
+                fork,
+                (bit, self.odds[bit.index()]),
+                self.options.toffoli(),
+                &mut may_be_dead,
+            )
         });
         let tosses = tosses.collect_vec();
         (decision, tosses)

@@ -21,11 +21,11 @@ pub fn example(name: &str) -> Puzzle {
     read(&std::fs::read_to_string(path).unwrap())
 }
 
-pub fn options(encoding: Encoding, level: Level) -> Options {
+pub fn options(encoding: Encoding, level: Level) -> Options<'static> {
     Options { encoding, level, ..Options::default() }
 }
 
-pub fn every_style() -> [Options; 4] {
+pub fn every_style() -> [Options<'static>; 4] {
     use {Encoding::*, Level::*};
     [(Choices, Optimised), (Choices, Textbook), (Cells, Optimised), (Cells, Textbook)]
         .map(|(encoding, level)| options(encoding, level))

@@ -27,6 +27,7 @@ const TREE: Options = Options {
     toffoli: None,
     max_qubits: None,
     lookahead: None,
+    near: None,
     variant: 0,
 };
 const STYLES: [Options; 3] = [
@@ -135,6 +136,27 @@ fn any_problem_has_just_its_solutions_marked() {
         solvable += u64::from(!solutions.is_empty());
     }
     assert!((200..500).contains(&solvable), "{solvable}");
+}
+
+#[test]
+fn coins_lean_toward_a_board_and_lose_no_solution() {
+    let mut gains = 0;
+    for (seed, style) in (0..60).zip(STYLES.iter().cycle()) {
+        let model = problems::random_model(seed);
+        let solutions = problems::brute_force(&model);
+        let lowest = vec![Value(0); model.variables().len()];
+        let near = solutions.last().unwrap_or(&lowest);
+        let trees = [None, Some(&near[..]), Some(&lowest[..])]
+            .map(|near| build(&model, &Options { near, ..*style }));
+        trees[1..].iter().for_each(|tree| check_marks(&model, tree, &solutions));
+        if !solutions.is_empty() {
+            let weight = |at: usize| weigh(&model, &trees[at].search, vec![near.clone()]);
+            let [fair, leaning] = [0, 1].map(|at| weight(at).probability());
+            assert!(leaning > fair || fair == 1.0, "in\n{model}");
+            gains += usize::from(leaning > fair);
+        }
+    }
+    assert!(gains >= 10, "{gains}");
 }
 
 #[test]
