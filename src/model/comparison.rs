@@ -2,6 +2,9 @@
 
 use super::variable::{Value, Variable, VariableId};
 
+/// The largest size of a coefficient.
+pub const MAX_COEFFICIENT: i64 = 1_000_000_000;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Relation {
     Equal,

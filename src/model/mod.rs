@@ -20,7 +20,7 @@ mod variable;
 pub use arithmetic::{Arithmetic, Operator};
 pub use claims::{Claims, ResourceId};
 pub use cliques::extend_clique;
-pub use comparison::{Comparison, Relation};
+pub use comparison::{Comparison, MAX_COEFFICIENT, Relation};
 pub use components::Component;
 pub use constraint::{Constraint, ConstraintId, Demand, Packing, WeightedSum};
 pub use formula::{
@@ -29,9 +29,7 @@ pub use formula::{
 pub use groups::{Group, GroupId, Groups, MAX_OPTIONS, Resources};
 pub use normal::{BoundedSum, Claimants, NormalForm, Rows, Rule, Term, Weight};
 pub use objective::{Objective, Sense};
-pub use validate::{
-    Invalid, MAX_COEFFICIENT, MAX_CONSTRAINTS, MAX_EXTENT, MAX_NUMBER, MAX_VALUES, MAX_VARIABLES,
-};
+pub use validate::{Invalid, MAX_CONSTRAINTS, MAX_EXTENT, MAX_NUMBER, MAX_VALUES, MAX_VARIABLES};
 pub use variable::{Value, Variable, VariableId};
 
 #[derive(Clone, Debug, PartialEq, Eq)]

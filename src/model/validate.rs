@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::comparison::Comparison;
+use super::comparison::{Comparison, MAX_COEFFICIENT};
 use super::constraint::{Constraint, ConstraintId};
 use super::variable::{Value, Variable, VariableId};
 
@@ -14,9 +14,6 @@ pub const MAX_VALUES: usize = 4096;
 
 /// The largest size of a number in a variable's range.
 pub const MAX_NUMBER: i64 = 1_000_000_000;
-
-/// The largest size of a coefficient.
-pub const MAX_COEFFICIENT: i64 = 1_000_000_000;
 
 /// The most values in all, counting a variable's once for itself and once for each place where a
 /// constraint names it. Every stage has tables of about this size.
