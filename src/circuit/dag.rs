@@ -77,13 +77,19 @@ impl<Tag> Dag<Tag> {
 fn axis(gate: &Gate, qubit: Qubit) -> Option<Axis> {
     match *gate {
         Gate::H(_) | Gate::U(..) => None,
-        Gate::Rccx(_, _, target) if target == qubit => None,
+        Gate::Rccx(_, _, target) | Gate::And(_, _, target) | Gate::Erase(_, _, target)
+            if target == qubit =>
+        {
+            None
+        }
         Gate::Cx(_, target) | Gate::Ccx(_, _, target) if target == qubit => Some(Axis::X),
         Gate::X(_) | Gate::Rx(..) => Some(Axis::X),
         Gate::Y(_) | Gate::Ry(..) => Some(Axis::Y),
         Gate::Z(_) | Gate::Phase(..) | Gate::Rz(..) | Gate::Cz(..) | Gate::CPhase(..) => {
             Some(Axis::Z)
         }
-        Gate::Cx(..) | Gate::Ccx(..) | Gate::Rccx(..) => Some(Axis::Z),
+        Gate::Cx(..) | Gate::Ccx(..) | Gate::Rccx(..) | Gate::And(..) | Gate::Erase(..) => {
+            Some(Axis::Z)
+        }
     }
 }

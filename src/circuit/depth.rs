@@ -93,7 +93,7 @@ impl<N: Layer> Clocks<N> {
     }
 
     pub fn run_gate(&mut self, gate: &Gate) {
-        let (Gate::Ccx(a, b, c) | Gate::Rccx(a, b, c)) = *gate else {
+        let (Gate::Ccx(a, b, c) | Gate::Rccx(a, b, c) | Gate::And(a, b, c)) = *gate else {
             return expand(gate, |primitive| self.run_primitive(primitive));
         };
         // A Toffoli is one logical layer, whatever it is spelt in.

@@ -5,6 +5,9 @@ use arrayvec::ArrayVec;
 use super::{Angle, Qubit};
 
 /// A unitary on distinct qubits, with Qiskit's matrix. Controls come first and the target last.
+///
+/// [`Gate::And`] and [`Gate::Erase`] each make a *promise* about their target. Where it holds, each is
+/// exactly a Toffoli. Passes and analyses rely on that; the simulator and the prover check it first.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Gate {
     X(Qubit),
@@ -27,6 +30,12 @@ pub enum Gate {
     /// A Toffoli up to phases that depend on the basis state, for 3 CX in place of 6. It is its
     /// own inverse, and [`Gate::relative_toffoli_spelling`] defines it.
     Rccx(Qubit, Qubit, Qubit),
+    /// Computes an AND with 4 T gates, and promises that the target is 0.
+    /// [`Gate::and_spelling`] defines it.
+    And(Qubit, Qubit, Qubit),
+    /// Clears the target with no T gate, by a [measurement](super::erasure), and promises that it holds
+    /// the AND of the controls.
+    Erase(Qubit, Qubit, Qubit),
 }
 
 impl Gate {
@@ -36,7 +45,10 @@ impl Gate {
             Self::X(q) | Self::Y(q) | Self::Z(q) | Self::H(q) | Self::U(_, q) => qubits.push(q),
             Self::Phase(_, q) | Self::Rx(_, q) | Self::Ry(_, q) | Self::Rz(_, q) => qubits.push(q),
             Self::Cx(a, b) | Self::Cz(a, b) | Self::CPhase(_, a, b) => qubits.extend([a, b]),
-            Self::Ccx(a, b, c) | Self::Rccx(a, b, c) => qubits.extend([a, b, c]),
+            Self::Ccx(a, b, c)
+            | Self::Rccx(a, b, c)
+            | Self::And(a, b, c)
+            | Self::Erase(a, b, c) => qubits.extend([a, b, c]),
         }
         qubits
     }
@@ -50,7 +62,10 @@ impl Gate {
             Self::Cx(a, b) | Self::Cz(a, b) | Self::CPhase(_, a, b) => {
                 (*a, *b) = (rename(*a), rename(*b));
             }
-            Self::Ccx(a, b, c) | Self::Rccx(a, b, c) => {
+            Self::Ccx(a, b, c)
+            | Self::Rccx(a, b, c)
+            | Self::And(a, b, c)
+            | Self::Erase(a, b, c) => {
                 (*a, *b, *c) = (rename(*a), rename(*b), rename(*c));
             }
         }
@@ -69,6 +84,8 @@ impl Gate {
                 let [theta, phi, lambda] = **angles;
                 Self::U(Box::new([-theta, -lambda, -phi]), q)
             }
+            Self::And(a, b, target) => Self::Erase(a, b, target),
+            Self::Erase(a, b, target) => Self::And(a, b, target),
             Self::X(_) | Self::Y(_) | Self::Z(_) | Self::H(_) => self.clone(),
             Self::Cx(..) | Self::Cz(..) | Self::Ccx(..) | Self::Rccx(..) => self.clone(),
         }
@@ -80,6 +97,23 @@ impl Gate {
         let flip = |control| Self::Cx(control, target);
         let h = || Self::H(target);
         [h(), turn(1), flip(b), turn(-1), flip(a), turn(1), flip(b), turn(-1), h()]
+    }
+
+    /// [`Gate::And`] in H, T, S and CX (Gidney, arXiv 1709.06648). The controls wait for one layer of T.
+    #[rustfmt::skip]
+    pub fn and_spelling(a: Qubit, b: Qubit, target: Qubit) -> [Self; 13] {
+        use Gate::{Cx, H};
+        let turn = |eighths, qubit| Self::Phase(Angle::pi(eighths, 4), qubit);
+        [
+            H(target), turn(1, target), Cx(a, target), Cx(b, target), Cx(target, a), Cx(target, b),
+            turn(-1, a), turn(-1, b), turn(1, target),
+            Cx(target, a), Cx(target, b), H(target), turn(2, target),
+        ]
+    }
+
+    /// Whether it is a Toffoli only if its target holds the right value.
+    pub fn makes_promise(&self) -> bool {
+        matches!(self, Self::And(..) | Self::Erase(..))
     }
 }
 

@@ -3,6 +3,7 @@
 mod angle;
 mod dag;
 mod depth;
+pub mod erasure;
 mod gate;
 mod layers;
 pub mod passes;

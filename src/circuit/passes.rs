@@ -26,6 +26,8 @@ fn standard_form(gate: &Gate) -> Gate {
         Gate::Cz(a, b) => Gate::Cz(a.min(b), a.max(b)),
         Gate::CPhase(angle, a, b) => Gate::CPhase(angle, a.min(b), a.max(b)),
         Gate::Ccx(a, b, target) => Gate::Ccx(a.min(b), a.max(b), target),
+        Gate::And(a, b, target) => Gate::And(a.min(b), a.max(b), target),
+        Gate::Erase(a, b, target) => Gate::Erase(a.min(b), a.max(b), target),
         _ => gate.clone(),
     }
 }

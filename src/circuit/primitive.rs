@@ -41,6 +41,13 @@ pub fn expand(gate: &Gate, visit: impl FnMut(Primitive)) {
             h(c), t(b), Cx(a, b), t(a), t(b), Cx(a, b),
         ],
         Gate::Rccx(a, b, c) => &[h(c), t(c), Cx(b, c), t(c), Cx(a, c), t(c), Cx(b, c), t(c), h(c)],
+        #[rustfmt::skip]
+        Gate::And(a, b, c) => &[
+            h(c), t(c), Cx(a, c), Cx(b, c), Cx(c, a), Cx(c, b), t(a), t(b), t(c),
+            Cx(c, a), Cx(c, b), h(c), h(c),
+        ],
+        // The measurement and the reset take a layer each, and the CZ counts as if it always ran.
+        Gate::Erase(a, b, c) => &[h(c), h(c), h(b), Cx(a, b), h(b), h(c)],
     };
     primitives.iter().copied().for_each(visit);
 }

@@ -107,7 +107,7 @@ impl Counts {
                     (t, rotations) = (t + u64::from(own_t), rotations + u64::from(own));
                 }
             });
-            if let Gate::Ccx(..) | Gate::Rccx(..) = gate {
+            if let Gate::Ccx(..) | Gate::Rccx(..) | Gate::And(..) = gate {
                 (toffoli, t_in_toffolis) = (toffoli + 1, t_in_toffolis + t - t_before);
             }
             work += 1;

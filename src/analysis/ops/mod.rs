@@ -60,7 +60,7 @@ impl Op {
         Self::Branch { controls: controls.into(), matrix: Box::new(matrix), target }
     }
 
-    /// Appends the ops of a gate.
+    /// Appends the ops of a gate. One that [makes a promise](Gate::makes_promise) is taken to keep it.
     pub fn lower(gate: &Gate, ops: &mut Vec<Self>) {
         let quarter = Angle::pi(1, 2);
         match *gate {
@@ -83,7 +83,9 @@ impl Op {
             Gate::Cx(a, q) => ops.push(Self::flip(&[a], q)),
             Gate::Cz(a, b) => ops.push(Self::phase(&[a, b], Turn::HALF)),
             Gate::CPhase(angle, a, b) => ops.push(Self::phase(&[a, b], Turn::of_angle(angle))),
-            Gate::Ccx(a, b, q) => ops.push(Self::flip(&[a, b], q)),
+            Gate::Ccx(a, b, q) | Gate::And(a, b, q) | Gate::Erase(a, b, q) => {
+                ops.push(Self::flip(&[a, b], q))
+            }
             Gate::Rccx(a, b, q) => ops.extend([
                 Self::phase(&[a, b], Turn::eighths(2)),
                 Self::phase(&[a, q], Turn::HALF),

@@ -1,11 +1,14 @@
 //! Unitaries written as calls, and the gate definitions that those calls need.
 
+use std::mem::{Discriminant, discriminant};
+
 use num_bigint::BigUint;
 
 use super::names::Names;
-use super::spelling::{Head, RELATIVE_TOFFOLI};
+use super::spelling::{self, Head};
 use super::text::{Text, TooLong};
 use super::{Speller, comments_in, relabel};
+use crate::circuit::erasure::ErasedQubits;
 use crate::circuit::{Block, BlockId, Call, Circuit, Comment, Gate, Qubit, Unitary};
 
 /// Plain calls load fastest everywhere, so a repeat is spelt with them up to this size.
@@ -18,24 +21,32 @@ pub struct Definitions<'a> {
     arguments: &'a [&'a str],
     /// For each block, the gates that apply it once, 10 times, 100 times and so on.
     powers: Vec<Vec<String>>,
-    has_relative_toffoli: bool,
+    /// The kinds of gate that have had any definition that they need.
+    known: Vec<Discriminant<Gate>>,
     pub text: Text,
 }
 
 impl<'a> Definitions<'a> {
-    /// Defines every block of the circuit.
+    /// Defines every block of the circuit that does not erase.
     pub fn of(
         circuit: &'a Circuit,
         comments: &[Comment],
+        erased: &ErasedQubits,
         names: &'a mut Names,
         arguments: &'a [&'a str],
     ) -> Result<Self, TooLong> {
         let (powers, text) = (Vec::new(), Text::default());
-        let mut definitions =
-            Self { circuit, names, arguments, powers, has_relative_toffoli: false, text };
+        let mut definitions = Self { circuit, names, arguments, powers, known: Vec::new(), text };
         for (id, block) in (0..).map(BlockId).zip(&circuit.blocks) {
             let name = definitions.names.gate(&block.name);
-            definitions.define_block(&name, block.width, &block.body, comments_in(comments, id))?;
+            if !erased.in_block(id) {
+                definitions.define_block(
+                    &name,
+                    block.width,
+                    &block.body,
+                    comments_in(comments, id),
+                )?;
+            }
             definitions.powers.push(vec![name]);
         }
         Ok(definitions)
@@ -59,12 +70,17 @@ impl<'a> Definitions<'a> {
         self.text.push("}\n\n")
     }
 
-    fn define_relative_toffoli(&mut self) -> Result<(), TooLong> {
-        if std::mem::replace(&mut self.has_relative_toffoli, true) {
+    /// Defines a gate that `qelib1.inc` lacks, at its first use.
+    fn introduce(&mut self, gate: &Gate) -> Result<(), TooLong> {
+        if self.known.contains(&discriminant(gate)) {
             return Ok(());
         }
-        let body = Gate::relative_toffoli_spelling(Qubit(0), Qubit(1), Qubit(2));
-        self.define_block(RELATIVE_TOFFOLI, 3, &body.map(Unitary::Gate), &[])
+        self.known.push(discriminant(gate));
+        let qubits = gate.qubits();
+        let own = |qubit| Qubit::new(qubits.iter().take_while(|&&it| it != qubit).count());
+        let Some((name, body)) = spelling::definition(&gate.map_qubits(own)) else { return Ok(()) };
+        let body: Vec<_> = body.into_iter().map(Unitary::Gate).collect();
+        self.define_block(name, qubits.len(), &body, &[])
     }
 
     /// Defines the gates that repeat a block 10, 100, … times, until there are `count` with its own.
@@ -109,9 +125,7 @@ impl Speller for Definitions<'_> {
         match unitary {
             Unitary::Call(call) => self.call(text, call, labels),
             Unitary::Gate(gate) => {
-                if let Gate::Rccx(..) = gate {
-                    self.define_relative_toffoli()?;
-                }
+                self.introduce(gate)?;
                 text.statement(Head(gate), relabel(&gate.qubits(), labels))
             }
         }

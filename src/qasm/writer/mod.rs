@@ -1,15 +1,18 @@
 //! Writes OpenQASM 2 that Qiskit, Aer, pytket and QDK all read the same way.
 
 mod definitions;
+mod erasures;
 mod names;
 mod spelling;
 mod text;
 
 use self::definitions::Definitions;
+use self::erasures::Erasures;
 use self::names::Names;
-use self::spelling::{Head, RELATIVE_TOFFOLI};
+use self::spelling::{AND, Head, RELATIVE_TOFFOLI};
 use self::text::{Text, TooLong};
 use super::{MAX_BYTES, MAX_NESTING, MAX_QUBITS};
+use crate::circuit::erasure::ErasedQubits;
 use crate::circuit::{
     BlockId, Circuit, Comment, Conditional, Gate, Instruction, Qubit, Register, Unitary,
 };
@@ -60,20 +63,24 @@ fn program(
 ) -> Result<String, TooLong> {
     let mut names = Names::default();
     names.gate(RELATIVE_TOFFOLI);
+    names.gate(AND);
     let registers = Registers::of(circuit, &mut names);
 
     let mut text = Text::default();
     header.iter().try_for_each(|line| text.push(&spelling::comment(line)))?;
     text.push("OPENQASM 2.0;\ninclude \"qelib1.inc\";\n\n")?;
     match style {
-        Style::Flat => registers.body(&mut text, circuit, &mut Flat { circuit, comments })?,
+        Style::Flat => {
+            registers.body(&mut text, circuit, comments, &mut Flat { circuit, comments })?
+        }
         Style::Blocks => {
             let widest = circuit.blocks.iter().map(|block| block.width).fold(3, usize::max);
             let arguments: Vec<_> = (0..widest).map(|place| format!("q{place}")).collect();
             let arguments = borrow_all(&arguments);
-            let mut definitions = Definitions::of(circuit, comments, &mut names, &arguments)?;
+            let mut definitions =
+                Definitions::of(circuit, comments, &registers.erased, &mut names, &arguments)?;
             let mut body = Text::default();
-            registers.body(&mut body, circuit, &mut definitions)?;
+            registers.body(&mut body, circuit, comments, &mut definitions)?;
             text.push(&definitions.text.lines)?;
             text.push(&body.lines)?;
         }
@@ -121,12 +128,14 @@ impl Speller for Flat<'_> {
         labels: &[&str],
     ) -> Result<(), TooLong> {
         match unitary {
-            &Unitary::Gate(Gate::Rccx(a, b, target)) => {
-                Gate::relative_toffoli_spelling(a, b, target)
-                    .into_iter()
-                    .try_for_each(|gate| self.spell(text, &Unitary::Gate(gate), labels))
+            Unitary::Gate(gate) => {
+                let mut write =
+                    |gate: &Gate| text.statement(Head(gate), relabel(&gate.qubits(), labels));
+                match spelling::definition(gate) {
+                    Some((_, body)) => body.iter().try_for_each(write),
+                    None => write(gate),
+                }
             }
-            Unitary::Gate(gate) => text.statement(Head(gate), relabel(&gate.qubits(), labels)),
             Unitary::Call(call) => {
                 let labels: Vec<_> = relabel(&call.qubits, labels).collect();
                 let body = &self.circuit.block(call.block).body;
@@ -141,6 +150,9 @@ impl Speller for Flat<'_> {
 struct Registers {
     quantum: Vec<Register>,
     classical: Vec<Register>,
+    erased: ErasedQubits,
+    /// A register of one bit for each erased qubit. They come last, and so to the left in a key.
+    outcomes: Vec<Register>,
 }
 
 impl Registers {
@@ -149,9 +161,18 @@ impl Registers {
             let renamed = |old: &Register| Register { name: name(names, &old.name), ..*old };
             registers.iter().map(renamed).collect()
         };
+        let erased = ErasedQubits::of(circuit);
+        let indices: Vec<_> = circuit.quantum_registers.iter().flat_map(|it| 0..it.size).collect();
+        let outcome = |qubit: &Qubit| Register {
+            name: format!("erased_{}", indices[qubit.index()]),
+            size: 1,
+        };
+        let outcomes: Vec<_> = erased.in_body.iter().map(outcome).collect();
         Self {
             quantum: rename(&circuit.quantum_registers, Names::quantum_register),
             classical: rename(&circuit.classical_registers, Names::classical_register),
+            outcomes: rename(&outcomes, Names::classical_register),
+            erased,
         }
     }
 
@@ -160,13 +181,19 @@ impl Registers {
         &self,
         text: &mut Text,
         circuit: &Circuit,
+        comments: &[Comment],
         speller: &mut impl Speller,
     ) -> Result<(), TooLong> {
         let qubits = declare(text, "qreg", &self.quantum)?;
         let bits = declare(text, "creg", &self.classical)?;
+        declare(text, "creg", &self.outcomes)?;
         let scope = Scope { qubits: borrow_all(&qubits), bits, registers: &self.classical };
         text.push("\n")?;
-        scope.instructions(text, &circuit.body, speller)
+        let labels = relabel(&self.erased.in_body, &scope.qubits);
+        let registers = labels.zip(self.outcomes.iter().map(|it| it.name.as_str())).collect();
+        let mut speller =
+            Erasures { circuit, comments, erased: &self.erased, registers, others: speller };
+        scope.instructions(text, &circuit.body, &mut speller)
     }
 }
 

@@ -7,7 +7,21 @@ use crate::circuit::{Angle, Gate};
 /// The name of the gate that spells [`Gate::Rccx`] out.
 pub const RELATIVE_TOFFOLI: &str = "g_rccx";
 
-/// Displays a gate's name and arguments. All but one are in the original `qelib1.inc`.
+/// The name of the gate that spells [`Gate::And`] out.
+pub const AND: &str = "g_and";
+
+/// The name and the gates of the definition that a gate needs, if `qelib1.inc` lacks it.
+pub fn definition(gate: &Gate) -> Option<(&'static str, Vec<Gate>)> {
+    match *gate {
+        Gate::Rccx(a, b, target) => {
+            Some((RELATIVE_TOFFOLI, Gate::relative_toffoli_spelling(a, b, target).into()))
+        }
+        Gate::And(a, b, target) => Some((AND, Gate::and_spelling(a, b, target).into())),
+        _ => None,
+    }
+}
+
+/// Displays a gate's name and arguments. Those without a [`definition`] are in the original `qelib1.inc`.
 pub struct Head<'a>(pub &'a Gate);
 
 impl fmt::Display for Head<'_> {
@@ -37,6 +51,8 @@ impl fmt::Display for Head<'_> {
             Gate::CPhase(angle, ..) => write!(f, "cu1({})", Literal(angle)),
             Gate::Ccx(..) => f.write_str("ccx"),
             Gate::Rccx(..) => f.write_str(RELATIVE_TOFFOLI),
+            Gate::And(..) => f.write_str(AND),
+            Gate::Erase(..) => unreachable!("an erasure is several statements"),
         }
     }
 }

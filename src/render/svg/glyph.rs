@@ -54,6 +54,8 @@ pub fn glyphs(gate: &Gate) -> Vec<Glyph> {
         Gate::Cz(..) => Glyph::Control,
         Gate::Cx(..) | Gate::Ccx(..) => Glyph::Flip,
         Gate::Rccx(..) => Glyph::RelativeFlip,
+        Gate::And(..) => boxed("AND", &[]),
+        Gate::Erase(..) => boxed("erase", &[]),
     };
     (1..gate.qubits().len()).map(|_| Glyph::Control).chain([target]).collect()
 }

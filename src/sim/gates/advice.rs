@@ -34,6 +34,6 @@ fn is_clifford(unitary: &Unitary) -> bool {
         }
         Gate::U(angles, _) => angles.iter().all(|angle| is_multiple(angle, 2)),
         Gate::CPhase(angle, ..) => is_multiple(angle, 4),
-        Gate::Ccx(..) | Gate::Rccx(..) => false,
+        Gate::Ccx(..) | Gate::Rccx(..) | Gate::And(..) | Gate::Erase(..) => false,
     }
 }

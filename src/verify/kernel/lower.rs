@@ -116,7 +116,9 @@ fn error(gate: &Gate) -> f64 {
         | Gate::Cx(..)
         | Gate::Cz(..)
         | Gate::Ccx(..)
-        | Gate::Rccx(..) => 0.0,
+        | Gate::Rccx(..)
+        | Gate::And(..)
+        | Gate::Erase(..) => 0.0,
         Gate::Phase(angle, _) | Gate::Rz(angle, _) | Gate::CPhase(angle, ..) => snapping(angle),
         Gate::H(_) | Gate::Rx(..) | Gate::Ry(..) => MATRIX_ERROR,
         Gate::U(angles, _) => MATRIX_ERROR + angles[1..].iter().map(snapping).sum::<f64>(),

@@ -89,6 +89,11 @@ fn apply_gate(gate: &Gate, state: State) -> State {
             let spelling = Gate::relative_toffoli_spelling(a, b, target);
             return spelling.iter().fold(state, |state, gate| apply_gate(gate, state));
         }
+        Gate::And(a, b, target) => {
+            let spelling = Gate::and_spelling(a, b, target);
+            return spelling.iter().fold(state, |state, gate| apply_gate(gate, state));
+        }
+        Gate::Erase(..) => panic!("the reference takes an erasure as its instructions"),
         Gate::X(_) | Gate::Cx(..) | Gate::Ccx(..) => (PI, 0.0, PI),
         Gate::Y(_) => (PI, FRAC_PI_2, FRAC_PI_2),
         Gate::Z(_) | Gate::Cz(..) => (0.0, 0.0, PI),

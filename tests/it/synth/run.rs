@@ -51,6 +51,14 @@ pub fn phases_if_clean(gates: &[Gate], width: usize, inputs: &[Vec<bool>]) -> Op
                     quarter ^= both;
                     planes[t.index()] ^= both;
                 }
+                Gate::And(a, b, t) => {
+                    assert_eq!(at(t), 0, "an AND needs a clean qubit");
+                    planes[t.index()] = at(a) & at(b);
+                }
+                Gate::Erase(a, b, t) => {
+                    assert_eq!(at(t), at(a) & at(b), "an erased qubit must hold the AND");
+                    planes[t.index()] = 0;
+                }
                 Gate::Z(a) => half ^= at(a),
                 Gate::Cz(a, b) => half ^= at(a) & at(b),
                 Gate::Phase(angle, a) => turn(at(a), angle.radians()),
@@ -88,7 +96,11 @@ pub fn evolve(state: &mut [C], gates: &[Gate]) {
     for gate in gates {
         let half = |angle: qcage::circuit::Angle| (angle.radians() / 2.0).sin_cos();
         let matrix = match *gate {
-            Gate::X(_) | Gate::Cx(..) | Gate::Ccx(..) => [o, l, l, o],
+            Gate::X(_) | Gate::Cx(..) | Gate::Ccx(..) | Gate::Erase(..) => [o, l, l, o],
+            Gate::And(a, b, target) => {
+                evolve(state, &Gate::and_spelling(a, b, target));
+                continue;
+            }
             Gate::Y(_) => [o, -i, i, o],
             Gate::Z(_) | Gate::Cz(..) => [l, o, o, -l],
             Gate::H(_) => [l, l, l, -l].map(|entry| entry * FRAC_1_SQRT_2),

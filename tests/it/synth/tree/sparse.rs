@@ -60,6 +60,12 @@ fn permute(gate: &Gate, bits: &mut [bool], amplitude: &mut C) {
             *amplitude *= phase(at(a) && at(t), -C::ONE) * phase(at(a) && at(b), C::I);
             bits[t.index()] ^= at(a) && at(b);
         }
+        Gate::And(a, b, t) | Gate::Erase(a, b, t) => {
+            let both = at(a) && at(b);
+            let erases = matches!(gate, Gate::Erase(..));
+            assert_eq!(at(t), both && erases, "{gate:?} breaks its promise");
+            bits[t.index()] ^= both;
+        }
         Gate::Z(a) => *amplitude *= phase(at(a), -C::ONE),
         Gate::Cz(a, b) => *amplitude *= phase(at(a) && at(b), -C::ONE),
         Gate::Phase(angle, a) => *amplitude *= phase(at(a), C::cis(angle.radians())),

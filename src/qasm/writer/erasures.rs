@@ -1,0 +1,48 @@
+//! Erasures, which measure. No gate definition can, so the blocks that hold them are written out.
+//!
+//! A condition tests a whole register, so an erasure needs a register of one bit. Each erased qubit has
+//! its own: a shared one would put all erasures in one chain, and make the circuit deeper.
+
+use rustc_hash::FxHashMap;
+
+use super::text::{Text, TooLong};
+use super::{Speller, comments_in, relabel};
+use crate::circuit::erasure::ErasedQubits;
+use crate::circuit::{Circuit, Comment, Gate, Unitary};
+
+/// Spells what erases, and leaves the rest to `others`.
+pub struct Erasures<'a, S> {
+    pub circuit: &'a Circuit,
+    pub comments: &'a [Comment],
+    pub erased: &'a ErasedQubits,
+    /// The name of each erased qubit's register, by the qubit's label.
+    pub registers: FxHashMap<&'a str, &'a str>,
+    pub others: &'a mut S,
+}
+
+impl<S: Speller> Speller for Erasures<'_, S> {
+    fn spell(
+        &mut self,
+        text: &mut Text,
+        unitary: &Unitary,
+        labels: &[&str],
+    ) -> Result<(), TooLong> {
+        match unitary {
+            &Unitary::Gate(Gate::Erase(a, b, target)) => {
+                let [a, b, target] = [a, b, target].map(|qubit| labels[qubit.index()]);
+                let register = self.registers[target];
+                text.statement("h", [target])?;
+                text.statement(format_args!("measure {target} -> {register}[0]"), [])?;
+                text.statement(format_args!("if({register}==1) cz"), [a, b])?;
+                text.statement("reset", [target])
+            }
+            Unitary::Call(call) if self.erased.in_block(call.block) => {
+                let labels: Vec<_> = relabel(&call.qubits, labels).collect();
+                let body = &self.circuit.block(call.block).body;
+                let comments = comments_in(self.comments, call.block);
+                text.repeat(&call.times, |text| self.spell_body(text, body, comments, &labels))
+            }
+            Unitary::Gate(_) | Unitary::Call(_) => self.others.spell(text, unitary, labels),
+        }
+    }
+}
