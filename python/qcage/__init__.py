@@ -23,7 +23,7 @@ from .errors import (
     NoSolutionError,
     OptionError,
 )
-from .estimating import Resources, estimate
+from .estimating import Comparison, Resources, estimate
 from .explaining import Check, Explanation, PhaseMatching, explain
 from .generating import PuzzleText, convert, generate
 from .jobs import fetch, run
@@ -37,6 +37,7 @@ from .verifying import Verification, verify
 __all__ = [
     "Board",
     "Check",
+    "Comparison",
     "Compiled",
     "Counts",
     "DigitsBoard",

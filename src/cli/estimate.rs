@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use itertools::Itertools;
 use num_traits::ToPrimitive;
+use serde::Serialize;
 use serde_json::json;
 
 use super::console::Console;
@@ -12,12 +13,16 @@ use super::figures::{counted, table, whole};
 use super::progress::Progress;
 use super::{Exit, arguments, files, spreadsheet};
 use crate::options::name_of;
-use crate::request::{EstimateRequest, odds};
-use crate::{Cost, Encoding, ReadOptions, Result, RotationCost, StartProbabilityBasis as Basis};
+use crate::request::{EstimateRequest, comparison_table, odds};
+use crate::{
+    Comparison, Cost, Encoding, Puzzle, ReadOptions, Result, RotationCost,
+    StartProbabilityBasis as Basis, Watch,
+};
 
 const EXAMPLES: &str = "\
 Examples:
   qcage estimate my.puzzle
+  qcage estimate my.puzzle --compare                   Every encoding, and classical searches
   qcage estimate my.puzzle --encoding cells --part oracle --json
   qcage estimate my.puzzle 3:a_a3_a_,a3m6m3s1 --csv    A row for each puzzle";
 
@@ -50,19 +55,66 @@ pub struct Estimate {
     request: EstimateRequest,
 }
 
+/// A report for each puzzle that gave one.
+type Reports<'a, Report> = Vec<(&'a Path, Report)>;
+
 impl Estimate {
-    /// One puzzle's failure does not cost the others their figures. The first sets the exit code.
     pub fn run(self, console: &Console) -> Result<Exit> {
         if let Some((first, second)) =
             self.paths.iter().filter(|it| files::is_standard_stream(it)).next_tuple()
         {
             files::share_no_input(first, second)?;
         }
-        let (mut estimates, mut failure) = (vec![], None);
+        if self.request.compare {
+            return self.compare(console);
+        }
+        if let ([path], false) = (&self.paths[..], self.json || self.csv) {
+            let puzzle = arguments::read_puzzle(path, &self.reading)?;
+            let (estimate, cheaper) = self.request.with_cheaper(&puzzle, &Progress::start())?;
+            console.print(in_full(&estimate, cheaper.as_ref()))?;
+            return Ok(Exit::Done);
+        }
+        let (estimates, exit) = self.reports(console, EstimateRequest::estimate)?;
+        if self.csv {
+            console.document(None, &spreadsheet::csv(&estimates, &self.request.circuit))?;
+        } else if self.json {
+            self.print_json(console, &estimates)?;
+        } else {
+            console.print(a_row_each(&estimates))?;
+        }
+        Ok(exit)
+    }
+
+    fn compare(&self, console: &Console) -> Result<Exit> {
+        let (comparisons, exit) = self.reports(console, EstimateRequest::comparison)?;
+        let text = |(path, comparison): &(&Path, Comparison)| {
+            let title = (self.paths.len() > 1).then(|| format!("{}\n\n", files::name(path)));
+            let left_out = comparison.left_out.iter();
+            let left_out =
+                left_out.map(|(of, error)| format!("No row for {}: {error}\n", name_of(of)));
+            title.into_iter().chain([comparison_table(comparison)]).chain(left_out).join("")
+        };
+        if self.csv {
+            console.document(None, &spreadsheet::comparisons(&comparisons))?;
+        } else if self.json {
+            self.print_json(console, &comparisons)?;
+        } else {
+            console.print(comparisons.iter().map(text).join("\n"))?;
+        }
+        Ok(exit)
+    }
+
+    /// One puzzle's failure does not cost the others their figures. The first sets the exit code.
+    fn reports<Report>(
+        &self,
+        console: &Console,
+        work: fn(&EstimateRequest, &Puzzle, &dyn Watch) -> Result<Report>,
+    ) -> Result<(Reports<'_, Report>, Exit)> {
+        let (mut reports, mut failure) = (vec![], None);
         for path in &self.paths {
             let puzzle = arguments::read_puzzle(path, &self.reading);
-            match puzzle.and_then(|puzzle| self.request.estimate(&puzzle, &Progress::start())) {
-                Ok(estimate) => estimates.push((path.as_path(), estimate)),
+            match puzzle.and_then(|puzzle| work(&self.request, &puzzle, &Progress::start())) {
+                Ok(report) => reports.push((path.as_path(), report)),
                 Err(error) if self.paths.len() == 1 => return Err(error),
                 Err(error) => {
                     console.remark(format_args!("{} is left out:", files::name(path)));
@@ -71,27 +123,35 @@ impl Estimate {
                 }
             }
         }
-        match (&estimates[..], self.paths.len()) {
-            _ if self.csv => {
-                console.document(None, &spreadsheet::csv(&estimates, &self.request.circuit))
+        Ok((reports, failure.unwrap_or(Exit::Done)))
+    }
+
+    fn print_json(&self, console: &Console, reports: &[(&Path, impl Serialize)]) -> Result<()> {
+        reports.iter().try_for_each(|(path, report)| {
+            if self.paths.len() == 1 {
+                return console.json(report);
             }
-            ([(_, only)], 1) if self.json => console.json(only),
-            ([(_, only)], 1) => {
-                let verdict = if only.has_total() { on_hardware(only) } else { no_total(only) };
-                console.print([facts(only), costs(only), verdict].join("\n"))
-            }
-            _ if self.json => estimates.iter().try_for_each(|(path, estimate)| {
-                let mut report = json!(estimate);
-                report["puzzle"] = path.to_string_lossy().into();
-                console.json(&report)
-            }),
-            _ => console.print(comparison(&estimates)),
-        }?;
-        Ok(failure.unwrap_or(Exit::Done))
+            let mut report = json!(report);
+            report["puzzle"] = path.to_string_lossy().into();
+            console.json(&report)
+        })
     }
 }
 
-fn comparison(estimates: &[(&Path, crate::Estimate)]) -> String {
+fn in_full(estimate: &crate::Estimate, cheaper: Option<&crate::Estimate>) -> String {
+    let verdict = if estimate.has_total() { on_hardware(estimate) } else { no_total(estimate) };
+    let cheaper = cheaper.map(|other| {
+        format!(
+            "`--encoding {}` takes only {} CX, on {}. `--compare` shows every encoding.\n",
+            name_of(&other.encoding),
+            whole(other.total.cx.clone()),
+            counted(other.qubits, "qubit"),
+        )
+    });
+    [facts(estimate), costs(estimate)].into_iter().chain(cheaper).chain([verdict]).join("\n")
+}
+
+fn a_row_each(estimates: &[(&Path, crate::Estimate)]) -> String {
     let row = |(path, estimate): &(&Path, crate::Estimate)| {
         let names = [files::name(path), name_of(&estimate.encoding)];
         let basis = estimate.start_probability_basis.as_ref().map(name_of);
@@ -190,7 +250,9 @@ fn figures(Cost { cx, toffoli, t, t_depth, rotations, depth, .. }: &Cost) -> [St
 
 fn costs(estimate: &crate::Estimate) -> String {
     let row = |name: String, cost: &Cost| [name].into_iter().chain(figures(cost)).collect();
+    let tree = estimate.preparation.as_ref().filter(|_| estimate.encoding == Encoding::Tree);
     let sums = [
+        ("one preparation", tree),
         ("one oracle call", Some(&estimate.oracle)),
         ("one iteration", estimate.iteration.as_ref()),
         ("whole circuit", estimate.has_total().then_some(&estimate.total)),
@@ -199,6 +261,14 @@ fn costs(estimate: &crate::Estimate) -> String {
     let stages = estimate.stages.iter().map(|(stage, cost)| row(stage.to_string(), cost));
     let sums = sums.into_iter().filter_map(|(name, cost)| Some(row(name.into(), cost?)));
     let mut text = table(1, &[heading, stages.collect(), sums.collect()]);
+    if let Some((preparation, iteration)) = tree.zip(estimate.iteration.as_ref()) {
+        text += &format!(
+            "\nA tree checks the rules in its preparation, which the diffuser undoes and repeats.\n\
+             That takes {} of the {} CX of an iteration.\n",
+            whole(&preparation.cx * 2u32),
+            whole(iteration.cx.clone()),
+        );
+    }
     if let RotationCost { each: each @ 1.., total } = estimate.rotation_cost()
         && estimate.has_total()
     {

@@ -4,10 +4,25 @@ use std::fmt::Display;
 use std::path::Path;
 
 use csv::Writer;
+use serde_json::{Value, json};
 
 use crate::diagnostic::printable;
 use crate::options::name_of;
-use crate::{CompileOptions, Cost, Estimate, synth};
+use crate::{Comparison, CompileOptions, Cost, Estimate, synth};
+
+const COMPARED: [&str; 11] = [
+    "method",
+    "encoding",
+    "basis",
+    "start_probability",
+    "work",
+    "unit",
+    "toffoli",
+    "cx",
+    "t_total",
+    "qubits",
+    "success_probability",
+];
 
 /// The flags come first, so that the rows of several runs can be told apart.
 pub fn csv(estimates: &[(&Path, Estimate)], options: &CompileOptions) -> String {
@@ -15,6 +30,23 @@ pub fn csv(estimates: &[(&Path, Estimate)], options: &CompileOptions) -> String 
     let heading = rows.first().map(|row| row.iter().map(|(name, _)| name.clone()).collect());
     let cells = rows.into_iter().map(|row| row.into_iter().map(|(_, cell)| cell).collect());
     write(heading.into_iter().chain(cells))
+}
+
+/// A row for each puzzle and method, with the keys of the JSON as its columns.
+pub fn comparisons(comparisons: &[(&Path, Comparison)]) -> String {
+    let text = |figure: &Value| match figure {
+        Value::Null => String::new(),
+        Value::String(text) => text.clone(),
+        number => number.to_string(),
+    };
+    let rows = comparisons.iter().flat_map(|(path, comparison)| {
+        comparison.rows.iter().map(move |row| {
+            let row = json!(row);
+            [as_text(path)].into_iter().chain(COMPARED.map(|key| text(&row[key]))).collect()
+        })
+    });
+    let heading = ["puzzle"].into_iter().chain(COMPARED).map(String::from).collect();
+    write([heading].into_iter().chain(rows))
 }
 
 pub fn write(records: impl Iterator<Item = Vec<String>>) -> String {
@@ -64,6 +96,7 @@ fn columns(path: &Path, estimate: &Estimate, options: &CompileOptions) -> Vec<(S
         ("lookahead", estimate.lookahead.to_string()),
     ];
     columns.extend(rest.map(|(name, cell)| (name.to_owned(), cell)));
+    columns.extend(costs("preparation", estimate.preparation.as_ref()));
     columns
 }
 

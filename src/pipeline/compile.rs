@@ -59,10 +59,19 @@ impl Compiled {
         options: &CompileOptions,
         watch: &dyn Watch,
     ) -> Result<Self> {
+        let count = Self::count_solutions(puzzle, options, watch)?;
+        Ok(Self::ranked(puzzle, options, count.as_ref(), watch)?.swap_remove(0))
+    }
+
+    /// The solutions that set the schedule, unless the options do.
+    pub(super) fn count_solutions(
+        puzzle: &Puzzle,
+        options: &CompileOptions,
+        watch: &dyn Watch,
+    ) -> Result<Option<SolutionCount>> {
         refuse_too_many_variables(&puzzle.model())?;
         let count = || SolutionCount::of_solvable(puzzle, Budget::SCHEDULE, watch);
-        let count = options.needs_solutions()?.then(count).transpose()?;
-        Ok(Self::ranked(puzzle, options, count.as_ref(), watch)?.swap_remove(0))
+        options.needs_solutions()?.then(count).transpose()
     }
 
     /// The circuit in each encoding that was built, with the best first. A count that the options

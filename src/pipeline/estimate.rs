@@ -48,6 +48,8 @@ pub struct Estimate {
     pub least_success_probability: Option<f64>,
     /// Each stage once, with the gates that undo it.
     pub stages: Vec<(&'static str, Cost)>,
+    /// The preparation, which the diffuser also undoes and repeats. `None` for an oracle alone.
+    pub preparation: Option<Cost>,
     /// One call of the oracle.
     pub oracle: Cost,
     /// The oracle and the diffuser. `None` for an oracle alone.
@@ -149,6 +151,7 @@ impl Estimate {
             success_probability: compiled.success_probability(),
             search_space,
             stages: synthesis.search.stages(schedule).iter().map(stage).collect(),
+            preparation: block("g_prepare"),
             oracle: block("g_oracle").expect("every circuit has an oracle"),
             iteration: block("g_iteration"),
             total: resources::of_circuit(circuit),
@@ -197,6 +200,8 @@ impl Serialize for Estimate {
         map.serialize_entry("iterations", &self.iterations.as_ref().map(decimal))?;
         map.serialize_entry("success_probability", &self.success_probability)?;
         map.serialize_entry("least_success_probability", &self.least_success_probability)?;
+        let preparation = self.preparation.as_ref().map(|it| figures(it, number));
+        map.serialize_entry("preparation", &preparation)?;
         map.serialize_entry("oracle", &figures(&self.oracle, number))?;
         map.serialize_entry("iteration", &self.iteration.as_ref().map(|it| figures(it, number)))?;
         map.serialize_entry("total", &if_known(figures(&self.total, decimal)))?;

@@ -3,6 +3,7 @@
 
 mod amplitudes;
 mod choice;
+mod comparison;
 mod compile;
 mod compile_options;
 mod counts;
@@ -20,6 +21,8 @@ mod solve;
 mod verify;
 
 pub(crate) use amplitudes::Amplitudes;
+pub(crate) use comparison::estimate_with_cheaper;
+pub use comparison::{Comparison, ComparisonRow, SearchMethod, compare};
 pub use compile::{Compiled, compile};
 pub use compile_options::CompileOptions;
 pub use counts::Counts;

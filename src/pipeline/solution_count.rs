@@ -165,6 +165,13 @@ fn first_solutions(puzzle: &Puzzle, count: usize, watch: &dyn Watch) -> Result<S
     }
 }
 
+/// The native solver's steps up to a first solution, if it finds one with the work of a schedule.
+pub(super) fn steps_to_first(model: &Model, watch: &dyn Watch) -> Result<Option<u64>> {
+    let limits = Limits { keep: 0, stop_after: Some(1), steps: Some(Budget::SCHEDULE.finding) };
+    let Solutions { count, steps, .. } = native::solve(model, &limits, watch)?;
+    Ok((count > 0).then_some(steps))
+}
+
 pub(super) fn any(puzzle: &Puzzle, watch: &dyn Watch) -> Result<Vec<Value>> {
     Ok(first_solutions(puzzle, 1, watch)?.found.swap_remove(0))
 }

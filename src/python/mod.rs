@@ -27,7 +27,9 @@ mod _core {
     use super::pictures::{BoardPicture, HistogramPicture, check_picture_name};
     use super::puzzles::OnPuzzle;
     #[pymodule_export]
-    use super::puzzles::{compile, convert, draw, estimate, explain, generate, read, solve};
+    use super::puzzles::{
+        compare, compile, convert, draw, estimate, explain, generate, read, solve,
+    };
     use crate::request::{
         CompileRequest, ConvertRequest, DrawRequest, EstimateRequest, ExplainRequest,
         GenerateRequest, SimulateRequest, SolveRequest, VerifyRequest,

@@ -7,11 +7,13 @@ use clap::Args;
 use pyo3::prelude::*;
 
 use super::background::in_background;
+use super::exceptions::as_keyword;
 use super::keywords::{self, Keywords};
 use super::pictures::{BoardPicture, json};
+use crate::options::name_of;
 use crate::request::{
     CompileRequest, ConvertRequest, DrawRequest, EstimateRequest, ExplainRequest, GenerateRequest,
-    SolveRequest, in_words,
+    SolveRequest, comparison_table, in_words,
 };
 use crate::{Puzzle, ReadOptions, Result, Source, Watch, syntax};
 
@@ -71,6 +73,17 @@ pub fn compile(puzzle: String, options: Keywords) -> PyResult<(String, String, O
 pub fn estimate(puzzle: String, options: Keywords) -> PyResult<String> {
     on_puzzle(puzzle, &options, |puzzle, request: EstimateRequest, watch| {
         Ok(json(&request.estimate(&puzzle, watch)?))
+    })
+}
+
+/// The rows, their table, and the reason for each encoding that has none.
+#[pyfunction]
+pub fn compare(puzzle: String, options: Keywords) -> PyResult<(String, String, Vec<[String; 2]>)> {
+    on_puzzle(puzzle, &options, |puzzle, request: EstimateRequest, watch| {
+        let comparison = request.comparison(&puzzle, watch)?;
+        let left_out = comparison.left_out.iter();
+        let left_out = left_out.map(|(of, error)| [name_of(of), error.spelt(as_keyword)]);
+        Ok((json(&comparison.rows), comparison_table(&comparison), left_out.collect()))
     })
 }
 

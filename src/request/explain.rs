@@ -5,7 +5,7 @@ use std::f64::consts::PI;
 use clap::Args;
 use itertools::Itertools;
 
-use super::figures::{counted, probability, table, whole};
+use super::figures::{counted, probability, table, whole, wrapped};
 use super::odds;
 use crate::pipeline::CheckKind;
 use crate::{
@@ -15,7 +15,6 @@ use crate::{
 
 /// A check on more stretches of qubits than this has them counted, not listed.
 const MAX_STRETCHES: usize = 5;
-const LINE_WIDTH: usize = 96;
 
 const PARITIES: &str = " N cells hold each of N digits once exactly if they hold each an odd number \
 of times, which takes only CX to check. The optimised oracle leaves out a parity that follows from \
@@ -195,12 +194,4 @@ fn verdict(trial: &BoardTrial, checks: &[ExplainedCheck], estimate: &Estimate) -
         _ => format!("It fails {}, and the oracle leaves it alone.", counted(failed, "check")),
     };
     format!("This board has the search bits {bits} (bit 0 last){chance}. {fate}")
-}
-
-fn wrapped(paragraph: &str) -> String {
-    let lines = paragraph.split(' ').map(String::from).coalesce(|line, word| {
-        let fits = line.chars().count() + 1 + word.chars().count() <= LINE_WIDTH;
-        if fits { Ok(format!("{line} {word}")) } else { Err((line, word)) }
-    });
-    lines.collect_vec().join("\n")
 }

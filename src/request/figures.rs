@@ -1,4 +1,4 @@
-//! Numbers and tables as people read them.
+//! Numbers, tables and paragraphs as people read them.
 
 use itertools::Itertools;
 use num_bigint::BigUint;
@@ -6,6 +6,7 @@ use num_bigint::BigUint;
 use crate::render::numerals;
 
 const GUTTER: &str = "   ";
+const LINE_WIDTH: usize = 96;
 
 pub fn whole(number: impl Into<BigUint>) -> String {
     numerals::count(&number.into())
@@ -38,6 +39,14 @@ pub fn table(names: usize, sections: &[Vec<Vec<String>>]) -> String {
     let rule = widths.iter().map(|&width| "─".repeat(width)).join(&"─".repeat(GUTTER.len())) + "\n";
     let filled = sections.iter().filter(|rows| !rows.is_empty());
     filled.map(|rows| rows.iter().map(line).join("")).join(&rule)
+}
+
+pub fn wrapped(paragraph: &str) -> String {
+    let lines = paragraph.split(' ').map(String::from).coalesce(|line, word| {
+        let fits = line.chars().count() + 1 + word.chars().count() <= LINE_WIDTH;
+        if fits { Ok(format!("{line} {word}")) } else { Err((line, word)) }
+    });
+    lines.collect_vec().join("\n")
 }
 
 #[cfg(test)]

@@ -2,6 +2,7 @@
 //! work of those that join the pipeline to a picture.
 
 mod annotations;
+mod comparison;
 mod compile;
 mod draw;
 mod estimate;
@@ -14,6 +15,7 @@ mod simulate;
 mod solve;
 mod verify;
 
+pub use comparison::comparison_table;
 pub use compile::CompileRequest;
 pub use draw::{DrawRequest, refuse_other_formats};
 pub use estimate::EstimateRequest;

@@ -90,3 +90,64 @@ fn hardware_is_ruled_out_and_never_in() {
         assert!(remark(name).starts_with("Far beyond today's hardware"), "{name}");
     }
 }
+
+fn figure(text: &serde_json::Value) -> f64 {
+    text.as_str().unwrap().parse().unwrap()
+}
+
+#[test]
+fn a_comparison_has_each_encodings_own_estimate_and_the_mean_of_its_random_tries() {
+    let comparison = report("estimate examples/4x4.puzzle --compare --precision 1e-5", "");
+    let rows = comparison["rows"].as_array().unwrap();
+    let methods: Vec<_> = rows.iter().map(|row| row["method"].as_str().unwrap()).collect();
+    assert_eq!(methods, ["grover", "grover", "grover", "guesses", "guesses", "restarts", "native"]);
+    for (at, encoding) in ["cells", "choices", "tree"].into_iter().enumerate() {
+        let flags = format!("--encoding {encoding} --precision 1e-5");
+        let own = report(&format!("estimate examples/4x4.puzzle {flags}"), "");
+        let (grover, tries) = (&rows[at], &rows[at + 3]);
+        assert_eq!(
+            ["work", "cx", "toffoli", "t_total"].map(|key| &grover[key]),
+            [&own["iterations"], &own["total"]["cx"], &own["total"]["toffoli"], &own["t_total"]]
+        );
+        let mean = 1.0 / own["start_probability"].as_f64().unwrap();
+        assert_eq!(figure(&tries["work"]), mean.round());
+        // An oracle call also undoes its ANDs, and its phase may hide one more.
+        let [preparation, oracle] =
+            ["preparation", "oracle"].map(|part| own[part]["toffoli"].as_f64().unwrap());
+        let each = figure(&tries["toffoli"]) / mean;
+        assert!((each - preparation - oracle / 2.0).abs() <= 2.0, "{encoding}: {each}");
+    }
+    assert!(figure(&rows[6]["work"]) > 0.0 && rows[6]["toffoli"].is_null());
+
+    let csv = run("estimate examples/4x4.puzzle examples/2x2.puzzle --compare --csv", "").text();
+    assert_eq!(csv.lines().count(), 1 + 2 * rows.len());
+    assert!(csv.contains("\nexamples/4x4.puzzle,restarts,tree,counted,0.5,2,tries,"), "{csv}");
+}
+
+#[test]
+fn a_comparison_says_what_it_assumes_and_what_it_leaves_out() {
+    let text = run("estimate examples/3x3.puzzle --compare --solutions 2", "").text();
+    assert!(text.contains("Assumed rows") && text.contains("No row for tree: "), "{text}");
+    run("estimate examples/3x3.puzzle --compare --iterations 1", "").refuses(2, "--iterations");
+    run("estimate examples/3x3.puzzle --compare --max-qubits 1", "").refuses(3, "narrowest");
+    run("estimate - --compare", UNSOLVABLE).refuses(1, "no solution");
+}
+
+#[test]
+fn a_much_cheaper_encoding_is_remarked_on() {
+    let text = |flags: &str| run(&format!("estimate examples/4x4.puzzle {flags}"), "").text();
+    let tree = report("estimate examples/4x4.puzzle --encoding tree", "");
+    let remark = format!("`--encoding tree` takes only {} CX", figure(&tree["total"]["cx"]));
+    assert!(text("").contains(&remark) && text("--encoding cells").contains(&remark));
+    assert!(!text("--encoding tree").contains("takes only"));
+}
+
+#[test]
+fn the_preparations_share_of_a_trees_iteration_is_named() {
+    let command = "estimate examples/4x4.puzzle --encoding tree";
+    let cx = |part: &str| report(command, "")[part]["cx"].as_u64().unwrap();
+    let bare = report(&format!("{command} --iterations 0"), "");
+    assert_eq!(figure(&bare["total"]["cx"]), cx("preparation") as f64);
+    let share = format!("{} of the {} CX", 2 * cx("preparation"), cx("iteration"));
+    assert!(run(command, "").text().contains(&share));
+}
