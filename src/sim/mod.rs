@@ -18,6 +18,7 @@ use std::time::Duration;
 use fearless_simd::Level;
 
 use self::folded::Failure;
+pub use self::folded::Rounds;
 use self::limits::Memory;
 use self::measurements::Measurements;
 use self::readout::Readout;
@@ -106,6 +107,21 @@ pub struct Forecast {
 }
 
 pub fn run(circuit: &Circuit, options: &Options, watch: &dyn Watch) -> Result<Outcome> {
+    thread_pool(options)?.install(|| Job::new(circuit, options, watch).run())
+}
+
+/// Folds a search of [`Rounds::ITERATIONS`] iterations, so that `take` can have shots of it after
+/// any number of them.
+pub fn rounds<T: Send>(
+    circuit: &Circuit,
+    options: &Options,
+    watch: &dyn Watch,
+    take: impl FnOnce(Rounds) -> Result<T> + Send,
+) -> Result<T> {
+    thread_pool(options)?.install(|| folded::take_rounds(&Job::new(circuit, options, watch), take))
+}
+
+fn thread_pool(options: &Options) -> Result<rayon::ThreadPool> {
     let threads = options.threads.map_or(0, NonZeroUsize::get);
     if threads > MAX_THREADS {
         return Err(Error::limit(message!(
@@ -113,10 +129,9 @@ pub fn run(circuit: &Circuit, options: &Options, watch: &dyn Watch) -> Result<Ou
             option("threads")
         )));
     }
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().map_err(|error| {
+    rayon::ThreadPoolBuilder::new().num_threads(threads).build().map_err(|error| {
         Error::limit(message!("cannot start the threads: {error}; lower ", option("threads")))
-    })?;
-    pool.install(|| Job::new(circuit, options, watch).run())
+    })
 }
 
 /// Every outcome, as the values of some classical bits, with its exact probability. Outcomes that

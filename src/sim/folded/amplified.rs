@@ -3,8 +3,9 @@
 use itertools::Itertools;
 
 use super::candidates::{Candidates, Factor};
+use super::schedule::{Amplification, Schedule, Surveyed};
 use crate::Result;
-use crate::analysis::ops::NEGLIGIBLE;
+use crate::analysis::ops::{NEGLIGIBLE, Turn};
 use crate::sim::bits::Bits;
 use crate::sim::limits::Memory;
 use crate::sim::readout::{Distribution, Visit};
@@ -17,17 +18,16 @@ pub struct Amplified {
     marked: Vec<u64>,
     /// For each of those, the prepared weight of the marked candidates that give it.
     marked_weights: Vec<f64>,
-    /// The final probabilities of the unmarked and the marked class.
-    odds: [f64; 2],
-    /// What the iterations have multiplied the weights in each class by.
-    gains: [f64; 2],
+    /// By how much each oracle turns them.
+    turns: Vec<Turn>,
+    amplification: Amplification,
 }
 
 impl Amplified {
     pub fn new(
         candidates: &Candidates,
         marks: &[u64],
-        odds: [f64; 2],
+        turns: Vec<Turn>,
         measured: &Bits,
         memory: Memory,
     ) -> Result<Self> {
@@ -46,9 +46,8 @@ impl Amplified {
             |alike: &[(u64, f64)]| (alike[0].0, alike.iter().map(|part| part.1).sum::<f64>());
         let (marked, marked_weights): (_, Vec<_>) =
             parts.chunk_by(|a, b| a.0 == b.0).map(total).unzip();
-        let weight: f64 = marked_weights.iter().sum();
-        let gains = [odds[0] / (1.0 - weight), if weight > 0.0 { odds[1] / weight } else { 0.0 }];
-        Ok(Self { outcomes, marked, marked_weights, odds, gains })
+        let amplification = Amplification::default();
+        Ok(Self { outcomes, marked, marked_weights, turns, amplification })
     }
 
     /// The prepared weights of the unmarked and the marked candidates that give an outcome.
@@ -62,7 +61,7 @@ impl Amplified {
 
     fn probability_of(&self, outcome: u64) -> f64 {
         let [unmarked, marked] = self.weights(outcome);
-        unmarked * self.gains[0] + marked * self.gains[1]
+        unmarked * self.amplification.gains[0] + marked * self.amplification.gains[1]
     }
 
     /// The outcomes with the largest prepared weights, built up a digit at a time.
@@ -83,9 +82,16 @@ impl Amplified {
     }
 }
 
+impl Surveyed for Amplified {
+    fn amplify(&mut self, schedule: &Schedule) {
+        self.amplification = schedule.amplification(self.marked_weights.iter().sum(), &self.turns);
+    }
+}
+
 impl Distribution for Amplified {
     fn sample(&self, shots: u64, random: &mut Random, visit: &mut Visit<u64>) -> Result<()> {
-        let mut unmarked = sampling::share(shots, self.odds[0], self.odds[1], random);
+        let odds = self.amplification.odds;
+        let mut unmarked = sampling::share(shots, odds[0], odds[1], random);
         Urn::new(&self.marked_weights).draw(shots - unmarked, random, &mut |place, shots, _| {
             visit(&self.outcomes.state(self.marked[place]), shots)
         })?;

@@ -13,6 +13,7 @@ mod mirrored;
 mod recognise;
 mod reflection;
 mod registers;
+mod rounds;
 mod scan;
 mod schedule;
 mod search;
@@ -20,3 +21,4 @@ mod tree;
 
 pub use self::failure::Failure;
 pub use self::recognise::recognise;
+pub use self::rounds::{Rounds, take_rounds};

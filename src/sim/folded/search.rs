@@ -4,7 +4,7 @@ use super::amplified::Amplified;
 use super::candidates::Candidates;
 use super::failure::Failure;
 use super::scan::{self, Oracle};
-use super::schedule::Schedule;
+use super::schedule::{Schedule, Surveyed};
 use super::tree::Leaves;
 use crate::analysis::ops::Turn;
 use crate::sim::readout::Readout;
@@ -13,7 +13,7 @@ use crate::{Error, Result};
 
 /// Past these, what is put down to rounding in the gates could add up to something that shows.
 const MAX_CANDIDATE_BITS: i32 = 40;
-const MAX_ITERATION_BITS: i32 = 26;
+pub const MAX_ITERATION_BITS: i32 = 26;
 
 pub struct FoldedSearch {
     pub space: StartingState,
@@ -56,20 +56,21 @@ impl FoldedSearch {
     }
 
     pub fn run(&self, job: &Job, readout: &mut Readout) -> Result<(), Failure> {
-        let path = readout.whole_run();
-        match &self.space {
-            StartingState::Tree(leaves) => {
-                Ok(readout.record(&path, &leaves.amplify(&self.schedule, job)?)?)
-            }
+        let mut surveyed = self.survey(job)?;
+        surveyed.amplify(&self.schedule);
+        Ok(readout.record(&readout.whole_run(), &*surveyed)?)
+    }
+
+    /// Runs the oracles on every candidate or leaf.
+    pub fn survey<'a>(&'a self, job: &'a Job) -> Result<Box<dyn Surveyed + 'a>, Failure> {
+        Ok(match &self.space {
+            StartingState::Tree(leaves) => Box::new(leaves.survey(job)?),
             StartingState::Product(candidates, oracles) => {
-                let (marked, turns) = marks(oracles, job)?;
-                let weight = marked.iter().map(|&number| candidates.weight(number)).sum();
-                let (odds, measured) =
-                    (self.schedule.odds(weight, &turns), &job.measurements.measured);
-                let distribution = Amplified::new(candidates, &marked, odds, measured, job.memory)?;
-                Ok(readout.record(&path, &distribution)?)
+                let ((marked, turns), measured) =
+                    (marks(oracles, job)?, &job.measurements.measured);
+                Box::new(Amplified::new(candidates, &marked, turns, measured, job.memory)?)
             }
-        }
+        })
     }
 }
 

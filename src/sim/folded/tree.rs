@@ -11,7 +11,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::failure::Failure;
 use super::scan;
-use super::schedule::Schedule;
+use super::schedule::{Amplification, Schedule, Surveyed};
 use crate::analysis::leaves::{Batch, Interference, Tree};
 use crate::analysis::ops::{NEGLIGIBLE, Turn};
 use crate::analysis::sliced::Plane;
@@ -47,10 +47,7 @@ pub struct Reweighted<'a> {
     found: Findings,
     /// The states of the measured qubits that are asked about.
     probes: Vec<Bits>,
-    /// The final probabilities of the unmarked and the marked class.
-    odds: [f64; 2],
-    /// What the iterations have multiplied the weights in each class by.
-    gains: [f64; 2],
+    amplification: Amplification,
 }
 
 /// What a pass has seen of some leaves.
@@ -99,11 +96,7 @@ impl Leaves {
         )))
     }
 
-    pub fn amplify<'a>(
-        &'a self,
-        schedule: &Schedule,
-        job: &'a Job,
-    ) -> Result<Reweighted<'a>, Failure> {
+    pub fn survey<'a>(&'a self, job: &'a Job) -> Result<Reweighted<'a>, Failure> {
         let keys = job.options.probes.iter().filter_map(|key| job.measurements.parse_key(key));
         let probes = keys.map(|bits| job.measurements.state_behind(&bits)).collect_vec();
         let found = Findings { probed: vec![[0.0; 2]; probes.len()], ..Findings::default() };
@@ -114,16 +107,23 @@ impl Leaves {
             unmarked,
             found,
             probes,
-            odds: [0.0; 2],
-            gains: [0.0; 2],
+            amplification: Amplification::default(),
         };
         search.found = search.survey()?;
-        let weight: f64 = search.found.marked_weights.iter().sum();
-        search.odds = schedule.odds(weight, &[search.found.turn]);
-        let [unmarked, marked] = search.odds;
-        search.gains =
-            [unmarked / (1.0 - weight), if weight > 0.0 { marked / weight } else { 0.0 }];
         Ok(search)
+    }
+
+    /// The measured qubits of a random leaf. This visits no other, so it takes on trust that no two
+    /// paths meet.
+    pub fn draw(&self, job: &Job, random: &mut Random) -> Result<Bits> {
+        let mut state = Bits::zeros(job.width);
+        self.tree.sample(1, job.options.simd, random, |batch, shots| {
+            if let Some(lane) = shots.iter().position(|&shots| shots > 0) {
+                state = outcome(batch, lane, job);
+            }
+            job.watch.checkpoint()
+        })?;
+        Ok(state)
     }
 
     /// Each phase that the oracle gives some of the leaves, and their lanes.
@@ -178,7 +178,7 @@ impl Reweighted<'_> {
         let (turn, marked) = self.marks(batch)?;
         let probe = |state: &Bits| {
             let (mut lanes, mut weights) = (batch.used(), [0.0; 2]);
-            for qubit in self.measured() {
+            for qubit in measured(self.job) {
                 lanes = lanes & (batch.planes[qubit] ^ *Plane::splat(!state.get(qubit)));
                 if lanes.is_zero() {
                     break;
@@ -192,7 +192,7 @@ impl Reweighted<'_> {
         Ok(Findings {
             count: batch.weights.len(),
             weight: batch.weights.iter().sum(),
-            marked: marked.lanes().map(|lane| self.outcome(batch, lane)).collect(),
+            marked: marked.lanes().map(|lane| outcome(batch, lane, self.job)).collect(),
             marked_weights: marked.lanes().map(|lane| batch.weights[lane]).collect(),
             turn,
             probed: self.probes.iter().map(probe).collect(),
@@ -216,23 +216,16 @@ impl Reweighted<'_> {
         self.marks(batch).map_or(Plane::ZEROS, |(_, lanes)| lanes)
     }
 
-    fn measured(&self) -> impl Iterator<Item = usize> {
-        ones_in(&self.job.measurements.measured.0)
-    }
-
-    fn outcome(&self, batch: &Batch, lane: usize) -> Bits {
-        let mut state = Bits::zeros(self.job.width);
-        self.measured().for_each(|qubit| state.set(qubit, batch.planes[qubit].get(lane)));
-        state
-    }
-
     /// The probability of each outcome whose hash leaves this remainder.
     fn totals(&self, passes: u64, pass: u64) -> Result<FxHashMap<Bits, f64>, Failure> {
         let mut totals = FxHashMap::default();
         let list = |batch: &mut Batch| {
             let marked = self.marked_lanes(batch);
             let leaf = |(lane, weight): (usize, &f64)| {
-                (self.outcome(batch, lane), weight * self.gains[usize::from(marked.get(lane))])
+                (
+                    outcome(batch, lane, self.job),
+                    weight * self.amplification.gains[usize::from(marked.get(lane))],
+                )
             };
             let is_due =
                 |(state, _): &(Bits, f64)| (FxBuildHasher.hash_one(state) >> 32) % passes == pass;
@@ -248,9 +241,27 @@ impl Reweighted<'_> {
     }
 }
 
+fn measured(job: &Job) -> impl Iterator<Item = usize> {
+    ones_in(&job.measurements.measured.0)
+}
+
+fn outcome(batch: &Batch, lane: usize, job: &Job) -> Bits {
+    let mut state = Bits::zeros(job.width);
+    measured(job).for_each(|qubit| state.set(qubit, batch.planes[qubit].get(lane)));
+    state
+}
+
+impl Surveyed for Reweighted<'_> {
+    fn amplify(&mut self, schedule: &Schedule) {
+        let Findings { marked_weights, turn, .. } = &self.found;
+        self.amplification = schedule.amplification(marked_weights.iter().sum(), &[*turn]);
+    }
+}
+
 impl Distribution for Reweighted<'_> {
     fn sample(&self, shots: u64, random: &mut Random, visit: &mut Visit<u64>) -> Result<()> {
-        let mut unmarked = sampling::share(shots, self.odds[0], self.odds[1], random);
+        let odds = self.amplification.odds;
+        let mut unmarked = sampling::share(shots, odds[0], odds[1], random);
         Urn::new(&self.found.marked_weights).draw(
             shots - unmarked,
             random,
@@ -262,7 +273,7 @@ impl Distribution for Reweighted<'_> {
                 let lanes = !self.marked_lanes(batch);
                 for lane in lanes.lanes_below(shots.len()).filter(|&lane| shots[lane] > 0) {
                     unmarked -= shots[lane];
-                    visit(&self.outcome(batch, lane), shots[lane])?;
+                    visit(&outcome(batch, lane, self.job), shots[lane])?;
                 }
                 self.job.watch.checkpoint()
             })?;
@@ -294,6 +305,6 @@ impl Distribution for Reweighted<'_> {
     fn probability(&self, state: &Bits) -> f64 {
         let probe = self.probes.iter().position(|probe| probe == state);
         let [unmarked, marked] = self.found.probed[probe.expect("only the probes are asked about")];
-        unmarked * self.gains[0] + marked * self.gains[1]
+        unmarked * self.amplification.gains[0] + marked * self.amplification.gains[1]
     }
 }

@@ -5,6 +5,7 @@ mod limits;
 mod random;
 mod readout;
 mod reference;
+mod rounds;
 mod small_states;
 mod spellings;
 mod trees;
