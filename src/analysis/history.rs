@@ -62,9 +62,20 @@ impl History {
             // (a + α)(b + β) = ab + βa + αb + αβ, so that a negated control does not hide a product.
             [a, b] => {
                 let (alpha, beta) = (a.0 & 1, b.0 & 1);
-                Name(self.hash(&factors).0 ^ (beta * a.0) ^ (alpha * b.unsigned().0))
+                let (a, b) = (a.unsigned(), b.unsigned());
+                Name(self.pair(a, b).0 ^ (beta * a.0) ^ (alpha * b.0) ^ (alpha * beta))
             }
             _ => Name(factors.iter().fold(self.key, |hash, factor| mix(hash ^ factor.0)) << 1),
+        }
+    }
+
+    /// The product of two unsigned values, the lesser first. As ab = a + a(a + b), one hash serves any
+    /// two of a, b and a + b.
+    fn pair(&self, a: Name, b: Name) -> Name {
+        match a ^ b {
+            Name::FALSE => a,
+            sum if sum < b => a ^ self.hash(&[a.min(sum), a.max(sum)]),
+            _ => self.hash(&[a, b]),
         }
     }
 

@@ -14,6 +14,8 @@ use super::{BlockId, Circuit, ClassicalRegisterId, Gate, Instruction, Qubit, Reg
 pub(super) struct Erasure {
     controls: [Qubit; 2],
     target: Qubit,
+    /// It has one bit, which takes the outcome.
+    pub register: ClassicalRegisterId,
     /// How many instructions it takes.
     pub length: usize,
 }
@@ -54,7 +56,7 @@ impl Erasure {
                 }
             }
             if let Some(controls) = controls.filter(|_| is_cleared) {
-                return Some(Self { controls, target: *target, length });
+                return Some(Self { controls, target: *target, register, length });
             }
         }
         None
@@ -104,10 +106,7 @@ impl ErasedQubits {
         for block in &circuit.blocks {
             erased.in_blocks.push(erased.by(&block.body, block.width));
         }
-        let unitaries = circuit.body.iter().filter_map(|instruction| match instruction {
-            Instruction::Apply(unitary) => Some(unitary),
-            _ => None,
-        });
+        let unitaries = circuit.body.iter().filter_map(Instruction::as_unitary);
         Self { in_body: erased.by(unitaries, circuit.qubit_count()), ..erased }
     }
 

@@ -5,6 +5,7 @@ mod dag;
 mod depth;
 pub mod erasure;
 mod gate;
+mod gather;
 mod layers;
 pub mod passes;
 mod pool;
@@ -15,6 +16,7 @@ use num_bigint::BigUint;
 
 pub use angle::Angle;
 pub use gate::{Gate, mirror};
+pub use gather::gather;
 pub use pool::Pool;
 
 use crate::index::index_type;
@@ -116,6 +118,37 @@ impl Circuit {
     pub fn define(&mut self, block: Block) -> BlockId {
         self.blocks.push(block);
         BlockId::new(self.blocks.len() - 1)
+    }
+
+    /// Whether any gate in it [makes a promise](Gate::makes_promise).
+    pub fn makes_promises(&self) -> bool {
+        fn in_unitary(unitary: &Unitary) -> bool {
+            matches!(unitary, Unitary::Gate(gate) if gate.makes_promise())
+        }
+        fn in_instruction(instruction: &Instruction) -> bool {
+            match instruction {
+                Instruction::Apply(unitary) => in_unitary(unitary),
+                Instruction::If(conditional) => conditional.body.iter().any(in_instruction),
+                Instruction::Measure(..) | Instruction::Reset(_) => false,
+            }
+        }
+        self.blocks.iter().flat_map(|block| &block.body).any(in_unitary)
+            || self.body.iter().any(in_instruction)
+    }
+}
+
+/// A qubit of these registers, as a file names it.
+pub fn qubit_name(registers: &[Register], qubit: Qubit) -> Option<String> {
+    let mut all = registers.iter().flat_map(|it| (0..it.size).map(move |at| (&it.name, at)));
+    all.nth(qubit.index()).map(|(name, index)| format!("{name}[{index}]"))
+}
+
+impl Instruction {
+    pub fn as_unitary(&self) -> Option<&Unitary> {
+        match self {
+            Self::Apply(unitary) => Some(unitary),
+            _ => None,
+        }
     }
 }
 

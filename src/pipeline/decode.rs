@@ -11,7 +11,7 @@ use crate::layout::Layout;
 use crate::model::Model;
 use crate::puzzle::{Board, Puzzle};
 use crate::syntax::{self, Frequencies};
-use crate::{Error, Result, Source};
+use crate::{Error, Result, Source, qasm};
 
 /// How to read the keys of counts.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::Args)]
@@ -76,14 +76,14 @@ impl Serialize for Outcome {
 /// Turns counts into boards, by the header of the file that was run, and checks each board.
 pub fn decode(qasm: &Source, counts: &Counts) -> Result<Decoded> {
     let counts = Frequencies::Counts(counts.0.clone());
-    Decoded::of(header(qasm)?, &counts, DecodeOptions::default())
+    Decoded::of(header(qasm)?, qasm, &counts, DecodeOptions::default())
 }
 
 /// As [`decode`], from a file of counts or of probabilities, in JSON or as Python prints them.
 pub fn decode_file(qasm: &Source, counts: &Source, options: DecodeOptions) -> Result<Decoded> {
     let header = header(qasm)?;
     let frequencies = syntax::parse_counts(counts, Some(header.layout.width()))?;
-    Decoded::of(header, &frequencies, options)
+    Decoded::of(header, qasm, &frequencies, options)
 }
 
 fn header(qasm: &Source) -> Result<Header> {
@@ -92,9 +92,15 @@ fn header(qasm: &Source) -> Result<Header> {
 }
 
 impl Decoded {
-    fn of(header: Header, frequencies: &Frequencies, options: DecodeOptions) -> Result<Self> {
+    fn of(
+        header: Header,
+        file: &Source,
+        frequencies: &Frequencies,
+        options: DecodeOptions,
+    ) -> Result<Self> {
         let Header { puzzle, layout, .. } = header;
-        let decoder = Decoder::new(&puzzle, &layout);
+        let erasure_bits = qasm::erasure_bits(&file.text);
+        let decoder = Decoder { erasure_bits, ..Decoder::new(&puzzle, &layout) };
         let outcomes = match frequencies {
             Frequencies::Counts(counts) => decoder.merged(counts, options, add_count),
             Frequencies::Probabilities(shares) => decoder.merged(shares, options, add_probability),
@@ -116,11 +122,13 @@ pub(super) struct Decoder<'a> {
     puzzle: &'a Puzzle,
     layout: &'a Layout,
     model: Model,
+    /// A key may have so many more bits on its left, which mean nothing.
+    erasure_bits: usize,
 }
 
 impl<'a> Decoder<'a> {
     pub fn new(puzzle: &'a Puzzle, layout: &'a Layout) -> Self {
-        Self { puzzle, layout, model: puzzle.model() }
+        Self { puzzle, layout, model: puzzle.model(), erasure_bits: 0 }
     }
 
     pub fn outcomes(&self, counts: &Counts) -> Result<Vec<Outcome>> {
@@ -142,7 +150,7 @@ impl<'a> Decoder<'a> {
     ) -> Result<Vec<Outcome>> {
         let mut merged = BTreeMap::<String, Outcome>::new();
         for (key, figure) in figures {
-            let bits = search_bits(key, self.layout.width(), options)?;
+            let bits = search_bits(key, self.layout.width(), self.erasure_bits, options)?;
             add(merged.entry(bits).or_insert_with_key(|bits| self.outcome(bits.clone())), *figure);
         }
         let mut outcomes: Vec<_> = merged.into_values().collect();
@@ -172,21 +180,27 @@ pub(super) fn key(bits: &[bool]) -> String {
 }
 
 /// The `width` bits of `result` in one of Qiskit's keys.
-fn search_bits(key: &str, width: usize, options: DecodeOptions) -> Result<String> {
+fn search_bits(
+    key: &str,
+    width: usize,
+    erasure_bits: usize,
+    options: DecodeOptions,
+) -> Result<String> {
     let refusal = |cause: &str| {
         let shown: String = key.chars().take(80).flat_map(char::escape_debug).collect();
         Error::usage(format!("the outcome \"{shown}\" {cause}"))
     };
     let is_binary = |text: &str| text.chars().all(|c| matches!(c, '0' | '1' | ' '));
     let bits = match key.split_at_checked(2) {
-        Some(("0x", digits)) => from_number(digits, 4, width),
-        Some(("0b", digits)) => from_number(digits, 1, width),
+        Some(("0x", digits)) => from_number(digits, 4, width + erasure_bits),
+        Some(("0b", digits)) => from_number(digits, 1, width + erasure_bits),
         _ => is_binary(key).then(|| key.to_owned()),
     };
     let bits = bits.ok_or_else(|| refusal("is not a bit string; use Qiskit's `get_counts()`"))?;
     let bits = if options.reversed { reversed(&bits) } else { bits };
     // Registers that were added later, as by `measure_all`, are further to the left.
     let bits = bits.rsplit(' ').next().unwrap_or_default();
+    let bits = if bits.len() == width + erasure_bits { &bits[erasure_bits..] } else { bits };
     if bits.len() != width {
         return Err(refusal(&format!(
             "has {} bits where this circuit measures {width}; are the counts from another file?",

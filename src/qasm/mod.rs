@@ -5,7 +5,7 @@ mod standard;
 mod writer;
 
 pub use reader::{UnstableAngle, header, read, read_checking_angles};
-pub use writer::{Style, write, write_with_comments};
+pub use writer::{Style, erasure_bits, write, write_with_comments};
 
 /// The most text in a program, with all that it includes.
 pub const MAX_BYTES: usize = 256 << 20;

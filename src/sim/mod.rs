@@ -12,6 +12,7 @@ mod readout;
 mod sampling;
 pub mod stepper;
 
+use std::borrow::Cow;
 use std::num::NonZeroUsize;
 use std::time::Duration;
 
@@ -22,13 +23,16 @@ pub use self::folded::Rounds;
 use self::limits::Memory;
 use self::measurements::Measurements;
 use self::readout::Readout;
-use crate::analysis::Expander;
-use crate::circuit::{Bit, Circuit, Instruction, Unitary};
+use crate::analysis::{self, Expander};
+use crate::circuit::{Bit, Circuit, Instruction};
 use crate::message::{message, option};
 use crate::{Error, Result, Unwatched, Watch};
 
 /// More threads than this are refused: starting them alone would take long.
 const MAX_THREADS: usize = 1024;
+
+/// What a gate takes at most, as ops and while they are lifted.
+const BYTES_PER_GATE: usize = 512;
 
 /// A search that takes longer than this to fold is first tried gate by gate, for a part of that time.
 const QUICK_SECONDS: f64 = 0.05;
@@ -107,7 +111,8 @@ pub struct Forecast {
 }
 
 pub fn run(circuit: &Circuit, options: &Options, watch: &dyn Watch) -> Result<Outcome> {
-    thread_pool(options)?.install(|| Job::new(circuit, options, watch).run())
+    let circuit = with_kept_promises(circuit, options)?;
+    thread_pool(options)?.install(|| Job::new(&circuit, options, watch).run())
 }
 
 /// Folds a search of [`Rounds::ITERATIONS`] iterations, so that `take` can have shots of it after
@@ -118,7 +123,8 @@ pub fn rounds<T: Send>(
     watch: &dyn Watch,
     take: impl FnOnce(Rounds) -> Result<T> + Send,
 ) -> Result<T> {
-    thread_pool(options)?.install(|| folded::take_rounds(&Job::new(circuit, options, watch), take))
+    let circuit = with_kept_promises(circuit, options)?;
+    thread_pool(options)?.install(|| folded::take_rounds(&Job::new(&circuit, options, watch), take))
 }
 
 fn thread_pool(options: &Options) -> Result<rayon::ThreadPool> {
@@ -158,7 +164,10 @@ pub fn distribution(
 /// It counts work and not time, so it is the same on every machine.
 pub fn forecast(circuit: &Circuit, options: &Options) -> Forecast {
     let options = Options { top: None, probes: Vec::new(), ..options.clone() };
-    let job = Job::new(circuit, &options, &Unwatched);
+    let Ok(circuit) = with_kept_promises(circuit, &options) else {
+        return Forecast { gates: None, folded: None };
+    };
+    let job = Job::new(&circuit, &options, &Unwatched);
     let gates = gates::forecast(&job);
     let search = folded::recognise(&job).ok().filter(|search| search.check_limits().is_ok());
     let duration = |seconds| Duration::try_from_secs_f64(seconds).ok();
@@ -166,6 +175,13 @@ pub fn forecast(circuit: &Circuit, options: &Options) -> Forecast {
         gates: gates.and_then(duration),
         folded: search.map(|search| search.seconds()).and_then(duration),
     }
+}
+
+/// Both methods take an AND and an erasure for a Toffoli, so any that may be none is spelt out first.
+fn with_kept_promises<'a>(circuit: &'a Circuit, options: &Options) -> Result<Cow<'a, Circuit>> {
+    let memory = Memory::new(options.max_memory);
+    analysis::with_kept_promises(circuit, memory.room_for(BYTES_PER_GATE))
+        .ok_or_else(|| memory.exhausted())
 }
 
 /// A circuit and what is asked of it, as both methods see them.
@@ -251,14 +267,6 @@ impl<'a> Job<'a> {
 
     /// Fails if so many gates cannot be held as ops.
     fn check_expansion(&self, gates: f64) -> Result<()> {
-        const BYTES_PER_GATE: f64 = 512.0;
-        self.memory.check(gates * BYTES_PER_GATE)
-    }
-}
-
-fn as_unitary(instruction: &Instruction) -> Option<&Unitary> {
-    match instruction {
-        Instruction::Apply(unitary) => Some(unitary),
-        _ => None,
+        self.memory.check(gates * BYTES_PER_GATE as f64)
     }
 }

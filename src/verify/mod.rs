@@ -24,7 +24,7 @@ use self::kernel::{Claim, Hints};
 pub use self::kernel::{Facts, Proof};
 pub use self::outcomes::Outcomes;
 use self::outcomes::Simulation;
-use self::readout::Readout;
+use self::readout::{MIDWAY, Readout, only_measures_midway};
 use self::search::{Guesses, cuts};
 use crate::analysis::ops::Op;
 use crate::circuit::{Circuit, Qubit};
@@ -91,6 +91,7 @@ pub fn verify_with_hints(
             return Ok(Verdict::Wrong(Flaw::new(Condition::Measurement, message)));
         }
         Ok(readout) => readout,
+        Err(_) if only_measures_midway(circuit) => return Ok(Verdict::Undecided(MIDWAY.into())),
         Err(flaw) => return Ok(Verdict::Wrong(flaw)),
     };
     let decide = |watch: &dyn Watch| {
@@ -145,6 +146,7 @@ impl Verifier<'_> {
         if is_search {
             self.search(readout)
         } else if readout.is_measured {
+            Failure::unless(!only_measures_midway(self.circuit), MIDWAY)?;
             Err(Failure::refuted(Condition::Measurement, "a lone oracle must not measure"))
         } else {
             self.oracle(&readout.qubits).map(Verdict::Proved)
@@ -224,7 +226,7 @@ impl Verifier<'_> {
         if proof.facts().has_both_kinds {
             return Ok(false);
         }
-        let (ops, _) = kernel::lower::lower(&kernel::all_gates(self.circuit, self.watch)?);
+        let (ops, _) = kernel::lower::lower(&kernel::all_gates(self.circuit, &[], self.watch)?);
         Ok(ops.iter().any(|op| matches!(op, Op::Phase { .. }))
             || !ops.iter().filter(|op| op.is_branch()).map(Op::target).all_unique())
     }

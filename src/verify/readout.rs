@@ -7,6 +7,8 @@ use crate::circuit::{Bit, Circuit, Instruction, Qubit};
 use crate::message::{message, option};
 use crate::{Error, Result};
 
+pub const MIDWAY: &str = "it measures in mid-circuit, and not only to erase an AND";
+
 #[derive(PartialEq, Eq)]
 pub struct Readout {
     pub qubits: Vec<Qubit>,
@@ -56,6 +58,14 @@ impl Readout {
         let (qubits, bits): (Vec<_>, _) = measured(circuit).get(..width)?.iter().copied().unzip();
         qubits.iter().all_unique().then_some(Self { qubits, bits, is_measured: true })
     }
+}
+
+/// Whether a reset or a condition follows the last measurement. The measurements may then be
+/// erasures in a spelling that is not known, and no attempt at a readout.
+pub fn only_measures_midway(circuit: &Circuit) -> bool {
+    let last = circuit.body.iter().rposition(|it| matches!(it, Instruction::Measure(..)));
+    let corrects = |it: &Instruction| matches!(it, Instruction::Reset(_) | Instruction::If(_));
+    last.is_some_and(|last| circuit.body[last..].iter().any(corrects))
 }
 
 /// The last measurement into each classical bit that has one.

@@ -186,6 +186,8 @@ impl<'w> Instantiator<'w> {
         let (a, b, target) = (Qubit(0), Qubit(1), Qubit(2));
         if block.body == Gate::relative_toffoli_spelling(a, b, target).map(Unitary::Gate) {
             return Ok(Unitary::Gate(Gate::Rccx(a, b, target)));
+        } else if block.body == Gate::and_spelling(a, b, target).map(Unitary::Gate) {
+            return Ok(Unitary::Gate(Gate::And(a, b, target)));
         }
         let own_qubits = (0..block.width).map(Qubit::new).collect();
         block.body.shrink_to_fit();

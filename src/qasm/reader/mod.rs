@@ -25,7 +25,7 @@ use std::path::Path;
 use self::files::Files;
 pub use self::number::UnstableAngle;
 use self::program::{Include, Program};
-use crate::circuit::Circuit;
+use crate::circuit::{Circuit, gather};
 use crate::{Result, Source, Watch};
 
 /// Reads a program. It can include `qelib1.inc` and `hqslib1.inc`, and other files if it has a
@@ -33,6 +33,7 @@ use crate::{Result, Source, Watch};
 ///
 /// Angles stay exact where they are rational multiples of `pi`. Identical calls in a row become one
 /// [`Call`](crate::circuit::Call) with a count, even through definitions that only repeat a call.
+/// Measured erasures become gates, as [`gather`] says.
 pub fn read(source: &Source, include_dir: Option<&Path>, watch: &dyn Watch) -> Result<Circuit> {
     Ok(read_checking_angles(source, include_dir, watch)?.0)
 }
@@ -60,7 +61,9 @@ pub fn read_checking_angles(
         }
     }
     let unstable_angle = program.gates.expander.unstable_angle.get();
-    Ok((program.into_circuit(), unstable_angle))
+    let mut circuit = program.into_circuit();
+    gather(&mut circuit);
+    Ok((circuit, unstable_angle))
 }
 
 /// The comments that a program starts with, before or after its `OPENQASM` line. Each is a slice of

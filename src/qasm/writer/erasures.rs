@@ -10,6 +10,18 @@ use super::{Speller, comments_in, relabel};
 use crate::circuit::erasure::ErasedQubits;
 use crate::circuit::{Circuit, Comment, Gate, Unitary};
 
+/// How those registers' names start. The outcome says whether a sign needs correcting. pytket orders
+/// bits by name, so this must sort after `result`.
+pub const REGISTER_PREFIX: &str = "sign_";
+
+/// How many bits a file that was written here declares for its erasures.
+pub fn erasure_bits(text: &str) -> usize {
+    let declared = text
+        .lines()
+        .filter_map(|line| line.strip_prefix("creg ").or_else(|| line.strip_prefix("bit[1] ")));
+    declared.filter(|name| name.starts_with(REGISTER_PREFIX)).count()
+}
+
 /// Spells what erases, and leaves the rest to `others`.
 pub struct Erasures<'a, S> {
     pub circuit: &'a Circuit,

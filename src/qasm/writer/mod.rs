@@ -7,7 +7,8 @@ mod spelling;
 mod text;
 
 use self::definitions::Definitions;
-use self::erasures::Erasures;
+pub use self::erasures::erasure_bits;
+use self::erasures::{Erasures, REGISTER_PREFIX};
 use self::names::Names;
 use self::spelling::{AND, Head, RELATIVE_TOFFOLI};
 use self::text::{Text, TooLong};
@@ -164,7 +165,7 @@ impl Registers {
         let erased = ErasedQubits::of(circuit);
         let indices: Vec<_> = circuit.quantum_registers.iter().flat_map(|it| 0..it.size).collect();
         let outcome = |qubit: &Qubit| Register {
-            name: format!("erased_{}", indices[qubit.index()]),
+            name: format!("{REGISTER_PREFIX}{}", indices[qubit.index()]),
             size: 1,
         };
         let outcomes: Vec<_> = erased.in_body.iter().map(outcome).collect();

@@ -102,7 +102,8 @@ impl<'c> Schematic<'c> {
         for run in instructions.chunk_by(|a, b| is_applied(a) && is_applied(b)) {
             match &run[0] {
                 Instruction::Apply(_) => {
-                    self.add_unitaries(unitaries(run), &self.wire_of_qubit.clone());
+                    let unitaries = run.iter().filter_map(Instruction::as_unitary);
+                    self.add_unitaries(unitaries, &self.wire_of_qubit.clone());
                 }
                 Instruction::Measure(qubit, _) => self.add_once(*qubit, Glyph::Meter),
                 Instruction::Reset(qubit) => self.add_once(*qubit, boxed("|0⟩", &[])),
@@ -223,13 +224,6 @@ impl<'c> Schematic<'c> {
 
 fn single_qubits(register: &Register) -> impl Iterator<Item = Register> {
     (0..register.size).map(|at| Register { name: format!("{}[{at}]", register.name), size: 1 })
-}
-
-fn unitaries(instructions: &[Instruction]) -> impl Iterator<Item = &Unitary> {
-    instructions.iter().filter_map(|instruction| match instruction {
-        Instruction::Apply(unitary) => Some(unitary),
-        _ => None,
-    })
 }
 
 /// How many gates and calls a diagram would show, with each repeat drawn once.

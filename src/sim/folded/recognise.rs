@@ -8,10 +8,7 @@ use super::{layered, mirrored};
 use crate::analysis;
 use crate::analysis::recognise::{Proposal, Recogniser};
 use crate::circuit::{Instruction, Unitary};
-use crate::sim::{Job, Method, as_unitary};
-
-/// What a gate takes at most, as ops and while they are lifted.
-const BYTES_PER_GATE: usize = 512;
+use crate::sim::{BYTES_PER_GATE, Job, Method};
 
 pub fn recognise(job: &Job) -> Result<FoldedSearch, Failure> {
     let recogniser = Recogniser {
@@ -46,7 +43,7 @@ pub fn recognise(job: &Job) -> Result<FoldedSearch, Failure> {
 fn unitaries<'a>(job: &Job<'a>) -> Result<Vec<&'a Unitary>, Failure> {
     let is_reset = |instruction: &&Instruction| matches!(instruction, Instruction::Reset(_));
     let gates = job.instructions.iter().copied().filter(|instruction| !is_reset(instruction));
-    let unitaries: Vec<_> = (gates.map(as_unitary).collect::<Option<_>>())
+    let unitaries: Vec<_> = (gates.map(Instruction::as_unitary).collect::<Option<_>>())
         .ok_or(Failure::Unfit("it has a condition or a measurement in mid-circuit"))?;
     if unitaries.len() < job.instructions.len()
         && !analysis::only_resets_clean_qubits(&job.instructions, &job.expander, job.width)

@@ -13,8 +13,8 @@ use super::loops::Loop;
 use crate::Result;
 use crate::analysis::Piece;
 use crate::circuit::{Instruction, Unitary};
+use crate::sim::Job;
 use crate::sim::limits;
-use crate::sim::{Job, as_unitary};
 
 /// The most gates in a section, unless one call has more.
 const MAX_SECTION: f64 = (1 << 19) as f64;
@@ -159,14 +159,15 @@ impl Planner<'_> {
     }
 
     fn add_instructions(&mut self, instructions: &[&Instruction]) -> Result<()> {
-        let both_apply = |a: &&_, b: &&_| as_unitary(a).and(as_unitary(b)).is_some();
+        let both_apply =
+            |a: &&Instruction, b: &&Instruction| a.as_unitary().and(b.as_unitary()).is_some();
         for run in instructions.chunk_by(both_apply) {
             if self.builder.records.len() == MAX_RECORDS {
                 self.end_batch()?;
             }
             match *run[0] {
                 Instruction::Apply(_) => {
-                    let unitaries = run.iter().filter_map(|instruction| as_unitary(instruction));
+                    let unitaries = run.iter().filter_map(|instruction| instruction.as_unitary());
                     self.add_pieces(self.job.expander.pieces(unitaries))?;
                 }
                 Instruction::Measure(qubit, bit) => {

@@ -4,7 +4,7 @@ use num_bigint::BigUint;
 use num_integer::Integer;
 use num_traits::{ToPrimitive, Zero};
 
-use super::{Attempt, Claim, Failure};
+use super::{Attempt, Claim, Failure, promises};
 use crate::Watch;
 use crate::analysis::{GateCounts, Inlined, Inliner};
 use crate::circuit::{Circuit, Gate, Instruction, Qubit, Unitary};
@@ -20,6 +20,7 @@ pub struct Cut {
     pub diffuser: usize,
 }
 
+/// None of their gates makes a promise.
 pub struct Parts {
     pub preparation: Vec<Gate>,
     pub oracle: Vec<Gate>,
@@ -49,16 +50,15 @@ pub fn unitaries(circuit: &Circuit) -> Attempt<impl Iterator<Item = &Unitary> + 
         };
         Failure::unless(is_plain, "it has a `reset`, an `if`, or a gate after a measurement")?;
     }
-    Ok(circuit.body.iter().filter_map(|instruction| match instruction {
-        Instruction::Apply(unitary) => Some(unitary),
-        _ => None,
-    }))
+    Ok(circuit.body.iter().filter_map(Instruction::as_unitary))
 }
 
-pub fn all_gates(circuit: &Circuit, watch: &dyn Watch) -> Attempt<Vec<Gate>> {
+/// Gates that make no promise, and do what the circuit does where only the `inputs` can be 1.
+pub fn all_gates(circuit: &Circuit, inputs: &[Qubit], watch: &dyn Watch) -> Attempt<Vec<Gate>> {
     let size = GateCounts::new(circuit).total(unitaries(circuit)?).to_usize();
     let whole = Cut { preparation: size.unwrap_or(usize::MAX), ..Cut::default() };
-    Ok(whole.parts(circuit, watch)?.0.preparation)
+    let mut gates = whole.parts(circuit, watch)?.0.preparation;
+    promises::check_once(&mut gates, inputs, circuit, watch).map(|()| gates)
 }
 
 impl Cut {
@@ -66,11 +66,18 @@ impl Cut {
     /// are left over touch no search qubit, so they cannot change what is measured.
     pub fn check(&self, circuit: &Circuit, claim: &Claim) -> Attempt<Parts> {
         claim.check(circuit)?;
-        let (parts, rest) = self.parts(circuit, claim.watch)?;
+        let (mut parts, rest) = self.parts(circuit, claim.watch)?;
         let mut touched = rest.iter().flat_map(Gate::qubits);
         Failure::unless(
             touched.all(|it| !claim.search.contains(&it)),
             "it does not end with a whole iteration",
+        )?;
+        promises::check_search(
+            &mut parts.preparation,
+            [&mut parts.oracle, &mut parts.diffuser],
+            &claim.search,
+            circuit,
+            claim.watch,
         )?;
         Ok(parts)
     }

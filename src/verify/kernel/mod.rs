@@ -11,6 +11,7 @@ pub mod marker;
 mod marks;
 mod mirror;
 pub mod preparation;
+mod promises;
 pub mod rewrite;
 pub mod rules;
 pub mod solutions;
@@ -31,7 +32,7 @@ use super::failure::{Attempt, Condition, Counterexample, Failure, Flaw, ProofMet
 use crate::Watch;
 use crate::analysis::Window;
 use crate::analysis::ops::{Op, Turn};
-use crate::circuit::{Angle, Circuit, Gate, Qubit, Register, mirror};
+use crate::circuit::{Angle, Circuit, Gate, Qubit, Register, mirror, qubit_name};
 use crate::grover::{Schedule, Share};
 use crate::model::{Model, VariableId};
 
@@ -130,12 +131,11 @@ pub fn prove_oracle(
     hints: &dyn Hints,
 ) -> Attempt<Proof> {
     claim.check(circuit)?;
-    let mut gates = cut::all_gates(circuit, claim.watch)?;
+    let is_free = |it: Qubit| it.index() < circuit.qubit_count() && !claim.search.contains(&it);
+    Failure::unless(output.is_none_or(is_free), "there is no such output")?;
+    let inputs = claim.search.iter().copied().chain(output).collect_vec();
+    let mut gates = cut::all_gates(circuit, &inputs, claim.watch)?;
     if let Some(output) = output {
-        Failure::unless(
-            output.index() < circuit.qubit_count() && !claim.search.contains(&output),
-            "there is no such output",
-        )?;
         gates = [&[Gate::H(output)], &gates[..], &[Gate::H(output)]].concat();
     }
     let rules = Rules::new(&claim.space);
@@ -239,9 +239,7 @@ impl Claim<'_> {
 
     /// Qubits as the file names them.
     pub fn names(&self, qubits: &[Qubit]) -> String {
-        let all = self.registers.iter().flat_map(|it| (0..it.size).map(move |at| (&it.name, at)));
-        let named = qubits.iter().filter_map(|qubit| all.clone().nth(qubit.index()));
-        named.map(|(name, index)| format!("{name}[{index}]")).join(", ")
+        qubits.iter().filter_map(|&qubit| qubit_name(self.registers, qubit)).join(", ")
     }
 
     pub fn counterexample(&self, bits: &[bool]) -> Counterexample {

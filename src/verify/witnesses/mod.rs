@@ -23,7 +23,9 @@ pub fn against_oracle(
     hints: &dyn Hints,
 ) -> Attempt<()> {
     only_flaws(|| {
-        let (turn, gates) = (output.map(Gate::H), kernel::all_gates(circuit, claim.watch)?);
+        let inputs = claim.search.iter().copied().chain(output).collect_vec();
+        let (turn, gates) =
+            (output.map(Gate::H), kernel::all_gates(circuit, &inputs, claim.watch)?);
         let gates = itertools::chain!(turn.clone(), gates, turn).collect();
         try_oracle(&Marker::new(gates, circuit.qubit_count(), hints, claim.watch)?, claim)
     })
@@ -85,7 +87,7 @@ fn try_oracle(oracle: &Marker, claim: &Claim) -> Attempt<()> {
 
 /// The qubits that are 1 in each basis state that the gates make of one.
 fn image(circuit: &Circuit, ones: Vec<Qubit>, watch: &dyn Watch) -> Attempt<Vec<Vec<Qubit>>> {
-    let (ops, _) = lower::lower(&lower::tidy(kernel::all_gates(circuit, watch)?));
+    let (ops, _) = lower::lower(&lower::tidy(kernel::all_gates(circuit, &ones, watch)?));
     let (state, _) = evolve(basis_state(ones, circuit.qubit_count()), &ops, watch)?;
     let likely = state.into_iter().filter(|(_, amplitude)| amplitude.norm() > 1e-6);
     Ok(likely.map(|(bits, _)| bits.ones().map(Qubit::new).collect()).collect())
@@ -95,7 +97,7 @@ fn image(circuit: &Circuit, ones: Vec<Qubit>, watch: &dyn Watch) -> Attempt<Vec<
 /// way of one. A search does, and an oracle does not.
 pub fn leaves_zero(circuit: &Circuit, search: &[Qubit], watch: &dyn Watch) -> bool {
     let branches = || {
-        kernel::all_gates(circuit, watch)
+        kernel::all_gates(circuit, &[], watch)
             .map(|gates| lower::lower(&lower::tidy(gates)).0.iter().any(|op| op.is_branch()))
     };
     let moves = || {

@@ -40,7 +40,8 @@ pub fn first_mistake(circuit: &Circuit, claim: &Claim, hints: &dyn Hints) -> Att
     only_flaws(|| {
         let has_every_code = claim.space.size().bits() > claim.search.len() as u64;
         Failure::unless(claim.is_uniform && has_every_code, "it does not start with Hadamards")?;
-        let gates = after_preparation(kernel::all_gates(circuit, claim.watch)?, claim)?;
+        let gates =
+            after_preparation(kernel::all_gates(circuit, &claim.search, claim.watch)?, claim)?;
         Search { gates, width: circuit.qubit_count(), claim, hints }.check_first_iteration()
     })
 }

@@ -1,4 +1,5 @@
 mod compiled;
+mod erasures;
 mod folded;
 mod gates;
 mod limits;

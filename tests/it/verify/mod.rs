@@ -2,6 +2,7 @@
 
 #[path = "../../../benches/verify/cases.rs"]
 mod cases;
+mod erasures;
 mod foreign;
 mod forgeries;
 mod hints;
