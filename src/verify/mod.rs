@@ -264,5 +264,6 @@ pub fn misfit(
     layout: &Layout,
     register: Option<&str>,
 ) -> Result<Option<String>> {
-    Ok(Readout::of(circuit, layout.width(), register)?.err().map(|flaw| flaw.message))
+    let flaw = Readout::of(circuit, layout.width(), register)?.err();
+    Ok(flaw.filter(|_| !only_measures_midway(circuit)).map(|flaw| flaw.message))
 }
