@@ -88,6 +88,7 @@ mod watch;
 pub use circuit::resources::Cost;
 pub use diagnostic::{Diagnostic, Report, Source};
 pub use error::{Error, Result};
+pub use grover::Part;
 pub use message::{Mention, Message};
 pub use num_bigint::BigUint;
 pub use pipeline::*;

@@ -40,7 +40,7 @@ impl Case {
             toffoli: *[None, Some(Toffoli::Exact), Some(Toffoli::Relative)].choose(random).unwrap(),
             iterations: (form <= 1).then(|| random.random_range(1..3_u8).into()),
             solutions: (form == 2).then(|| 1_u8.into()),
-            oracle_only: form == 3,
+            part: if form == 3 { qcage::Part::Oracle } else { qcage::Part::Search },
             ..CompileOptions::default()
         };
         if text.starts_with("iq-digits") {

@@ -88,7 +88,7 @@ fn styles(text: &str) -> Vec<Case> {
     let encodings = &encodings[..if matches!(puzzle, Puzzle::Digits(_)) { 1 } else { 2 }];
     let forms = [
         (CompileOptions::default(), Style::Blocks),
-        (CompileOptions { oracle_only: true, ..Default::default() }, Style::Blocks),
+        (CompileOptions { part: qcage::Part::Oracle, ..Default::default() }, Style::Blocks),
         (CompileOptions { iterations: Some(1_u8.into()), ..Default::default() }, Style::Flat),
     ];
     let styles = iproduct!(encodings, [Level::Optimised, Level::Textbook], forms);

@@ -37,14 +37,35 @@ class Compiled:
         """The whole search, which measures into the register `result`."""
         return circuits.to_qiskit(self.qasm)
 
-    def oracle(self) -> QuantumCircuit:
+    def oracle(self, controlled: bool = False) -> QuantumCircuit:
         """One unmeasured call that flips the sign of the solutions, for use in other algorithms.
 
         It is right on every state of the register `search`, if the register `ancilla` is zero.
         A tree has no oracle apart from its preparation, so it gives that of `choices`, whose bits
         have another layout. `qcage.decode(oracle, counts)` reads those.
+        With `controlled`, one more qubit comes last, and the signs flip only where it holds 1.
         """
-        return circuits.to_qiskit(build(self._puzzle, {**self._options, "part": "oracle"}).qasm)
+        return self._part("oracle", controlled=controlled, lookahead=None)
+
+    def preparation(self) -> QuantumCircuit:
+        """Takes all zeros to the starting state |s⟩, on the qubits of `diffuser` and `iteration`."""
+        return self._part("preparation")
+
+    def diffuser(self) -> QuantumCircuit:
+        """2|s⟩⟨s| - 1, with that global phase."""
+        return self._part("diffuser")
+
+    def iteration(self, controlled: bool = False) -> QuantumCircuit:
+        """Flips the sign of the solutions in |s⟩, and then applies the diffuser.
+
+        If they have the probability sin²θ in |s⟩, its eigenvalues there are exp(±2iθ).
+        With `controlled`, one more qubit comes last, and it acts only where that holds 1.
+        """
+        return self._part("iteration", controlled=controlled)
+
+    def _part(self, part: str, controlled: bool = False, **changes: Any) -> QuantumCircuit:
+        changes.update(part=part, controlled=controlled, encoding=self.resources["encoding"])
+        return circuits.to_qiskit(build(self._puzzle, {**self._options, **changes}).qasm)
 
     def simulate(self, shots: int | None = None, seed: int | None = None, **options: Any) -> Counts:
         """Runs the search in qcage's own simulator, as `qcage.simulate` does."""

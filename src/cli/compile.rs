@@ -14,7 +14,8 @@ Examples:
   qcage compile my.puzzle -o my.qasm
   qcage compile my.puzzle --encoding cells -O0 --iterations 1    As in the lecture notes
   qcage compile my.puzzle --max-qubits 30 -o narrow.qasm
-  qcage compile my.puzzle --part oracle --flat -o oracle.qasm    For other algorithms and tools";
+  qcage compile my.puzzle --part oracle --flat -o oracle.qasm    For other algorithms and tools
+  qcage compile my.puzzle --part iteration --controlled          For quantum counting";
 
 /// Write a puzzle's Grover circuit as OpenQASM 2
 #[derive(Args)]

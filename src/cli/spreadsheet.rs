@@ -68,7 +68,7 @@ fn columns(path: &Path, estimate: &Estimate, options: &CompileOptions) -> Vec<(S
         ("level", name_of(&level)),
         ("toffoli", name_of(&toffoli)),
         ("max_qubits", cell(options.max_qubits)),
-        ("part", if options.oracle_only { "oracle" } else { "search" }.into()),
+        ("part", name_of(&options.part)),
         ("precision", estimate.precision.to_string()),
         ("iterations", cell(estimate.iterations.as_ref())),
         ("solutions", cell(estimate.solution_count.as_ref())),

@@ -8,6 +8,7 @@
 //! K can have thousands of bits, so the angles are computed in fixed point.
 
 mod fixed;
+mod part;
 mod rounding;
 
 use std::f64::consts::{FRAC_PI_4, PI};
@@ -17,6 +18,7 @@ use num_traits::Zero;
 
 use crate::circuit::Angle;
 use fixed::{Fixed, quotient};
+pub use part::Part;
 pub use rounding::Success;
 
 /// The least success probability of [`Schedule::best`], if there is a solution.

@@ -7,7 +7,7 @@ use super::header::Header;
 use super::solution_count::{Budget, SolutionCount};
 use super::{CompileOptions, MAX_ITERATION_BITS};
 use crate::circuit::Circuit;
-use crate::grover::{Schedule, Share};
+use crate::grover::{Part, Schedule, Share};
 use crate::layout::Start;
 use crate::message::{message, option};
 use crate::model::Model;
@@ -15,7 +15,6 @@ use crate::puzzle::Puzzle;
 use crate::qasm::{self, MAX_QUBITS, Style};
 use crate::start_probability::{Basis, StartProbability};
 use crate::synth::{self, Encoding, Goal, Level, Synthesis};
-use crate::verify::Part;
 use crate::{Error, Result, Source, Watch};
 
 /// A circuit for a puzzle.
@@ -99,7 +98,7 @@ impl Compiled {
         };
         let compiled = |Choice { encoding, search, start, schedule }| {
             let (lacks_schedule, is_counted) = (schedule.is_none(), start.basis == Basis::Counted);
-            let synthesis = Synthesis::new(search, schedule.or(Some(Schedule::plain(1u32))));
+            let synthesis = Synthesis::whole(search, schedule.unwrap_or(Schedule::plain(1u32)));
             let mut compiled = Self {
                 start: Some(start),
                 solution_count: solution_count.clone(),
@@ -123,7 +122,7 @@ impl Compiled {
         watch: &dyn Watch,
     ) -> Result<Self> {
         // An oracle alone has no preparation to be a tree.
-        let is_tree = options.lowering().encoding == Encoding::Tree && !options.oracle_only;
+        let is_tree = options.lowering().encoding == Encoding::Tree && options.part != Part::Oracle;
         let encoding = if is_tree { Encoding::Tree } else { options.encoding.unconditioned() };
         let synthesis = synth::synthesize(&puzzle.model(), &options.lowering(), goal, watch);
         let synthesis = synthesis.map_err(beyond_a_file)?;
@@ -137,7 +136,8 @@ impl Compiled {
 
     fn new(puzzle: &Puzzle, level: Level, encoding: Encoding, synthesis: Synthesis) -> Self {
         let header = Header {
-            part: if synthesis.schedule.is_some() { Part::Search } else { Part::Oracle },
+            part: synthesis.part,
+            is_controlled: synthesis.is_controlled,
             start: if encoding == Encoding::Tree { Start::Tree } else { Start::Even },
             iterations: synthesis.schedule.as_ref().map(|schedule| schedule.iterations.clone()),
             success_probability: None,

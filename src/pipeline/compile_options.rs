@@ -1,11 +1,12 @@
 //! Which circuit to build, as users ask for it.
 
-use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
-use clap::{ArgAction, Args};
+use clap::Args;
+use clap::builder::RangedU64ValueParser;
 use num_bigint::BigUint;
 
 use super::MAX_ITERATION_BITS;
 use super::choice::Assumption;
+use crate::grover::Part;
 use crate::message::{message, option};
 use crate::options::whole_number;
 use crate::qasm::MAX_QUBITS;
@@ -45,11 +46,12 @@ pub struct CompileOptions {
     /// Assume that the preparation alone measures a solution with probability P.
     #[arg(long, value_name = "P")]
     pub start_probability: Option<f64>,
-    /// Build one unmeasured call of the oracle, in place of a search. It has no schedule.
-    #[arg(long = "part", value_name = "PART", action = ArgAction::Set, default_value = "search")]
-    #[arg(value_parser = PossibleValuesParser::new(["search", "oracle"]).map(|it| it == "oracle"))]
-    #[arg(help = "The whole search, or one unmeasured oracle call for other algorithms")]
-    pub oracle_only: bool,
+    /// The whole search, or one of its operators for other algorithms.
+    #[arg(long, value_enum, default_value_t)]
+    pub part: Part,
+    /// Give an oracle or an iteration a control, as one more qubit after all the others.
+    #[arg(long)]
+    pub controlled: bool,
     /// Another number may give another circuit of about the same size, which suits a device better.
     #[arg(long, hide = true, default_value_t)]
     pub variant: u32,
@@ -78,7 +80,7 @@ impl CompileOptions {
     pub(super) fn goal(&self) -> Result<Option<Goal>> {
         match &self.iterations {
             _ if self.looks_ahead()
-                && (self.oracle_only || self.lowering().encoding != Encoding::Tree) =>
+                && (self.part == Part::Oracle || self.lowering().encoding != Encoding::Tree) =>
             {
                 Err(Error::usage(message!(
                     option("lookahead"),
@@ -86,7 +88,16 @@ impl CompileOptions {
                     option("encoding").is("tree")
                 )))
             }
-            _ if self.oracle_only => Ok(Some(Goal::Oracle)),
+            _ if self.controlled && !self.part.takes_control() => Err(Error::usage(message!(
+                option("controlled"),
+                " goes with ",
+                option("part").is("oracle"),
+                " or ",
+                option("part").is("iteration")
+            ))),
+            _ if self.part != Part::Search => {
+                Ok(Some(Goal::Operator { part: self.part, is_controlled: self.controlled }))
+            }
             Some(count) if count.bits() > MAX_ITERATION_BITS => Err(Error::limit(message!(
                 option("iterations"),
                 " must be below 2^{MAX_ITERATION_BITS}"

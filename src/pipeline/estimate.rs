@@ -8,10 +8,11 @@ use serde_json::{Value, json};
 use super::{CompileOptions, Compiled};
 use crate::circuit::BlockId;
 use crate::circuit::resources::{self, Cost};
+use crate::grover::Part;
 use crate::options::name_of;
 use crate::puzzle::Puzzle;
 use crate::start_probability::Basis;
-use crate::synth::{Encoding, Stage};
+use crate::synth::{Encoding, Operator, Stage};
 use crate::{Result, Watch};
 
 /// What a circuit costs, once it is expanded to CX and one-qubit gates. It serialises as the JSON
@@ -19,6 +20,8 @@ use crate::{Result, Watch};
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Estimate {
+    /// The whole search, or which of its operators.
+    pub part: Part,
     /// What the search qubits stand for. It is the one that was taken, so never `auto`.
     pub encoding: Encoding,
     /// The most rounds of look-ahead before a coin. Only a tree has any.
@@ -39,7 +42,7 @@ pub struct Estimate {
     pub start_probability_basis: Option<Basis>,
     /// If it was sampled: the least and the most that it is, with 99.9% confidence.
     pub start_probability_interval: Option<[f64; 2]>,
-    /// `None` for an oracle alone, and for a search that is not [scheduled](Self::has_total).
+    /// `None` for an operator alone, and for a search that is not [scheduled](Self::has_total).
     pub iterations: Option<BigUint>,
     /// On a machine without noise, if the start probability is right. `None` without that, or if it
     /// is only a bound.
@@ -48,11 +51,11 @@ pub struct Estimate {
     pub least_success_probability: Option<f64>,
     /// Each stage once, with the gates that undo it.
     pub stages: Vec<(&'static str, Cost)>,
-    /// The preparation, which the diffuser also undoes and repeats. `None` for an oracle alone.
+    /// The preparation, which the diffuser also undoes and repeats. `None` for any other part.
     pub preparation: Option<Cost>,
     /// One call of the oracle.
     pub oracle: Cost,
-    /// The oracle and the diffuser. `None` for an oracle alone.
+    /// The oracle and the diffuser. `None` for a part that lacks either.
     pub iteration: Option<Cost>,
     /// The whole file, or without [a total](Self::has_total) the preparation and one iteration.
     pub total: Cost,
@@ -89,7 +92,7 @@ impl Estimate {
     /// Whether the cost of the whole file is known. It is not for a search of which no solution was
     /// found, or whose iterations are too many to work out.
     pub fn has_total(&self) -> bool {
-        self.iterations.is_some() || self.iteration.is_none()
+        self.iterations.is_some() || self.part != Part::Search
     }
 
     /// The rotations share the precision evenly, and one within ε takes about 3·log₂(1/ε) T gates
@@ -130,11 +133,14 @@ impl Estimate {
             let place = circuit.blocks.iter().position(|block| block.name == name)?;
             Some(resources::of_block(circuit, BlockId::new(place)))
         };
+        let oracle =
+            Operator { search: &synthesis.search, part: Part::Oracle, is_controlled: false };
         let search_space = synthesis.layout.search_space();
         let schedule = synthesis.schedule.as_ref();
         let stage =
             |(stage, gates): &(Stage, Vec<_>)| (stage_name(*stage), resources::of_gates(gates));
         Self {
+            part: synthesis.part,
             encoding: compiled.encoding,
             lookahead: synthesis.search.lookahead,
             qubits: circuit.qubit_count(),
@@ -150,9 +156,9 @@ impl Estimate {
                 .map(|(it, ends)| it.least_success(ends)),
             success_probability: compiled.success_probability(),
             search_space,
-            stages: synthesis.search.stages(schedule).iter().map(stage).collect(),
             preparation: block("g_prepare"),
-            oracle: block("g_oracle").expect("every circuit has an oracle"),
+            stages: synthesis.stages().iter().map(stage).collect(),
+            oracle: block("g_oracle").unwrap_or_else(|| resources::of_circuit(&oracle.circuit())),
             iteration: block("g_iteration"),
             total: resources::of_circuit(circuit),
             precision: Self::PRECISION,

@@ -205,6 +205,7 @@ impl<'a> Examination<'a> {
             model: &puzzle.model(),
             layout,
             part: self.has_header.then_some(*part),
+            is_controlled: self.header.is_controlled,
             start: *start,
             iterations: iterations.as_ref(),
             has_probability: self.header.success_probability.is_some(),

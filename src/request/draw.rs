@@ -109,7 +109,7 @@ fn success(compiled: &Compiled) -> Result<String> {
             " with ",
             option("iterations"),
             ", and no ",
-            option("part").is("oracle")
+            option("part")
         ))
     })?;
     let (share, probability) = (&start.share, start.share.probability());
@@ -129,7 +129,7 @@ fn success(compiled: &Compiled) -> Result<String> {
 
 fn amplitudes(compiled: &Compiled, shows_all: bool, watch: &dyn Watch) -> Result<String> {
     let schedule = compiled.schedule().ok_or_else(|| {
-        Error::usage(message!("the plot needs a search; leave out ", option("part").is("oracle")))
+        Error::usage(message!("the plot needs a search; leave out ", option("part")))
     })?;
     let iterations = schedule.iterations.to_usize().unwrap_or(usize::MAX);
     let shown = if shows_all { iterations } else { iterations.min(FIRST_ITERATIONS) };

@@ -21,32 +21,51 @@ mod script;
 mod space;
 pub mod tree;
 
-pub use emit::{CheckList, Marker, PlacedCheck, Reading, Search, SearchSteps};
+pub use emit::{CheckList, Marker, Operator, PlacedCheck, Reading, Search, SearchSteps};
 pub use options::{Encoding, Goal, Level, Options, Toffoli};
 pub use script::{CheckId, CoinControl, Label, Odds, Script, Stage, Step, Subject, Wire};
 
-use crate::circuit::Circuit;
-use crate::grover::Schedule;
+use itertools::Itertools;
+
+use crate::circuit::{Circuit, Gate};
+use crate::grover::{Part, Schedule};
 use crate::layout::Layout;
 use crate::model::Model;
-use crate::{Result, Watch};
+use crate::{Error, Result, Watch};
 
 /// A search, assembled for one goal.
 #[derive(Clone, Debug)]
 pub struct Synthesis {
     pub circuit: Circuit,
     pub layout: Layout,
-    /// `None` for a bare oracle.
+    pub part: Part,
+    pub is_controlled: bool,
+    /// Only a whole search has one.
     pub schedule: Option<Schedule>,
     pub search: Search,
 }
 
 impl Synthesis {
-    /// Without a schedule, the circuit is the bare oracle.
-    pub fn new(search: Search, schedule: Option<Schedule>) -> Self {
-        let circuit =
-            schedule.as_ref().map_or_else(|| search.bare_oracle(), |it| search.circuit(it));
-        Self { circuit, layout: search.layout.clone(), schedule, search }
+    pub fn whole(search: Search, schedule: Schedule) -> Self {
+        let (circuit, layout) = (search.circuit(&schedule), search.layout.clone());
+        let (part, is_controlled) = (Part::Search, false);
+        Self { circuit, layout, part, is_controlled, schedule: Some(schedule), search }
+    }
+
+    fn operator(search: Search, part: Part, is_controlled: bool) -> Self {
+        let circuit = Operator { search: &search, part, is_controlled }.circuit();
+        Self { circuit, layout: search.layout.clone(), part, is_controlled, schedule: None, search }
+    }
+
+    /// The circuit's gates by stage, with one iteration for all. Empty stages are left out.
+    pub fn stages(&self) -> Vec<(Stage, Vec<Gate>)> {
+        let &Self { ref search, part, is_controlled, .. } = self;
+        let gates = match &self.schedule {
+            Some(schedule) => search.gates(schedule.phase).collect_vec(),
+            None => Operator { search, part, is_controlled }.gates().collect(),
+        };
+        let stages = gates.into_iter().map(|(gate, label)| (label.stage, gate)).into_group_map();
+        stages.into_iter().sorted_by_key(|(stage, _)| *stage).collect()
     }
 }
 
@@ -57,13 +76,19 @@ pub fn synthesize(
     goal: &Goal,
     watch: &dyn Watch,
 ) -> Result<Synthesis> {
-    let search = if *goal == Goal::Oracle { oracle } else { search }(model, options, watch)?;
-    let schedule = match goal {
-        Goal::Oracle => None,
-        Goal::Iterations(count) => Some(Schedule::plain(count.clone())),
-        Goal::Solutions(count) => Some(Schedule::best(&search.layout.search_space(), count)),
+    let search = match goal {
+        Goal::Operator { part: Part::Oracle, .. } => oracle(model, options, watch),
+        Goal::Operator { .. } => search_with_room_for_oracle(model, options, watch),
+        Goal::Iterations(_) | Goal::Solutions(_) => search(model, options, watch),
+    }?;
+    let schedule = match *goal {
+        Goal::Operator { part, is_controlled } => {
+            return Ok(Synthesis::operator(search, part, is_controlled));
+        }
+        Goal::Iterations(ref count) => Schedule::plain(count.clone()),
+        Goal::Solutions(ref count) => Schedule::best(&search.layout.search_space(), count),
     };
-    Ok(Synthesis::new(search, schedule))
+    Ok(Synthesis::whole(search, schedule))
 }
 
 /// The search for the model's solutions. With nothing to choose by, `auto` means `choices`.
@@ -76,7 +101,25 @@ pub fn search(model: &Model, options: &Options, watch: &dyn Watch) -> Result<Sea
     }
 }
 
-/// A search of which only [`Search::bare_oracle`] is of use. That is right on every basis state of
+/// An oracle alone rejects more states than that of a search, which may take more ancillas. With
+/// as many, the other operators can be composed with it.
+fn search_with_room_for_oracle(
+    model: &Model,
+    options: &Options,
+    watch: &dyn Watch,
+) -> Result<Search> {
+    let mut search = search(model, options, watch)?;
+    if options.encoding != Encoding::Tree {
+        match oracle(model, options, watch) {
+            Ok(oracle) => search.width = search.width.max(oracle.width),
+            Err(Error::TooFewQubits { .. }) => {}
+            Err(error) => return Err(error),
+        }
+    }
+    Ok(search)
+}
+
+/// A search of which only the oracle is of use. That is right on every basis state of
 /// the search qubits, and no qubit is spent on a reflection.
 pub fn oracle(model: &Model, options: &Options, watch: &dyn Watch) -> Result<Search> {
     checks::build(model, options, true, watch)

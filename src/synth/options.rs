@@ -4,6 +4,7 @@ use clap::ValueEnum;
 use num_bigint::BigUint;
 use serde::Serialize;
 
+use crate::grover::Part;
 use crate::model::Value;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -80,10 +81,14 @@ impl Options<'_> {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Goal {
-    /// One unmeasured sign flip, which is right on every basis state of the search qubits.
-    Oracle,
+    /// Any part but the whole search.
+    Operator { part: Part, is_controlled: bool },
     /// So many iterations of plain Grover.
     Iterations(BigUint),
     /// The best search for so many solutions.
     Solutions(BigUint),
+}
+
+impl Goal {
+    pub const ORACLE: Self = Self::Operator { part: Part::Oracle, is_controlled: false };
 }

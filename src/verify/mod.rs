@@ -27,7 +27,8 @@ use self::outcomes::Simulation;
 use self::readout::{MIDWAY, Readout, only_measures_midway};
 use self::search::{Guesses, cuts};
 use crate::analysis::ops::Op;
-use crate::circuit::{Circuit, Qubit};
+use crate::circuit::{Circuit, Gate, Instruction, Qubit, Unitary};
+use crate::grover::Part;
 use crate::layout::{Layout, Start};
 use crate::model::Model;
 use crate::{Result, Watch};
@@ -36,15 +37,6 @@ use crate::{Result, Watch};
 const OWN_TOLERANCE: f64 = 1e-13;
 const FOREIGN_TOLERANCE: f64 = 1e-8;
 
-/// What a circuit is meant to be.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Part {
-    /// A preparation, and iterations of an oracle and a diffuser.
-    Search,
-    /// One call that marks the solutions, right on every basis state of the search qubits.
-    Oracle,
-}
-
 /// What is known of a circuit besides its gates.
 #[derive(Clone, Copy)]
 pub struct Question<'a> {
@@ -52,6 +44,8 @@ pub struct Question<'a> {
     pub layout: &'a Layout,
     /// With none, the file has no header, and the gates tell.
     pub part: Option<Part>,
+    /// Whether the last qubit controls the part.
+    pub is_controlled: bool,
     pub start: Start,
     /// What the file claims, which helps to tell one ideal search from another.
     pub iterations: Option<&'a BigUint>,
@@ -84,6 +78,11 @@ pub fn verify_with_hints(
     hints: &dyn Hints,
     watch: &dyn Watch,
 ) -> Result<Verdict> {
+    if let Some(Part::Preparation | Part::Diffuser | Part::Iteration) = question.part {
+        let reason =
+            "a preparation, a diffuser or an iteration is proved only within a whole search";
+        return Ok(Verdict::Undecided(reason.into()));
+    }
     let (width, has_header) = (question.layout.width(), question.part.is_some());
     let readout = match Readout::of(circuit, width, question.search_register)? {
         Ok(readout) if has_header && !readout.bits.is_sorted() => {
@@ -148,6 +147,8 @@ impl Verifier<'_> {
         } else if readout.is_measured {
             Failure::unless(!only_measures_midway(self.circuit), MIDWAY)?;
             Err(Failure::refuted(Condition::Measurement, "a lone oracle must not measure"))
+        } else if self.question.is_controlled {
+            self.controlled_oracle(&readout.qubits).map(Verdict::Proved)
         } else {
             self.oracle(&readout.qubits).map(Verdict::Proved)
         }
@@ -159,9 +160,30 @@ impl Verifier<'_> {
         claim.space = claim.space.with_every_code();
         // A compiled oracle applies a phase, so an ancilla that it flips is a flaw.
         let output = if is_declared { None } else { witnesses::output(self.circuit, &claim)? };
-        let outcome = kernel::prove_oracle(&mut claim, self.circuit, output, self.hints);
+        self.prove_oracle(self.circuit, output, claim)
+    }
+
+    /// Between Hadamards on its control, it is an oracle with that qubit as its output.
+    fn controlled_oracle(&self, search: &[Qubit]) -> Attempt<Proof> {
+        let mut claim = self.claim(search, cuts::is_declared_oracle(self.circuit))?;
+        claim.space = claim.space.with_every_code();
+        let control = self.circuit.qubit_count().checked_sub(1).map(Qubit::new);
+        let control = control.filter(|it| !search.contains(it));
+        let control = control.ok_or_else(|| Failure::undecided("its last qubit is no control"))?;
+        let hadamard = [Instruction::Apply(Unitary::Gate(Gate::H(control)))];
+        let body = [&hadamard[..], &self.circuit.body, &hadamard].concat();
+        self.prove_oracle(&Circuit { body, ..self.circuit.clone() }, Some(control), claim)
+    }
+
+    fn prove_oracle(
+        &self,
+        circuit: &Circuit,
+        output: Option<Qubit>,
+        mut claim: Claim,
+    ) -> Attempt<Proof> {
+        let outcome = kernel::prove_oracle(&mut claim, circuit, output, self.hints);
         if let Err(Failure::Undecided(_)) = outcome {
-            witnesses::against_oracle(self.circuit, output, &claim, self.hints)?;
+            witnesses::against_oracle(circuit, output, &claim, self.hints)?;
         }
         outcome
     }

@@ -2,10 +2,10 @@
 
 use super::Header;
 use crate::circuit::Circuit;
+use crate::grover::Part;
 use crate::layout::{Field, Layout, Start, bits_for};
 use crate::puzzle::Puzzle;
-use crate::verify::{self, Part};
-use crate::{Result, Source};
+use crate::{Result, Source, verify};
 
 impl Header {
     /// The same bits, held against another puzzle, if that has the same cells or pieces.
@@ -43,6 +43,7 @@ impl Header {
         let puzzle = puzzle.clone();
         Ok(Self {
             part,
+            is_controlled: false,
             start: Start::Even,
             iterations: None,
             success_probability: None,

@@ -6,25 +6,31 @@ mod assumed;
 mod layout;
 mod lines;
 
+use clap::ValueEnum;
 use num_bigint::BigUint;
 
+use crate::grover::Part;
 use crate::layout::{Layout, Start};
 use crate::message::{Message, message};
+use crate::options::name_of;
 use crate::puzzle::Puzzle;
 use crate::syntax;
-use crate::verify::Part;
 use crate::{Diagnostic, Error, Report, Result, Source};
 use lines::{Lines, Section};
 
 const OPENING: &str = "qcage format";
 
-/// A file has the oldest version that can describe it. Version 2 adds the line `start:`.
-const VERSIONS: [&str; 2] = ["1", "2"];
+/// A file has the oldest version that can describe it. Version 2 adds the line `start:`, and
+/// version 3 the line `control:` and the parts besides `search` and `oracle`.
+const VERSIONS: [&str; 3] = ["1", "2", "3"];
+
+const CONTROL: &str = "the last qubit";
 
 /// What a file says about itself. Only `verify` can tell whether it is true.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Header {
     pub part: Part,
+    pub is_controlled: bool,
     pub start: Start,
     pub iterations: Option<BigUint>,
     pub success_probability: Option<f64>,
@@ -35,14 +41,13 @@ pub struct Header {
 impl Header {
     /// The lines, without their comment marks.
     pub fn lines(&self) -> Vec<String> {
-        let part = match self.part {
-            Part::Search => "search",
-            Part::Oracle => "oracle",
-        };
-        let start = (self.start == Start::Tree).then(|| "start: tree".to_owned());
-        let version = VERSIONS[usize::from(start.is_some())];
+        let (version, part) = (self.version(), name_of(&self.part));
         let mut lines = vec![format!("{OPENING} {version}"), format!("part: {part}")];
-        lines.extend(start);
+        lines.extend(self.is_controlled.then(|| format!("control: {CONTROL}")));
+        if has_start(version, self.part) {
+            let start = if self.start == Start::Tree { "tree" } else { "even" };
+            lines.push(format!("start: {start}"));
+        }
         lines.extend(self.iterations.iter().map(|count| format!("iterations: {count}")));
         lines.extend(self.success_probability.map(|probability| match probability {
             0.1.. => format!("success probability: {probability:.9}"),
@@ -55,6 +60,14 @@ impl Header {
         lines.extend(layout::write(&self.layout, &self.puzzle.model()).iter().map(|l| indented(l)));
         lines.push("end".into());
         lines
+    }
+
+    fn version(&self) -> &'static str {
+        if self.is_controlled || !matches!(self.part, Part::Search | Part::Oracle) {
+            VERSIONS[2]
+        } else {
+            VERSIONS[usize::from(self.start == Start::Tree)]
+        }
     }
 
     /// The header of a QASM file, or `None` if its leading comments hold none.
@@ -76,25 +89,25 @@ impl Header {
     fn read(lines: &mut Lines) -> Result<Self, Diagnostic> {
         let version = lines.require(OPENING)?;
         if !VERSIONS.contains(&version.text) {
-            let mistake = version.mistake("this release reads only formats 1 and 2");
+            let mistake = version.mistake("this release reads only formats 1 to 3");
             return Err(mistake.with_help("a newer file needs a newer qcage"));
         }
-        let part = lines.require("part:")?.convert("`search` or `oracle`", |word| match word {
-            "search" => Some(Part::Search),
-            "oracle" => Some(Part::Oracle),
-            _ => None,
-        })?;
+        let parts = "`search`, `oracle`, `preparation`, `diffuser` or `iteration`";
+        let part = lines.require("part:")?.convert(parts, |it| Part::from_str(it, false).ok())?;
+        let control = part.takes_control().then(|| lines.take("control:")).flatten();
+        if let Some(control) = &control {
+            control.convert(&format!("`{CONTROL}`"), |it| (it == CONTROL).then_some(()))?;
+        }
         let (mut iterations, mut success_probability) = (None, None);
         let mut start = Start::Even;
+        if has_start(version.text, part) {
+            start = lines.require("start:")?.convert("`even` or `tree`", |word| match word {
+                "even" => Some(Start::Even),
+                "tree" => Some(Start::Tree),
+                _ => None,
+            })?;
+        }
         if part == Part::Search {
-            if version.text != VERSIONS[0] {
-                start =
-                    lines.require("start:")?.convert("`even` or `tree`", |word| match word {
-                        "even" => Some(Start::Even),
-                        "tree" => Some(Start::Tree),
-                        _ => None,
-                    })?;
-            }
             iterations = Some(lines.require("iterations:")?.convert("a count", count)?);
             if let Some(claim) = lines.take("success probability:") {
                 success_probability = Some(claim.convert("a number from 0 to 1", probability)?);
@@ -102,8 +115,14 @@ impl Header {
         }
         let puzzle = read_puzzle(lines.section("puzzle:", "layout:")?)?;
         let layout = layout::read(lines.section("layout:", "end")?, &puzzle.model())?;
-        Ok(Self { part, start, iterations, success_probability, puzzle, layout })
+        let is_controlled = control.is_some();
+        Ok(Self { part, is_controlled, start, iterations, success_probability, puzzle, layout })
     }
+}
+
+/// An oracle alone has no starting state.
+fn has_start(version: &str, part: Part) -> bool {
+    version != VERSIONS[0] && part != Part::Oracle
 }
 
 fn count(text: &str) -> Option<BigUint> {

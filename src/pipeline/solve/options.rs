@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::Method;
 use crate::message::{message, option};
 use crate::puzzle::Puzzle;
-use crate::{CompileOptions, Error, Result, sim};
+use crate::{CompileOptions, Error, Part, Result, sim};
 
 /// What solves a puzzle.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ValueEnum)]
@@ -20,7 +20,10 @@ pub enum Backend {
 
 /// How to solve a puzzle.
 #[derive(Clone, Debug, Default, Args)]
-#[command(mut_args = |arg| if arg.get_id() == "oracle_only" { arg.hide(true) } else { arg })]
+#[command(mut_args = |arg| match arg.get_id().as_str() {
+    "part" | "controlled" => arg.hide(true),
+    _ => arg,
+})]
 pub struct SolveOptions {
     /// What solves it. By default quantum, and native for IQ Digits or where no circuit is in reach.
     #[arg(long)]
@@ -44,7 +47,6 @@ pub struct SolveOptions {
 
 impl SolveOptions {
     pub(super) fn backend(&self, puzzle: &Puzzle) -> Result<Backend> {
-        let oracle_only = self.circuit.oracle_only;
         let wants_native = self.all || self.backend == Some(Backend::Native);
         let wants_quantum =
             self.method.is_some() || self.backend == Some(Backend::Quantum) || self.blind;
@@ -81,8 +83,8 @@ impl SolveOptions {
                 option("backend").is("quantum")
             ))),
             (true, _, _) | (_, false, Puzzle::Digits(_)) => Ok(Backend::Native),
-            _ if oracle_only => {
-                Err(Error::usage("an oracle alone measures nothing, so it cannot solve"))
+            _ if self.circuit.part != Part::Search || self.circuit.controlled => {
+                Err(Error::usage("a part of a search measures nothing, so it cannot solve"))
             }
             _ => Ok(Backend::Quantum),
         }

@@ -15,16 +15,34 @@ pub struct Marker {
 impl Marker {
     /// Gates that multiply the marked states by `phase`, and change nothing else.
     pub fn gates(&self, phase: Angle) -> impl Iterator<Item = (Gate, Label)> {
-        let core = controlled_phase(phase, &self.roots).into_iter();
-        let core = core.map(|gate| (gate, Stage::Conjunction.into()));
+        self.around(controlled_phase(phase, &self.roots))
+    }
+
+    /// Gates that flip the sign of the marked states where `control` holds 1. Every qubit before
+    /// the control belongs to the search.
+    pub fn controlled_sign_flip(&self, control: Qubit) -> impl Iterator<Item = (Gate, Label)> {
+        let spare = (0..control.0).map(Qubit).find(|qubit| !self.roots.contains(qubit));
+        self.around(match (&self.roots[..], spare) {
+            // ab·s ⊕ ab·(s ⊕ c·control) leaves out s, so the spare qubit may hold anything.
+            (&[a, b, c], Some(spare)) => {
+                let mut half = controlled_phase(Angle::PI, &[a, b, spare]);
+                half.push(Gate::Ccx(c, control, spare));
+                [half.clone(), half].concat()
+            }
+            (roots, _) => controlled_phase(Angle::PI, &[roots, &[control]].concat()),
+        })
+    }
+
+    fn around(&self, core: Vec<Gate>) -> impl Iterator<Item = (Gate, Label)> {
+        let core = core.into_iter().map(|gate| (gate, Stage::Conjunction.into()));
         let mirror = self.compute.iter().rev().map(|(gate, label)| (gate.inverse(), *label));
         self.compute.iter().cloned().chain(core).chain(mirror)
     }
 }
 
-/// Applies `phase` where all of up to three qubits hold 1.
+/// Applies `phase` where all of up to four qubits hold 1.
 fn controlled_phase(phase: Angle, qubits: &[Qubit]) -> Vec<Gate> {
-    use Gate::{CPhase, Cx, Cz, Phase, X, Z};
+    use Gate::{CPhase, Ccx, Cx, Cz, Phase, X, Z};
     match *qubits {
         [] => vec![Phase(phase, Qubit(0)), X(Qubit(0)), Phase(phase, Qubit(0)), X(Qubit(0))],
         [a] if phase == Angle::PI => vec![Z(a)],
@@ -38,6 +56,12 @@ fn controlled_phase(phase: Angle, qubits: &[Qubit]) -> Vec<Gate> {
             let on_c = [Cx(b, c), subtract(c), Cx(a, c), add(c), Cx(b, c), subtract(c), Cx(a, c)];
             [&[add(a), add(b), add(c)][..], &on_c, &[Cx(a, b), subtract(b), Cx(a, b)]].concat()
         }
-        _ => unreachable!("a conjunction has at most three roots"),
+        // 2abcd = cd − (ab⊕c)d + abd, which takes rotations that no T gates spell exactly.
+        [a, b, c, d] => {
+            let half = phase.half();
+            let on_cd = [CPhase(half, c, d), Ccx(a, b, c), CPhase(-half, c, d), Ccx(a, b, c)];
+            [&on_cd[..], &controlled_phase(half, &[a, b, d])].concat()
+        }
+        _ => unreachable!("a conjunction has at most three roots, and one control"),
     }
 }

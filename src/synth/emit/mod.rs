@@ -2,6 +2,7 @@
 
 mod check_list;
 mod marker;
+mod part;
 mod placed;
 mod search;
 mod spelling;
@@ -11,6 +12,7 @@ use rustc_hash::FxHashMap;
 
 pub use check_list::{CheckList, PlacedCheck, Reading};
 pub use marker::Marker;
+pub use part::Operator;
 pub use search::{Search, SearchSteps};
 
 use self::placed::{Placed, allocate, light_cone, tidy, writing_length};

@@ -1,6 +1,5 @@
 //! A search as its three parts, before a schedule says how often and by which phase they turn.
 
-use itertools::Itertools;
 use num_bigint::BigUint;
 use num_traits::Zero;
 
@@ -71,24 +70,10 @@ impl Search {
         circuit
     }
 
-    /// One unmeasured sign flip.
-    pub fn bare_oracle(&self) -> Circuit {
-        let mut circuit = self.registers();
-        let gates = unlabelled(self.oracle.gates(Angle::PI));
-        let oracle = define(&mut circuit, "g_oracle", self.width, gates);
-        circuit.body.push(Instruction::Apply(oracle));
-        circuit
-    }
-
-    /// The gates of the preparation and of one iteration by stage, or without a schedule those of
-    /// the bare oracle. Empty stages are left out.
-    pub fn stages(&self, schedule: Option<&Schedule>) -> Vec<(Stage, Vec<Gate>)> {
-        let oracle = self.oracle.gates(schedule.map_or(Angle::PI, |schedule| schedule.phase));
-        let preparation = schedule.into_iter().flat_map(|_| self.preparation.iter().cloned());
-        let diffuser = schedule.into_iter().flat_map(|schedule| self.diffuser(schedule.phase));
-        let gates = preparation.chain(oracle).map(|(gate, label)| (label.stage, gate));
-        let gates = gates.chain(diffuser.map(|gate| (Stage::Diffuser, gate)));
-        gates.into_group_map().into_iter().sorted_by_key(|(stage, _)| *stage).collect()
+    /// The gates of the preparation and of one iteration.
+    pub fn gates(&self, phase: Angle) -> impl Iterator<Item = (Gate, Label)> {
+        let diffuser = self.diffuser(phase).into_iter().map(|it| (it, Stage::Diffuser.into()));
+        self.preparation.iter().cloned().chain(self.oracle.gates(phase)).chain(diffuser)
     }
 
     /// Whether each check passes on a candidate, by the oracle's own gates. See [`CheckList::run`].
@@ -98,11 +83,10 @@ impl Search {
 
     /// Comments for the oracle in one of this search's circuits, given the constraints' names.
     pub fn comments(&self, circuit: &Circuit, names: &[String]) -> Vec<Comment> {
-        if self.checks.iter().len() == 0 {
-            return vec![];
-        }
         let block = circuit.blocks.iter().position(|block| block.name == "g_oracle");
-        let block = BlockId::new(block.expect("every circuit has an oracle"));
+        let Some(block) = block.filter(|_| self.checks.iter().len() > 0).map(BlockId::new) else {
+            return vec![];
+        };
         let comments = self.checks.comments(&self.oracle, circuit.block(block).body.len(), names);
         comments.into_iter().map(|(place, text)| Comment { block, place, text }).collect()
     }
@@ -114,11 +98,11 @@ impl Search {
         mirror(&preparation).chain(on_zero).chain(preparation.iter().cloned()).collect()
     }
 
-    fn preparation_gates(&self) -> Vec<Gate> {
+    pub(super) fn preparation_gates(&self) -> Vec<Gate> {
         unlabelled(self.preparation.iter().cloned())
     }
 
-    fn registers(&self) -> Circuit {
+    pub(super) fn registers(&self) -> Circuit {
         let search = self.layout.width();
         let sizes = [("search", search), ("ancilla", self.width - search)].into_iter();
         let registers = sizes.filter(|&(_, size)| size > 0);
@@ -127,16 +111,16 @@ impl Search {
     }
 }
 
-fn unlabelled(gates: impl Iterator<Item = (Gate, Label)>) -> Vec<Gate> {
+pub(super) fn unlabelled(gates: impl Iterator<Item = (Gate, Label)>) -> Vec<Gate> {
     gates.map(|(gate, _)| gate).collect()
 }
 
 /// Defines a block on the first `width` qubits, and returns one call of it.
-fn define(circuit: &mut Circuit, name: &str, width: usize, gates: Vec<Gate>) -> Unitary {
+pub(super) fn define(circuit: &mut Circuit, name: &str, width: usize, gates: Vec<Gate>) -> Unitary {
     let body = gates.into_iter().map(Unitary::Gate).collect();
     call(circuit.define(Block { name: name.into(), width, body }), width, 1u32.into())
 }
 
-fn call(block: BlockId, width: usize, times: BigUint) -> Unitary {
+pub(super) fn call(block: BlockId, width: usize, times: BigUint) -> Unitary {
     Unitary::call(block, (0..width).map(Qubit::new).collect(), times)
 }

@@ -7,6 +7,7 @@ mod errors;
 mod estimate;
 mod explain;
 mod files;
+mod parts;
 mod simulate;
 mod solve;
 mod tree;

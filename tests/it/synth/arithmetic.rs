@@ -27,7 +27,7 @@ fn check(operators: &[Operator], expected: impl Fn(&[u64], u64) -> bool) {
                 let oracle = synthesize(
                     &model,
                     &options(Encoding::Cells, level),
-                    &Goal::Oracle,
+                    &Goal::ORACLE,
                     &qcage::Unwatched,
                 )
                 .unwrap();

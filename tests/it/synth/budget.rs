@@ -52,7 +52,7 @@ proptest! {
     #[test]
     fn every_budget_keeps_the_action(size in 2..=4usize, seed: u64, is_bare: bool) {
         let puzzle = random_puzzle(size, 3, seed);
-        let goal = if is_bare { Goal::Oracle } else { Goal::Solutions(2u32.into()) };
+        let goal = if is_bare { Goal::ORACLE } else { Goal::Solutions(2u32.into()) };
         for style in every_style() {
             check_budgets(&puzzle, style, &goal);
         }

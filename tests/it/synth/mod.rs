@@ -4,6 +4,7 @@ mod arithmetic;
 pub mod budget;
 pub mod medium;
 pub mod oracles;
+mod parts;
 mod passes;
 pub mod problems;
 pub mod run;

@@ -122,7 +122,7 @@ proptest! {
     fn small_oracles_are_right_on_every_input(size in 1..=3usize, seed: u64, is_bare: bool, is_exact: bool) {
         let puzzle = random_puzzle(size, 4, seed);
         let count = solutions(&puzzle, 12).len();
-        let goal = if is_bare { Goal::Oracle } else { Goal::Solutions(count.into()) };
+        let goal = if is_bare { Goal::ORACLE } else { Goal::Solutions(count.into()) };
         let toffoli = Some(if is_exact { Toffoli::Exact } else { Toffoli::Relative });
         // 2¹⁸ inputs are too many to try for every 3×3.
         let styles = every_style().into_iter().take(if size < 3 || seed % 4 == 0 { 4 } else { 2 });
@@ -140,7 +140,7 @@ proptest! {
     fn larger_oracles_are_right_near_solutions_and_on_latin_squares(size in 4..=7usize, seed: u64, is_bare: bool) {
         let puzzle = random_puzzle(size, 3, seed);
         let boards = [solutions(&puzzle, 4), latin_squares(size, 100)];
-        let goal = if is_bare { Goal::Oracle } else { one_iteration() };
+        let goal = if is_bare { Goal::ORACLE } else { one_iteration() };
         for style in every_style() {
             let synthesis = compile(&puzzle, &style, &goal);
             let inputs = boards.iter().flat_map(|boards| near(&synthesis, boards)).collect_vec();
@@ -176,7 +176,7 @@ fn a_cage_too_large_to_list_goes_through_arithmetic() {
         let puzzle = read(&format!("kenken 5\n{clue} {diagonals}\nfree {rest}"));
         for (level, goal) in [Level::Optimised, Level::Textbook]
             .into_iter()
-            .cartesian_product([Goal::Oracle, one_iteration()])
+            .cartesian_product([Goal::ORACLE, one_iteration()])
         {
             let synthesis = compile(&puzzle, &options(Encoding::Choices, level), &goal);
             assert_eq!(synthesis.layout.search_space(), num_bigint::BigUint::from(5u32).pow(25));
@@ -193,7 +193,7 @@ fn iq_digits_oracles_are_right_near_their_solutions() {
         let puzzle = example(name);
         for (level, goal) in [Level::Optimised, Level::Textbook]
             .into_iter()
-            .cartesian_product([Goal::Oracle, one_iteration()])
+            .cartesian_product([Goal::ORACLE, one_iteration()])
         {
             let synthesis = compile(&puzzle, &options(Encoding::Choices, level), &goal);
             // The empty board's solutions are packed, so only the clues can reject them.
@@ -232,6 +232,6 @@ fn an_iq_digits_oracle_needs_every_marked_side() {
 fn cells_is_refused_for_iq_digits() {
     let options = options(Encoding::Cells, Level::Optimised);
     let error =
-        qcage::synth::synthesize(&read("iq-digits").model(), &options, &Goal::Oracle, &Unwatched);
+        qcage::synth::synthesize(&read("iq-digits").model(), &options, &Goal::ORACLE, &Unwatched);
     assert!(matches!(error, Err(qcage::Error::Usage(_))));
 }

@@ -54,7 +54,7 @@ fn a_bare_oracle_over_cells() {
         ("9x9", 965, 32632),
     ];
     let options = options(Encoding::Cells, Level::Optimised);
-    insta::assert_snapshot!(table(&options, &Goal::Oracle, &ceilings));
+    insta::assert_snapshot!(table(&options, &Goal::ORACLE, &ceilings));
 }
 
 #[test]
@@ -75,7 +75,13 @@ fn the_textbook_2x2_fits_a_laptop_however_long_it_runs() {
 
 fn oracle_size(model: &Model) -> (usize, usize) {
     let search = qcage::synth::oracle(model, &Options::default(), &Unwatched).unwrap();
-    (search.width, resources::of_circuit(&search.bare_oracle()).cx.try_into().unwrap())
+    (
+        search.width,
+        resources::of_gates(&search.oracle.gates(Angle::PI).map(|it| it.0).collect::<Vec<_>>())
+            .cx
+            .try_into()
+            .unwrap(),
+    )
 }
 
 /// By hand, an ancilla a clause takes 112 / 1,626 and 269 / 3,912.

@@ -221,7 +221,7 @@ impl Hints for Hoarder {
 #[test]
 fn a_need_counts_only_in_its_own_proof() {
     let subject =
-        Subject::new(&example("2x2"), &options(Encoding::Cells, Level::Optimised), &Goal::Oracle);
+        Subject::new(&example("2x2"), &options(Encoding::Cells, Level::Optimised), &Goal::ORACLE);
     let hoarder = Hoarder(RefCell::default());
     // The only solution has these two bits set, so either would be granted if it were needed.
     for bit in [1, 2] {
@@ -263,7 +263,7 @@ fn a_clique_needs_every_edge() {
     let whole = complete_graph(6, 6);
     let short = read(&qcage::syntax::write(&whole).replace("v2 != v4", "v2 != v4 + 1"));
     for (puzzle, is_clique) in [(whole, true), (short, false)] {
-        let subject = Subject::new(&puzzle, &Options::default(), &Goal::Oracle);
+        let subject = Subject::new(&puzzle, &Options::default(), &Goal::ORACLE);
         let space = CandidateSpace::new(&subject.model, &subject.synthesis.layout).unwrap();
         let all = subject.model.variable_ids().collect();
         assert_eq!(Rules::with_cliques(&space, vec![all]).is_ok(), is_clique);

@@ -18,12 +18,13 @@ use std::time::Duration;
 
 use qcage::Unwatched;
 use qcage::circuit::Circuit;
+use qcage::grover::Part;
 use qcage::layout::Start;
 use qcage::model::Model;
 use qcage::puzzle::Puzzle;
 use qcage::qasm::{self, Style};
 use qcage::synth::{Encoding, Goal, Options, Synthesis};
-use qcage::verify::{Part, Question, Verdict, verify};
+use qcage::verify::{Question, Verdict, verify};
 use rand::RngExt;
 use rand::seq::{IndexedRandom, index};
 use rand_chacha::ChaCha8Rng;
@@ -70,6 +71,7 @@ impl Subject {
             model: &self.model,
             layout,
             part: Some(if schedule.is_some() { Part::Search } else { Part::Oracle }),
+            is_controlled: false,
             start: self.start,
             iterations: schedule.as_ref().map(|schedule| &schedule.iterations),
             has_probability: false,

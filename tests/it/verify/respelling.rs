@@ -133,7 +133,7 @@ fn verdict(subject: &Subject, seed: u64, time: Duration) -> (Verdict, bool) {
 }
 
 fn subjects(name: &str, options: Options) -> [Subject; 2] {
-    [Goal::Iterations(2_u8.into()), Goal::Oracle]
+    [Goal::Iterations(2_u8.into()), Goal::ORACLE]
         .map(|goal| Subject::new(&example(name), &options, &goal))
 }
 

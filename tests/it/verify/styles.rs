@@ -22,7 +22,7 @@ fn prove_every_style(puzzle: &Puzzle) {
     let count = solutions(puzzle, 16).len().max(1);
     let forms = [
         (Goal::Solutions(count.into()), Style::Blocks),
-        (Goal::Oracle, Style::Blocks),
+        (Goal::ORACLE, Style::Blocks),
         (one_iteration(), Style::Flat),
     ];
     let applies = |options: &Options| {
@@ -77,7 +77,7 @@ fn a_clique_that_is_checked_by_parity_is_proved() {
     let puzzle = complete_graph(12, 12);
     for encoding in [Encoding::Choices, Encoding::Cells] {
         let subject =
-            Subject::new(&puzzle, &Options { encoding, ..Options::default() }, &Goal::Oracle);
+            Subject::new(&puzzle, &Options { encoding, ..Options::default() }, &Goal::ORACLE);
         let verdict = subject.verdict(&subject.synthesis.circuit);
         assert!(matches!(verdict, Verdict::Proved(_)), "{encoding:?}: {verdict:?}");
     }
