@@ -103,7 +103,7 @@ fn a_damaged_header_is_refused_at_the_place() {
     let file = run("compile -", BOXES).text();
     for (old, new, line, words) in [
         ("format 1", "format 4", 1, "only formats 1 to 3"),
-        ("part: search", "part: all", 2, "`search` or `oracle`"),
+        ("part: search", "part: all", 2, "`search`, `oracle`"),
         ("iterations: 1", "iterations: -1", 3, "a count"),
         ("1.000000000", "NaN", 4, "from 0 to 1"),
         ("3+ r1c1", "3+ r7c1", 7, "r7c1"),

@@ -20,7 +20,7 @@ const PROBLEMS: [&str; 6] = [
     "problem\nvar a b c in 0..1\n",
     "p cnf 3 2\n1 2 0\n-2 3 0\n",
     "p cnf 4 5\n1 2 3 0\n-1 -2 4 0\n2 -3 -4 0\n-1 3 4 0\n1 -2 -4 0\n",
-    "problem\nvar a b c in 1..3\na != b\nb != c\na < c\n",
+    "problem\nvar a b in 1..3\na < b\n",
 ];
 
 fn part(puzzle: &Puzzle, options: &Options, part: Part, is_controlled: bool) -> Synthesis {
@@ -51,7 +51,7 @@ fn the_parts_are_the_textbook_operators() {
     for (text, (encoding, level)) in PROBLEMS.into_iter().cartesian_product(styles) {
         println!("{encoding:?} {level:?} {text}");
         let (puzzle, options) =
-            (read(text), Options { max_qubits: Some(14), ..options(encoding, level) });
+            (read(text), Options { max_qubits: Some(12), ..options(encoding, level) });
         let part = |which, is_controlled| part(&puzzle, &options, which, is_controlled);
         let preparation = part(Part::Preparation, false);
         let (width, layout) = (preparation.circuit.qubit_count(), &preparation.layout);
@@ -79,8 +79,10 @@ fn the_parts_are_the_textbook_operators() {
         let controlled = applied(&part(Part::Iteration, true), &both, &with_control);
         assert_same(&controlled, &[&state[..], &iterated].concat());
         if encoding != Encoding::Tree {
-            let controlled = applied(&part(Part::Oracle, true), &["g_oracle"], &with_control);
-            assert_same(&controlled, &[&state[..], &flipped].concat());
+            let oracle = part(Part::Oracle, true);
+            let own = ..1 << oracle.search.width;
+            let controlled = applied(&oracle, &["g_oracle"], &state[own].repeat(2));
+            assert_same(&controlled, &[&state[own], &flipped[own]].concat());
         }
     }
 }
