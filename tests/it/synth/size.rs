@@ -77,10 +77,12 @@ fn oracle_size(model: &Model) -> (usize, usize) {
     let search = qcage::synth::oracle(model, &Options::default(), &Unwatched).unwrap();
     (
         search.width,
-        resources::of_gates(&search.oracle.gates(qcage::circuit::Angle::PI).map(|it| it.0).collect::<Vec<_>>())
-            .cx
-            .try_into()
-            .unwrap(),
+        resources::of_gates(
+            &search.oracle.gates(qcage::circuit::Angle::PI).map(|it| it.0).collect::<Vec<_>>(),
+        )
+        .cx
+        .try_into()
+        .unwrap(),
     )
 }
 
