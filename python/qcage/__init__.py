@@ -24,7 +24,7 @@ from .errors import (
     OptionError,
 )
 from .estimating import Comparison, Resources, estimate
-from .explaining import Check, Explanation, PhaseMatching, explain
+from .explaining import Branch, BranchStep, Check, Explanation, PhaseMatching, explain
 from .generating import PuzzleText, convert, generate
 from .jobs import fetch, run
 from .outcomes import Outcome, Outcomes, decode
@@ -36,6 +36,8 @@ from .verifying import Verification, verify
 
 __all__ = [
     "Board",
+    "Branch",
+    "BranchStep",
     "Check",
     "Comparison",
     "Compiled",

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
 
 from . import _core, puzzles
 from .boards import Board, board_of
@@ -32,6 +32,26 @@ class PhaseMatching:
     plain_probability: float
 
 
+@dataclass(frozen=True)
+class BranchStep:
+    """A coin, or some bits of one register that are forced."""
+
+    picks: str
+    odds: float | None
+    """The probability with which its coin falls this way. `None` if it is forced."""
+    forced_by: str | None
+
+
+@dataclass(frozen=True)
+class Branch:
+    """A board's way down a tree."""
+
+    steps: list[BranchStep]
+    end: Literal["solution", "dead_end", "diverges"]
+    reason: str | None
+    """What is wrong at a dead end, if a rule shows that."""
+
+
 @dataclass(frozen=True, repr=False)
 class Explanation:
     """The fields of `qcage explain --json`. It shows as that command's text."""
@@ -44,6 +64,7 @@ class Explanation:
     prepared: float | None = None
     """The chance that the preparation alone measures the board."""
     marked: bool | None = None
+    branch: Branch | None = None
     phase_matching: PhaseMatching | None = None
     """`None` for plain Grover."""
 
@@ -65,5 +86,8 @@ def explain(puzzle: puzzles.Puzzle, board: Any = None, **options: Any) -> Explan
     fields["checks"] = [Check(**check) for check in fields["checks"]]
     if fields["phase_matching"]:
         fields["phase_matching"] = PhaseMatching(**fields["phase_matching"])
+    if branch := fields.get("branch"):
+        steps = [BranchStep(**step) for step in branch.pop("steps")]
+        fields["branch"] = Branch(steps, **branch)
     fields["board"] = board_of(picture) if picture else None
     return Explanation(**fields, _text=text)

@@ -16,10 +16,11 @@ Examples:
   qcage draw my.puzzle -o blank.svg
   qcage draw my.puzzle --solved -o answer.svg
   qcage draw my.puzzle --circuit --iterations 1 -o circuit.svg
+  qcage draw my.puzzle --tree -o tree.svg
   qcage draw my.puzzle --amplitudes -o amplitudes.svg
   qcage draw my.puzzle --success -o success.svg";
 
-/// Draw a puzzle, its solution, its circuit, its amplitudes or its odds, as SVG
+/// Draw a puzzle, its solution, its circuit, its tree, its amplitudes or its odds, as SVG
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Draw {

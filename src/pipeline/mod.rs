@@ -28,8 +28,10 @@ pub use compile_options::CompileOptions;
 pub use counts::Counts;
 pub use decode::{DecodeOptions, Decoded, Outcome, decode, decode_file};
 pub use estimate::{Estimate, RotationCost, estimate};
-pub(crate) use explain::CheckKind;
-pub use explain::{BoardTrial, ExplainedCheck, Explanation, PhaseMatching, explain};
+pub use explain::{
+    BoardTrial, Branch, BranchEnd, BranchStep, ExplainedCheck, Explanation, PhaseMatching, explain,
+};
+pub(crate) use explain::{CheckKind, Subtree, SubtreeEnd, TreeOutline};
 pub(crate) use sampling::Sampling;
 pub use simulate::{Simulated, simulate};
 pub use solve::{Backend, Method, Skipped, SolveOptions, Solved, solve};

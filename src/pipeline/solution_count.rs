@@ -172,6 +172,12 @@ pub(super) fn steps_to_first(model: &Model, watch: &dyn Watch) -> Result<Option<
     Ok((count > 0).then_some(steps))
 }
 
+/// Up to `most` solutions, as far as a figure that a report could do without is worth the work.
+pub(super) fn quick_list(model: &Model, most: usize, watch: &dyn Watch) -> Result<Solutions> {
+    let steps = Some(Budget::REMARK.finding);
+    native::solve(model, &Limits { keep: most, stop_after: Some(most as u64), steps }, watch)
+}
+
 pub(super) fn any(puzzle: &Puzzle, watch: &dyn Watch) -> Result<Vec<Value>> {
     Ok(first_solutions(puzzle, 1, watch)?.found.swap_remove(0))
 }

@@ -1,6 +1,7 @@
 //! Pictures, as strings: styled text for a terminal, and [`svg`].
 
 mod cages;
+mod graph_layout;
 mod histogram;
 pub mod numerals;
 mod palette;

@@ -18,9 +18,7 @@ pub fn count(number: &BigUint) -> String {
     let rounded = (number + half_unit).to_string();
     let mantissa = format!("{}.{}", &rounded[..1], &rounded[1..3]);
     let mantissa = mantissa.trim_end_matches('0').trim_end_matches('.');
-    let exponent = (rounded.len() - 1).to_string();
-    let exponent = exponent.bytes().map(|digit| SUPERSCRIPTS[usize::from(digit - b'0')]);
-    format!("{mantissa}×10{}", exponent.format(""))
+    format!("{mantissa}×10{}", superscript(rounded.len() - 1))
 }
 
 /// A count and a noun with a regular plural.
@@ -29,9 +27,36 @@ pub fn counted(number: &BigUint, noun: &str) -> String {
     format!("{} {noun}{ending}", count(number))
 }
 
+/// A probability in a tree: `1/8` if fair coins give it, and otherwise to three significant digits.
+pub fn weight(probability: f64) -> String {
+    let coins = -libm::log2(probability).round();
+    if (probability * libm::exp2(coins) - 1.0).abs() < 1e-9 {
+        return match coins as u32 {
+            0 => "1".into(),
+            coins @ ..=16 => format!("1/{}", count(&(1_u32 << coins).into())),
+            coins => format!("1/2{}", superscript(coins as usize)),
+        };
+    }
+    match probability {
+        0.1.. => format!("{probability:.3}"),
+        0.01.. => format!("{probability:.4}"),
+        _ => format!("{probability:.2e}"),
+    }
+}
+
+fn superscript(number: usize) -> String {
+    number.to_string().bytes().map(|digit| SUPERSCRIPTS[usize::from(digit - b'0')]).collect()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn only_the_weights_of_fair_coins_are_fractions() {
+        let weights = [1.0, 0.125, 0.5_f64.powi(23), 0.75, 0.499, 0.003].map(weight);
+        assert_eq!(weights, ["1", "1/8", "1/2²³", "0.750", "0.499", "3.00e-3"]);
+    }
 
     #[test]
     fn counts_are_grouped_or_rounded() {

@@ -7,12 +7,12 @@ use num_traits::ToPrimitive;
 
 use super::annotations::annotations;
 use super::figures::counted;
-use super::outcomes;
+use super::{odds, outcomes};
 use crate::circuit::Angle;
 use crate::diagnostic::printable;
 use crate::message::{message, option};
 use crate::options::name_of;
-use crate::pipeline::{Amplitudes, any_solution};
+use crate::pipeline::{Amplitudes, TreeOutline, any_solution};
 use crate::render::svg;
 use crate::start_probability::Basis;
 use crate::{Board, CompileOptions, Compiled, Encoding, Error, Puzzle, Result, Watch, compile};
@@ -39,6 +39,9 @@ pub struct DrawRequest {
     /// Plot the signed amplitudes after the preparation, and each of the first oracles and diffusers
     #[arg(long, group = "subject")]
     amplitudes: bool,
+    /// Draw the tree: its coins, forced steps, dead ends and solutions, with their weights
+    #[arg(long, group = "subject")]
+    tree: bool,
     #[command(flatten)]
     options: CompileOptions,
 }
@@ -46,7 +49,7 @@ pub struct DrawRequest {
 impl DrawRequest {
     /// Whether the picture is of the board, and so can be text too.
     pub fn is_of_board(&self) -> bool {
-        !(self.circuit || self.success || self.amplitudes)
+        !(self.circuit || self.success || self.amplitudes || self.tree)
     }
 
     /// What to fill the board with.
@@ -57,6 +60,9 @@ impl DrawRequest {
     pub fn svg(&self, puzzle: &Puzzle, watch: &dyn Watch) -> Result<String> {
         if self.is_of_board() {
             return Ok(svg::puzzle(puzzle, self.board(puzzle, watch)?.as_ref()));
+        }
+        if self.tree {
+            return Ok(tree(&TreeOutline::of(puzzle, &self.options, watch)?));
         }
         let compiled = compile(puzzle, &self.options, watch)?;
         if self.circuit {
@@ -84,6 +90,20 @@ pub fn refuse_other_formats(path: &Path) -> Result<()> {
          `rsvg-convert` or Inkscape can convert",
         printable(&svg.to_string_lossy())
     )))
+}
+
+fn tree(TreeOutline { root, estimate, has_all_solutions }: &TreeOutline) -> String {
+    let mut title = format!("A tree on {}", counted(estimate.search_qubits, "search qubit"));
+    if estimate.lookahead > 0 {
+        title += &format!(", with up to {} of look-ahead", counted(estimate.lookahead, "round"));
+    }
+    let summary = match odds::start(estimate).zip(estimate.start_probability_basis) {
+        Some((start, basis)) => {
+            format!("Its solutions weigh {start} in all ({}).", name_of(&basis))
+        }
+        None => "A branch's weight is the chance that the preparation takes it.".into(),
+    };
+    svg::tree(root, *has_all_solutions, &title, &summary)
 }
 
 fn success(compiled: &Compiled) -> Result<String> {

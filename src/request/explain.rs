@@ -5,6 +5,7 @@ use std::f64::consts::PI;
 use clap::Args;
 use itertools::Itertools;
 
+use super::branch::story;
 use super::figures::{counted, probability, table, whole, wrapped};
 use super::odds;
 use crate::pipeline::CheckKind;
@@ -47,6 +48,7 @@ pub fn in_words(explanation: &Explanation) -> String {
     parts.extend(phase_matching.as_ref().map(|it| wrapped(&matched_phases(it, estimate))));
     if let Some(trial) = trial {
         parts.push(render::board(puzzle, Some(&trial.board)));
+        parts.extend(trial.branch.as_ref().map(story));
         parts.push(wrapped(&verdict(trial, checks, estimate)));
     }
     parts.iter().map(|part| part.trim_end()).join("\n\n") + "\n"

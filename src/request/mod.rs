@@ -2,6 +2,7 @@
 //! work of those that join the pipeline to a picture.
 
 mod annotations;
+mod branch;
 mod comparison;
 mod compile;
 mod draw;

@@ -51,15 +51,30 @@ def test_every_command_is_a_function_with_its_flags_as_keywords(cli):
         ("draw", [PUZZLE], {}, ""),
         ("draw", [PUZZLE], {"solved": True}, "--solved"),
         ("draw", [PUZZLE], {"circuit": True, "part": "oracle"}, "--circuit --part oracle"),
+        ("draw", [PUZZLE], {"tree": True}, "--tree"),
         ("draw", [PUZZLE], {"success": True}, "--success"),
         ("draw", [PUZZLE], {"amplitudes": True, "iterations": 2}, "--amplitudes --iterations 2"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_documents_agree(cli, command, arguments, keywords, flags):
     document = getattr(qcage, command)(*arguments, **keywords)
     assert document == cli(command, *arguments, *flags.split())
     assert ElementTree.fromstring(document._repr_svg_()).tag.endswith("svg")
+
+
+def test_comparisons_agree(cli):
+    comparison = qcage.estimate(PUZZLE, compare=True)
+    assert comparison.rows == numbers(cli.json("estimate", PUZZLE, "--compare"))["rows"]
+    assert repr(comparison) == cli("estimate", PUZZLE, "--compare").rstrip()
+    assert "solutions=" in qcage.estimate(PUZZLE, compare=True, solutions=1).left_out["tree"]
+
+
+def test_branches_agree(cli):
+    board = cli.json("solve", PUZZLE)["solutions"][0]
+    branch = qcage.explain(PUZZLE, board, encoding="tree").branch
+    report = cli.json("explain", PUZZLE, "--encoding=tree", f"--board={board}")
+    assert asdict(branch) == report["branch"] and branch.end == "solution"
 
 
 def test_graphs_agree_and_have_no_picture_without_colours(cli):

@@ -22,6 +22,7 @@ def test_the_lab_shows_what_its_text_says(tmp_path):
         assert words in text
 
     pictures = [it["image/svg+xml"] for it in shown if "image/svg+xml" in it]
-    assert [ElementTree.fromstring(it).tag.endswith("svg") for it in pictures] == [True] * 9
+    assert [ElementTree.fromstring(it).tag.endswith("svg") for it in pictures] == [True] * 10
     assert "47.3%" in pictures[2]
+    assert "dead end" in pictures[-3] and "restarts of the tree" in text
     assert ", solution" in pictures[-1]

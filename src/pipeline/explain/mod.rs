@@ -1,6 +1,11 @@
 //! What a search checks, what each check costs, and what it finds on one board.
 
+mod branch;
+mod outline;
+mod partial_board;
 mod path;
+mod rule_names;
+mod walk;
 
 use std::ops::Range;
 
@@ -11,7 +16,11 @@ use rustc_hash::FxHashMap;
 use serde::{Serialize, Serializer};
 use serde_json::json;
 
+use self::branch::Branches;
+pub use self::branch::{Branch, BranchEnd, BranchStep};
+pub use self::outline::{Subtree, SubtreeEnd, TreeOutline};
 use self::path::{Path, target};
+use self::rule_names::RuleNames;
 use super::decode::key;
 use super::estimate::stage_name;
 use super::{Compiled, Estimate};
@@ -104,24 +113,27 @@ pub struct BoardTrial {
     pub prepared: f64,
     /// Whether the oracle marks it.
     pub marked: bool,
+    /// Its way down the tree, if the search has one and the board is a candidate.
+    pub branch: Option<Branch>,
 }
 
 /// Takes a circuit apart into its checks, and runs a `board` such as `2 1/1 2` through its gates.
 pub fn explain(compiled: &Compiled, board: Option<&str>, watch: &dyn Watch) -> Result<Explanation> {
     let (puzzle, search) = (&compiled.header.puzzle, compiled.search());
-    let (model, names) = (puzzle.model(), puzzle.constraint_names());
+    let model = puzzle.model();
+    let names = RuleNames::of(puzzle, &model);
     let is_tree = compiled.encoding == Encoding::Tree;
     let values = board.map(|text| syntax::parse_board(text, puzzle)).transpose()?;
     let bits = values.as_ref().and_then(|values| search.layout.encode(values));
     let path = bits.as_ref().map(|bits| Path::through_preparation(search, bits, watch));
     let path = path.transpose()?;
 
-    let registers = Registers::of(compiled, &model, &names);
+    let registers = Registers::of(compiled, &model, &names.names);
     let mut checks = registers.checks(values.as_deref(), path.as_ref());
     let is_prepared = path.as_ref().is_some_and(|path| path.probability > 0.0);
     let results = bits.as_ref().filter(|_| is_prepared && !is_tree).map(|it| search.run_checks(it));
     checks.extend(search.checks.iter().enumerate().map(|(place, check)| ExplainedCheck {
-        name: check.subject.name(&names),
+        name: names.of_check(&check.subject),
         stage: stage_name(check.stage),
         qubits: check.qubits(&search.oracle).into_iter().map(Qubit::index).collect(),
         cx: small(&check.cost(&search.oracle).cx),
@@ -140,11 +152,15 @@ pub fn explain(compiled: &Compiled, board: Option<&str>, watch: &dyn Watch) -> R
             kind: CheckKind::Direct,
         });
     }
+    let branch = bits.as_ref().filter(|_| is_tree);
+    let branch = branch.map(|bits| Branches::new(search, &model, &names).toward(bits, watch));
+    let branch = branch.transpose()?;
     let trial = values.map(|values| BoardTrial {
         board: puzzle.board(&values),
         bits: bits.as_deref().map(key),
         prepared: path.map_or(0.0, |path| path.probability),
         marked,
+        branch,
     });
     let odds = compiled.schedule().zip(estimate.start_probability);
     let phase_matching = odds.and_then(|(schedule, start)| PhaseMatching::of(schedule, start));

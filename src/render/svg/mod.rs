@@ -5,17 +5,20 @@ mod canvas;
 mod circuit;
 mod digits;
 mod glyph;
+mod graph;
 mod histogram;
 mod kenken;
 mod problem;
 mod schematic;
 mod success;
+mod tree;
 
 pub use amplitudes::amplitudes;
 pub use circuit::{annotated_circuit, circuit};
 pub use histogram::histogram;
 pub use schematic::{Annotations, Band};
 pub use success::success;
+pub(crate) use tree::tree;
 
 use crate::puzzle::{Board, Puzzle};
 

@@ -1,9 +1,11 @@
 //! A problem as a table of its variables, with their values or their ranges, above its constraints.
+//! One that colours a graph is drawn as that.
 
 use itertools::Itertools;
 use svg::Node;
 
 use super::canvas::{self, ACCENT, FAINT, MARGIN, MUTED, TINT, rectangle, text, text_width};
+use super::graph::Graph;
 use crate::diagnostic::shortened;
 use crate::puzzle::problem::{Assignment, Problem};
 
@@ -20,6 +22,9 @@ const MAX_LISTED: usize = 24;
 const MAX_CHARACTERS: usize = 76;
 
 pub fn draw(problem: &Problem, values: Option<&Assignment>) -> String {
+    if let Some(graph) = Graph::of(problem) {
+        return graph.draw(values);
+    }
     let variables = problem.variables();
     let numbers = match values {
         Some(values) => values.numbers().iter().map(i64::to_string).collect_vec(),

@@ -1,5 +1,6 @@
 //! The `qcage` program, run as a user runs it.
 
+mod branches;
 mod compile;
 mod decode;
 mod documents;
