@@ -1,6 +1,7 @@
 //! Walks through a circuit's calls, gate by gate.
 
 use num_bigint::BigUint;
+use num_traits::{ToPrimitive, Zero};
 
 use crate::circuit::{Angle, BlockId, Call, Circuit, Gate, Qubit, Unitary};
 
@@ -40,6 +41,19 @@ impl<'a, Unitaries: Iterator<Item = &'a Unitary>> Inliner<'a, Unitaries> {
     pub fn enter(&mut self, call: &'a Call, rounds: u64) {
         let (body, qubits) = (&self.circuit.block(call.block).body, self.qubits_of(call).collect());
         self.stack.push(OpenCall { body, next: body.len(), qubits, rounds_left: rounds });
+    }
+
+    /// Every gate, through all calls. The caller has checked by the `counts` that they are few.
+    pub fn into_gates(mut self, counts: &GateCounts) -> Vec<Gate> {
+        let mut gates = vec![];
+        while let Some(next) = self.next() {
+            match next {
+                Inlined::Gate(gate) => gates.push(gate),
+                Inlined::Call(call) if counts.of(call.block).is_zero() => {}
+                Inlined::Call(call) => self.enter(call, call.times.to_u64().expect("they are few")),
+            }
+        }
+        gates
     }
 
     fn place(&self, own: Qubit) -> Qubit {

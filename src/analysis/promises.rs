@@ -6,10 +6,10 @@
 use std::borrow::Cow;
 use std::iter::once;
 
-use num_traits::{ToPrimitive, Zero};
+use num_traits::ToPrimitive;
 
 use super::ops::{Control, Op};
-use super::{GateCounts, History, Inlined, Inliner};
+use super::{GateCounts, History, Inliner};
 use crate::circuit::{Call, Circuit, Conditional, Gate, Instruction, Qubit, Unitary};
 
 /// The most gates in one round of a call that is followed.
@@ -177,17 +177,7 @@ impl<'a> Walk<'a> {
 
     /// The caller has checked how many they are.
     fn gates(&self, unitary: &Unitary) -> Vec<Gate> {
-        let (mut inliner, mut gates) = (Inliner::new(self.circuit, once(unitary)), vec![]);
-        while let Some(next) = inliner.next() {
-            match next {
-                Inlined::Gate(gate) => gates.push(gate),
-                Inlined::Call(call) if self.counts.of(call.block).is_zero() => {}
-                Inlined::Call(call) => {
-                    inliner.enter(call, call.times.to_u64().expect("they are few"))
-                }
-            }
-        }
-        gates
+        Inliner::new(self.circuit, once(unitary)).into_gates(&self.counts)
     }
 
     /// Appends instructions that do the same without a promise.

@@ -84,13 +84,20 @@ pub fn verify_with_hints(
         return Ok(Verdict::Undecided(reason.into()));
     }
     let (width, has_header) = (question.layout.width(), question.part.is_some());
+    let measures_midway = only_measures_midway(circuit);
     let readout = match Readout::of(circuit, width, question.search_register)? {
+        _ if question.part == Some(Part::Oracle)
+            && measures_midway
+            && question.search_register.is_none() =>
+        {
+            Readout::unmeasured(width)
+        }
         Ok(readout) if has_header && !readout.bits.is_sorted() => {
             let message = "the search qubits are not measured in the layout's order";
             return Ok(Verdict::Wrong(Flaw::new(Condition::Measurement, message)));
         }
         Ok(readout) => readout,
-        Err(_) if only_measures_midway(circuit) => return Ok(Verdict::Undecided(MIDWAY.into())),
+        Err(_) if measures_midway => return Ok(Verdict::Undecided(MIDWAY.into())),
         Err(flaw) => return Ok(Verdict::Wrong(flaw)),
     };
     let decide = |watch: &dyn Watch| {
@@ -147,11 +154,38 @@ impl Verifier<'_> {
         } else if readout.is_measured {
             Failure::unless(!only_measures_midway(self.circuit), MIDWAY)?;
             Err(Failure::refuted(Condition::Measurement, "a lone oracle must not measure"))
-        } else if self.question.is_controlled {
-            self.controlled_oracle(&readout.qubits).map(Verdict::Proved)
         } else {
-            self.oracle(&readout.qubits).map(Verdict::Proved)
+            let proof = match self.question.is_controlled {
+                true => self.controlled_oracle(&readout.qubits),
+                false => self.oracle(&readout.qubits),
+            };
+            if let Err(Failure::Undecided(_)) = proof {
+                self.try_measurements(&readout.qubits)?;
+            }
+            proof.map(Verdict::Proved)
         }
+    }
+
+    /// The other witnesses need an oracle that is as good as unitary. Without a header, it is not known
+    /// whether this one should apply a phase or flip an output.
+    fn try_measurements(&self, search: &[Qubit]) -> Attempt<()> {
+        let mut claim = self.claim(search, false)?;
+        claim.check(self.circuit)?;
+        claim.space = claim.space.with_every_code();
+        let control = self.question.is_controlled.then(|| self.control(search)).transpose()?;
+        let inputs = search.iter().copied().chain(control).collect_vec();
+        if self.question.part.is_none()
+            || kernel::all_gates(self.circuit, &inputs, self.watch).is_ok()
+        {
+            return Ok(());
+        }
+        witnesses::against_measurements(self.circuit, control, &claim)
+    }
+
+    fn control(&self, search: &[Qubit]) -> Attempt<Qubit> {
+        let last = self.circuit.qubit_count().checked_sub(1).map(Qubit::new);
+        let control = last.filter(|it| !search.contains(it));
+        control.ok_or_else(|| Failure::undecided("its last qubit is no control"))
     }
 
     fn oracle(&self, search: &[Qubit]) -> Attempt<Proof> {
@@ -167,9 +201,7 @@ impl Verifier<'_> {
     fn controlled_oracle(&self, search: &[Qubit]) -> Attempt<Proof> {
         let mut claim = self.claim(search, cuts::is_declared_oracle(self.circuit))?;
         claim.space = claim.space.with_every_code();
-        let control = self.circuit.qubit_count().checked_sub(1).map(Qubit::new);
-        let control = control.filter(|it| !search.contains(it));
-        let control = control.ok_or_else(|| Failure::undecided("its last qubit is no control"))?;
+        let control = self.control(search)?;
         let hadamard = [Instruction::Apply(Unitary::Gate(Gate::H(control)))];
         let body = [&hadamard[..], &self.circuit.body, &hadamard].concat();
         self.prove_oracle(&Circuit { body, ..self.circuit.clone() }, Some(control), claim)

@@ -53,6 +53,12 @@ impl Readout {
         })
     }
 
+    /// The first qubits, of a circuit that has no readout.
+    pub fn unmeasured(width: usize) -> Self {
+        let (qubits, bits) = (0..width).map(|it| (Qubit::new(it), Bit::new(it))).unzip();
+        Self { qubits, bits, is_measured: false }
+    }
+
     /// The qubits behind the first classical bits, wherever a router has left them.
     pub fn of_first_bits(circuit: &Circuit, width: usize) -> Option<Self> {
         let (qubits, bits): (Vec<_>, _) = measured(circuit).get(..width)?.iter().copied().unzip();

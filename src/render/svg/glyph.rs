@@ -54,8 +54,8 @@ pub fn glyphs(gate: &Gate) -> Vec<Glyph> {
         Gate::Cz(..) => Glyph::Control,
         Gate::Cx(..) | Gate::Ccx(..) => Glyph::Flip,
         Gate::Rccx(..) => Glyph::RelativeFlip,
-        Gate::And(..) => boxed("AND", &[]),
-        Gate::Erase(..) => boxed("erase", &[]),
+        Gate::And(..) => noted("AND", "4 T"),
+        Gate::Erase(..) => noted("erase", "measured"),
     };
     (1..gate.qubits().len()).map(|_| Glyph::Control).chain([target]).collect()
 }
@@ -63,6 +63,10 @@ pub fn glyphs(gate: &Gate) -> Vec<Glyph> {
 pub fn boxed(name: &str, angles: &[Angle]) -> Glyph {
     let note = (!angles.is_empty()).then(|| angles.iter().copied().map(typeset).join(", "));
     Glyph::Box { name: name.to_owned(), notes: note.into_iter().collect(), extra_wires: 0 }
+}
+
+fn noted(name: &str, note: &str) -> Glyph {
+    Glyph::Box { name: name.to_owned(), notes: vec![note.to_owned()], extra_wires: 0 }
 }
 
 fn typeset(angle: Angle) -> String {

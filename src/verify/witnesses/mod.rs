@@ -4,10 +4,12 @@ mod diffuser;
 mod misreadings;
 mod probes;
 mod textbook;
+mod trajectories;
 
 use itertools::Itertools;
 
 pub use self::textbook::first_mistake;
+pub use self::trajectories::against_measurements;
 use super::failure::{Attempt, Failure};
 use super::kernel::marker::Marker;
 use super::kernel::trial::{Trial, basis_state, evolve};
