@@ -114,3 +114,30 @@ impl Walker {
         Ok(Walk { picks, is_dead: dead_at.is_some(), next_bit })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::Value;
+    use crate::synth::{self, Encoding, Options};
+    use crate::{ReadOptions, Source, Unwatched};
+
+    #[test]
+    fn a_leaning_coin_has_its_own_odds() {
+        let text = Source::new("", "problem\nvar a b c in 0..1\na + b + c <= 2\n");
+        let model = crate::parse(&text, &ReadOptions::default()).unwrap().model();
+        let near = [0, 1, 0].map(Value);
+        let options = Options { encoding: Encoding::Tree, near: Some(&near), ..Options::default() };
+        let search = synth::search(&model, &options, &Unwatched).unwrap();
+        let (walker, near) = (Walker::new(&search), search.layout.encode(&near).unwrap());
+        for wanted in [[false, true]; 3].into_iter().multi_cartesian_product() {
+            let picks = walker.walk(&wanted, &Unwatched).unwrap().picks;
+            assert!(picks[0].odds.is_some());
+            for Pick { bit, value, odds } in picks {
+                // On three search bits, coins lean 7 to 4.
+                let expected = if value == near[bit] { 7.0 / 11.0 } else { 4.0 / 11.0 };
+                assert!(odds.is_none_or(|odds| (odds - expected).abs() < 1e-9), "{odds:?}");
+            }
+        }
+    }
+}
