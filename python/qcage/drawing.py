@@ -27,5 +27,5 @@ class Picture(str):
 
 @lists_options
 def draw(puzzle: puzzles.Puzzle, **options: Any) -> Picture:
-    """Draws a puzzle, or with one of the options its solution, circuit, tree, amplitudes or odds."""
+    """Draws a puzzle, or with an option its solution, circuit, tree, amplitudes or odds."""
     return Picture(_core.draw(puzzles.read(puzzle, options), options))

@@ -122,8 +122,7 @@ def estimate(puzzle: Any, **options: Any) -> Any:
         return [estimate(one, **options) for one in puzzle]
     if options.get("compare"):
         rows, table, left_out = _core.compare(puzzles.read(puzzle, options), options)
-        reasons = {name: reason for name, reason in left_out}
-        return Comparison(json.loads(rows, object_hook=_with_numbers), reasons, table)
+        return Comparison(json.loads(rows, object_hook=_with_numbers), dict(left_out), table)
     return resources_of(_core.estimate(puzzles.read(puzzle, options), options))
 
 

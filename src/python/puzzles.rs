@@ -76,13 +76,16 @@ pub fn estimate(puzzle: String, options: Keywords) -> PyResult<String> {
     })
 }
 
+/// An encoding, and why it gave no circuit.
+type Reason = (String, String);
+
 /// The rows, their table, and the reason for each encoding that has none.
 #[pyfunction]
-pub fn compare(puzzle: String, options: Keywords) -> PyResult<(String, String, Vec<[String; 2]>)> {
+pub fn compare(puzzle: String, options: Keywords) -> PyResult<(String, String, Vec<Reason>)> {
     on_puzzle(puzzle, &options, |puzzle, request: EstimateRequest, watch| {
         let comparison = request.comparison(&puzzle, watch)?;
         let left_out = comparison.left_out.iter();
-        let left_out = left_out.map(|(of, error)| [name_of(of), error.spelt(as_keyword)]);
+        let left_out = left_out.map(|(of, error)| (name_of(of), error.spelt(as_keyword)));
         Ok((json(&comparison.rows), comparison_table(&comparison), left_out.collect()))
     })
 }

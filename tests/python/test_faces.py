@@ -74,7 +74,8 @@ def test_branches_agree(cli):
     board = cli.json("solve", PUZZLE)["solutions"][0]
     branch = qcage.explain(PUZZLE, board, encoding="tree").branch
     report = cli.json("explain", PUZZLE, "--encoding=tree", f"--board={board}")
-    assert asdict(branch) == report["branch"] and branch.end == "solution"
+    assert asdict(branch) == report["branch"]
+    assert branch.end == "solution"
 
 
 def test_graphs_agree_and_have_no_picture_without_colours(cli):

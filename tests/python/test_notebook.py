@@ -24,5 +24,6 @@ def test_the_lab_shows_what_its_text_says(tmp_path):
     pictures = [it["image/svg+xml"] for it in shown if "image/svg+xml" in it]
     assert [ElementTree.fromstring(it).tag.endswith("svg") for it in pictures] == [True] * 10
     assert "47.3%" in pictures[2]
-    assert "dead end" in pictures[-3] and "restarts of the tree" in text
+    assert "dead end" in pictures[-3]
+    assert "restarts of the tree" in text
     assert ", solution" in pictures[-1]
