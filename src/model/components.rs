@@ -43,6 +43,7 @@ impl Model {
                 variables: variables.iter().map(|&id| self.variable(id).clone()).collect(),
                 constraints: constraints.map(|constraint| renamed(constraint, local)).collect(),
                 objective: None,
+                bound: None,
             };
             Component { variables, model: Cow::Owned(model) }
         };

@@ -37,6 +37,7 @@ pub struct Model {
     variables: Vec<Variable>,
     constraints: Vec<Constraint>,
     objective: Option<Objective>,
+    bound: Option<ConstraintId>,
 }
 
 impl Model {
@@ -47,7 +48,7 @@ impl Model {
         mut constraints: Vec<Constraint>,
     ) -> Result<Self, Invalid> {
         validate::normalise(&variables, &mut constraints)?;
-        Ok(Self { variables, constraints, objective: None })
+        Ok(Self { variables, constraints, objective: None, bound: None })
     }
 
     /// # Panics
@@ -66,7 +67,15 @@ impl Model {
     /// `bound`. Without an objective it is the same model.
     pub fn bounded(&self, bound: i64) -> Result<Self, Invalid> {
         let added = self.objective.iter().map(|it| it.bounded(&self.variables, bound));
-        self.with_constraints(self.constraints.iter().cloned().chain(added).collect())
+        let model =
+            self.with_constraints(self.constraints.iter().cloned().chain(added).collect())?;
+        let bound = self.objective.as_ref().map(|_| ConstraintId::new(self.constraints.len()));
+        Ok(Self { bound, ..model })
+    }
+
+    /// The constraint that [`bounded`](Self::bounded) added.
+    pub fn bound(&self) -> Option<ConstraintId> {
+        self.bound
     }
 
     pub fn variables(&self) -> &[Variable] {

@@ -61,7 +61,7 @@ impl Operation {
         operands
     }
 
-    pub(super) fn for_each_operand(&mut self, mut visit: impl FnMut(&mut NodeId)) {
+    pub fn for_each_operand(&mut self, mut visit: impl FnMut(&mut NodeId)) {
         match self {
             Self::Variable(_) => {}
             Self::Sum { terms, .. } => terms.iter_mut().for_each(|(id, _)| visit(id)),

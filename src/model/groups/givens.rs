@@ -6,7 +6,7 @@
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use crate::model::{Constraint, Model, Packing, Value, VariableId};
+use crate::model::{Constraint, ConstraintId, Model, Packing, Value, VariableId};
 
 pub(super) struct Givens {
     /// For each variable, its value if it is given.
@@ -31,6 +31,18 @@ pub(super) fn is_filter(constraint: &Constraint) -> bool {
     }
 }
 
+/// The constraints that may remove options. An objective's bound does not, unless it only narrows a
+/// variable's range, since listing what passes it would be optimising.
+pub(super) fn listable(model: &Model) -> impl Iterator<Item = (ConstraintId, &Constraint)> {
+    model.constraint_ids().zip(model.constraints()).filter(|&(id, _)| is_listable(model, id))
+}
+
+pub(super) fn is_listable(model: &Model, id: ConstraintId) -> bool {
+    let constraint = model.constraint(id);
+    model.bound() != Some(id)
+        || matches!(constraint, Constraint::Clause(_)) && constraint.variables().len() < 2
+}
+
 impl Givens {
     /// Every value is open.
     pub(super) fn none(model: &Model) -> Self {
@@ -40,9 +52,9 @@ impl Givens {
 
     pub(super) fn of(model: &Model) -> Self {
         let mut givens = Self::none(model);
-        let filters = model.constraints().iter().filter(|constraint| is_filter(constraint));
+        let filters = listable(model).filter(|(_, constraint)| is_filter(constraint));
         let mut values = givens.assignment();
-        filters.for_each(|filter| givens.filter(model, filter, &mut values));
+        filters.for_each(|(_, filter)| givens.filter(model, filter, &mut values));
         for (given, open) in givens.given.iter_mut().zip(&givens.open) {
             *given = if let [only] = open[..] { Some(only) } else { None };
         }
@@ -50,7 +62,7 @@ impl Givens {
             return givens;
         }
         let mut values = givens.assignment();
-        for constraint in model.constraints() {
+        for (_, constraint) in listable(model) {
             if let Constraint::AllDifferent(variables) = constraint {
                 givens.remove_taken_numbers(model, variables);
             } else if let Constraint::Packing(packing) = constraint {

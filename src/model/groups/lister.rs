@@ -4,7 +4,7 @@ use itertools::Itertools;
 use smallvec::SmallVec;
 
 use super::fillings::{self, Rivals};
-use super::givens::{Givens, is_filter};
+use super::givens::{Givens, is_filter, listable};
 use super::group::Group;
 use crate::bits::word_of;
 use crate::model::{Arithmetic, Constraint, ConstraintId, Model, Value, VariableId};
@@ -39,7 +39,7 @@ impl<'a> Lister<'a> {
     pub(super) fn new(model: &'a Model, givens: &'a Givens) -> Self {
         let count = model.variables().len();
         let (mut sets, mut filters) = (vec![SmallVec::new(); count], vec![vec![]; count]);
-        for (id, constraint) in model.constraint_ids().zip(model.constraints()) {
+        for (id, constraint) in listable(model) {
             if let Constraint::AllDifferent(variables) = constraint {
                 variables.iter().for_each(|variable| sets[variable.index()].push(id));
             } else if is_filter(constraint)

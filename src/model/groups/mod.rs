@@ -24,7 +24,7 @@ use itertools::Itertools;
 pub use group::{Group, GroupId};
 pub use resources::Resources;
 
-use self::givens::{Givens, is_filter};
+use self::givens::{Givens, is_filter, is_listable};
 use self::resources::ResourceTable;
 use super::{Constraint, ConstraintId, Demand, Model, ResourceId, Value, VariableId};
 
@@ -104,7 +104,7 @@ impl Groups {
                 resources.add_all_different(model, id, variables, || is_satisfied(constraint));
             } else if let Constraint::Packing(packing) = constraint {
                 resources.add_packing(id, packing);
-            } else if is_filter(constraint) {
+            } else if is_filter(constraint) && is_listable(model, id) {
                 left.extend((!is_satisfied(constraint)).then_some(id));
             } else if sources.binary_search(&id).is_err() {
                 left.push(id);

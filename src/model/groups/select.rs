@@ -11,7 +11,7 @@ use std::collections::BinaryHeap;
 use itertools::Itertools;
 use petgraph::unionfind::UnionFind;
 
-use super::givens::{Givens, is_filter};
+use super::givens::{Givens, is_filter, listable};
 use super::group::Group;
 use super::lister::Lister;
 use crate::model::{Constraint, ConstraintId, Model, VariableId};
@@ -31,7 +31,7 @@ pub(super) fn select(
         groups: vec![],
     };
     let mut others = vec![];
-    for (id, constraint) in model.constraint_ids().zip(model.constraints()) {
+    for (id, constraint) in listable(model) {
         if let Constraint::Arithmetic(rule) = constraint {
             if selection.are_free(&rule.variables)
                 && let Some(group) = selection.lister.cage(rule, limit(constraint)).filter(&wanted)

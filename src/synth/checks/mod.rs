@@ -8,6 +8,7 @@ mod alternatives;
 mod claims;
 mod cliques;
 mod cubes;
+mod formulas;
 mod lines;
 mod packings;
 mod plan;
@@ -41,7 +42,8 @@ pub fn build(model: &Model, options: &Options, is_bare: bool, watch: &dyn Watch)
         Encoding::Cells => Groups::unrestricted(model),
         _ => Groups::listing(model, |_| MAX_OPTIONS, |group| group.option_count() > 0),
     };
-    let (mut space, mut network) = (Space::new(model, options.encoding, groups), Network::new());
+    let (mut space, mut network) =
+        (Space::new(model, options.encoding, options.level, groups), Network::new());
     let mut checks = plan::plan(&mut space, &mut network, options, watch)?;
     checks.ranges = ranges::checks(&space, &mut network, options, is_bare);
 

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::alternatives::{Alternatives, Way};
 use super::cliques::{self, Graph};
 use super::tables::{self, Presumption, Tabulator};
-use super::{claims, cubes, packings, textbook};
+use super::{claims, cubes, formulas, packings, textbook};
 use crate::model::{Arithmetic, Claimants, Constraint, ConstraintId, NormalForm, Rule, VariableId};
 use crate::synth::network::{Network, Number, Signal};
 use crate::synth::schedule::{Check, Checks, price_alone, price_swept};
@@ -26,6 +26,7 @@ struct Planner<'a> {
     tables: Tabulator<'a>,
     graph: Graph<'a>,
     cubes: Vec<(ConstraintId, Vec<Parity>)>,
+    formulas: Vec<ConstraintId>,
     pairs_left: usize,
 }
 
@@ -59,6 +60,7 @@ pub fn plan(
         tables,
         graph,
         cubes,
+        formulas: vec![],
         pairs_left: MAX_PAIRS,
     };
     for id in space.groups.packings().iter().map(|resources| resources.constraint).chain(rules) {
@@ -79,7 +81,7 @@ impl Planner<'_> {
             // It is among the checks of claims.
             NormalForm::Resources(Claimants::Listed(_)) => {}
             NormalForm::Resources(Claimants::Numbers(ids)) => self.add_all_different(id, ids)?,
-            NormalForm::Rule(Rule::Formula(_)) => todo!("formula"),
+            NormalForm::Rule(Rule::Formula(_)) => self.formulas.push(id),
             NormalForm::Rule(Rule::Rows(rows)) => {
                 let by_rows = tables::by_rows(space, self.network, &rows);
                 self.add_cheapest(id, vec![vec![by_rows]]);
@@ -193,6 +195,7 @@ impl Planner<'_> {
         checks.swept.sort_by_key(|check| check.presumes_lines);
         checks.local.extend(cubes::checks(network, &cubes));
         checks.local.extend(graph.check_edges(network, watch)?);
+        checks.local.extend(formulas::checks(space, network, &self.formulas, level, watch)?);
         checks.local.retain(|check| check.passes != Signal::TRUE);
         Ok(checks)
     }

@@ -75,7 +75,9 @@ pub fn tree_search(
 ) -> Search {
     let allocated = Allocated::new(&fitted.oracle, fitted.width, options);
     let Allocated { script, steps, roots, width, .. } = &allocated;
-    let (writing, checking) = steps.split_at(writing_length(steps, script.inputs));
+    let checks = last_checks(script);
+    let decided = steps.partition_point(|&(_, origin)| origin < checks);
+    let (writing, checking) = steps.split_at(writing_length(&steps[..decided], script.inputs));
     let preparation = allocated.tidy(writing, &(0..*width).map(Qubit::new).collect_vec());
     let oracle = match options.level {
         Level::Optimised => allocated.tidy(&light_cone(checking, roots, *width), roots),
@@ -95,6 +97,15 @@ pub fn tree_search(
         },
         checks: CheckList::default(),
     }
+}
+
+/// Where a tree's formulas are checked after its last decision. They change search wires only for a
+/// moment, which is no part of the preparation.
+fn last_checks(script: &Script) -> usize {
+    let stages = script.steps.iter().map(|(_, label)| label.stage).enumerate().rev();
+    let after = stages.take_while(|(_, stage)| !matches!(stage, Stage::Openness | Stage::Coins));
+    let checks = after.filter(|&(_, stage)| stage == Stage::Constraints);
+    checks.last().map_or(usize::MAX, |(place, _)| place)
 }
 
 fn reflection(fitted: &FittedSearch, options: &Options) -> Marker {

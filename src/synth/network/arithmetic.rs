@@ -14,12 +14,12 @@ pub struct Number {
 
 /// Whether the last column of a sum computes its carries.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Top {
+pub(super) enum Top {
     Wraps,
     Carries,
 }
 
-fn width_of(value: u128) -> usize {
+pub(super) fn width_of(value: u128) -> usize {
     (u128::BITS - value.leading_zeros()) as usize
 }
 
@@ -47,6 +47,10 @@ impl Number {
 
     pub fn bit(&self, place: usize) -> Signal {
         self.bits.get(place).copied().unwrap_or(Signal::FALSE)
+    }
+
+    pub fn bits(&self) -> impl Iterator<Item = Signal> {
+        (0..width_of(self.max)).map(|place| self.bit(place))
     }
 
     /// Signals that are all 1 if the number is `value`.
@@ -149,7 +153,7 @@ impl Network {
 
     /// Adds up each column, whose carries ripple into the next. Returns the sums and the last
     /// carries.
-    fn add_columns(
+    pub(super) fn add_columns(
         &mut self,
         terms: &[Number],
         width: usize,
@@ -160,18 +164,32 @@ impl Network {
             let mut column = std::mem::take(&mut carries);
             column.extend(terms.iter().map(|term| term.bit(place)));
             column.retain(|&bit| bit != Signal::FALSE);
-            if place + 1 == width && top == Top::Wraps {
-                let sum = self.odd(column);
-                return self.pin(sum);
-            }
-            let mut sum = column.pop().unwrap_or(Signal::FALSE);
-            for bits in column.chunks(2) {
-                let (a, b) = (bits[0], bits.get(1).copied().unwrap_or(Signal::FALSE));
-                carries.push(self.full_adder(a, b, &mut sum));
-            }
-            sum
+            self.add_column(
+                column,
+                if place + 1 == width { top } else { Top::Carries },
+                &mut carries,
+            )
         };
         ((0..width).map(add_column).collect(), carries)
+    }
+
+    /// Adds the column's bits, two at a time, to its last. Returns the digit.
+    pub(super) fn add_column(
+        &mut self,
+        mut column: Vec<Signal>,
+        top: Top,
+        carries: &mut Vec<Signal>,
+    ) -> Signal {
+        if top == Top::Wraps {
+            let sum = self.odd(column);
+            return self.pin(sum);
+        }
+        let mut sum = column.pop().unwrap_or(Signal::FALSE);
+        for bits in column.chunks(2) {
+            let (a, b) = (bits[0], bits.get(1).copied().unwrap_or(Signal::FALSE));
+            carries.push(self.full_adder(a, b, &mut sum));
+        }
+        sum
     }
 
     /// Adds `a` and `b` to `sum`, and returns the carry.

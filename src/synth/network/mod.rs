@@ -7,6 +7,10 @@
 //! holds, so whatever follows from that is left to gates.
 
 mod arithmetic;
+mod bit_sum;
+mod columns;
+mod lowering;
+mod operations;
 mod register;
 
 use std::ops::Not;
@@ -17,6 +21,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 pub use arithmetic::Number;
+pub use bit_sum::BitSum;
+pub use columns::Calculator;
+pub use lowering::{Leaves, Lowering};
 
 use super::lookup::Table;
 use super::script::Wire;

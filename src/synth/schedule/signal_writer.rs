@@ -180,6 +180,13 @@ impl<'a> SignalWriter<'a> {
         self.compute_node(script, id);
     }
 
+    /// As [`compute`](Self::compute), but only if an announced signal reads it.
+    pub fn compute_early(&mut self, script: &mut Script, signal: Signal) {
+        if self.live.reads_left(signal.node()) > 0 {
+            self.compute(script, signal);
+        }
+    }
+
     fn compute_node(&mut self, script: &mut Script, id: NodeId) {
         if self.live.held(id).is_some() {
             return;

@@ -1,6 +1,8 @@
 //! The search space: the model's groups, each on a register of search wires.
 
+mod formulas;
 mod parity;
+mod quadratic;
 mod rule;
 
 use std::cell::RefCell;
@@ -10,12 +12,13 @@ use std::rc::Rc;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
+pub use formulas::{Formulas, admitted};
 pub use parity::{GroupFunction, Parity, Span};
 pub use rule::{GroupRule, GroupSum, GroupTerm, heaviest};
 
-use super::Encoding;
 use super::lookup::{Terms, Trie, TruthTable};
 use super::script::Wire;
+use super::{Encoding, Level};
 use crate::layout::{Field, Layout, bits_for};
 use crate::model::{Group, GroupId, Groups, Model, Value, VariableId};
 
@@ -28,6 +31,8 @@ pub struct Space<'a> {
     pub model: &'a Model,
     pub encoding: Encoding,
     pub groups: Groups,
+    /// Those that are left to check.
+    pub formulas: Formulas<'a>,
     /// Whether some group has no option. It is given one, and the oracle must reject that.
     pub is_void: bool,
     /// For each group, the numbers of its search wires.
@@ -51,7 +56,7 @@ pub struct CodeRegister {
 }
 
 impl<'a> Space<'a> {
-    pub fn new(model: &'a Model, encoding: Encoding, mut groups: Groups) -> Self {
+    pub fn new(model: &'a Model, encoding: Encoding, level: Level, mut groups: Groups) -> Self {
         let is_void = groups.ids().filter(|&id| groups[id].fill_if_empty()).count() > 0;
         let places = groups.iter().scan(0, |next, group| {
             let first = std::mem::replace(next, *next + bits_for(group.option_count()));
@@ -61,6 +66,7 @@ impl<'a> Space<'a> {
             model,
             encoding,
             is_void,
+            formulas: Formulas::new(model, groups.left(), level),
             places: places.collect(),
             groups,
             tries: RefCell::default(),

@@ -27,9 +27,10 @@ pub struct GroupSum {
 }
 
 impl GroupRule {
-    pub fn new(rule: &Rule, model: &Model, groups: &Groups) -> Self {
-        match rule {
-            Rule::Formula(_) => todo!("formula"),
+    /// `None` for a formula, whose values are not listed.
+    pub fn new(rule: &Rule, model: &Model, groups: &Groups) -> Option<Self> {
+        Some(match rule {
+            Rule::Formula(_) => return None,
             Rule::Rows(rows) => Self::Rows {
                 columns: rows.variables.iter().map(|&id| groups.home(id)).collect(),
                 rows: rows.iter().map(<[_]>::to_vec).collect(),
@@ -40,7 +41,7 @@ impl GroupRule {
                 };
                 Self::Alternatives(alternatives.iter().map(sums).collect())
             }
-        }
+        })
     }
 
     /// The groups that it depends on, in order.

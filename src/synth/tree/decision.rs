@@ -36,6 +36,8 @@ pub enum CheckMode {
     Immediate,
     /// An open option is taken if there is one. Parities catch the rest.
     Deferred,
+    /// Some option is always open, so there is nothing to check.
+    Unneeded,
 }
 
 impl Decision {
@@ -56,6 +58,8 @@ impl Decision {
             let entries = group.branches(visit.bits.end).map(entry).collect_vec();
             decision.entry =
                 network.select(&tree.space.upper_bits(visit.group, visit.bits.end), &entries);
+        }
+        if mode != CheckMode::Deferred {
             decision.unchecked = Some(FxHashSet::default());
         }
         for bit in visit.bits.clone().rev() {
@@ -65,6 +69,7 @@ impl Decision {
             let is_checked = match mode {
                 CheckMode::Immediate => bit + 1 == visit.bits.end,
                 CheckMode::Deferred => !is_forced && decision.unchecked.is_none(),
+                CheckMode::Unneeded => false,
             };
             if is_checked && mode == CheckMode::Deferred {
                 // A fork tests only what tells its halves apart.

@@ -83,6 +83,11 @@ impl CoinForecast {
         for (rule, passes) in tree.rules.iter().zip(passes) {
             forecast.add(rule, passes);
         }
+        // Nothing is known of a formula but its groups.
+        for sum in tree.sums.iter().filter(|sum| sum.tries_options && !sum.is_bound) {
+            let even = |id: GroupId| (id, vec![0.5; tree[id].option_count()]);
+            forecast.add_filter(&sum.groups().into_iter().map(even).collect_vec());
+        }
         forecast
     }
 
@@ -106,6 +111,10 @@ impl CoinForecast {
             }
             return;
         }
+        self.add_filter(passes);
+    }
+
+    fn add_filter(&mut self, passes: &[(GroupId, Vec<f64>)]) {
         let (slot, others) = (self.new_slot(), passes.len() as f64 - 1.0);
         for (group, passes) in passes {
             let forecast = &mut self.groups[group.index()];

@@ -10,9 +10,13 @@
 //! [`decision`] of that, and writes a [`toss`] for each bit, which may [`lean`] toward a board. With
 //! [`lookahead`], gates close more branches first.
 //!
+//! A formula, or an objective's bound, is a [`computed`] sum, of which gates keep a [`partial_sum`].
+//! The objective's [`stakes`] then have a say in the order.
+//!
 //! No step follows a path through the tree.
 
 mod branching;
+mod computed;
 mod decision;
 mod feasibility;
 mod flags;
@@ -21,9 +25,11 @@ mod lean;
 mod lookahead;
 mod openness;
 mod ordering;
+mod partial_sum;
 mod priors;
 mod read_off;
 mod space;
+mod stakes;
 mod toss;
 mod writer;
 
@@ -48,6 +54,10 @@ use crate::{Error, Result, Watch};
 const EFFORT: usize = 400;
 const MOST_ORDERS: usize = 8;
 
+/// The forecast sees nothing of what a bound closes. So the order that suits the objective is taken
+/// unless it is forecast to toss this many more coins.
+const COINS_FOR_THE_OBJECTIVE: f64 = 1.5;
+
 pub struct TreeSearch {
     pub search: Search,
     /// The order in which the bits are decided. Each group is a field of the layout.
@@ -55,7 +65,7 @@ pub struct TreeSearch {
 }
 
 pub fn build(model: &Model, options: &Options, watch: &dyn Watch) -> Result<TreeSearch> {
-    let tree = &TreeSpace::new(model);
+    let tree = &TreeSpace::new(model, options.level);
     let priors = priors::of(tree, watch)?;
     let search = |order: &[RegisterVisit], lookahead: Option<&Lookahead>| {
         let fitted =
@@ -96,6 +106,12 @@ fn best_order(
     let forecast = CoinForecast::new(tree, priors);
     let mut random = ChaCha8Rng::seed_from_u64(options.variant.into());
     let mut anneal = || ordering::order(tree, &forecast, options.level, &mut random, watch);
+    if let Some(bound) = tree.sums.iter().find(|sum| sum.is_bound) {
+        let annealed = anneal()?;
+        let by_stakes = stakes::order(tree, bound, &annealed);
+        let extra = forecast.total_coins(&by_stakes) - forecast.total_coins(&annealed);
+        return Ok(if extra <= COINS_FOR_THE_OBJECTIVE { by_stakes } else { annealed });
+    }
     let tries = (EFFORT / tree.size().max(1)).min(MOST_ORDERS);
     if tries < 2 {
         return anneal();

@@ -49,7 +49,7 @@ pub fn order(
 
     let options: usize = tree.branchings.iter().map(|group| group.option_count()).sum();
     let mut is_read = vec![false; tree.branchings.len()];
-    for group in tree.rules.iter().flat_map(|rule| rule.groups()) {
+    for group in tree.scopes().flatten() {
         is_read[group.index()] = true;
     }
     let parts = |group: GroupId| parts(tree, group, may_split && !is_read[group.index()]);

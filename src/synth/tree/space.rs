@@ -7,13 +7,14 @@ use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
 use super::branching::Branching;
+use super::computed::ComputedSum;
 use crate::index::index_type;
 use crate::model::{
     Constraint, Demand, GroupId, Groups, MAX_OPTIONS, Model, ResourceId, Value, VariableId,
 };
-use crate::synth::Encoding;
 use crate::synth::lookup::{TruthTable, cheap_order};
 use crate::synth::space::{GroupRule, Space};
+use crate::synth::{Encoding, Level};
 
 index_type! {
     /// A place in a tree's rules.
@@ -41,6 +42,8 @@ pub struct TreeSpace<'a> {
     /// One for each resource. No option lists one whose rule cannot be broken.
     pub claim_rules: Vec<ClaimRule>,
     pub rules: Vec<GroupRule>,
+    /// The formulas and the objective's bound, which are not among the rules.
+    pub sums: Vec<ComputedSum>,
     /// Whether some group has no option, or a needed resource no claimant. The oracle must then
     /// reject every state.
     pub is_void: bool,
@@ -50,7 +53,7 @@ pub struct TreeSpace<'a> {
 type OptionClaims = Vec<Vec<ResourceId>>;
 
 impl<'a> TreeSpace<'a> {
-    pub fn new(model: &'a Model) -> Self {
+    pub fn new(model: &'a Model, level: Level) -> Self {
         let mut groups = Groups::listing(model, |of| listing_limit(of, MAX_LISTED), |_| true);
         let allowed = Allowed::new(model);
         let mut claims = vec![];
@@ -82,12 +85,19 @@ impl<'a> TreeSpace<'a> {
             }
         }
 
-        let space = Space::new(model, Encoding::Tree, groups);
-        let left = space.groups.left().iter().filter_map(|&id| model.normal_form(id).into_rule());
-        rules.extend(left.map(|rule| GroupRule::new(&rule, model, &space.groups)));
+        let space = Space::new(model, Encoding::Tree, level, groups);
+        let mut sums = vec![];
+        for &id in space.groups.left() {
+            match (ComputedSum::of(&space, id), model.normal_form(id).into_rule()) {
+                (Some(own), _) => sums.extend(own),
+                (None, rule) => {
+                    rules.extend(rule.and_then(|it| GroupRule::new(&it, model, &space.groups)))
+                }
+            }
+        }
         let is_void = space.is_void || contested.contains(&None);
         let branchings = claims.into_iter().map(Branching::new).collect();
-        Self { space, branchings, claim_rules, rules, is_void }
+        Self { space, branchings, claim_rules, rules, sums, is_void }
     }
 
     pub fn group_ids(&self) -> impl ExactSizeIterator<Item = GroupId> + Clone + use<> {
@@ -114,9 +124,14 @@ impl<'a> TreeSpace<'a> {
         rules
     }
 
+    /// For each rule and each sum, the groups that it depends on.
+    pub fn scopes(&self) -> impl Iterator<Item = Vec<GroupId>> {
+        self.rules.iter().map(GroupRule::groups).chain(self.sums.iter().map(ComputedSum::groups))
+    }
+
     /// The options, and the places that groups have in rules.
     pub fn size(&self) -> usize {
-        let places = self.rules.iter().map(|rule| rule.groups().len());
+        let places = self.scopes().map(|groups| groups.len());
         self.branchings.iter().map(Branching::option_count).chain(places).sum()
     }
 }

@@ -1,6 +1,7 @@
 //! The visits in order, as one script: decide a register's bits, check them, record their claims.
 
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 
 use super::branching::RegisterVisit;
 use super::decision::{CheckMode, Decision};
@@ -8,7 +9,8 @@ use super::feasibility::{Decided, Feasibility};
 use super::flags::Flags;
 use super::lean;
 use super::lookahead::{Lookahead, LookaheadGates};
-use super::openness::{Openness, cube};
+use super::openness::{Needs, Openness, cube};
+use super::partial_sum::{PartialSum, SumId};
 use super::space::{ClaimRule, RuleId, TreeSpace};
 use super::toss::{Toss, require};
 use crate::model::ResourceId;
@@ -29,6 +31,10 @@ const LOOKAHEAD_WIDTH_FACTOR: usize = 64;
 
 /// Each batch of checks is looked up anew, so smaller ones would cost much and save little.
 const LEAST_BATCH: usize = 4;
+
+/// Past the free width, the scratch of computed sums may be one in so many of the other wires. Beyond
+/// that, each condition goes onto a flag, which doubles its gates.
+const SCRATCH_SHARE: usize = 4;
 
 /// The preparation and the oracle's checks, in one script.
 ///
@@ -78,11 +84,15 @@ impl Scripts for TreeScripts<'_> {
         }
         let lookahead = lookahead.map(|it| LookaheadGates::new(it, &tree.space));
         let odds = lean::odds(&tree.space, options.near);
-        let mut writer = Writer { tree, options, odds, budget, script, flags, decided, lookahead };
+        let (sums, sums_by_group) = PartialSum::all(tree, order, options.level);
+        let mut writer =
+            Writer { tree, options, odds, budget, script, flags, decided, sums, lookahead };
         for (place, visit) in order.iter().enumerate() {
             writer.script.checkpoint(watch)?;
-            let sure = writer.decide(visit, &rules[visit.group.index()])?;
+            let sums = &sums_by_group[visit.group.index()];
+            let sure = writer.decide(visit, &rules[visit.group.index()], sums)?;
             writer.record(place, visit, &sure);
+            sums.iter().for_each(|&sum| writer.check(sum, visit));
         }
         Ok(writer.script)
     }
@@ -103,13 +113,20 @@ struct Writer<'a> {
     script: Script,
     flags: Flags<'a>,
     decided: Decided<'a>,
+    sums: Vec<PartialSum<'a>>,
     lookahead: Option<LookaheadGates<'a>>,
 }
 
 impl Writer<'_> {
     /// Writes the visit's bits, and returns the resources whose claim rules the choice is sure to keep.
-    fn decide(&mut self, visit: &RegisterVisit, rules: &[RuleId]) -> Result<Vec<ResourceId>> {
+    fn decide(
+        &mut self,
+        visit: &RegisterVisit,
+        rules: &[RuleId],
+        sums: &[SumId],
+    ) -> Result<Vec<ResourceId>> {
         let (mut read, needed) = self.flags.readable(visit);
+        let mut has_flags = false;
         loop {
             let network = &mut Network::new();
             let Self { tree, decided, script, flags, .. } = self;
@@ -121,19 +138,36 @@ impl Writer<'_> {
                     .zip(lookahead.needs(network, visit.group)?)
                     .for_each(|(all, own)| all.extend(own));
             }
+            let mut affordable = vec![Signal::TRUE; needs.len()];
+            for sum in sums {
+                let sum = &mut self.sums[sum.index()];
+                let own = sum.needs(script, network, visit.group);
+                match sum.is_bound() {
+                    true => affordable = own,
+                    false => needs.iter_mut().zip(own).for_each(|(all, own)| all.push(own)),
+                }
+            }
+            let conditions = needs.iter_mut().flatten().chain(&mut affordable);
+            let on_flags = put_on_flags(network, conditions.filter(|_| has_flags));
             let (start, spilled) = (script.steps.len(), flags.spilled(visit, &read));
             script.in_stage(Stage::Claims, |script| flags.load(script, &spilled));
 
-            let (decision, tosses) = self.plan(network, visit, &read, needs);
+            let (decision, tosses) = self.plan(network, visit, &read, needs, affordable);
             let mut writer = SignalWriter::new(network, WriteOptions::at(self.options.level));
             writer.expect(decision.entry);
             tosses.iter().for_each(|toss| toss.announce(&mut writer));
-            if read.len() > needed && spilled.len() + writer.footprint() > self.budget.scratch {
+            let scratch = || spilled.len() + writer.footprint();
+            let takes_flags = !has_flags && !self.sums.is_empty() && scratch() > self.room();
+            if takes_flags || read.len() > needed && scratch() > self.budget.scratch {
                 self.script.steps.truncate(start);
                 self.flags.forget(&spilled);
-                read.truncate(needed + (read.len() - needed) * 7 / 8);
+                has_flags |= takes_flags;
+                if !takes_flags {
+                    read.truncate(needed + (read.len() - needed) * 7 / 8);
+                }
                 continue;
             }
+            on_flags.into_iter().for_each(|flag| writer.compute_early(&mut self.script, flag));
             require(&mut self.script, &mut writer, decision.entry);
             tosses.iter().for_each(|toss| toss.write(&mut self.script, &mut writer));
             writer.uncompute(&mut self.script, UndoPoint::default());
@@ -142,24 +176,35 @@ impl Writer<'_> {
         }
     }
 
-    /// `needs` has what the rules ask of each option.
+    /// The scratch that a visit may take before its conditions go onto flags.
+    fn room(&self) -> usize {
+        let in_use = self.script.inputs + self.script.garbage();
+        FREE_WIDTH.saturating_sub(in_use).max(in_use / SCRATCH_SHARE).min(self.budget.scratch)
+    }
+
+    /// `needs` has what the rules ask of each option, and `affordable` what the bound does.
     fn plan(
         &self,
         network: &mut Network,
         visit: &RegisterVisit,
         read: &[ResourceId],
         needs: Vec<Vec<Signal>>,
+        affordable: Vec<Signal>,
     ) -> (Decision, Vec<Toss>) {
         let group = &self.tree[visit.group];
         let is_parity = |resource: &ResourceId| self.tree.claim_rule(*resource) == ClaimRule::Odd;
         let may_defer = self.options.level == Level::Optimised
-            && needs.iter().flatten().all(|&need| need == Signal::TRUE)
+            && needs.iter().flatten().chain(&affordable).all(|&need| need == Signal::TRUE)
             && group.revealed_by(&visit.bits).iter().all(is_parity);
-        let mode = if may_defer { CheckMode::Deferred } else { CheckMode::Immediate };
         let needs = self.flags.needs(network, visit, read).into_iter().zip(needs);
         let cubes = needs.map(|(of_flags, of_rules)| cube([of_flags, of_rules].concat()));
-        let decision =
-            Decision::new(self.tree, visit, Openness::new(group, cubes.collect()), mode, network);
+        let mut cubes = cubes.collect_vec();
+        let mode = match add_bound(network, &mut cubes, &affordable) {
+            _ if may_defer => CheckMode::Deferred,
+            true => CheckMode::Unneeded,
+            false => CheckMode::Immediate,
+        };
+        let decision = Decision::new(self.tree, visit, Openness::new(group, cubes), mode, network);
 
         let mut may_be_dead = self.script.has_requirement() || decision.entry != Signal::TRUE;
         let wires = self.tree.space.wires(visit.group).collect_vec();
@@ -177,6 +222,18 @@ impl Writer<'_> {
         (decision, tosses)
     }
 
+    /// Requires what is left of a sum once the visit's register is decided.
+    fn check(&mut self, sum: SumId, visit: &RegisterVisit) {
+        let (script, mut network) = (&mut self.script, Network::new());
+        let holds = self.sums[sum.index()].check(script, &mut network, visit.group);
+        let mut writer = SignalWriter::new(&network, WriteOptions::at(self.options.level));
+        writer.expect(holds);
+        script.in_stage(Stage::Constraints, |script| {
+            require(script, &mut writer, holds);
+            writer.uncompute(script, UndoPoint::default());
+        });
+    }
+
     fn record(&mut self, place: usize, visit: &RegisterVisit, sure: &[ResourceId]) {
         let Self { options, budget, script, flags, decided, lookahead, .. } = self;
         script.in_stage(Stage::Claims, |script| {
@@ -188,4 +245,39 @@ impl Writer<'_> {
             lookahead.iter_mut().for_each(|it| it.record(script, visit.group, options.level));
         }
     }
+}
+
+/// Each signal gets a wire, and they use the same scratch in turn.
+fn put_on_flags<'a>(
+    network: &mut Network,
+    signals: impl Iterator<Item = &'a mut Signal>,
+) -> Vec<Signal> {
+    let mut flags = FxHashMap::default();
+    for signal in signals {
+        let inner = signal.positive();
+        *signal = flags.entry(inner).or_insert_with(|| network.flag(inner)).is(inner == *signal);
+    }
+    flags.into_values().sorted().collect()
+}
+
+/// Closes the options that the bound cannot afford, and says whether it then left one sure to be open.
+///
+/// An option that no rule can close is taken where nothing else is open. Such a branch has lost more
+/// than the bound allows, so it tosses no more coins and fails at the end. That takes no check here,
+/// and so no wire to remember one by.
+fn add_bound(network: &mut Network, cubes: &mut [Needs], affordable: &[Signal]) -> bool {
+    if affordable.iter().all(|&it| it == Signal::TRUE) {
+        return false;
+    }
+    let free = cubes.iter().positions(|needs| needs.as_ref().is_some_and(Vec::is_empty));
+    let fallback = free.min_by_key(|&option| affordable[option] != Signal::TRUE);
+    for (needs, &own) in cubes.iter_mut().zip(affordable) {
+        *needs = needs.take().and_then(|rest| cube([rest, vec![own]].concat()));
+    }
+    let Some(fallback) = fallback else { return false };
+    cubes[fallback] = None;
+    let others = cubes.iter().flatten().map(|needs| network.all(needs.clone())).collect_vec();
+    let has_other = network.any(others);
+    cubes[fallback] = cube(vec![network.or(affordable[fallback], !has_other)]);
+    true
 }

@@ -104,7 +104,7 @@ pub fn some_solutions(model: &Model) -> Vec<Vec<Value>> {
 }
 
 /// The style as it is, or at its narrowest.
-fn within<'a>(model: &Model, style: Options<'a>, is_narrow: bool) -> Options<'a> {
+pub fn within<'a>(model: &Model, style: Options<'a>, is_narrow: bool) -> Options<'a> {
     match search(model, &Options { max_qubits: is_narrow.then_some(0), ..style }, &Unwatched) {
         Err(Error::TooFewQubits { least, .. }) => Options { max_qubits: Some(least), ..style },
         _ => style,

@@ -2,6 +2,7 @@
 
 mod arithmetic;
 pub mod budget;
+mod formulas;
 pub mod medium;
 pub mod oracles;
 mod parts;

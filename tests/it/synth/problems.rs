@@ -140,7 +140,7 @@ fn check(model: &Model, synthesis: &Synthesis, solutions: usize) {
 }
 
 /// Each style at its widest, and at its narrowest or half way there.
-fn check_every_style(model: &Model, seed: u64) {
+pub fn check_every_style(model: &Model, seed: u64) {
     let solutions = solution_count(model);
     let goal = if seed.is_multiple_of(3) { Goal::ORACLE } else { one_iteration() };
     let toffoli = (seed.is_multiple_of(5)).then_some(Toffoli::Exact);

@@ -62,7 +62,7 @@ impl Lookahead {
     ) -> Result<Option<Self>> {
         let has_suitable_size = tree.space.width() > SMALL_WIDTH && tree.size() <= MOST_LITERALS;
         // The forecast knows nothing of flags and totals, and where they act it could not compare.
-        if !has_suitable_size || tree.has_claims() {
+        if !has_suitable_size || tree.has_claims() || !tree.sums.is_empty() {
             return Ok(None);
         }
         let clauses = Clauses::new(tree, watch)?;

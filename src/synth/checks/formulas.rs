@@ -1,0 +1,67 @@
+//! The checks of formulas. Those that have much in common are one check, which computes that once.
+
+use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::model::ConstraintId;
+use crate::synth::Level;
+use crate::synth::network::{Calculator, Leaves, Lowering, Network, Node, NodeId, Signal};
+use crate::synth::schedule::Check;
+use crate::synth::script::{Stage, Subject};
+use crate::synth::space::Space;
+use crate::{Result, Watch};
+
+/// A formula joins an earlier check that has one in so many of its ANDs. For fewer, it is worth more
+/// that the two can use the same scratch in turn.
+const SHARE_WORTH_JOINING: usize = 4;
+
+pub fn checks(
+    space: &Space,
+    network: &mut Network,
+    constraints: &[ConstraintId],
+    level: Level,
+    watch: &dyn Watch,
+) -> Result<Vec<Check>> {
+    let mut lowering = Lowering::new(space, Calculator { network, level }, Leaves::Parities);
+    let truth = |&id: &ConstraintId| {
+        watch.checkpoint()?;
+        Ok((id, lowering.truth(space.formulas.truth(id).expect("it is a formula"))))
+    };
+    let truths: Vec<_> = constraints.iter().map(truth).collect::<Result<_>>()?;
+    let formulas = truths.into_iter().map(|(id, truth)| (id, truth, ands_under(network, truth)));
+    let largest_first = formulas.sorted_by_key(|(_, _, ands)| std::cmp::Reverse(ands.len()));
+
+    let (mut checks, mut owners) = (Vec::<Check>::new(), FxHashMap::default());
+    for (id, truth, ands) in largest_first {
+        let shares = ands.iter().filter_map(|and| owners.get(and).copied()).counts();
+        let best = shares.into_iter().map(|(place, count)| (count, place)).max();
+        let place = match best {
+            Some((count, place))
+                if level == Level::Optimised && count * SHARE_WORTH_JOINING > ands.len() =>
+            {
+                let check: &mut Check = &mut checks[place];
+                check.passes = network.and(check.passes, truth);
+                check.subject.constraints.push(id);
+                place
+            }
+            _ => {
+                checks.push(Check::new(truth, Stage::Constraints, Subject::new(id, "")));
+                checks.len() - 1
+            }
+        };
+        ands.into_iter().for_each(|and| _ = owners.entry(and).or_insert(place));
+    }
+    checks.iter_mut().for_each(|check| check.subject.constraints.sort_unstable());
+    checks.sort_by_key(|check| check.subject.constraints[0]);
+    Ok(checks)
+}
+
+fn ands_under(network: &Network, signal: Signal) -> Vec<NodeId> {
+    let (mut open, mut seen) = (vec![signal.node()], FxHashSet::default());
+    while let Some(id) = open.pop() {
+        if seen.insert(id) {
+            open.extend(network.operands(id));
+        }
+    }
+    seen.into_iter().filter(|&id| matches!(network.node(id), Node::And(..))).collect()
+}
