@@ -21,6 +21,8 @@ class Cost(TypedDict):
     depth: int
     toffoli: int
     t_depth: int
+    toffoli_depth: int
+    measurements: int
 
 
 class StageCost(Cost):

@@ -44,6 +44,11 @@ class Searches:
             self._options.update(iterations=None, encoding=asked["encoding"])
 
         self._full = build(puzzle, self._options)
+        if self._full.resources["iteration"]["measurements"]:
+            raise InputError(
+                "measured ANDs are for fault-tolerant machines, and take more two-qubit gates; "
+                "leave out `toffoli` and `shallow`, or run the circuit of `compile` yourself"
+            )
         encoding = self._full.resources["encoding"]
         self._options["encoding"] = encoding
         if self._full.resources["qubits"] > device.width and not device.holds_any_width(encoding):

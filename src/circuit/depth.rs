@@ -11,16 +11,18 @@ use super::{Call, Circuit, Gate, Qubit, Unitary};
 
 /// How far each qubit has come.
 pub struct Clocks<N> {
-    /// The longest chains that end on it, by [`ALL`], [`T`] and [`LOGICAL`].
-    chains: Vec<[N; 3]>,
+    /// The longest chains that end on it, by [`ALL`], [`T`], [`TOFFOLI`] and [`LOGICAL`].
+    chains: Vec<[N; KINDS]>,
     /// The logical layers in which it has been rotated.
     rotations: Vec<Vec<Rotations<N>>>,
 }
 
-/// A chain counts every operation, or T gates, or what takes a layer in [`layers`].
+/// A chain counts every operation, or T gates, or Toffolis, or what takes a layer in [`layers`].
 const ALL: usize = 0;
 const T: usize = 1;
-const LOGICAL: usize = 2;
+const TOFFOLI: usize = 2;
+const LOGICAL: usize = 3;
+const KINDS: usize = 4;
 
 /// For each qubit of each block, one that stands for all that the block's gates link it to.
 pub struct Links<'a> {
@@ -58,14 +60,17 @@ impl<'a> Links<'a> {
 
 impl<N: Layer> Clocks<N> {
     pub fn new(width: usize) -> Self {
-        Self { chains: vec![[(); 3].map(|()| N::zero()); width], rotations: vec![vec![]; width] }
+        Self {
+            chains: vec![[(); KINDS].map(|()| N::zero()); width],
+            rotations: vec![vec![]; width],
+        }
     }
 
-    /// The depth, the T depth and the rotation depth.
-    pub fn depths(&self) -> [BigUint; 3] {
+    /// The depth, the T depth, the Toffoli depth and the rotation depth.
+    pub fn depths(&self) -> [BigUint; KINDS] {
         let longest = |kind: usize| self.chains.iter().map(|it| &it[kind]).max().cloned();
-        let [all, t] = [ALL, T].map(|kind| longest(kind).unwrap_or_else(N::zero));
-        [all, t, layers::count(self.rotations.iter().flatten())].map(Into::into)
+        let [all, t, toffoli] = [ALL, T, TOFFOLI].map(|kind| longest(kind).unwrap_or_else(N::zero));
+        [all, t, toffoli, layers::count(self.rotations.iter().flatten())].map(Into::into)
     }
 
     pub fn tick(&mut self, qubit: Qubit) {
@@ -93,15 +98,25 @@ impl<N: Layer> Clocks<N> {
     }
 
     pub fn run_gate(&mut self, gate: &Gate) {
-        let (Gate::Ccx(a, b, c) | Gate::Rccx(a, b, c) | Gate::And(a, b, c)) = *gate else {
-            return expand(gate, |primitive| self.run_primitive(primitive));
-        };
-        // A Toffoli is one logical layer, whatever it is spelt in.
-        let qubits = [a, b, c].map(Qubit::index);
-        let [a, b, c] = qubits.map(|qubit| self.chains[qubit][LOGICAL].clone());
-        let layer = a.max(b).max(c) + N::one();
+        match *gate {
+            // It is one logical layer, whatever it is spelt in.
+            Gate::Ccx(a, b, c) => self.run_as_one_layer(gate, [a, b, c], [TOFFOLI, LOGICAL]),
+            Gate::Rccx(a, b, c) | Gate::And(a, b, c) => {
+                self.run_as_one_layer(gate, [a, b, c], [TOFFOLI]);
+            }
+            _ => expand(gate, |primitive| self.run_primitive(primitive)),
+        }
+    }
+
+    fn run_as_one_layer<const K: usize>(&mut self, gate: &Gate, on: [Qubit; 3], kinds: [usize; K]) {
+        let layers = kinds.map(|kind| {
+            let [a, b, c] = on.map(|qubit| &self.chains[qubit.index()][kind]);
+            a.max(b).max(c).clone() + N::one()
+        });
         expand(gate, |primitive| self.run_primitive(primitive));
-        qubits.into_iter().for_each(|qubit| self.chains[qubit][LOGICAL].clone_from(&layer));
+        for (kind, layer) in kinds.into_iter().zip(layers) {
+            on.iter().for_each(|qubit| self.chains[qubit.index()][kind].clone_from(&layer));
+        }
     }
 
     fn run_primitive(&mut self, primitive: Primitive) {
@@ -114,6 +129,17 @@ impl<N: Layer> Clocks<N> {
                 }
                 a[ALL] += N::one();
                 b[ALL] += N::one();
+            }
+            Primitive::Correction(a, b, measured) => {
+                let [own, measured] = self
+                    .chains
+                    .get_disjoint_mut([a.index(), measured.index()])
+                    .expect("two qubits");
+                // Logical layers take no account of classical bits.
+                for kind in [ALL, T, TOFFOLI] {
+                    own[kind] = (&own[kind]).max(&measured[kind]).clone();
+                }
+                self.run_primitive(Primitive::Cx(a, b));
             }
             Primitive::Single { qubit, t, rotations } => {
                 let chains = &mut self.chains[qubit.index()];
@@ -142,8 +168,8 @@ impl<N: Layer> Clocks<N> {
             body.iter().for_each(|unitary| self.run(unitary, links));
             rounds_left = rounds_left - N::one();
             since_mark += N::one();
-            let gain = |(now, then): (&[N; 3], &[N; 3])| {
-                [ALL, T, LOGICAL].map(|kind| now[kind].clone() - then[kind].clone())
+            let gain = |(now, then): (&[N; KINDS], &[N; KINDS])| {
+                [ALL, T, TOFFOLI, LOGICAL].map(|kind| now[kind].clone() - then[kind].clone())
             };
             let gains: Vec<_> = self.chains.iter().zip(&mark.chains).map(gain).collect();
             let is_rigid = gains.iter().zip(leaders).all(|(gain, &leader)| *gain == gains[leader]);
@@ -167,7 +193,7 @@ impl<N: Layer> Clocks<N> {
     }
 
     /// Does what has happened since the mark so many more times.
-    fn skip(&mut self, periods: &N, mark: &Mark<N>, gains: Vec<[N; 3]>) {
+    fn skip(&mut self, periods: &N, mark: &Mark<N>, gains: Vec<[N; KINDS]>) {
         for ((rotations, &marked), gain) in
             self.rotations.iter_mut().zip(&mark.rotations).zip(&gains)
         {
@@ -181,6 +207,6 @@ impl<N: Layer> Clocks<N> {
 
 /// The [`Clocks`] at an earlier round, with only the length of each list of rotations.
 struct Mark<N> {
-    chains: Vec<[N; 3]>,
+    chains: Vec<[N; KINDS]>,
     rotations: Vec<usize>,
 }

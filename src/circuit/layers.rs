@@ -1,6 +1,6 @@
 //! The layers that hold a rotation, which Microsoft's resource estimator calls the rotation depth.
 //!
-//! There a T gate, a Toffoli and a rotation each take a layer, as early as they can, and a Clifford
+//! There a T gate, a `ccx` and a rotation each take a layer, as early as they can, and a Clifford
 //! gate takes none. Rotations that do not wait for each other may still fall in different layers,
 //! so this is more than the longest chain of them.
 

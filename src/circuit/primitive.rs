@@ -5,6 +5,8 @@ use super::{Angle, Gate, Qubit};
 #[derive(Clone, Copy)]
 pub enum Primitive {
     Cx(Qubit, Qubit),
+    /// The CZ of an erasure, which waits for the measurement of the third qubit.
+    Correction(Qubit, Qubit, Qubit),
     /// With its numbers of rotations by an odd multiple of π/4, and by no multiple of it.
     Single {
         qubit: Qubit,
@@ -15,7 +17,7 @@ pub enum Primitive {
 
 #[inline]
 pub fn expand(gate: &Gate, visit: impl FnMut(Primitive)) {
-    use Primitive::{Cx, Single};
+    use Primitive::{Correction, Cx, Single};
     let h = |qubit| Single { qubit, t: 0, rotations: 0 };
     let t = |qubit| Single { qubit, t: 1, rotations: 0 };
     let turn = |angles: &[Angle], qubit| Single {
@@ -46,8 +48,8 @@ pub fn expand(gate: &Gate, visit: impl FnMut(Primitive)) {
             h(c), t(c), Cx(a, c), Cx(b, c), Cx(c, a), Cx(c, b), t(a), t(b), t(c),
             Cx(c, a), Cx(c, b), h(c), h(c),
         ],
-        // The measurement and the reset take a layer each, and the CZ counts as if it always ran.
-        Gate::Erase(a, b, c) => &[h(c), h(c), h(b), Cx(a, b), h(b), h(c)],
+        // The measurement and the reset take a layer each, as a Hadamard does.
+        Gate::Erase(a, b, c) => &[h(c), h(c), Correction(a, b, c), h(c)],
     };
     primitives.iter().copied().for_each(visit);
 }

@@ -4,11 +4,15 @@
 //! only until it grows in a pattern.
 
 use num_bigint::BigUint;
+use num_traits::ToPrimitive;
 
 use super::depth::{Clocks, Links};
 use super::layers::Layer;
 use super::primitive::{Primitive, expand};
 use super::{BlockId, Circuit, Gate, Instruction, Qubit, Unitary};
+
+/// The error that a circuit's rotations may add up to, unless a user asks for another.
+pub const PRECISION: f64 = 1e-3;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Cost {
@@ -19,16 +23,46 @@ pub struct Cost {
     pub rotations: BigUint,
     /// The longest chain of operations that share qubits, measurements included.
     pub depth: BigUint,
-    /// Toffolis, exact or up to a phase. Their CX and T gates are in `cx` and `t` too.
+    /// The ANDs that cost T gates, which an erasure does not. Their gates are in `cx` and `t` too.
     pub toffoli: BigUint,
-    /// The part of `t` that spells those Toffolis.
-    pub t_in_toffolis: BigUint,
+    /// Those of them that are a `ccx`, with 7 T gates.
+    pub exact_toffoli: BigUint,
+    /// The most of them on any chain of operations that share qubits.
+    pub toffoli_depth: BigUint,
+    /// Those of erasures, and of the result.
+    pub measurements: BigUint,
     /// The most T gates on any chain of operations that share qubits.
     pub t_depth: BigUint,
-    /// The layers that hold one of the `rotations`, where a Toffoli or a T gate takes a layer too
+    /// The layers that hold one of the `rotations`, where a `ccx` or a T gate takes a layer too
     /// and a Clifford gate none. It is an upper bound if rotations repeat at several paces, which
     /// they do not in a search.
     pub rotation_depth: BigUint,
+}
+
+/// What the rotations cost on a machine that has only Clifford and T gates.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct RotationCost {
+    /// The T gates of one rotation.
+    pub each: u64,
+    /// Those of all the rotations in the file.
+    pub total: BigUint,
+}
+
+impl Cost {
+    /// The rotations share the precision evenly, and one within ε takes about 3·log₂(1/ε) T gates
+    /// (Ross and Selinger, arXiv 1403.2975).
+    pub fn rotation_cost(&self, precision: f64) -> RotationCost {
+        let count = &self.rotations;
+        let exact = count.to_f64().filter(|count| count.is_finite()).map(libm::log2);
+        let bits = exact.unwrap_or(count.bits() as f64) - libm::log2(precision);
+        let each = (3.0 * bits).ceil() as u64;
+        RotationCost { each, total: count * each }
+    }
+
+    /// All the T gates, with those that spell the rotations.
+    pub fn t_total(&self, precision: f64) -> BigUint {
+        &self.t + self.rotation_cost(precision).total
+    }
 }
 
 pub fn of_gates(gates: &[Gate]) -> Cost {
@@ -50,7 +84,7 @@ pub fn of_circuit(circuit: &Circuit) -> Cost {
 }
 
 fn of_instructions(circuit: &Circuit, width: usize, instructions: &[Instruction]) -> Cost {
-    let (mut unitaries, mut blocks) = (vec![], vec![]);
+    let (mut unitaries, mut blocks, mut measured) = (vec![], vec![], 0_usize);
     for block in &circuit.blocks {
         blocks.push(Counts::of_unitaries(&block.body, &blocks));
     }
@@ -58,16 +92,18 @@ fn of_instructions(circuit: &Circuit, width: usize, instructions: &[Instruction]
         if let Instruction::Apply(unitary) = instruction {
             unitaries.push(unitary);
         }
+        measured += usize::from(matches!(instruction, Instruction::Measure(..)));
     });
     let counts = Counts::of_unitaries(unitaries, &blocks);
     let depths = match counts.work.bits() {
         ..120 => depths::<u128>(circuit, width, instructions),
         _ => depths::<BigUint>(circuit, width, instructions),
     };
-    cost(counts, depths)
+    let cost = cost(counts, depths);
+    Cost { measurements: cost.measurements + measured, ..cost }
 }
 
-fn depths<N: Layer>(circuit: &Circuit, width: usize, body: &[Instruction]) -> [BigUint; 3] {
+fn depths<N: Layer>(circuit: &Circuit, width: usize, body: &[Instruction]) -> [BigUint; 4] {
     let (links, mut clocks) = (Links::of(circuit), Clocks::<N>::new(width));
     for_each(body, &mut |instruction| match instruction {
         Instruction::Apply(unitary) => clocks.run(unitary, &links),
@@ -84,35 +120,47 @@ fn for_each<'a>(instructions: &'a [Instruction], visit: &mut impl FnMut(&'a Inst
     });
 }
 
-fn cost(counts: Counts, [depth, t_depth, rotation_depth]: [BigUint; 3]) -> Cost {
-    let [cx, t, rotations, toffoli, t_in_toffolis] = counts.gates;
-    Cost { cx, t, rotations, depth, toffoli, t_in_toffolis, t_depth, rotation_depth }
+fn cost(counts: Counts, depths: [BigUint; 4]) -> Cost {
+    let [depth, t_depth, toffoli_depth, rotation_depth] = depths;
+    let [cx, t, rotations, toffoli, exact_toffoli, measurements] = counts.gates;
+    Cost {
+        cx,
+        t,
+        rotations,
+        depth,
+        toffoli,
+        exact_toffoli,
+        toffoli_depth,
+        measurements,
+        t_depth,
+        rotation_depth,
+    }
 }
 
 struct Counts {
-    /// CX, T, other rotations, Toffolis and their T.
-    gates: [BigUint; 5],
+    /// CX, T, other rotations, Toffolis, exact Toffolis and erasures.
+    gates: [BigUint; 6],
     /// Gates and calls, which bound every depth and every number of rounds.
     work: BigUint,
 }
 
 impl Counts {
     fn of_gates<'a>(gates: impl IntoIterator<Item = &'a Gate>) -> Self {
-        let [mut cx, mut t, mut rotations, mut toffoli, mut t_in_toffolis, mut work] = [0_u64; 6];
+        let [mut cx, mut t, mut rotations, mut toffoli, mut exact, mut erasures, mut work] =
+            [0_u64; 7];
         for gate in gates {
-            let t_before = t;
             expand(gate, |primitive| match primitive {
                 Primitive::Cx(..) => cx += 1,
+                Primitive::Correction(..) => (cx, erasures) = (cx + 1, erasures + 1),
                 Primitive::Single { t: own_t, rotations: own, .. } => {
                     (t, rotations) = (t + u64::from(own_t), rotations + u64::from(own));
                 }
             });
-            if let Gate::Ccx(..) | Gate::Rccx(..) | Gate::And(..) = gate {
-                (toffoli, t_in_toffolis) = (toffoli + 1, t_in_toffolis + t - t_before);
-            }
+            toffoli += u64::from(matches!(gate, Gate::Ccx(..) | Gate::Rccx(..) | Gate::And(..)));
+            exact += u64::from(matches!(gate, Gate::Ccx(..)));
             work += 1;
         }
-        let gates = [cx, t, rotations, toffoli, t_in_toffolis].map(BigUint::from);
+        let gates = [cx, t, rotations, toffoli, exact, erasures].map(BigUint::from);
         Self { gates, work: work.into() }
     }
 

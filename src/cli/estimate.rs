@@ -249,7 +249,12 @@ fn figures(Cost { cx, toffoli, t, t_depth, rotations, depth, .. }: &Cost) -> [St
 }
 
 fn costs(estimate: &crate::Estimate) -> String {
-    let row = |name: String, cost: &Cost| [name].into_iter().chain(figures(cost)).collect();
+    let erases = estimate.stages.iter().any(|(_, cost)| cost.measurements > 0u32.into());
+    let row = |name: String, cost: &Cost| {
+        let more = [&cost.toffoli_depth, &cost.measurements].map(|figure| whole(figure.clone()));
+        [name].into_iter().chain(figures(cost)).chain(more.into_iter().filter(|_| erases)).collect()
+    };
+    let more = ["Toffoli depth", "measurements"].into_iter().filter(|_| erases);
     let tree = estimate.preparation.as_ref().filter(|_| estimate.encoding == Encoding::Tree);
     let sums = [
         ("one preparation", tree),
@@ -257,17 +262,20 @@ fn costs(estimate: &crate::Estimate) -> String {
         ("one iteration", estimate.iteration.as_ref()),
         ("whole circuit", estimate.has_total().then_some(&estimate.total)),
     ];
-    let heading = vec![["stage"].into_iter().chain(COSTS).map(String::from).collect()];
+    let heading = vec![["stage"].into_iter().chain(COSTS).chain(more).map(String::from).collect()];
     let stages = estimate.stages.iter().map(|(stage, cost)| row(stage.to_string(), cost));
     let sums = sums.into_iter().filter_map(|(name, cost)| Some(row(name.into(), cost?)));
     let mut text = table(1, &[heading, stages.collect(), sums.collect()]);
     if let Some((preparation, iteration)) = tree.zip(estimate.iteration.as_ref()) {
-        text += &format!(
-            "\nA tree checks the rules in its preparation, which the diffuser undoes and repeats.\n\
-             That takes {} of the {} CX of an iteration.\n",
-            whole(&preparation.cx * 2u32),
-            whole(iteration.cx.clone()),
-        );
+        text += "\nA tree checks the rules in its preparation, which the diffuser undoes and repeats.\n";
+        // An erasure has fewer CX than the AND that it undoes.
+        if !erases {
+            text += &format!(
+                "That takes {} of the {} CX of an iteration.\n",
+                whole(&preparation.cx * 2u32),
+                whole(iteration.cx.clone()),
+            );
+        }
     }
     if let RotationCost { each: each @ 1.., total } = estimate.rotation_cost()
         && estimate.has_total()

@@ -59,8 +59,8 @@ pub fn write(records: impl Iterator<Item = Vec<String>>) -> String {
 }
 
 fn columns(path: &Path, estimate: &Estimate, options: &CompileOptions) -> Vec<(String, String)> {
-    let CompileOptions { level, toffoli, .. } = *options;
-    let toffoli = synth::Options { level, toffoli, ..Default::default() }.toffoli();
+    let CompileOptions { level, toffoli, shallow: is_shallow, .. } = *options;
+    let toffoli = synth::Options { level, toffoli, is_shallow, ..Default::default() }.toffoli();
     let rotations = estimate.rotation_cost();
     let facts = [
         ("puzzle", as_text(path)),
@@ -97,6 +97,16 @@ fn columns(path: &Path, estimate: &Estimate, options: &CompileOptions) -> Vec<(S
     ];
     columns.extend(rest.map(|(name, cell)| (name.to_owned(), cell)));
     columns.extend(costs("preparation", estimate.preparation.as_ref()));
+    columns.push(("shallow".into(), is_shallow.to_string()));
+    for (part, cost) in [
+        ("preparation", estimate.preparation.as_ref()),
+        ("oracle", Some(&estimate.oracle)),
+        ("iteration", estimate.iteration.as_ref()),
+        ("total", has_total.then_some(&estimate.total)),
+    ] {
+        columns.push((format!("{part}_toffoli_depth"), cell(cost.map(|it| &it.toffoli_depth))));
+        columns.push((format!("{part}_measurements"), cell(cost.map(|it| &it.measurements))));
+    }
     columns
 }
 

@@ -152,7 +152,7 @@ impl LogicReader {
 
     fn step(&mut self, step: Step) -> Option<()> {
         match step {
-            Step::Take(_) => {}
+            Step::Take(_) | Step::Settle(_) => {}
             Step::Guard(_) => return None,
             Step::Coin(control, target, odds) => self.coin(control, target, odds)?,
             Step::Not(wire) => self.negated ^= bit(wire)?,

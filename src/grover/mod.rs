@@ -27,6 +27,9 @@ pub const TARGET_PROBABILITY: f64 = 0.999;
 /// A matched phase is a multiple of π over this. Rounding to it costs under 10⁻⁹ of probability.
 const PHASE_DENOMINATOR: i64 = 1 << 16;
 
+/// A search that needs matched phases has at most 25 iterations, so this allows it several peaks.
+const MOST_ROTATION_FREE: u32 = 128;
+
 /// Binary places beyond those that the size of the problem uses up.
 const GUARD_PLACES: u64 = 128;
 
@@ -62,14 +65,34 @@ impl Schedule {
         if solutions.is_zero() || solutions >= space {
             return Self::plain(0u32);
         }
-        let fixed = Fixed::new(places_for(space, solutions));
-        let theta = fixed.asin(&fixed.root_of_ratio(solutions, space));
-        let plain = Self::plain((&fixed.pi / (&theta * 4u32)).into_parts().1);
+        let plain = Self::first_peak(space, solutions);
         if plain.success_probability(space, solutions) >= TARGET_PROBABILITY {
             return plain;
         }
         // The peak is at least 1 − p, so p is over a thousandth here, and an f64 is enough.
+        let (fixed, theta) = start_angle(space, solutions);
         Self::phase_matched(quotient(&theta, &fixed.one))
+    }
+
+    /// Plain Grover up to its first peak. Some of the candidates are solutions, and some are not.
+    pub fn first_peak(space: &BigUint, solutions: &BigUint) -> Self {
+        let (fixed, theta) = start_angle(space, solutions);
+        Self::plain((&fixed.pi / (&theta * 4u32)).into_parts().1)
+    }
+
+    /// Searches that reach [`TARGET_PROBABILITY`] with a multiple of π/4, which needs no rotation but
+    /// a T gate: the shortest for each such phase, unless that runs long past the first peak.
+    pub fn without_rotations(share: &Share) -> impl Iterator<Item = Self> {
+        let probability = share.probability();
+        (1..=4).rev().filter_map(move |eighths| {
+            let phase = Angle::pi(eighths, 4);
+            let beta = libm::asin(probability.sqrt() * libm::sin(phase.radians() / 2.0));
+            let is_enough = |&iterations: &u32| {
+                let left = libm::cos(f64::from(2 * iterations + 1) * beta) / libm::cos(beta);
+                (1.0 - probability) * left * left <= 1.0 - TARGET_PROBABILITY
+            };
+            Some(Self { iterations: (0..MOST_ROTATION_FREE).find(is_enough)?.into(), phase })
+        })
     }
 
     /// Long's exact search, where sin²θ is the share of solutions.
@@ -106,6 +129,13 @@ impl Schedule {
         let [low, high] = ends.map(|it| self.success_probability(&it.whole, &it.part));
         low.min(high)
     }
+}
+
+/// The θ for which sin²θ is the share of solutions, and the arithmetic that it is in.
+fn start_angle(space: &BigUint, solutions: &BigUint) -> (Fixed, BigInt) {
+    let fixed = Fixed::new(places_for(space, solutions));
+    let theta = fixed.asin(&fixed.root_of_ratio(solutions, space));
+    (fixed, theta)
 }
 
 /// Enough binary places for the solutions' share, and for that of the rest.
@@ -164,6 +194,20 @@ mod tests {
                 assert!(sooner.all(|probability| probability < TARGET_PROBABILITY));
             }
         }
+    }
+
+    #[test]
+    fn schedules_without_rotations_reach_the_target() {
+        let mut count = 0;
+        for (space, solutions) in itertools::iproduct!(4..200_u32, 1..4_u32) {
+            let share = Share { part: solutions.into(), whole: space.into() };
+            for Schedule { iterations, phase } in Schedule::without_rotations(&share) {
+                let reached = iterate(iterations.try_into().unwrap(), phase, share.probability());
+                assert!(reached > TARGET_PROBABILITY - 1e-12 && phase.eighths().is_some());
+                count += 1;
+            }
+        }
+        assert!(count > 1000, "{count}");
     }
 
     #[test]

@@ -3,12 +3,14 @@
 use num_bigint::BigUint;
 
 use super::solution_count::SolutionCount;
+use crate::circuit::Angle;
+use crate::circuit::resources::{self, PRECISION};
 use crate::grover::{Schedule, Share};
 use crate::message::{message, option};
 use crate::model::Model;
 use crate::start_probability::{Basis, Paths, StartProbability};
-use crate::synth::{self, Encoding, Options, Search};
-use crate::{Error, Result, Watch, circuit};
+use crate::synth::{self, Encoding, Options, Search, Toffoli};
+use crate::{Error, Result, Watch};
 
 /// Up to this many iterations, `auto` keeps to `choices`, which has the fewest qubits.
 const MAX_CHOICES_ITERATIONS: u32 = 1000;
@@ -69,7 +71,8 @@ impl Choice {
         match (choices, in_encoding(Encoding::Tree)) {
             (_, Err(Error::Interrupted)) => Err(Error::Interrupted),
             (Ok(choices), Ok(tree)) => {
-                let is_cheaper = !matches!(known, Evidence::Nothing) && choices.beats(&tree);
+                let is_cheaper =
+                    !matches!(known, Evidence::Nothing) && choices.beats(&tree, options.toffoli());
                 Ok(if is_cheaper { vec![choices, tree] } else { vec![tree, choices] })
             }
             (Ok(only), Err(_)) | (Err(_), Ok(only)) => Ok(vec![only]),
@@ -102,19 +105,37 @@ impl Choice {
                 StartProbability::new(even_share(&search, 1u32.into()), Basis::Bound)
             }
         };
-        Ok(Self { encoding, schedule: start.schedule(), search, start })
+        let mut choice = Self { encoding, schedule: start.schedule(), search, start };
+        if options.toffoli() == Toffoli::Measured {
+            choice.schedule_for_t_gates();
+        }
+        Ok(choice)
+    }
+
+    /// More iterations without rotations may take fewer T gates than matched phases. They can lie past
+    /// the first peak, so the start probability has to be exact.
+    fn schedule_for_t_gates(&mut self) {
+        let is_exact = matches!(self.start.basis, Basis::Counted | Basis::Assumed);
+        if let Some(matched) = self.schedule.take_if(|it| is_exact && it.phase != Angle::PI) {
+            let schedules = Schedule::without_rotations(&self.start.share).chain([matched]);
+            self.schedule = schedules.min_by_key(|it| self.price(it, Toffoli::Measured));
+        }
+    }
+
+    /// The whole search's T gates if ANDs are measured, and otherwise its CX.
+    fn price(&self, schedule: &Schedule, toffoli: Toffoli) -> BigUint {
+        let cost = resources::of_circuit(&self.search.circuit(schedule));
+        if toffoli == Toffoli::Measured { cost.t_total(PRECISION) } else { cost.cx }
     }
 
     fn is_short(&self) -> bool {
         self.schedule.as_ref().is_some_and(|it| it.iterations <= MAX_CHOICES_ITERATIONS.into())
     }
 
-    /// Whether the whole search takes fewer CX. One without a schedule takes too many to count.
-    fn beats(&self, other: &Self) -> bool {
-        let total_cx = |Self { search, schedule, .. }: &Self| {
-            Some(circuit::resources::of_circuit(&search.circuit(schedule.as_ref()?)).cx)
-        };
-        total_cx(self).is_some_and(|own| total_cx(other).is_none_or(|other| own < other))
+    /// Whether the whole search has the lower price. One without a schedule costs too much to count.
+    fn beats(&self, other: &Self, toffoli: Toffoli) -> bool {
+        let price = |choice: &Self| Some(choice.price(choice.schedule.as_ref()?, toffoli));
+        price(self).is_some_and(|own| price(other).is_none_or(|other| own < other))
     }
 }
 

@@ -30,6 +30,9 @@ pub struct CompileOptions {
     /// How an AND is written. By default, relative when optimising and exact otherwise.
     #[arg(long)]
     pub toffoli: Option<Toffoli>,
+    /// Spend qubits on the least Toffoli depth. ANDs are then measured by default.
+    #[arg(long)]
+    pub shallow: bool,
     /// Trade gates for width until the circuit has at most Q qubits.
     #[arg(long, value_name = "Q")]
     pub max_qubits: Option<usize>,
@@ -64,7 +67,16 @@ impl CompileOptions {
         let encoding = if is_tree { Encoding::Tree } else { self.encoding };
         // Left to itself, a large textbook circuit would be wider than a file may be.
         let max_qubits = Some(max_qubits.unwrap_or(usize::MAX).min(MAX_QUBITS));
-        synth::Options { encoding, level, toffoli, max_qubits, lookahead, near: None, variant }
+        synth::Options {
+            encoding,
+            level,
+            toffoli,
+            is_shallow: self.shallow,
+            max_qubits,
+            lookahead,
+            near: None,
+            variant,
+        }
     }
 
     fn looks_ahead(&self) -> bool {

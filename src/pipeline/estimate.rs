@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::{CompileOptions, Compiled};
 use crate::circuit::BlockId;
-use crate::circuit::resources::{self, Cost};
+use crate::circuit::resources::{self, Cost, RotationCost};
 use crate::grover::Part;
 use crate::options::name_of;
 use crate::puzzle::Puzzle;
@@ -63,15 +63,6 @@ pub struct Estimate {
     pub precision: f64,
 }
 
-/// What the rotations cost on a machine that has only Clifford and T gates.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct RotationCost {
-    /// The T gates of one rotation.
-    pub each: u64,
-    /// Those of all the rotations in the file.
-    pub total: BigUint,
-}
-
 /// What the circuit of [`compile`](crate::compile) costs. Where that fails for want of a schedule,
 /// this still gives the cost of an iteration.
 pub fn estimate(puzzle: &Puzzle, options: &CompileOptions, watch: &dyn Watch) -> Result<Estimate> {
@@ -87,7 +78,7 @@ impl Compiled {
 
 impl Estimate {
     /// The default for [`precision`](Self::precision).
-    pub const PRECISION: f64 = 1e-3;
+    pub const PRECISION: f64 = resources::PRECISION;
 
     /// Whether the cost of the whole file is known. It is not for a search of which no solution was
     /// found, or whose iterations are too many to work out.
@@ -95,33 +86,28 @@ impl Estimate {
         self.iterations.is_some() || self.part != Part::Search
     }
 
-    /// The rotations share the precision evenly, and one within ε takes about 3·log₂(1/ε) T gates
-    /// (Ross and Selinger, arXiv 1403.2975).
+    /// What the whole file's rotations cost at the [`precision`](Self::precision).
     pub fn rotation_cost(&self) -> RotationCost {
-        let count = &self.total.rotations;
-        let exact = count.to_f64().filter(|count| count.is_finite()).map(f64::log2);
-        let bits = exact.unwrap_or(count.bits() as f64) - self.precision.log2();
-        let each = (3.0 * bits).ceil() as u64;
-        RotationCost { each, total: count * each }
+        self.total.rotation_cost(self.precision)
     }
 
     /// All the T gates of the whole file, with those that spell its rotations.
     pub fn t_total(&self) -> BigUint {
-        &self.total.t + self.rotation_cost().total
+        self.total.t_total(self.precision)
     }
 
-    /// As Microsoft's resource estimator takes them. It prices Toffolis by itself, so their T gates
-    /// are left out.
+    /// As Microsoft's resource estimator counts the file. It prices a `ccx` by itself, and sees any
+    /// other AND as its T gates.
     fn logical_counts(&self) -> Value {
         let total = &self.total;
         json!({
             "numQubits": self.qubits,
-            "tCount": number(&(&total.t - &total.t_in_toffolis)),
+            "tCount": number(&(&total.t - &total.exact_toffoli * 7_u8)),
             "rotationCount": number(&total.rotations),
             "rotationDepth": number(&total.rotation_depth),
-            "cczCount": number(&total.toffoli),
+            "cczCount": number(&total.exact_toffoli),
             "ccixCount": 0,
-            "measurementCount": self.iterations.as_ref().map_or(0, |_| self.search_qubits),
+            "measurementCount": number(&total.measurements),
         })
     }
 
@@ -230,6 +216,8 @@ fn figures(cost: &Cost, show: fn(&BigUint) -> Value) -> Value {
         "depth": show(&cost.depth),
         "toffoli": show(&cost.toffoli),
         "t_depth": show(&cost.t_depth),
+        "toffoli_depth": show(&cost.toffoli_depth),
+        "measurements": show(&cost.measurements),
     })
 }
 

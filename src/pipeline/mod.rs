@@ -20,6 +20,7 @@ mod solution_count;
 mod solve;
 mod verify;
 
+pub use crate::circuit::resources::RotationCost;
 pub(crate) use amplitudes::Amplitudes;
 pub(crate) use comparison::estimate_with_cheaper;
 pub use comparison::{Comparison, ComparisonRow, SearchMethod, compare};
@@ -27,7 +28,7 @@ pub use compile::{Compiled, compile};
 pub use compile_options::CompileOptions;
 pub use counts::Counts;
 pub use decode::{DecodeOptions, Decoded, Outcome, decode, decode_file};
-pub use estimate::{Estimate, RotationCost, estimate};
+pub use estimate::{Estimate, estimate};
 pub use explain::{
     BoardTrial, Branch, BranchEnd, BranchStep, ExplainedCheck, Explanation, PhaseMatching, explain,
 };

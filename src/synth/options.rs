@@ -11,8 +11,10 @@ use crate::model::Value;
 pub struct Options<'a> {
     pub encoding: Encoding,
     pub level: Level,
-    /// By default, the level decides.
+    /// By default it is measured in a shallow circuit, and otherwise the level decides.
     pub toffoli: Option<Toffoli>,
+    /// Qubits are spent on the least Toffoli depth.
+    pub is_shallow: bool,
     /// Gates are traded for width until the circuit has no more qubits than this.
     pub max_qubits: Option<usize>,
     /// A tree's rounds of look-ahead before each coin. By default, the forecast decides.
@@ -57,6 +59,8 @@ pub enum Toffoli {
     Relative,
     /// As `ccx`, with 6 CX.
     Exact,
+    /// With 4 T onto a qubit of its own, and erased by a measurement with no T.
+    Measured,
 }
 
 impl Encoding {
@@ -71,8 +75,14 @@ impl Options<'_> {
         (self.encoding, self.level) == (Encoding::Cells, Level::Textbook)
     }
 
+    /// Whether every AND stays on a qubit of its own until the mirror image.
+    pub fn keeps_ands(&self) -> bool {
+        self.is_shallow || self.toffoli() == Toffoli::Measured
+    }
+
     pub fn toffoli(&self) -> Toffoli {
         self.toffoli.unwrap_or(match self.level {
+            _ if self.is_shallow => Toffoli::Measured,
             Level::Textbook => Toffoli::Exact,
             Level::Optimised => Toffoli::Relative,
         })

@@ -40,24 +40,29 @@ def cost_in_qiskit(circuit):
     circuit = transpile(circuit, basis_gates=["cx", *ONE_QUBIT_GATES], optimization_level=0)
     names = circuit.count_ops()
     cost = {"cx": names.get("cx", 0), "t": names.get("t", 0) + names.get("tdg", 0), "rotations": 0}
-    for angle in (angle for step in circuit.data for angle in step.operation.params):
-        eighths = float(angle) / (math.pi / 4)
+    for eighths in (it for step in circuit.data for it in angles_in_eighths(step)):
         if abs(eighths - round(eighths)) > 1e-9:
             cost["rotations"] += 1
         else:
             cost["t"] += round(eighths) % 2
+    cost["measurements"] = names.get("measure", 0)
     return {**cost, "depth": circuit.depth(), "t_depth": circuit.depth(is_t)}
 
 
+def angles_in_eighths(step):
+    angles = step.operation.params if step.operation.name in ROTATIONS else []
+    return [float(angle) / (math.pi / 4) for angle in angles]
+
+
 def is_t(step):
-    eighths = [float(angle) / (math.pi / 4) for angle in step.operation.params]
+    eighths = angles_in_eighths(step)
     is_odd = any(abs(it - round(it)) < 1e-9 and round(it) % 2 for it in eighths)
     return is_odd or step.operation.name in ("t", "tdg")
 
 
 def figures(cost):
     """Qiskit does not count relative Toffolis, which the file spells out."""
-    return {key: int(figure) for key, figure in cost.items() if key != "toffoli"}
+    return {key: int(figure) for key, figure in cost.items() if "toffoli" not in key}
 
 
 def gate_named(name, circuit):

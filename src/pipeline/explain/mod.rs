@@ -63,12 +63,13 @@ pub struct PhaseMatching {
 
 impl PhaseMatching {
     fn of(schedule: &Schedule, start_probability: f64) -> Option<Self> {
-        let matched = schedule.iterations.to_u32().filter(|_| schedule.phase != Angle::PI)?;
+        if schedule.phase == Angle::PI {
+            return None;
+        }
         let Share { part, whole } = Share::of_float(start_probability);
-        let plain = |count: u32| (count, Schedule::plain(count).success_probability(&whole, &part));
-        // Matching rounds the ideal number of iterations up, and the peak is the nearest to it.
-        let (same, fewer) = (plain(matched), plain(matched.saturating_sub(1)));
-        let (plain_iterations, plain_probability) = if fewer.1 > same.1 { fewer } else { same };
+        let plain = Schedule::first_peak(&whole, &part);
+        let (plain_iterations, plain_probability) =
+            (plain.iterations.to_u32()?, plain.success_probability(&whole, &part));
         Some(Self { phase: schedule.phase.radians(), plain_iterations, plain_probability })
     }
 }

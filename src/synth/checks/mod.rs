@@ -7,6 +7,7 @@
 mod alternatives;
 mod claims;
 mod cliques;
+mod cofactors;
 mod cubes;
 mod formulas;
 mod lines;

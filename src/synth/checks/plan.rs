@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::alternatives::{Alternatives, Way};
 use super::cliques::{self, Graph};
 use super::tables::{self, Presumption, Tabulator};
-use super::{claims, cubes, formulas, packings, textbook};
+use super::{claims, cofactors, cubes, formulas, packings, textbook};
 use crate::model::{Arithmetic, Claimants, Constraint, ConstraintId, NormalForm, Rule, VariableId};
 use crate::synth::network::{Network, Number, Signal};
 use crate::synth::schedule::{Check, Checks, price_alone, price_swept};
@@ -71,7 +71,7 @@ pub fn plan(
             _ => planner.add(id)?,
         }
     }
-    planner.finish()
+    planner.finish(options)
 }
 
 impl Planner<'_> {
@@ -185,7 +185,7 @@ impl Planner<'_> {
         Ok(())
     }
 
-    fn finish(self) -> Result<Checks> {
+    fn finish(self, options: &Options) -> Result<Checks> {
         let Self { space, network, level, watch, mut checks, mut graph, cubes, .. } = self;
         if level == Level::Optimised {
             checks.swept = claims::independent(space, network, checks.swept, watch)?;
@@ -193,7 +193,10 @@ impl Planner<'_> {
         checks.swept.extend(graph.check_lines(network, watch)?);
         // A line's check may be dropped for any other parity, so all of those have to come first.
         checks.swept.sort_by_key(|check| check.presumes_lines);
-        checks.local.extend(cubes::checks(network, &cubes));
+        checks.local.extend(match options.keeps_ands() {
+            true => cofactors::checks(network, &cubes, watch)?,
+            false => cubes::checks(network, &cubes),
+        });
         checks.local.extend(graph.check_edges(network, watch)?);
         checks.local.extend(formulas::checks(space, network, &self.formulas, level, watch)?);
         checks.local.retain(|check| check.passes != Signal::TRUE);

@@ -10,12 +10,19 @@ pub struct Marker {
     pub compute: Vec<(Gate, Label)>,
     /// At most three.
     pub roots: Vec<Qubit>,
+    /// A qubit that stays at 0. The AND of two roots on it turns three rotations into one.
+    pub spare: Option<Qubit>,
 }
 
 impl Marker {
     /// Gates that multiply the marked states by `phase`, and change nothing else.
     pub fn gates(&self, phase: Angle) -> impl Iterator<Item = (Gate, Label)> {
-        self.around(controlled_phase(phase, &self.roots))
+        self.around(match (&self.roots[..], self.spare) {
+            (&[a, b], Some(both)) if phase != Angle::PI => {
+                vec![Gate::And(a, b, both), Gate::Phase(phase, both), Gate::Erase(a, b, both)]
+            }
+            (roots, _) => controlled_phase(phase, roots),
+        })
     }
 
     /// Gates that flip the sign of the marked states where `control` holds 1. Every qubit before

@@ -16,7 +16,7 @@ pub use part::Operator;
 pub use search::{Search, SearchSteps};
 
 use self::placed::{Placed, allocate, light_cone, tidy, writing_length};
-use self::spelling::spell;
+use self::spelling::Spelling;
 use super::schedule::{Conjunction, FittedSearch};
 use super::script::{Label, Script, Stage, Step, Wire};
 use super::{Level, Options};
@@ -30,8 +30,10 @@ struct Allocated<'a> {
     /// The last qubit of each wire.
     qubits: Vec<Qubit>,
     roots: Vec<Qubit>,
+    spare: Option<Qubit>,
     width: usize,
-    options: &'a Options<'a>,
+    level: Level,
+    spelling: Spelling,
 }
 
 /// A search whose preparation is a script of its own, on the search qubits alone.
@@ -45,15 +47,12 @@ pub fn even_search(
     let allocated = Allocated::new(&fitted.oracle, fitted.width, options);
     let steps = allocated.tidy(&allocated.steps, &allocated.roots);
     let (oracle, readings) = (allocated.marker(&steps), allocated.readings(&steps, &fitted.oracle));
-    let results = fitted.conditions.steps.iter().filter_map(|(step, label)| match step {
-        Step::Require(wire) => Some((label.check?, readings[wire])),
-        _ => None,
-    });
+    let results = fitted.oracle.results.iter().map(|(check, wire)| (*check, readings[wire]));
     checks.place(&oracle, results.collect());
     Search {
         layout,
         width: fitted.width,
-        preparation: gates(preparation.steps.iter().copied(), options),
+        preparation: gates(preparation.steps.iter().copied(), allocated.spelling),
         oracle,
         reflection: reflection(&fitted, options),
         lookahead: 0,
@@ -113,10 +112,9 @@ fn reflection(fitted: &FittedSearch, options: &Options) -> Marker {
     allocated.marker(&allocated.tidy(&allocated.steps, &allocated.roots))
 }
 
-fn gates(steps: impl Iterator<Item = (Step, Label)>, options: &Options) -> Vec<(Gate, Label)> {
-    let toffoli = options.toffoli();
+fn gates(steps: impl Iterator<Item = (Step, Label)>, spelling: Spelling) -> Vec<(Gate, Label)> {
     steps
-        .flat_map(|(step, label)| spell(step, toffoli).into_iter().map(move |it| (it, label)))
+        .flat_map(|(step, label)| spelling.gates(step).into_iter().map(move |it| (it, label)))
         .collect()
 }
 
@@ -125,29 +123,42 @@ fn bare<Tag>(steps: &[(Step, Tag)]) -> Vec<Step> {
 }
 
 impl<'a> Allocated<'a> {
-    fn new(
-        Conjunction { script, roots }: &'a Conjunction,
-        width: usize,
-        options: &'a Options<'a>,
-    ) -> Self {
-        let (steps, qubits) = allocate(script, width);
-        let roots = roots.iter().map(|root| qubits[root.index()]).collect();
-        Self { script, steps, qubits, roots, width, options }
+    fn new(joined: &'a Conjunction, width: usize, options: &Options) -> Self {
+        let (steps, qubits) = allocate(joined, width);
+        let roots = joined.roots.iter().map(|root| qubits[root.index()]).collect();
+        let spare = joined.spare.map(|spare| qubits[spare.index()]);
+        let spelling =
+            Spelling { toffoli: options.toffoli(), first_dedicated: width - joined.dedicated };
+        Self {
+            script: &joined.script,
+            steps,
+            qubits,
+            roots,
+            spare,
+            width,
+            level: options.level,
+            spelling,
+        }
     }
 
     fn tidy(&self, steps: &[Placed], read: &[Qubit]) -> Vec<Placed> {
-        tidy(steps, read, self.script.steps.len(), self.width, self.options)
+        match self.level {
+            Level::Textbook => steps.to_vec(),
+            Level::Optimised => {
+                tidy(steps, read, self.script.steps.len(), self.width, self.spelling)
+            }
+        }
     }
 
     fn gates(&self, steps: &[Placed]) -> Vec<(Gate, Label)> {
         let label = |origin: usize| {
             self.script.steps.get(origin).map_or(Stage::Conjunction.into(), |it| it.1)
         };
-        gates(steps.iter().map(|&(step, origin)| (step, label(origin))), self.options)
+        gates(steps.iter().map(|&(step, origin)| (step, label(origin))), self.spelling)
     }
 
     fn marker(&self, steps: &[Placed]) -> Marker {
-        Marker { compute: self.gates(steps), roots: self.roots.clone() }
+        Marker { compute: self.gates(steps), roots: self.roots.clone(), spare: self.spare }
     }
 
     /// For each operand of the conjunction, where its ANDs or its phase read it. Each of the `steps`

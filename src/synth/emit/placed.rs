@@ -2,21 +2,26 @@
 
 use itertools::Itertools;
 
-use super::spelling::spell;
+use super::spelling::Spelling;
 use crate::circuit::{Pool, Qubit, passes};
-use crate::synth::script::{Script, Step, Wire};
-use crate::synth::{Level, Options};
+use crate::synth::schedule::Conjunction;
+use crate::synth::script::{Step, Wire};
 
 /// A step whose wires are the numbers of qubits, and its place in its script.
 pub type Placed = (Step, usize);
 
-/// The steps that are gates. Also the last qubit of each wire.
-pub fn allocate(script: &Script, width: usize) -> (Vec<Placed>, Vec<Qubit>) {
-    let mut pool = Pool::new(script.inputs..width);
+/// The steps that are gates. Also the last qubit of each wire. Dedicated wires get the last qubits.
+pub fn allocate(joined: &Conjunction, width: usize) -> (Vec<Placed>, Vec<Qubit>) {
+    let &Conjunction { ref script, dedicated, .. } = joined;
+    let mut pool = Pool::new(script.inputs..width - dedicated);
     let mut qubits: Vec<_> = (0..script.wire_count()).map(Qubit::new).collect();
     let mut steps = vec![];
     for (origin, &(step, _)) in script.steps.iter().enumerate() {
         match step {
+            Step::Take(wire) if wire.index() + dedicated >= script.wire_count() => {
+                qubits[wire.index()] = Qubit::new(wire.index() + width - script.wire_count());
+            }
+            Step::Settle(_) => {}
             Step::Take(wire) => qubits[wire.index()] = pool.take().expect("the width was measured"),
             Step::Release(wire) => pool.release(qubits[wire.index()]),
             _ => steps.push((step.map_wires(|wire| Wire(qubits[wire.index()].0)), origin)),
@@ -61,16 +66,14 @@ pub fn tidy(
     read: &[Qubit],
     end: usize,
     width: usize,
-    options: &Options,
+    spelling: Spelling,
 ) -> Vec<Placed> {
-    if options.level == Level::Textbook {
-        return steps.to_vec();
-    }
     let steps = defer_nots(steps, read.iter().map(|qubit| Wire(qubit.0)), width, end);
     // Which steps commute depends on their gates. A step cancels whole or not at all.
-    let gates = steps.iter().enumerate().flat_map(|(at, &(step, _))| {
-        spell(step, options.toffoli()).into_iter().map(move |gate| (gate, at))
-    });
+    let gates = steps
+        .iter()
+        .enumerate()
+        .flat_map(|(at, &(step, _))| spelling.gates(step).into_iter().map(move |gate| (gate, at)));
     let kept = passes::simplify(width, gates.collect()).into_iter().map(|(_, at)| at).dedup();
     kept.map(|at| steps[at]).collect()
 }

@@ -44,11 +44,11 @@ impl Affine {
 
 /// XORs a product onto `target`. Each factor is formed on one of its own wires for the length of the
 /// Toffoli: the first by `rank`.
-pub fn add_product(
+pub fn add_product<Rank: Ord>(
     script: &mut Script,
     [a, b]: &[Affine; 2],
     target: Wire,
-    rank: impl Fn(&Wire) -> usize,
+    rank: impl Fn(&Wire) -> Rank,
 ) {
     let is_within = |a: &Affine, b: &Affine| a.wires.iter().all(|wire| b.wires.contains(wire));
     let (a, b) = if is_within(a, b) { (b, a) } else { (a, b) };

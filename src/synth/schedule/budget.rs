@@ -1,9 +1,10 @@
 //! Fits a search into the qubits allowed.
 
+use super::ands;
 use super::conjunction::{self, Conjunction};
 use super::garbage::skip_last_uncomputes;
 use crate::synth::script::{Script, Stage, Wire};
-use crate::synth::{Level, Options};
+use crate::synth::{Level, Options, Toffoli};
 use crate::{Error, Result};
 
 /// What a script may spend. Each encoding has its own units, and less never takes more wires.
@@ -59,7 +60,7 @@ pub fn least_width(scripts: &impl Scripts, script: &Script) -> usize {
 pub fn fit(scripts: &impl Scripts, options: &Options) -> Result<FittedSearch> {
     let allowed = options.max_qubits.unwrap_or(usize::MAX);
     let (widest, ceiling) = scripts.widest()?;
-    if options.level == Level::Textbook {
+    if options.level == Level::Textbook && !options.keeps_ands() {
         let [oracle, reflection] =
             [&widest, &scripts.reflection(&widest)].map(conjunction::textbook);
         let width = oracle.script.width().max(reflection.script.width());
@@ -73,13 +74,26 @@ pub fn fit(scripts: &impl Scripts, options: &Options) -> Result<FittedSearch> {
         width => narrowed(scripts, ceiling, allowed, width)?,
     };
     let least = least_width(scripts, &conditions);
-    let mut oracle = conjunction::narrow(&conditions, least);
-    if options.level == Level::Optimised {
-        skip_last_uncomputes(&mut oracle.script, least.max(scripts.free_width()).min(allowed));
-    }
-    let width = least.max(oracle.script.width());
-    let reflection = conjunction::narrow(&scripts.reflection(&conditions), width);
-    Ok(FittedSearch { oracle, reflection, width, conditions })
+    let zero_test = scripts.reflection(&conditions);
+    let needs_spare = options.toffoli() == Toffoli::Measured && zero_test.has_requirement();
+    let kept = |script| options.keeps_ands().then(|| ands::keep(script, needs_spare, options))?;
+    let (oracle, width) = match kept(&conditions) {
+        Some(oracle) => {
+            let width = oracle.width().max(conjunction::least_width(&zero_test));
+            (oracle, width)
+        }
+        None => {
+            let mut oracle = conjunction::narrow(&conditions, least);
+            if options.level == Level::Optimised {
+                let room = least.max(scripts.free_width()).min(allowed);
+                skip_last_uncomputes(&mut oracle.script, room);
+            }
+            let width = least.max(oracle.width());
+            (oracle, width)
+        }
+    };
+    let reflection = kept(&zero_test).unwrap_or_else(|| conjunction::narrow(&zero_test, width));
+    Ok(FittedSearch { width: width.max(reflection.width()), oracle, reflection, conditions })
 }
 
 /// Scratch comes first, since going without it costs most. What is left goes to keeping results.

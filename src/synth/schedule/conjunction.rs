@@ -15,7 +15,7 @@ use std::collections::VecDeque;
 
 use itertools::Itertools;
 
-use crate::synth::script::{Label, Script, Stage, Step, Wire};
+use crate::synth::script::{CheckId, Label, Script, Stage, Step, Wire};
 
 /// The last three wires take a doubly controlled phase, which is cheaper than two more ANDs.
 const ROOTS: usize = 3;
@@ -24,6 +24,33 @@ const ROOTS: usize = 3;
 pub struct Conjunction {
     pub script: Script,
     pub roots: Vec<Wire>,
+    /// The wires that the checks required, which its ANDs or its phase read.
+    pub results: Vec<(CheckId, Wire)>,
+    /// So many of the last wires have qubits that nothing else uses. A Toffoli onto one finds it at
+    /// 0, whatever the inputs hold.
+    pub dedicated: usize,
+    /// One of those that stays at 0.
+    pub spare: Option<Wire>,
+}
+
+impl Conjunction {
+    /// No wire is dedicated.
+    fn new(source: &Script, script: Script, roots: Vec<Wire>) -> Self {
+        let results = source.steps.iter().filter_map(|&(step, label)| match step {
+            Step::Require(wire) => Some((label.check?, wire)),
+            _ => None,
+        });
+        Self { script, roots, results: results.collect(), dedicated: 0, spare: None }
+    }
+
+    /// The qubits that it takes.
+    pub fn width(&self) -> usize {
+        let first = self.script.wire_count() - self.dedicated;
+        let is_shared =
+            |(step, _): &(Step, _)| !matches!(step, Step::Take(it) if it.index() >= first);
+        let shared = self.script.wires_in_use().take_while(is_shared).map(|(_, in_use)| in_use);
+        shared.fold(self.script.inputs, usize::max) + self.dedicated
+    }
 }
 
 /// A balanced tree on fresh wires, with one root.
@@ -50,7 +77,7 @@ pub fn textbook(script: &Script) -> Conjunction {
         }
     }
     join_all(&mut joined, &mut operands);
-    Conjunction { script: joined.script, roots: operands.into() }
+    Conjunction::new(script, joined.script, operands.into())
 }
 
 /// The least width for which [`narrow`] finds a tree.
@@ -92,7 +119,7 @@ pub fn narrow(script: &Script, width: usize) -> Conjunction {
             _ => joined.copy(step, label),
         }
     }
-    Conjunction { script: joined.script, roots: operands }
+    Conjunction::new(script, joined.script, operands)
 }
 
 /// A script that is being copied with its requirements joined.

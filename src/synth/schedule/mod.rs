@@ -3,9 +3,11 @@
 //! The [`signal_writer`] puts signals on wires, for both encodings. An [`oracle`] first has to look up
 //! their leaves: for one check at a time ([`local`]), or for many in a [`sweep`]. A tree's leaves
 //! are wires already. Either way the script only states its requirements. The [`conjunction`] joins
-//! them, and [`budget`] finds the script with the fewest gates that then fits.
+//! them, and [`budget`] finds the script with the fewest gates that then fits. Where T gates or depth
+//! count, the script is rewritten to keep its [`ands`].
 
 mod affine;
+mod ands;
 mod budget;
 mod check;
 mod conjunction;

@@ -47,6 +47,11 @@ impl Script {
         self.has_requirement
     }
 
+    /// Whether it writes the search wires for good, as a tree does.
+    pub fn settles_inputs(&self) -> bool {
+        self.steps.iter().any(|(step, _)| matches!(step, Step::Settle(_)))
+    }
+
     /// Each step, with the number of wires that are in use during it.
     pub fn wires_in_use(&self) -> impl Iterator<Item = (Step, usize)> {
         self.steps.iter().scan(self.inputs, |in_use, &(step, _)| {

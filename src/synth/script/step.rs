@@ -26,6 +26,8 @@ pub enum Step {
     Require(Wire),
     /// From here on, coins use this name for the AND of all requirements so far.
     Guard(Wire),
+    /// A tree has decided this search wire, which nothing has read so far.
+    Settle(Wire),
 }
 
 /// Where a coin is tossed.
@@ -57,7 +59,7 @@ impl Step {
             Self::Take(wire) => Self::Release(wire),
             Self::Release(wire) => Self::Take(wire),
             Self::Not(_) | Self::Cx(..) | Self::Toffoli(..) => self,
-            Self::Require(_) | Self::Guard(_) | Self::Coin(..) => {
+            Self::Require(_) | Self::Guard(_) | Self::Settle(_) | Self::Coin(..) => {
                 unreachable!("only logic is uncomputed")
             }
         }
@@ -81,6 +83,7 @@ impl Step {
             }
             Self::Require(wire) => Self::Require(rename(wire)),
             Self::Guard(wire) => Self::Guard(rename(wire)),
+            Self::Settle(wire) => Self::Settle(rename(wire)),
         }
     }
 
@@ -103,7 +106,11 @@ impl Step {
         match self {
             Self::Not(wire) | Self::Cx(_, wire) | Self::Toffoli(_, _, wire) => Some(wire),
             Self::Coin(_, wire, _) => Some(wire),
-            Self::Take(_) | Self::Release(_) | Self::Require(_) | Self::Guard(_) => None,
+            Self::Take(_)
+            | Self::Release(_)
+            | Self::Require(_)
+            | Self::Guard(_)
+            | Self::Settle(_) => None,
         }
     }
 
@@ -136,6 +143,7 @@ impl fmt::Display for Step {
             }
             Self::Require(Wire(wire)) => write!(f, "require w{wire}"),
             Self::Guard(Wire(wire)) => write!(f, "guard w{wire}"),
+            Self::Settle(Wire(wire)) => write!(f, "settle w{wire}"),
         }
     }
 }

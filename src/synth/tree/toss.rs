@@ -42,7 +42,7 @@ impl Toss {
         let may_fail = fork.is_checked && network.and(low, high) != Signal::FALSE;
         *may_be_dead |= may_fail;
         // The coin that is one relative-phase Toffoli sets the bit wherever it is forced.
-        let sets_bit = *may_be_dead && toffoli == Toffoli::Relative && !is_forced.is_constant();
+        let sets_bit = *may_be_dead && toffoli != Toffoli::Exact && !is_forced.is_constant();
         let either = if sets_bit { high } else { low };
         let correction = if is_forced == Signal::FALSE { Signal::FALSE } else { either };
         let check = match may_fail {
@@ -65,6 +65,7 @@ impl Toss {
             script.in_stage(Stage::Coins, |script| self.coin(script, writer));
         }
         writer.add(script, self.correction, self.bit);
+        script.push(Step::Settle(self.bit));
     }
 
     fn coin(&self, script: &mut Script, writer: &mut SignalWriter) {
@@ -75,7 +76,7 @@ impl Toss {
         if self.is_forced == Signal::FALSE {
             return toss(script, guard.map_or(CoinControl::Always, CoinControl::If));
         }
-        let flips = guard.is_some() && self.toffoli == Toffoli::Relative;
+        let flips = guard.is_some() && self.toffoli != Toffoli::Exact;
         writer.with_wire(script, self.is_forced.is(flips), |script, wire| match guard {
             None => toss(script, CoinControl::If(wire)),
             Some(guard) if flips => toss(script, CoinControl::IfOrFlip(guard, wire)),

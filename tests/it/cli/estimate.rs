@@ -44,11 +44,21 @@ fn logical_counts_have_no_t_gate_of_a_toffoli() {
     assert_eq!(estimate["total"]["t"], (count("tCount") + 7 * count("cczCount")).to_string());
 }
 
-/// The counts are QDK 1.35's, from the compiled files with a `ccx` for each relative Toffoli.
+#[test]
+fn a_measured_search_takes_more_iterations_where_that_spares_rotations() {
+    let [default, measured] = ["", " --toffoli measured"]
+        .map(|flags| report(&format!("estimate examples/3x3-small.puzzle{flags}"), ""));
+    assert_eq!((&default["iterations"], &measured["iterations"]), (&"3".into(), &"4".into()));
+    assert_eq!(measured["t_total"], measured["total"]["t"]);
+    assert!(measured["success_probability"].as_f64() >= Some(0.999), "{measured}");
+}
+
+/// The counts are QDK 1.35's, from the compiled files.
 #[test]
 fn the_rotation_depth_is_that_of_microsofts_estimator() {
     let depth = |flags: &str| {
-        let flags = format!("estimate examples/4x4.puzzle --encoding choices {flags}");
+        let flags =
+            format!("estimate examples/4x4.puzzle --encoding choices --toffoli exact {flags}");
         report(&flags, "")["logical_counts"]["rotationDepth"].take()
     };
     assert_eq!(["--iterations 7", ""].map(depth), [29, 601]);

@@ -65,10 +65,9 @@ proptest! {
         let circuit = repeated(&gates, times);
         let flat = round_trip(&circuit, Style::Flat);
         prop_assert!(flat.blocks.is_empty());
-        // A flat file spells its relative Toffolis out, so it does not say which gates were one,
-        // and they take other layers.
+        // A flat file spells its relative Toffolis out, so it does not say which gates were one.
         let [flat, whole] = [&flat, &circuit].map(resources::of_circuit).map(|mut cost| {
-            (cost.toffoli, cost.t_in_toffolis, cost.rotation_depth) = Default::default();
+            (cost.toffoli, cost.toffoli_depth) = Default::default();
             cost
         });
         prop_assert_eq!(flat, whole);

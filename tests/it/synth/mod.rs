@@ -3,6 +3,7 @@
 mod arithmetic;
 pub mod budget;
 mod formulas;
+pub mod measured;
 pub mod medium;
 pub mod oracles;
 mod parts;

@@ -111,13 +111,13 @@ fn random_constraint(variables: &[Variable], random: &mut ChaCha8Rng) -> Constra
     }
 }
 
-fn solution_count(model: &Model) -> usize {
+pub fn solution_count(model: &Model) -> usize {
     let assignments = model.variables().iter().map(Variable::values).multi_cartesian_product();
     assignments.filter(|values| model.accepts(values)).count()
 }
 
 /// The oracle marks the solutions and nothing else, and its checks say which constraints fail.
-fn check(model: &Model, synthesis: &Synthesis, solutions: usize) {
+pub fn check(model: &Model, synthesis: &Synthesis, solutions: usize) {
     let Synthesis { circuit, layout, search, .. } = synthesis;
     let (inputs, mut marked) = (all_inputs(synthesis), 0);
     let phases = phases(&block(circuit, "g_oracle"), circuit.qubit_count(), &inputs);

@@ -8,6 +8,7 @@ mod forgeries;
 mod hints;
 mod large_trees;
 mod marking;
+mod measured;
 mod mutants;
 mod mutation;
 mod respelling;
@@ -61,8 +62,12 @@ struct Subject {
 
 impl Subject {
     fn new(puzzle: &Puzzle, options: &Options, goal: &Goal) -> Self {
-        let start = if options.encoding == Encoding::Tree { Start::Tree } else { Start::Even };
+        let start = Self::start(options);
         Self { model: puzzle.model(), synthesis: compile(puzzle, options, goal), start }
+    }
+
+    fn start(options: &Options) -> Start {
+        if options.encoding == Encoding::Tree { Start::Tree } else { Start::Even }
     }
 
     fn question(&self) -> Question<'_> {

@@ -25,15 +25,17 @@ const TREE: Options = Options {
     encoding: Encoding::Tree,
     level: Level::Optimised,
     toffoli: None,
+    is_shallow: false,
     max_qubits: None,
     lookahead: None,
     near: None,
     variant: 0,
 };
-const STYLES: [Options; 3] = [
+const STYLES: [Options; 4] = [
     TREE,
     Options { toffoli: Some(Toffoli::Exact), ..TREE },
     Options { level: Level::Textbook, ..TREE },
+    Options { is_shallow: true, ..TREE },
 ];
 
 /// Puzzles without a solution whose trees branch all the same.
