@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use super::logic::Marking;
+use super::logic::exhaustion::{self, Comparison};
 use super::marker::{Marker, MarkerFacts};
 use super::mirror::{self, Mirror};
 use super::rules::Rules;
@@ -15,6 +16,36 @@ use crate::model::{Constraint, Model, Value, Variable, VariableId};
 
 /// The most work in trying every candidate: some seconds.
 const MAX_WORK: u64 = 1 << 32;
+
+/// Shows that a marking's roots hold on exactly the solutions, and says how, and whether there may be
+/// any. Arithmetic is hard to reason about, so there it tries every candidate: at once if that is quick,
+/// and otherwise if the argument fails. One on which the roots are wrong goes to `replay`.
+pub(super) fn decide<'a>(
+    rules: &Rules,
+    start: impl Fn() -> Marking<'a>,
+    argue: impl Fn(&mut Marking) -> Attempt<()>,
+    replay: impl Fn(&[usize]) -> Attempt<()>,
+) -> Attempt<(ProofMethod, bool)> {
+    let exhaust = |work| match rules.has_arithmetic().then(|| start().exhaust(work))? {
+        Ok(Comparison::Same { has_solutions }) => {
+            Some(Ok((ProofMethod::Exhaustive, has_solutions)))
+        }
+        Ok(Comparison::Differs(codes)) => {
+            Some(replay(&codes).and(Err(Failure::undecided("its checks differ from the rules"))))
+        }
+        Err(Failure::Undecided(_)) => None,
+        Err(failure) => Some(Err(failure)),
+    };
+    let reason = || {
+        let mut marking = start();
+        argue(&mut marking)?;
+        Ok((ProofMethod::Symbolic, marking.conclude()?))
+    };
+    exhaust(exhaustion::SHORT).unwrap_or_else(|| match reason() {
+        outcome @ Err(Failure::Undecided(_)) => exhaust(exhaustion::LONG).unwrap_or(outcome),
+        outcome => outcome,
+    })
+}
 
 impl Marker {
     pub fn prove(&self, claim: &Claim, hints: &dyn Hints) -> Attempt<MarkerFacts> {
@@ -50,16 +81,16 @@ impl Marker {
     fn by_logic(&self, claim: &Claim, rules: &Rules, hints: &dyn Hints) -> Attempt<MarkerFacts> {
         let Mirror { flips, readings, error } = self.mirror(claim, hints)?;
         let attempts = readings.iter().map(|(roots, phase)| {
-            let mut marking = Marking::new(
-                (&claim.space, rules),
-                (&flips, roots),
-                &claim.search,
-                self.width,
-                claim.watch,
-            );
-            hints.argue(&mut marking)?;
-            let phase = marking.conclude()?.then_some(*phase).flatten();
-            Ok(MarkerFacts { method: ProofMethod::Symbolic, phase, error: self.error + error })
+            let (model, flips) = ((&claim.space, rules), (&flips[..], &roots[..]));
+            let start = || Marking::new(model, flips, &claim.search, self.width, claim.watch);
+            // A phase shows only beside those of other candidates.
+            let replay = |codes: &[usize]| {
+                let others = claim.space.candidates().take(63);
+                Trial::new(self, claim).run(others.chain([claim.space.bits(codes)]), true)
+            };
+            let (method, may_mark) = decide(rules, start, |it| hints.argue(it), replay)?;
+            let phase = phase.filter(|_| may_mark);
+            Ok(MarkerFacts { method, phase, error: self.error + error })
         });
         attempts.find_or_first(Result::is_ok).expect("a mirror has a reading")
     }

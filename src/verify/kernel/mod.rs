@@ -5,6 +5,7 @@
 //! guess can only fail.
 
 mod cut;
+pub mod formula;
 pub mod logic;
 pub mod lower;
 pub mod marker;
@@ -26,7 +27,7 @@ pub use self::cut::{Cut, Parts, all_gates, unitaries};
 use self::logic::Marking;
 use self::logic::listing::Listing;
 use self::marker::Marker;
-use self::rules::Rules;
+use self::rules::{RuleId, Rules};
 use self::space::CandidateSpace;
 use super::failure::{Attempt, Condition, Counterexample, Failure, Flaw, ProofMethod};
 use crate::Watch;
@@ -72,6 +73,10 @@ pub trait Hints {
     fn tree_methods(&self, ops: &[Op], width: usize, model: &Model) -> Vec<ProofMethod>;
     /// Takes the marking of a tree through its steps.
     fn argue_by_clauses(&self, marking: &mut Marking) -> Attempt<()>;
+    /// Multiples of inequalities, whose sum may shorten the count of the solutions.
+    fn multipliers(&self, _: &Rules) -> Vec<(RuleId, u32)> {
+        vec![]
+    }
     /// Lists the claim's solutions, and shows that there are no others.
     fn list(&self, listing: &mut Listing, claim: &Claim) -> Attempt<()>;
 }

@@ -3,16 +3,23 @@
 //! A [`Rule`] is an automaton that reads its variables in any order. An all-different constraint
 //! and a packing both become a [`Packing`]: values claim resources, and none may be claimed twice.
 
-use std::ops::Range;
+use std::collections::BTreeMap;
+use std::ops;
 
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
+use super::formula::{self, Range};
 use super::space::{CandidateSpace, RegisterId};
 use super::{Attempt, Failure};
 use crate::index::index_type;
-use crate::model::{Constraint, Demand, Operator, Relation, ResourceId, Value, VariableId};
+use crate::model::{
+    Constraint, Demand, Formula, NodeId, Operator, Relation, ResourceId, Value, VariableId,
+};
+
+/// An automaton with more moves is larger than a sum's adders.
+const FEW_MOVES: i128 = 1 << 13;
 
 index_type! {
     /// A place in [`Rules::rules`].
@@ -36,17 +43,23 @@ pub struct Rules {
 }
 
 pub struct Packing {
-    pub resources: Range<usize>,
+    pub resources: ops::Range<usize>,
     pub registers: Vec<RegisterId>,
 }
 
-/// It holds if any of its cases does.
 pub struct Rule {
-    cases: Vec<Case>,
-    /// The places at which the cases read each variable.
+    meaning: Meaning,
+    /// For each variable, the places at which the cases read it, or the nodes that depend on it.
     places: FxHashMap<VariableId, Vec<usize>>,
     /// In order.
     pub registers: Vec<RegisterId>,
+}
+
+enum Meaning {
+    /// It holds if any of them does.
+    Cases(Vec<Case>),
+    /// With the range of each node, before any variable is read.
+    Formula(Formula, Vec<Range>),
 }
 
 enum Case {
@@ -58,10 +71,22 @@ enum Case {
     Cage { operator: Operator, target: i128, cells: i128, size: i128 },
 }
 
-/// A weight for each value, and the least and the greatest of them.
-struct Term(Vec<i128>, [i128; 2]);
+/// A weight for each value of a variable.
+pub struct Term {
+    pub variable: VariableId,
+    pub weights: Vec<i128>,
+    pub range: Range,
+}
 
-/// The cases that can still hold, each with what [`Case::read`] remembers.
+/// The weights of the variables' values add up to `least` or more.
+#[derive(Default)]
+pub struct Inequality {
+    pub weights: BTreeMap<VariableId, Vec<i128>>,
+    pub least: i128,
+}
+
+/// The cases that can still hold, each with what [`Case::read`] remembers. For a formula that can
+/// still hold, its nodes with their ranges.
 pub type Progress = SmallVec<[(usize, [i128; 2]); 1]>;
 
 impl Rules {
@@ -97,15 +122,23 @@ impl Rules {
                     values.iter().map(|&value| Case::Row(vec![value])).collect()
                 }
                 Constraint::Table { rows, .. } => rows.iter().cloned().map(Case::Row).collect(),
-                Constraint::Formula(_) => todo!("formula"),
+                Constraint::Formula(it) => {
+                    let ranges = formula::ranges(it, |id| space.range(id));
+                    all.add_rule(Meaning::Formula(it.clone(), ranges), dependents(it), registers);
+                    continue;
+                }
                 Constraint::Sum(sum) => {
-                    let terms = sum.terms.iter().map(|(_, weights)| Term::of(weights.clone()));
+                    let terms =
+                        sum.terms.iter().map(|(id, weights)| Term::of(*id, weights.clone()));
                     vec![Case::sum(0, terms, Relation::Equal, sum.target.into())]
                 }
                 Constraint::Clause(comparisons) => {
                     places.clear();
                     let scaled = |&(id, factor): &(VariableId, i64)| {
-                        Term::of(numbers(id).map(|number| i128::from(number) * i128::from(factor)))
+                        Term::of(
+                            id,
+                            numbers(id).map(|number| i128::from(number) * i128::from(factor)),
+                        )
                     };
                     let cases = comparisons.iter().map(|it| {
                         let (first, terms) = (places.len(), it.terms.iter());
@@ -119,7 +152,7 @@ impl Rules {
                     let size = model.variable(places[0]).size as i128;
                     let case = |&operator| match operator {
                         Operator::Add => {
-                            let terms = places.iter().map(|&id| Term::of(numbers(id)));
+                            let terms = places.iter().map(|&id| Term::of(id, numbers(id)));
                             Case::sum(0, terms, Relation::Equal, target)
                         }
                         _ => Case::Cage { operator, target, cells, size },
@@ -148,12 +181,39 @@ impl Rules {
                     continue;
                 }
             };
-            let id = RuleId::new(all.rules.len());
-            registers.iter().for_each(|register| all.readers[register.index()].push(id));
-            let places = places.into_iter().zip(0..).into_group_map().into_iter().collect();
-            all.rules.push(Rule { cases, places, registers });
+            all.add_rule(Meaning::Cases(cases), places.into_iter().zip(0..).collect(), registers);
         }
         all
+    }
+
+    fn add_rule(
+        &mut self,
+        meaning: Meaning,
+        places: Vec<(VariableId, usize)>,
+        registers: Vec<RegisterId>,
+    ) {
+        let id = RuleId::new(self.rules.len());
+        registers.iter().for_each(|register| self.readers[register.index()].push(id));
+        let places = places.into_iter().into_group_map().into_iter().collect();
+        self.rules.push(Rule { meaning, places, registers });
+    }
+
+    /// Rule *Relaxation*: a sum of multiples of inequalities is a rule too.
+    pub fn add_sum(&mut self, space: &CandidateSpace, multiples: &[(RuleId, u32)]) {
+        let own =
+            |&(id, times): &(RuleId, u32)| Some((self.rules.get(id.index())?.inequality()?, times));
+        let parts = multiples.iter().unique_by(|it| it.0).filter_map(own).collect_vec();
+        let Inequality { weights, least } = Inequality::sum(parts.iter().map(|it| (&it.0, it.1)));
+        let registers = weights.keys().map(|&id| space.home(id).0).sorted().dedup().collect();
+        let places = weights.keys().copied().zip(0..).collect();
+        let terms = weights.into_iter().map(|(id, weights)| Term::of(id, weights));
+        let case = Case::sum(0, terms, Relation::GreaterOrEqual, least);
+        self.add_rule(Meaning::Cases(vec![case]), places, registers);
+    }
+
+    /// Whether some rule is a formula or a wide sum, whose diagram may be vast.
+    pub fn has_arithmetic(&self) -> bool {
+        self.rules.iter().any(Rule::is_arithmetic)
     }
 
     fn add_packing(&mut self, is_needed: Vec<bool>, registers: Vec<RegisterId>) {
@@ -179,9 +239,65 @@ impl Rules {
     }
 }
 
+/// Each variable with each node that depends on it, the nodes in order.
+fn dependents(formula: &Formula) -> Vec<(VariableId, usize)> {
+    let mut variables: Vec<Vec<VariableId>> = vec![];
+    for node in formula.nodes() {
+        let operands = node.operation.operands().into_iter().flat_map(|id| &variables[id.index()]);
+        variables.push(operands.copied().chain(node.operation.as_variable()).unique().collect());
+    }
+    variables
+        .into_iter()
+        .zip(0..)
+        .flat_map(|(own, at)| own.into_iter().map(move |id| (id, at)))
+        .collect()
+}
+
 impl Rule {
+    pub fn formula(&self) -> Option<&Formula> {
+        if let Meaning::Formula(formula, _) = &self.meaning { Some(formula) } else { None }
+    }
+
+    /// A case's terms, relation and bound, if it is a sum whose automaton may be large.
+    pub fn wide_sum(&self, case: usize) -> Option<(&[Term], Relation, i128)> {
+        let Meaning::Cases(cases) = &self.meaning else { return None };
+        let Case::Sum { terms, relation, bound, .. } = &cases[case] else { return None };
+        let (mut states, mut span, mut moves) = (1, 1, 0);
+        for Term { weights, range: [least, most], .. } in terms {
+            moves += states * weights.len() as i128;
+            span += most - least;
+            states = span.min(states * weights.len() as i128);
+        }
+        (moves > FEW_MOVES).then_some((terms, *relation, *bound))
+    }
+
+    pub fn inequality(&self) -> Option<Inequality> {
+        let Meaning::Cases(cases) = &self.meaning else { return None };
+        let [Case::Sum { terms, relation, bound, .. }] = &cases[..] else { return None };
+        let (sign, least) = match relation {
+            Relation::GreaterOrEqual => (1, *bound),
+            Relation::Greater => (1, bound + 1),
+            Relation::LessOrEqual => (-1, -bound),
+            Relation::Less => (-1, 1 - bound),
+            Relation::Equal | Relation::NotEqual => return None,
+        };
+        let mut inequality = Inequality { least, ..Inequality::default() };
+        terms.iter().for_each(|term| inequality.add(term.variable, &term.weights, sign));
+        Some(inequality)
+    }
+
+    pub fn is_arithmetic(&self) -> bool {
+        match &self.meaning {
+            Meaning::Cases(cases) => (0..cases.len()).any(|case| self.wide_sum(case).is_some()),
+            Meaning::Formula(..) => self.registers.len() > 1,
+        }
+    }
+
     pub fn start(&self) -> Progress {
-        self.cases.iter().map(Case::start).enumerate().collect()
+        match &self.meaning {
+            Meaning::Cases(cases) => cases.iter().map(Case::start).enumerate().collect(),
+            Meaning::Formula(_, ranges) => ranges.iter().copied().enumerate().collect(),
+        }
     }
 
     /// The progress once these variables are read too. It is empty if the rule cannot hold.
@@ -189,7 +305,22 @@ impl Rule {
         let mut progress = progress.clone();
         for (variable, &value) in variables.iter().zip(row) {
             for &place in self.places.get(variable).into_iter().flatten() {
-                progress.retain(|(case, memory)| self.cases[*case].read(memory, place, value));
+                match &self.meaning {
+                    Meaning::Cases(cases) => {
+                        progress.retain(|(case, memory)| cases[*case].read(memory, place, value));
+                    }
+                    Meaning::Formula(..) if progress.is_empty() => {}
+                    Meaning::Formula(formula, ranges) => {
+                        let number = |_| [ranges[place][0] + i128::from(value.0); 2];
+                        let operand = |id: NodeId| progress[id.index()].1;
+                        let [least, most] =
+                            formula::range(&formula.nodes()[place].operation, number, operand);
+                        progress[place].1 = [least, most];
+                        if place + 1 == ranges.len() && !(least..=most).contains(&1) {
+                            progress.clear();
+                        }
+                    }
+                }
             }
         }
         progress
@@ -197,15 +328,36 @@ impl Rule {
 
     /// Whether the rule holds, once all its variables are read.
     pub fn holds(&self, progress: &Progress) -> bool {
-        progress.iter().any(|&(case, memory)| self.cases[case].holds(memory))
+        match &self.meaning {
+            Meaning::Cases(cases) => {
+                progress.iter().any(|&(case, memory)| cases[case].holds(memory))
+            }
+            Meaning::Formula(..) => progress.last().is_some_and(|result| result.1 == [1, 1]),
+        }
+    }
+}
+
+impl Inequality {
+    pub fn sum<'a>(multiples: impl Iterator<Item = (&'a Self, u32)>) -> Self {
+        let mut sum = Self::default();
+        for (part, times) in multiples.filter(|it| it.1 > 0) {
+            part.weights.iter().for_each(|(&id, weights)| sum.add(id, weights, times.into()));
+            sum.least += part.least * i128::from(times);
+        }
+        sum
+    }
+
+    fn add(&mut self, id: VariableId, weights: &[i128], times: i128) {
+        let totals = self.weights.entry(id).or_insert_with(|| vec![0; weights.len()]);
+        totals.iter_mut().zip(weights).for_each(|(total, weight)| *total += weight * times);
     }
 }
 
 impl Term {
-    fn of(weights: impl IntoIterator<Item = impl Into<i128>>) -> Self {
+    fn of(variable: VariableId, weights: impl IntoIterator<Item = impl Into<i128>>) -> Self {
         let weights = weights.into_iter().map_into().collect_vec();
-        let extremes = [weights.iter().min(), weights.iter().max()].map(|it| *it.unwrap_or(&0));
-        Self(weights, extremes)
+        let range = [weights.iter().min(), weights.iter().max()].map(|it| *it.unwrap_or(&0));
+        Self { variable, weights, range }
     }
 }
 
@@ -224,7 +376,9 @@ impl Case {
     /// the sum or the product so far, and the largest digit.
     fn start(&self) -> [i128; 2] {
         match *self {
-            Self::Sum { ref terms, .. } => [0, 1].map(|end| terms.iter().map(|it| it.1[end]).sum()),
+            Self::Sum { ref terms, .. } => {
+                [0, 1].map(|end| terms.iter().map(|it| it.range[end]).sum())
+            }
             Self::Cage { operator: Operator::Multiply, target, cells, .. } => [target, cells],
             Self::Cage { operator, .. } => [(operator == Operator::Divide).into(), 0],
             Self::Row(_) => [0, 0],
@@ -237,7 +391,9 @@ impl Case {
         match *self {
             Self::Row(ref row) => row[place] == value,
             Self::Sum { first: offset, ref terms, .. } => {
-                if let Some(Term(weights, [least, most])) = terms.get(place.wrapping_sub(offset)) {
+                if let Some(Term { weights, range: [least, most], .. }) =
+                    terms.get(place.wrapping_sub(offset))
+                {
                     *first += weights[value.index()] - least;
                     *second += weights[value.index()] - most;
                 }

@@ -18,6 +18,8 @@ use crate::model::{ResourceId, Value, VariableId};
 const MAX_OPTIONS: usize = 1 << 21;
 const MAX_HELD: usize = 1 << 25;
 
+pub const TOO_MANY: &str = "the solutions are too many to list";
+
 /// Values for a register's variables, and the resources that they claim.
 struct Filling(Vec<Value>, Vec<ResourceId>);
 
@@ -58,7 +60,7 @@ pub fn all(
         Backtracker { keeps: limit, work_left: work, ..Backtracker::new(space, rules, watch) };
     let options = search.list()?;
     let count = search.count(open(&options), limit as u64)?;
-    Failure::unless(count < limit as u64, "the solutions are too many to list")?;
+    Failure::unless(count < limit as u64, TOO_MANY)?;
     let codes: Option<_> = search.kept.iter().map(|values| space.codes(values)).collect();
     codes.ok_or_else(|| Failure::undecided("the layout leaves a solution out"))
 }
@@ -175,7 +177,7 @@ impl<'a> Backtracker<'a> {
     fn count(&mut self, mut open: Open, limit: u64) -> Attempt<u64> {
         self.watch.checkpoint()?;
         let Some(fewest) = open.iter().position_min_by_key(|(_, options)| options.len()) else {
-            let is_solution = self.space.model.accepts(&self.values);
+            let is_solution = self.space.accepts(&self.values);
             self.kept
                 .extend((is_solution && self.kept.len() < self.keeps).then(|| self.values.clone()));
             return Ok(is_solution.into());

@@ -1,13 +1,14 @@
 //! The basis states that a circuit has to be right on, and what each stands for.
 
-use std::ops::Range;
+use std::ops;
 
 use itertools::Itertools;
 use num_bigint::BigUint;
 
+use super::formula::{self, Range};
 use crate::index::index_type;
 use crate::layout::Layout;
-use crate::model::{Model, Value, VariableId};
+use crate::model::{Constraint, Model, Value, VariableId};
 
 index_type! {
     /// A place in [`CandidateSpace::registers`].
@@ -25,7 +26,7 @@ pub struct CandidateSpace<'a> {
 /// A run of search bits, which is read as a number: its code.
 #[derive(Clone)]
 pub struct Register {
-    pub bits: Range<usize>,
+    pub bits: ops::Range<usize>,
     pub variables: Vec<VariableId>,
     /// For each code that can occur, the variables' values, if it has any that are in range.
     pub rows: Vec<Option<Vec<Value>>>,
@@ -127,6 +128,21 @@ impl<'a> CandidateSpace<'a> {
     }
 
     pub fn is_solution(&self, bits: &[bool]) -> bool {
-        self.values(bits).is_some_and(|values| self.model.accepts(&values))
+        self.values(bits).is_some_and(|values| self.accepts(&values))
+    }
+
+    /// Whether values that are in range keep every constraint.
+    pub fn accepts(&self, values: &[Value]) -> bool {
+        let number = |id: VariableId| self.range(id)[0] + i128::from(values[id.index()].0);
+        self.model.constraints().iter().all(|constraint| match constraint {
+            Constraint::Formula(it) => formula::holds(it, number),
+            _ => constraint.holds(self.model.variables(), values),
+        })
+    }
+
+    /// The numbers that a variable can stand for.
+    pub fn range(&self, id: VariableId) -> Range {
+        let variable = self.model.variable(id);
+        [0, variable.size as i128 - 1].map(|value| i128::from(variable.lowest) + value)
     }
 }

@@ -6,6 +6,7 @@ use itertools::Itertools;
 
 use super::needs::{Needs, Prover};
 use super::reasons::{Reasoner, is_multiplier};
+use super::sums::Sums;
 use crate::analysis::ops::Control;
 use crate::circuit::Qubit;
 use crate::verify::failure::{Attempt, Failure};
@@ -15,6 +16,7 @@ use crate::verify::kernel::logic::{Flip, Marking, Need};
 struct Walk<'m, 'a> {
     marking: &'m mut Marking<'a>,
     reasoner: Reasoner,
+    sums: Sums<'a>,
     /// What each wire held before its last flip.
     earlier: Vec<Function>,
     /// How many checks had been found at each wire's last flip.
@@ -24,7 +26,8 @@ struct Walk<'m, 'a> {
 pub fn argue(marking: &mut Marking) -> Attempt<()> {
     let (reasoner, earlier) = (Reasoner::new(marking.knowledge()), marking.wires().to_vec());
     let (flips, checks_then) = (marking.flips(), vec![0; earlier.len()]);
-    let mut walk = Walk { marking, reasoner, earlier, checks_then };
+    let sums = Sums::new(marking, None)?;
+    let mut walk = Walk { marking, reasoner, sums, earlier, checks_then };
     let mut needs = Needs::new(&mut walk)?;
     for flip in flips {
         if walk.marking.knowledge().is_vacuous() {
@@ -47,8 +50,10 @@ pub fn argue(marking: &mut Marking) -> Attempt<()> {
             walk.marking.simplify(flip.target, register);
         }
         walk.marking.substitute(flip.target);
+        walk.sums.observe(walk.marking, walk.value(flip.target));
         needs.attend(&mut walk, vec![flip.target])?;
     }
+    walk.sums.deduce(walk.marking)?;
     walk.reasoner.deduce_model(walk.marking)
 }
 
@@ -70,7 +75,9 @@ impl Walk<'_, '_> {
         }
         let next = marking.flips().get(marking.place() + 1).filter(|next| next.target == wire);
         let controls = flip.controls.iter().chain(next.iter().flat_map(|next| &next.controls));
-        controls.clone().count() > 1 && self.is_table(controls)
+        // One table twice is no lookup, but a copy of it that is taken back.
+        let tables = controls.clone().map(|control| self.value(control.qubit()).plain());
+        tables.unique().count() > 1 && self.is_table(controls)
     }
 
     /// Whether the controls all read the same one register.
@@ -111,7 +118,9 @@ impl<'a> Prover<'a> for Walk<'_, 'a> {
         {
             return Ok(());
         }
-        if !self.reasoner.require(self.marking, need, check)? {
+        if !self.sums.require(self.marking, need, check)?
+            && !self.reasoner.require(self.marking, need, check)?
+        {
             if self.is_uncomputed(wire) {
                 return Ok(());
             }

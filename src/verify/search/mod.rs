@@ -5,11 +5,15 @@ pub mod cuts;
 mod needs;
 mod order;
 mod reasons;
+mod relaxation;
+mod solver;
+mod sums;
 mod trees;
 
 use super::failure::{Attempt, ProofMethod};
 use super::kernel::logic::Marking;
 use super::kernel::logic::listing::Listing;
+use super::kernel::rules::{RuleId, Rules};
 use super::kernel::{Claim, Hints};
 use crate::analysis::ops::Op;
 use crate::analysis::{Window, windows};
@@ -41,6 +45,10 @@ impl Hints for Guesses {
 
     fn argue_by_clauses(&self, marking: &mut Marking) -> Attempt<()> {
         trees::argue(marking)
+    }
+
+    fn multipliers(&self, rules: &Rules) -> Vec<(RuleId, u32)> {
+        relaxation::multipliers(rules)
     }
 
     fn list(&self, listing: &mut Listing, claim: &Claim) -> Attempt<()> {

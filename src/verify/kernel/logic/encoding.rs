@@ -4,6 +4,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::function::{Function, Functions, codes_where};
+use super::numbers::{Adders, Threshold};
 use crate::verify::kernel::rules::{Progress, Rule};
 use crate::verify::kernel::space::{CandidateSpace, RegisterId};
 use crate::verify::kernel::{Attempt, Failure};
@@ -14,19 +15,39 @@ const MAX_MOVES: usize = 1 << 24;
 /// Each state before a register, and the state that each of the register's codes leads to.
 type Layer = Vec<(Progress, Vec<Progress>)>;
 
-/// Where the rule holds.
+/// Where the rule holds, and the comparisons that were made on adders.
 pub(super) fn rule(
     functions: &mut Functions,
     space: &CandidateSpace,
     rule: &Rule,
-) -> Attempt<Function> {
+) -> Attempt<(Function, Vec<Threshold>)> {
+    let mut adders = Adders { functions, space, thresholds: vec![] };
+    if let Some(formula) = rule.formula() {
+        return Ok((adders.formula(formula)?, adders.thresholds));
+    }
     let (mut breaks, mut moves) = (Function::TRUE, 0);
     // Read together, the cases of a clause would have a state for each subset of them.
     for case in rule.start() {
-        let holds = unroll(functions, space, rule, Progress::from([case]), &mut moves)?;
-        breaks = functions.and(breaks, !holds);
+        let holds = match rule.wide_sum(case.0) {
+            Some((terms, relation, bound)) => {
+                let is_within = adders.sum(terms, relation, bound);
+                let has_values = has_values(adders.functions, space, rule);
+                adders.functions.and(has_values, is_within)
+            }
+            None => unroll(adders.functions, space, rule, Progress::from([case]), &mut moves)?,
+        };
+        breaks = adders.functions.and(breaks, !holds);
     }
-    Ok(!breaks)
+    Ok((!breaks, adders.thresholds))
+}
+
+/// Where the rule's registers have codes that stand for values. Its automaton rejects any other.
+fn has_values(functions: &mut Functions, space: &CandidateSpace, rule: &Rule) -> Function {
+    rule.registers.iter().fold(Function::TRUE, |all, &id| {
+        let rows = &space.register(id).rows;
+        let own = functions.table(id, &codes_where(rows.len(), |code| rows[code].is_some()));
+        functions.and(all, own)
+    })
 }
 
 /// Where at most one of the claims on a resource is made, and just one if it is needed.

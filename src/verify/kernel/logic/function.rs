@@ -233,6 +233,23 @@ impl Functions {
         }
     }
 
+    pub fn all(&mut self, operands: impl IntoIterator<Item = Function>) -> Function {
+        operands.into_iter().fold(Function::TRUE, |all, f| self.and(all, f))
+    }
+
+    /// The XOR of the three, and their majority s ⊕ (a ⊕ s)(b ⊕ s).
+    pub fn full_adder(&mut self, [a, b, s]: [Function; 3]) -> [Function; 2] {
+        let [u, v] = [a, b].map(|it| self.xor(it, s));
+        let both = self.and(u, v);
+        [self.xor(u, b), self.xor(s, both)]
+    }
+
+    /// The newest product in the function's XOR.
+    pub fn last_product(&self, f: Function) -> Option<Function> {
+        let &(index, bits) = self.vector(f).last().filter(|word| word.0 >= self.table_words())?;
+        Some(self.by_vector[&[(index, 1 << bits.ilog2())][..]])
+    }
+
     fn intern(&mut self, vector: Vector, form: Form) -> Function {
         *self.by_vector.entry(vector).or_insert_with_key(|vector| {
             self.size += 2 * vector.len() + 16;

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use itertools::Itertools;
 
-use super::formula::Formula;
+use super::clauses::Clauses;
 use super::function::Function;
 use super::knowledge::{Ground, Knowledge, Statement};
 use crate::Watch;
@@ -38,8 +38,8 @@ impl<'a> Listing<'a> {
     }
 
     /// It holds on the solutions that are not listed yet.
-    pub fn formula(&self) -> &Formula {
-        self.knowledge.formula(Ground::Solutions)
+    pub fn clauses(&self) -> &Clauses {
+        self.knowledge.clauses(Ground::Solutions)
     }
 
     pub fn indicators(&self) -> &[Vec<Function>] {
@@ -54,10 +54,10 @@ impl<'a> Listing<'a> {
         let is_solution = fits && space.is_solution(&space.bits(&codes));
         Failure::unless(is_solution, "a listed candidate is no solution")?;
         self.solutions.insert(codes);
-        self.knowledge.formula_mut(Ground::Solutions).assume(&is_another)
+        self.knowledge.clauses_mut(Ground::Solutions).assume(&is_another)
     }
 
-    /// See [`Formula::add_lemma`].
+    /// See [`Clauses::add_lemma`].
     pub fn add_lemma(&mut self, clause: &[Function]) -> Attempt<bool> {
         self.knowledge.add_lemma(Ground::Solutions, clause)
     }

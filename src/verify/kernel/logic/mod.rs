@@ -5,23 +5,30 @@
 //! candidate, and must follow from the model, which shows that it holds on every solution. From
 //! then on it counts as a constant, which is how a wire that is reused as scratch turns out clean.
 
+pub mod clauses;
 mod diagram;
 mod encoding;
-pub mod formula;
+mod enumeration;
+pub mod equations;
+pub(super) mod exhaustion;
 pub mod function;
 pub mod knowledge;
+pub mod linear;
 pub mod listing;
+pub mod numbers;
 mod propagator;
 mod span;
 mod wires;
 
 use rustc_hash::FxHashSet;
 
+use self::equations::Equations;
 use self::function::{Function, codes_where, has};
 use self::knowledge::{Ground, Knowledge, Reason, Statement};
+use self::numbers::Threshold;
 pub use self::wires::Flip;
 use self::wires::Wires;
-use super::rules::Rules;
+use super::rules::{RuleId, Rules};
 use super::space::{CandidateSpace, RegisterId};
 use super::{Attempt, Failure};
 use crate::Watch;
@@ -49,6 +56,7 @@ pub struct Marking<'a> {
     place: usize,
     /// Each wire's value, on the solutions and on the marked candidates.
     wires: Wires,
+    equations: Equations,
 }
 
 impl Need {
@@ -84,6 +92,7 @@ impl<'a> Marking<'a> {
             needs: FxHashSet::default(),
             place: 0,
             wires: Wires::new(wires),
+            equations: Equations::default(),
         }
     }
 
@@ -196,6 +205,18 @@ impl<'a> Marking<'a> {
         self.knowledge.assume_model()
     }
 
+    /// See [`Knowledge::thresholds`].
+    pub fn thresholds(&mut self, id: RuleId) -> Attempt<&[Threshold]> {
+        self.knowledge.thresholds(id)
+    }
+
+    /// See [`Clauses::leave_undefined`](clauses::Clauses::leave_undefined).
+    pub fn leave_undefined(&mut self, f: Function) {
+        for ground in [Ground::Solutions, Ground::Known] {
+            self.knowledge.clauses_mut(ground).leave_undefined(f);
+        }
+    }
+
     /// See [`Knowledge::add_lemma`].
     pub fn add_lemma(&mut self, ground: Ground, clause: &[Function]) -> Attempt<bool> {
         self.knowledge.add_lemma(ground, clause)
@@ -216,6 +237,16 @@ impl<'a> Marking<'a> {
         let (wire, fires) =
             (flip.target.index(), flip.fires(&mut self.knowledge.functions, values));
         values[wire] = self.knowledge.functions.xor(values[wire], fires);
+    }
+
+    /// Forms the XOR of two functions, which changes nothing that is known.
+    pub fn xor(&mut self, f: Function, g: Function) -> Function {
+        self.knowledge.functions.xor(f, g)
+    }
+
+    /// Forms a sum and a carry, which changes nothing that is known.
+    pub fn full_adder(&mut self, inputs: [Function; 3]) -> [Function; 2] {
+        self.knowledge.functions.full_adder(inputs)
     }
 
     /// Forms a function of one register, which changes nothing that is known.

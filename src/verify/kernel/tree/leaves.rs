@@ -4,22 +4,22 @@ use fearless_simd::Level;
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Flips, MAX_SOLUTION_BITS, Preparation, TreeFacts};
+use super::{Flips, Preparation, TreeFacts, find_solutions};
 use crate::analysis::leaves::{Batch, Evaluator, Interference};
 use crate::analysis::ops::{Op, Turn};
 use crate::analysis::sliced::Plane;
 use crate::verify::kernel::logic::function::has;
 use crate::verify::kernel::marker::{Marker, MarkerFacts};
 use crate::verify::kernel::mirror::{mirror, without_nots};
-use crate::verify::kernel::rules::Rules;
 use crate::verify::kernel::trial::Trial;
-use crate::verify::kernel::{Attempt, Claim, Failure, solutions};
+use crate::verify::kernel::{Attempt, Claim, Failure, Hints};
 
 /// Without an oracle, it only shows that every solution is a leaf.
 pub(super) fn visit(
     preparation: &Preparation,
     oracle: Option<&Marker>,
     claim: &Claim,
+    hints: &dyn Hints,
 ) -> Attempt<TreeFacts> {
     let (tree, width) = (&preparation.tree, preparation.width);
     let idle = Marker { ops: vec![], width, error: 0.0 };
@@ -32,9 +32,7 @@ pub(super) fn visit(
         .map(|it| Op::Flip { controls: it.controls.clone(), target: it.target });
     let flips = Flips(flips.collect());
 
-    let limit = MAX_SOLUTION_BITS / claim.space.width();
-    let solutions =
-        solutions::all(&claim.space, &Rules::new(&claim.space), [limit, usize::MAX], claim.watch)?;
+    let solutions = find_solutions(claim, usize::MAX, hints)?;
     let solutions = solutions.iter().map(|codes| claim.space.bits(codes)).sorted().collect_vec();
 
     // Of the leaves with one phase, it judges each solution and one other.

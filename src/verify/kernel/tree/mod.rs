@@ -12,9 +12,11 @@ use fearless_simd::{Level, dispatch};
 use itertools::Itertools;
 use num_complex::Complex64;
 
+use super::logic::exhaustion;
 use super::lower::{MATRIX_ERROR, lower};
 use super::marker::{Marker, MarkerFacts};
-use super::{Attempt, Claim, Failure, Hints, MAX_ERROR, MAY_BE_EMPTY, ProofMethod};
+use super::rules::Rules;
+use super::{Attempt, Claim, Failure, Hints, MAX_ERROR, MAY_BE_EMPTY, ProofMethod, solutions};
 use crate::analysis::leaves::{Evaluator, Tree};
 use crate::analysis::ops::Op;
 use crate::analysis::sliced::Plane;
@@ -52,17 +54,44 @@ pub(super) fn prove(
     hints: &dyn Hints,
 ) -> Attempt<TreeFacts> {
     let preparation = Preparation::new(gates, width);
-    let Some(oracle) = oracle else { return leaves::visit(&preparation, None, claim) };
+    let Some(oracle) = oracle else { return leaves::visit(&preparation, None, claim, hints) };
     let mut outcome = Err(Failure::undecided("no way was found to check its tree"));
     for method in hints.tree_methods(&preparation.ops, width, claim.space.model) {
         if let Err(Failure::Undecided(_)) = outcome {
             outcome = match method {
                 ProofMethod::Symbolic => symbolic::prove(&preparation, oracle, claim, hints),
-                ProofMethod::Exhaustive => leaves::visit(&preparation, Some(oracle), claim),
+                ProofMethod::Exhaustive => leaves::visit(&preparation, Some(oracle), claim, hints),
             };
         }
     }
     outcome
+}
+
+/// Each register's code in each solution, unless backtracking would look at more options than `work`.
+/// A formula prunes little, so there it tries every candidate if it can.
+fn find_solutions(claim: &Claim, work: usize, hints: &dyn Hints) -> Attempt<Vec<Vec<usize>>> {
+    let (space, mut rules) = (&claim.space, Rules::new(&claim.space));
+    let limit = MAX_SOLUTION_BITS / space.width();
+    if rules.rules.iter().any(|rule| rule.is_arithmetic() && rule.formula().is_some()) {
+        // The layout must have them all, since only its candidates are tried.
+        solutions::check_candidates(space, &rules, claim.watch)?;
+        match exhaustion::solutions(
+            space,
+            &rules,
+            (limit, exhaustion::LONG.min(work as f64)),
+            claim.watch,
+        ) {
+            Ok(all) => {
+                return Failure::unless(all.len() < limit, solutions::TOO_MANY).map(|()| all);
+            }
+            Err(Failure::Undecided(_)) => {}
+            Err(failure) => return Err(failure),
+        }
+    }
+    if rules.has_arithmetic() {
+        rules.add_sum(space, &hints.multipliers(&rules));
+    }
+    solutions::all(space, &rules, [limit, work], claim.watch)
 }
 
 impl Preparation {

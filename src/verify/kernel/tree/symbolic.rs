@@ -6,12 +6,13 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::paths::Paths;
-use super::{MAX_SOLUTION_BITS, Preparation, TreeFacts};
+use super::{Preparation, TreeFacts, find_solutions};
 use crate::analysis::ops::{Control, Op, Turn};
 use crate::analysis::sliced::{LANES, Plane};
 use crate::verify::kernel::logic::listing::Listing;
 use crate::verify::kernel::logic::{Flip, Marking};
 use crate::verify::kernel::marker::{Marker, MarkerFacts};
+use crate::verify::kernel::marks::decide;
 use crate::verify::kernel::mirror::{Mirror, move_nots};
 use crate::verify::kernel::rules::Rules;
 use crate::verify::kernel::space::CandidateSpace;
@@ -35,7 +36,7 @@ pub(super) fn prove(
     // A dead branch may leave any code in a register.
     let space = claim.space.clone().with_every_code();
     let (paths, mirror) = (Paths::new(preparation, &space, claim)?, oracle.mirror(claim, hints)?);
-    let phase = prove_marking(&paths, &mirror, &space, claim, hints)?;
+    let (method, phase) = prove_marking(&paths, &mirror, &space, claim, hints)?;
 
     let solutions = match list(claim, &rules, hints) {
         Ok(all) => Some((all.len() as u64, paths.weigh(&all, claim)?)),
@@ -46,7 +47,7 @@ pub(super) fn prove(
     // A smaller weight may have lost its digits to underflow.
     let solutions = solutions.filter(|&(count, weight)| count == 0 || weight > 1e-280);
     let error = oracle.error + mirror.error;
-    let marks = MarkerFacts { method: ProofMethod::Symbolic, phase, error };
+    let marks = MarkerFacts { method, phase, error };
     Ok(preparation.facts(marks, phase.is_some() && meets_other_leaf(preparation, claim), solutions))
 }
 
@@ -57,7 +58,7 @@ fn prove_marking(
     space: &CandidateSpace,
     claim: &Claim,
     hints: &dyn Hints,
-) -> Attempt<Option<Turn>> {
+) -> Attempt<(ProofMethod, Option<Turn>)> {
     let checks = mirror.flips.iter().map(|Flip { controls, target }| {
         Op::Flip { controls: controls.clone(), target: *target }.map_qubits(|it| paths.wire(it))
     });
@@ -71,10 +72,10 @@ fn prove_marking(
         let moved = |it: Control| if is_negated[it.qubit().index()] { !it } else { it };
         let roots = roots.chain(paths.checks()).map(moved).collect_vec();
         let (inputs, watch) = (paths.inputs(), claim.watch);
-        let mut marking =
-            Marking::new((space, &rules), (&flips, &roots), &inputs, paths.width, watch);
-        hints.argue_by_clauses(&mut marking)?;
-        Ok(marking.conclude()?.then_some(*phase).flatten())
+        let start = || Marking::new((space, &rules), (&flips, &roots), &inputs, paths.width, watch);
+        let (method, may_mark) =
+            decide(&rules, start, |it| hints.argue_by_clauses(it), |_| Ok(()))?;
+        Ok((method, phase.filter(|_| may_mark)))
     });
     attempts.find_or_first(Result::is_ok).expect("a mirror has a reading")
 }
@@ -90,7 +91,7 @@ fn list(claim: &Claim, rules: &Rules, hints: &dyn Hints) -> Attempt<Vec<Vec<usiz
     match certified {
         Err(Failure::Undecided(_)) => {
             let work = if claim.has_probability { WORK_FOR_A_CLAIM } else { WORK_FOR_A_REMARK };
-            solutions::all(space, rules, [MAX_SOLUTION_BITS / space.width(), work], claim.watch)
+            find_solutions(claim, work, hints)
         }
         outcome => outcome,
     }

@@ -3,9 +3,9 @@
 use itertools::Itertools;
 
 use super::Reasoner;
-use super::scope::{FEW_REGISTERS, Scope, bits, covering, is_within, scope};
+use super::scope::{FEW_REGISTERS, bits, covering, is_within, scope};
 use crate::verify::failure::Attempt;
-use crate::verify::kernel::logic::function::{Form, Function, Functions};
+use crate::verify::kernel::logic::function::{Form, Function};
 use crate::verify::kernel::logic::knowledge::{Knowledge, Reason, Statement};
 use crate::verify::kernel::logic::{Flip, Marking};
 
@@ -17,7 +17,7 @@ impl Reasoner {
     pub fn is_small_and_local(&mut self, knowledge: &Knowledge, f: Function) -> bool {
         self.has_wide_rules
             && matches!(knowledge.functions.form(f), Form::Sum(..) | Form::Product(..))
-            && self.small_scope(&knowledge.functions, f).is_some_and(|it| {
+            && self.scopes.of(&knowledge.functions, f).is_some_and(|it| {
                 bits(knowledge, &it) <= TABLE_BITS && !covering(knowledge, &it).is_empty()
             })
     }
@@ -30,7 +30,7 @@ impl Reasoner {
         }
         let qubits = flip.controls.iter().map(|control| control.qubit()).chain([flip.target]);
         let scopes: Option<Vec<_>> =
-            qubits.map(|it| self.small_scope(&knowledge.functions, wires[it.index()])).collect();
+            qubits.map(|it| self.scopes.of(&knowledge.functions, wires[it.index()])).collect();
         scopes.is_none_or(|all| {
             covering(knowledge, &all.into_iter().kmerge().dedup().collect_vec()).is_empty()
         })
@@ -52,23 +52,15 @@ impl Reasoner {
         }
         let checks = self.checks_near(&scope, |own| own.len() > 1 && is_within(own, &scope));
         let premises = pairs.into_iter().chain(checks.into_iter().map(Statement::Holds));
-        deduce_either(marking, f, &Reason::Diagram(premises.collect()))
-    }
-
-    fn small_scope(&mut self, functions: &Functions, f: Function) -> Option<Scope> {
-        for g in functions.cone(&[f], |g| functions.is_parity(g) || self.scopes.contains_key(&g)) {
-            let scope = match functions.form(g) {
-                _ if self.scopes.contains_key(&g) => continue,
-                Form::Sum(a, b) | Form::Product(a, b) if !functions.is_parity(g) => {
-                    let both =
-                        self.scopes[&a.plain()].as_ref().zip(self.scopes[&b.plain()].as_ref());
-                    both.map(|(a, b)| a.iter().merge(b).dedup().copied().collect_vec())
-                }
-                _ => Some(functions.registers(g)),
-            };
-            self.scopes.insert(g, scope.filter(|scope| scope.len() <= FEW_REGISTERS));
+        let reason = Reason::Diagram(premises.collect());
+        let is_constant = deduce_either(marking, f, &reason)?;
+        // The wire may be at work already. What it was given is then constant too, and comes off again.
+        if is_constant && let Form::Sum(a, b) = marking.knowledge().functions.form(f) {
+            for part in [a, b] {
+                deduce_either(marking, part, &reason)?;
+            }
         }
-        self.scopes[&f.plain()].clone()
+        Ok(is_constant)
     }
 }
 

@@ -11,6 +11,7 @@ use rustc_hash::FxHashMap;
 
 pub use self::multipliers::is_multiplier;
 use self::scope::Scope;
+pub use self::scope::{SmallScopes, bits};
 use crate::verify::failure::Attempt;
 use crate::verify::kernel::logic::Marking;
 use crate::verify::kernel::logic::function::Function;
@@ -26,8 +27,7 @@ pub struct Reasoner {
     packings_on: Vec<Vec<PackingId>>,
     /// Whether any rule reads several registers.
     has_wide_rules: bool,
-    /// The scopes of functions, or `None` for more than a few registers.
-    scopes: FxHashMap<Function, Option<Scope>>,
+    scopes: SmallScopes,
 }
 
 impl Reasoner {
@@ -44,7 +44,7 @@ impl Reasoner {
             counts: FxHashMap::default(),
             packings_on,
             has_wide_rules,
-            scopes: FxHashMap::default(),
+            scopes: SmallScopes::default(),
         }
     }
 

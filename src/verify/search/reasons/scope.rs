@@ -1,9 +1,10 @@
 //! The registers that a function or a constraint reads.
 
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 
 use crate::bits::ones_in;
-use crate::verify::kernel::logic::function::{Function, Functions};
+use crate::verify::kernel::logic::function::{Form, Function, Functions};
 use crate::verify::kernel::logic::knowledge::Knowledge;
 use crate::verify::kernel::rules::RuleId;
 use crate::verify::kernel::space::RegisterId;
@@ -16,6 +17,27 @@ pub(super) const FEW_BITS: f64 = 40.0;
 
 /// Registers, in order.
 pub(super) type Scope = Vec<RegisterId>;
+
+/// The scopes of functions, or `None` for more than a few registers.
+#[derive(Default)]
+pub struct SmallScopes(FxHashMap<Function, Option<Scope>>);
+
+impl SmallScopes {
+    pub fn of(&mut self, functions: &Functions, f: Function) -> Option<Scope> {
+        for g in functions.cone(&[f], |g| functions.is_parity(g) || self.0.contains_key(&g)) {
+            let scope = match functions.form(g) {
+                _ if self.0.contains_key(&g) => continue,
+                Form::Sum(a, b) | Form::Product(a, b) if !functions.is_parity(g) => {
+                    let both = self.0[&a.plain()].as_ref().zip(self.0[&b.plain()].as_ref());
+                    both.map(|(a, b)| a.iter().merge(b).dedup().copied().collect_vec())
+                }
+                _ => Some(functions.registers(g)),
+            };
+            self.0.insert(g, scope.filter(|scope| scope.len() <= FEW_REGISTERS));
+        }
+        self.0[&f.plain()].clone()
+    }
+}
 
 pub(super) fn scope(functions: &Functions, f: Function) -> Scope {
     let parities = functions
@@ -31,7 +53,7 @@ pub(super) fn open(knowledge: &Knowledge, scope: &[RegisterId]) -> Scope {
 }
 
 /// The logarithm of the number of candidates on these registers.
-pub(super) fn bits(knowledge: &Knowledge, scope: &[RegisterId]) -> f64 {
+pub fn bits(knowledge: &Knowledge, scope: &[RegisterId]) -> f64 {
     scope.iter().map(|&id| (ones_in(knowledge.live(id)).count() as f64).log2()).sum()
 }
 

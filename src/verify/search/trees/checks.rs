@@ -5,7 +5,6 @@
 
 use itertools::Itertools;
 
-use super::solver::Solver;
 use crate::circuit::Qubit;
 use crate::verify::failure::{Attempt, Failure};
 use crate::verify::kernel::logic::function::{Form, Function};
@@ -14,6 +13,8 @@ use crate::verify::kernel::logic::{Marking, Need};
 use crate::verify::kernel::rules::PackingId;
 use crate::verify::kernel::space::RegisterId;
 use crate::verify::search::needs::{Needs, Prover};
+use crate::verify::search::solver::Solver;
+use crate::verify::search::sums::Sums;
 
 /// The conflicts that one obligation may take, and a statement that the proof could do without.
 const CONFLICTS: usize = 1 << 15;
@@ -25,13 +26,15 @@ struct Walk<'m, 'a> {
     solvers: [Solver<'a>; 2],
     /// The place of the flip that first reads each search bit, and the bit's register, in order.
     reads: Vec<(usize, RegisterId)>,
+    sums: Sums<'a>,
 }
 
 pub fn argue(marking: &mut Marking) -> Attempt<()> {
+    let (flips, reads) = (marking.flips(), first_reads(marking));
+    let sums = Sums::new(marking, Some(reads.iter().map(|read| read.1).unique().collect()))?;
     marking.assume_model()?;
     let solvers = [(); 2].map(|()| Solver::new(marking.knowledge().watch));
-    let (flips, reads) = (marking.flips(), first_reads(marking));
-    let mut walk = Walk { marking, solvers, reads };
+    let mut walk = Walk { marking, solvers, reads, sums };
     let mut needs = Needs::new(&mut walk)?;
     for flip in flips {
         walk.marking.advance(false)?;
@@ -39,6 +42,7 @@ pub fn argue(marking: &mut Marking) -> Attempt<()> {
             walk.marking.simplify(flip.target, id);
         }
         walk.marking.substitute(flip.target);
+        walk.sums.observe(walk.marking, walk.marking.wires()[flip.target.index()]);
         needs.attend(&mut walk, vec![flip.target])?;
     }
     walk.deduce_model()
@@ -72,6 +76,7 @@ impl<'a> Prover<'a> for Walk<'_, 'a> {
         let is_decided = matches!(ahead, [(read, id), later @ ..]
             if read + 2 == place && later.iter().all(|(_, other)| other != id));
         if !self.marking.knowledge().is_known(Statement::Holds(check)) {
+            self.sums.explain(self.marking)?;
             let holds =
                 self.prepare(Ground::Solutions, Statement::Holds(check), current, CONFLICTS)?
                     && self.marking.require(need, check, &Reason::Propagation)?;
@@ -85,7 +90,7 @@ impl<'a> Prover<'a> for Walk<'_, 'a> {
     fn clean(&mut self, wire: Qubit) -> Attempt<()> {
         let value = self.marking.wires()[wire.index()];
         for f in [value, !value] {
-            if self.marking.knowledge().formula(Ground::Known).holds(f) {
+            if self.marking.knowledge().clauses(Ground::Known).holds(f) {
                 self.marking.deduce(Statement::Holds(f), &Reason::Propagation)?;
                 self.marking.substitute(wire);
             }
@@ -99,10 +104,6 @@ impl Walk<'_, '_> {
         self.marking.knowledge().functions.form(self.marking.wires()[wire.index()])
     }
 
-    /// Whether the solver shows the statement. The kernel then has the lemmas to see that too.
-    ///
-    /// It takes the codes of the `split` register one by one. That keeps it near the statement, and
-    /// away from whatever makes the problem hard.
     fn prepare(
         &mut self,
         ground: Ground,
@@ -110,26 +111,7 @@ impl Walk<'_, '_> {
         split: Option<RegisterId>,
         conflicts: usize,
     ) -> Attempt<bool> {
-        let (goal, mut cases) = (self.marking.encode(ground, goal)?, vec![]);
-        if let Some(id) = split {
-            for code in 0..self.marking.knowledge().space.register(id).rows.len() {
-                let is_code = self.marking.table(id, |own| own == code);
-                cases.push(self.marking.encode(ground, Statement::Holds(is_code))?);
-            }
-        }
-        let solver = &mut self.solvers[ground as usize];
-        for case in cases.into_iter().chain([Function::TRUE]) {
-            if self.marking.add_lemma(ground, &[goal, !case])? {
-                continue;
-            }
-            let formula = self.marking.knowledge().formula(ground);
-            let can_fail = solver.solve(formula, &[!goal, case], conflicts)?;
-            solver.hand_over(|lemma| self.marking.add_lemma(ground, lemma))?;
-            if can_fail != Some(false) {
-                return Ok(false);
-            }
-        }
-        Ok(true)
+        self.solvers[ground as usize].show(self.marking, ground, goal, split, conflicts)
     }
 
     fn deduce(&mut self, goal: Statement, conflicts: usize) -> Attempt<bool> {

@@ -103,6 +103,10 @@ impl Knowledge<'_> {
     }
 
     fn new_diagram(&mut self, statement: Statement) -> Attempt<Bdd> {
+        if matches!(statement, Statement::Rule(id) if self.rules.rule(id).formula().is_some()) {
+            let holds = self.function(statement)?;
+            return self.new_diagram(Statement::Holds(holds));
+        }
         let Self { space, rules, functions, diagrams, claims, .. } = self;
         match statement {
             Statement::Holds(f) => Ok(diagrams.of_function(functions, f)),

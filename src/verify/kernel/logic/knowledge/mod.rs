@@ -7,13 +7,16 @@
 
 mod inference;
 
+use std::collections::hash_map::Entry;
+
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::clauses::Clauses;
 use super::diagram::Diagrams;
 use super::encoding;
-use super::formula::Formula;
 use super::function::{Codes, Form, Function, Functions, codes_where, has};
+use super::numbers::Threshold;
 use super::span::{self, Span};
 use crate::Watch;
 use crate::analysis::bdd::Bdd;
@@ -54,7 +57,7 @@ pub enum Reason {
     Cases,
     /// Rule *Solutions*: they are few enough to list, and it holds on each.
     Solutions,
-    /// It is a lemma of the ground's [`Formula`].
+    /// It is a lemma of the ground's [`Clauses`].
     Propagation,
 }
 
@@ -75,11 +78,13 @@ pub struct Knowledge<'a> {
     diagrams: Diagrams<'a>,
     /// The diagrams of the model's statements.
     automata: FxHashMap<Statement, Bdd>,
+    /// The rules that were made functions.
+    encoded: FxHashMap<RuleId, (Function, Vec<Threshold>)>,
     known: FxHashSet<Statement>,
     /// The parities that are 0 on each [`Ground`].
     spans: [Span; 2],
     /// The clauses that hold on each [`Ground`].
-    formulas: [Formula; 2],
+    clauses: [Clauses; 2],
     /// For each register, the codes that are [`Statement::Valid`], and what each code claims.
     valid: Vec<Codes>,
     claims: Vec<Vec<Vec<ResourceId>>>,
@@ -100,9 +105,10 @@ impl<'a> Knowledge<'a> {
             functions: Functions::new(space),
             diagrams: Diagrams::new(space, all.collect(), watch),
             automata: FxHashMap::default(),
+            encoded: FxHashMap::default(),
             known: FxHashSet::from_iter([Statement::Holds(Function::TRUE)]),
             spans: Default::default(),
-            formulas: Default::default(),
+            clauses: Default::default(),
             valid: vec![],
             claims: vec![],
             claimants: vec![vec![]; rules.is_needed.len()],
@@ -111,14 +117,19 @@ impl<'a> Knowledge<'a> {
         };
         space.register_ids().for_each(|id| knowledge.read_register(id));
         for id in (0..rules.packings.len()).map(PackingId::new) {
-            let (resources, slack) = knowledge.slack(id);
-            let is_odd = |&resource: &usize| slack == Some(0) || rules.is_needed[resource];
-            for resource in resources.into_iter().filter(is_odd) {
-                let is_even = span::vector(&knowledge.functions, !knowledge.parities[resource]);
-                knowledge.spans[Ground::Solutions as usize].insert(is_even);
-            }
+            knowledge.add_parities(id, Ground::Solutions);
         }
         knowledge
+    }
+
+    /// The packing holds on the ground, so each resource that it must fill has an odd number of claims.
+    fn add_parities(&mut self, id: PackingId, ground: Ground) {
+        let (resources, slack) = self.slack(id);
+        let is_odd = |&resource: &usize| slack == Some(0) || self.rules.is_needed[resource];
+        for resource in resources.into_iter().filter(is_odd) {
+            let is_even = span::vector(&self.functions, !self.parities[resource]);
+            self.spans[ground as usize].insert(is_even);
+        }
     }
 
     fn read_register(&mut self, id: RegisterId) {
@@ -223,22 +234,45 @@ impl<'a> Knowledge<'a> {
             || ground == Ground::Solutions && !matches!(statement, Statement::Holds(_))
     }
 
-    pub fn formula(&self, ground: Ground) -> &Formula {
-        &self.formulas[ground as usize]
+    pub fn clauses(&self, ground: Ground) -> &Clauses {
+        &self.clauses[ground as usize]
     }
 
-    pub(super) fn formula_mut(&mut self, ground: Ground) -> &mut Formula {
-        &mut self.formulas[ground as usize]
+    pub(super) fn clauses_mut(&mut self, ground: Ground) -> &mut Clauses {
+        &mut self.clauses[ground as usize]
     }
 
-    /// The statement as a literal of the ground's formula, which changes nothing that is known.
+    /// The statement as a literal of the ground's clauses, which changes nothing that is known.
     pub fn encode(&mut self, ground: Ground, statement: Statement) -> Attempt<Function> {
+        let f = self.function(statement)?;
+        self.clauses[ground as usize].define(&mut self.functions, f).map(|()| f)
+    }
+
+    /// The comparisons in the rule's function that are made on adders.
+    pub fn thresholds(&mut self, id: RuleId) -> Attempt<&[Threshold]> {
+        self.function(Statement::Rule(id))?;
+        Ok(&self.encoded[&id].1)
+    }
+
+    /// Where a candidate is a solution.
+    pub(super) fn model(&mut self) -> Attempt<Function> {
+        let parts = self.parts_of_model().into_iter().map(|part| self.function(part));
+        let parts: Vec<_> = parts.try_collect()?;
+        Ok(self.functions.all(parts))
+    }
+
+    fn function(&mut self, statement: Statement) -> Attempt<Function> {
         self.watch.checkpoint()?;
         let Self { space, rules, functions, claims, .. } = self;
         let f = match statement {
             Statement::Holds(f) => f,
             Statement::Valid(id) => functions.table(id, &self.valid[id.index()]),
-            Statement::Rule(id) => encoding::rule(functions, space, rules.rule(id))?,
+            Statement::Rule(id) => match self.encoded.entry(id) {
+                Entry::Occupied(entry) => entry.get().0,
+                Entry::Vacant(entry) => {
+                    entry.insert(encoding::rule(functions, space, rules.rule(id))?).0
+                }
+            },
             Statement::Once(resource) => {
                 let claim = |&id: &RegisterId| {
                     let own = &claims[id.index()];
@@ -252,26 +286,32 @@ impl<'a> Knowledge<'a> {
                 return Err(Failure::undecided("a statement has no clauses"));
             }
         };
-        self.functions.check_size()?;
-        self.formulas[ground as usize].define(&mut self.functions, f).map(|()| f)
+        self.functions.check_size().map(|()| f)
     }
 
-    /// Makes a statement that is given on the ground a premise of its formula.
+    /// The caller has shown that the clause holds on the ground.
+    pub(super) fn assume_clause(&mut self, ground: Ground, clause: &[Function]) -> Attempt<()> {
+        let clauses = &mut self.clauses[ground as usize];
+        clause.iter().try_for_each(|&literal| clauses.define(&mut self.functions, literal))?;
+        clauses.assume(clause)
+    }
+
+    /// Makes a statement that is given on the ground a premise of its clauses.
     pub fn assume(&mut self, ground: Ground, statement: Statement) -> Attempt<()> {
         Failure::unless(self.is_given(ground, statement), "a premise is not known")?;
         let f = self.encode(ground, statement)?;
-        self.formula_mut(ground).assume(&[f])
+        self.clauses_mut(ground).assume(&[f])
     }
 
-    /// Makes the model a premise of the solutions' formula.
+    /// Makes the model a premise of the solutions' clauses.
     pub fn assume_model(&mut self) -> Attempt<()> {
         self.parts_of_model().into_iter().try_for_each(|it| self.assume(Ground::Solutions, it))
     }
 
-    /// See [`Formula::add_lemma`].
+    /// See [`Clauses::add_lemma`].
     pub fn add_lemma(&mut self, ground: Ground, clause: &[Function]) -> Attempt<bool> {
         self.watch.checkpoint()?;
-        self.formula_mut(ground).add_lemma(clause)
+        self.clauses_mut(ground).add_lemma(clause)
     }
 
     /// Adds a statement that follows from what is known, and says whether it does.
@@ -301,10 +341,11 @@ impl<'a> Knowledge<'a> {
             !self.diagrams.bdds.is_spent(),
             "a check is too large to compare with the rules",
         )?;
-        if follows
-            && self.known.insert(statement)
-            && let Statement::Holds(f) = statement
-        {
+        let is_new = follows && self.known.insert(statement);
+        if is_new && let Statement::Packing(id) = statement {
+            self.add_parities(id, Ground::Known);
+        }
+        if is_new && let Statement::Holds(f) = statement {
             let mut zeros = vec![!f];
             if let Form::Table(id) = self.functions.form(f) {
                 let (kept, live) = (self.functions.codes(f, id), self.live(id).to_vec());

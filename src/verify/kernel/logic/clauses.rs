@@ -19,14 +19,14 @@ const MAX_LITERALS: usize = 1 << 24;
 pub type Clause = SmallVec<[Function; 4]>;
 
 #[derive(Default)]
-pub struct Formula {
+pub struct Clauses {
     premises: Vec<Clause>,
-    /// The plain functions whose forms are among the premises.
+    /// The plain functions whose forms are among the premises, or are to stay out.
     defined: FixedBitSet,
     propagator: Propagator,
 }
 
-impl Formula {
+impl Clauses {
     /// It only ever grows at its end.
     pub fn premises(&self) -> &[Clause] {
         &self.premises
@@ -58,6 +58,11 @@ impl Formula {
             }
         }
         Ok(())
+    }
+
+    /// Keeps the function's form out of the premises, so that a solver does not stray into it.
+    pub(super) fn leave_undefined(&mut self, f: Function) {
+        self.defined.grow_and_insert(f.plain().index());
     }
 
     /// Rule *Propagation*: a clause holds if unit propagation finds a conflict once its literals are

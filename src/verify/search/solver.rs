@@ -1,4 +1,4 @@
-//! A SAT solver that reads one of the kernel's formulas, and hands back the clauses that it learns.
+//! A SAT solver that reads the kernel's clauses, and hands back those that it learns.
 
 use std::cell::Cell;
 
@@ -7,15 +7,18 @@ use itertools::Itertools;
 
 use crate::Watch;
 use crate::verify::failure::{Attempt, Failure};
-use crate::verify::kernel::logic::formula::{Clause, Formula};
+use crate::verify::kernel::logic::Marking;
+use crate::verify::kernel::logic::clauses::{Clause, Clauses};
 use crate::verify::kernel::logic::function::Function;
+use crate::verify::kernel::logic::knowledge::{Ground, Statement};
+use crate::verify::kernel::space::RegisterId;
 
 pub struct Solver<'a> {
     solver: batsat::Solver<Recorder<'a>>,
     /// For each function that the solver has met, its literal, and for each variable its function.
     literals: Vec<Option<Lit>>,
     functions: Vec<Function>,
-    /// How many of the formula's premises it has read.
+    /// How many of the clauses's premises it has read.
     read: usize,
 }
 
@@ -43,19 +46,19 @@ impl<'a> Solver<'a> {
         Self { solver, literals: vec![], functions: vec![], read: 0 }
     }
 
-    /// Whether the formula can hold with the `assumed` functions. It is `None` if so many `conflicts`
+    /// Whether the clauses can hold with the `assumed` functions. It is `None` if so many `conflicts`
     /// do not tell.
     pub fn solve(
         &mut self,
-        formula: &Formula,
+        clauses: &Clauses,
         assumed: &[Function],
         conflicts: usize,
     ) -> Attempt<Option<bool>> {
-        for premise in &formula.premises()[self.read..] {
+        for premise in &clauses.premises()[self.read..] {
             let mut clause = premise.iter().map(|&f| self.literal(f)).collect();
             self.solver.add_clause_reuse(&mut clause);
         }
-        self.read = formula.premises().len();
+        self.read = clauses.premises().len();
         let assumed = assumed.iter().map(|&f| self.literal(f)).collect_vec();
         self.solver.cb().conflicts_left.set(conflicts);
         let answer = self.solver.solve_limited(&assumed);
@@ -66,6 +69,39 @@ impl<'a> Solver<'a> {
             self.solver.add_clause_reuse(&mut clause);
         }
         Ok([false, true].into_iter().find(|&value| answer == lbool::from(value)))
+    }
+
+    /// Whether the solver shows the statement. The kernel then has the lemmas to see that too.
+    ///
+    /// It takes the codes of the `split` register one by one. That keeps it near the statement, and
+    /// away from whatever makes the problem hard.
+    pub fn show(
+        &mut self,
+        marking: &mut Marking,
+        ground: Ground,
+        goal: Statement,
+        split: Option<RegisterId>,
+        conflicts: usize,
+    ) -> Attempt<bool> {
+        let (goal, mut cases) = (marking.encode(ground, goal)?, vec![]);
+        if let Some(id) = split {
+            for code in 0..marking.knowledge().space.register(id).rows.len() {
+                let is_code = marking.table(id, |own| own == code);
+                cases.push(marking.encode(ground, Statement::Holds(is_code))?);
+            }
+        }
+        for case in cases.into_iter().chain([Function::TRUE]) {
+            if marking.add_lemma(ground, &[goal, !case])? {
+                continue;
+            }
+            let clauses = marking.knowledge().clauses(ground);
+            let can_fail = self.solve(clauses, &[!goal, case], conflicts)?;
+            self.hand_over(|lemma| marking.add_lemma(ground, lemma))?;
+            if can_fail != Some(false) {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 
     /// Whether the function is 1 in the assignment that was last found.
