@@ -28,6 +28,23 @@ pub struct Solutions {
     pub steps: u64,
 }
 
+/// A solution that was the best so far when it was found.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Incumbent {
+    pub values: Vec<Value>,
+    /// What the objective's formula comes to.
+    pub objective: i64,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Optimum {
+    pub best: Option<Incumbent>,
+    /// Whether the search ran to its end, so that no solution is better than `best`, or there is none.
+    pub complete: bool,
+    /// The work done, in the units of [`Limits::steps`].
+    pub steps: u64,
+}
+
 impl Limits {
     pub(super) fn steps_left(&self, spent: u64) -> u64 {
         self.steps.unwrap_or(u64::MAX).saturating_sub(spent)

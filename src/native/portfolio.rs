@@ -4,9 +4,11 @@
 //! depth-first search does without finding a solution is matched by work for the learning solver,
 //! and the first to finish gives the answer. So a short search, or a count that keeps finding
 //! solutions, never pays for clauses. For a formula's verdict, the local search gets half as much.
+//! Branch and bound joins, as a second depth-first search, where the model [suits](bounds::suits) it.
 
 use fearless_simd::Simd;
 
+use super::bounds::{self, BranchAndBound};
 use super::learning::Lister;
 use super::limits::{Limits, Solutions};
 use super::local_search::LocalSearch;
@@ -16,7 +18,7 @@ use crate::model::{Constraint, Model};
 use crate::{Result, Watch};
 
 /// The steps of the learning solver's first turn. Turns grow, since it restarts at each.
-const FIRST_TURN: u64 = 1 << 24;
+pub(super) const FIRST_TURN: u64 = 1 << 24;
 
 /// The depth-first search's turns are as long, except in an exact cover, where they are this many
 /// times longer. On hard grids the learning solver seldom finishes first.
@@ -39,12 +41,17 @@ pub(super) fn solve(
     let lister = is_deep.then(|| new_lister(limits.steps_left(0))).flatten();
     let tables = lister.is_none().then(|| Tables::new(model, || watch.interrupted())).flatten();
     let search = tables.as_ref().map(|it| DepthFirst::new(simd, Propagator::new(it), limits));
-    let mut portfolio = Portfolio { limits, search, lister, local_search: None };
+    let mut portfolio = Portfolio { limits, search, bounds: None, lister, local_search: None };
 
     let is_exact_cover = tables.as_ref().is_some_and(Tables::is_exact_cover);
     let share = if is_exact_cover { EXACT_COVER_SHARE } else { 1 };
     let mut turn = FIRST_TURN;
     portfolio.search_turn(simd, turn.saturating_mul(share), watch)?;
+    if portfolio.lister.is_none() && !portfolio.is_done() && bounds::suits(model) {
+        let explorer = BranchAndBound::new(model, None, portfolio.steps_left());
+        portfolio.bounds = Some(DepthFirst::new(simd, explorer, limits));
+        portfolio.bounds_turn(simd, turn, watch)?;
+    }
     if !is_deep && !portfolio.is_done() {
         portfolio.lister = new_lister(portfolio.steps_left());
     }
@@ -56,6 +63,7 @@ pub(super) fn solve(
         portfolio.local_turn(turn / 2, watch)?;
         turn = turn.saturating_add(turn / 2);
         portfolio.search_turn(simd, turn.saturating_mul(share), watch)?;
+        portfolio.bounds_turn(simd, turn, watch)?;
     }
     watch.checkpoint()?;
     Ok(portfolio.into_solutions())
@@ -79,6 +87,7 @@ fn with_cliques(model: &Model) -> Option<Model> {
 struct Portfolio<'a> {
     limits: Limits,
     search: Option<DepthFirst<Propagator<'a>>>,
+    bounds: Option<DepthFirst<BranchAndBound<'a>>>,
     lister: Option<Lister<'a>>,
     local_search: Option<LocalSearch<'a>>,
 }
@@ -87,6 +96,11 @@ impl Portfolio<'_> {
     fn search_turn(&mut self, simd: impl Simd, turn: u64, watch: &dyn Watch) -> Result<()> {
         let steps = if self.is_done() { 0 } else { self.steps_left() };
         self.search.as_mut().map_or(Ok(()), |search| search.run(simd, steps, turn, watch))
+    }
+
+    fn bounds_turn(&mut self, simd: impl Simd, turn: u64, watch: &dyn Watch) -> Result<()> {
+        let steps = if self.is_done() { 0 } else { self.steps_left() };
+        self.bounds.as_mut().map_or(Ok(()), |search| search.run(simd, steps, turn, watch))
     }
 
     fn learning_turn(&mut self, turn: u64) -> Result<()> {
@@ -102,6 +116,7 @@ impl Portfolio<'_> {
     fn results(&self) -> impl Iterator<Item = &Solutions> {
         let results = [
             self.search.as_ref().map(|it| &it.solutions),
+            self.bounds.as_ref().map(|it| &it.solutions),
             self.lister.as_ref().map(|it| &it.solutions),
             self.local_search.as_ref().map(|it| &it.solutions),
         ];
@@ -121,7 +136,9 @@ impl Portfolio<'_> {
     }
 
     fn has_room(&self) -> bool {
-        self.search.iter().any(|it| !it.is_full()) || self.lister.iter().any(|it| !it.is_full())
+        self.search.iter().any(|it| !it.is_full())
+            || self.bounds.iter().any(|it| !it.is_full())
+            || self.lister.iter().any(|it| !it.is_full())
     }
 
     /// The solutions of the solver that got furthest, with the steps of all.
@@ -129,6 +146,7 @@ impl Portfolio<'_> {
         let steps = self.steps();
         let results = [
             self.search.map(|it| it.solutions),
+            self.bounds.map(|it| it.solutions),
             self.lister.map(|it| it.solutions),
             self.local_search.map(|it| it.solutions),
         ];

@@ -50,6 +50,9 @@ pub(super) trait Explorer: Clone + Send {
     fn lose_nodes(&mut self) {}
 }
 
+/// A position has no solution.
+pub(super) struct Dead;
+
 /// A node that is waiting to be expanded.
 struct Task<State> {
     node: State,
@@ -143,6 +146,11 @@ impl<E: Explorer> DepthFirst<E> {
         total.found.truncate(keep);
         total.complete = total.count <= most && self.workers.iter().all(|it| it.stack.is_empty());
         total.count = total.count.min(most);
+    }
+
+    /// That of each worker.
+    pub(super) fn explorers(&mut self) -> impl Iterator<Item = &mut E> {
+        self.workers.iter_mut().map(|worker| &mut worker.explorer)
     }
 
     /// Whether it has no room for more positions.

@@ -8,8 +8,9 @@ use rand_chacha::ChaCha8Rng as Random;
 use super::*;
 use crate::Unwatched;
 use crate::model::{
-    Arithmetic, Comparison, Constraint, ConstraintId, Demand, Operator, Packing, Relation,
-    ResourceId, Value, Variable, VariableId, WeightedSum,
+    Arithmetic, Comparison, Constraint, ConstraintId, Demand, Formula, FormulaBuilder, Objective,
+    Operation, Operator, Packing, Relation, ResourceId, Sense, Value, Variable, VariableId,
+    WeightedSum,
 };
 use crate::puzzle::digits::Digits;
 
@@ -57,6 +58,11 @@ fn by_bitboard(model: &Model) -> Option<Solutions> {
 fn by_propagator(model: &Model, lists_rules: bool) -> Solutions {
     let tables = propagator::Tables::new(model, || !lists_rules).unwrap();
     let explorer = propagator::Propagator::new(&tables);
+    dispatch!(Level::new(), simd => depth_first(simd, explorer))
+}
+
+fn by_bounds(model: &Model) -> Solutions {
+    let explorer = bounds::BranchAndBound::new(model, None, u64::MAX);
     dispatch!(Level::new(), simd => depth_first(simd, explorer))
 }
 
@@ -114,6 +120,7 @@ fn all_paths_agree_with_brute_force_on_packings() {
         let expected = brute_force(&model);
         assert_eq!(by_propagator(&model, true).found, expected, "seed {seed}");
         assert_eq!(by_learning(&model).found, expected, "seed {seed}");
+        assert_eq!(by_bounds(&model).found, expected, "seed {seed}");
         if let Some(solutions) = by_bitboard(&model) {
             assert_eq!(solutions.found, expected, "seed {seed}");
             fast += 1;
@@ -145,6 +152,7 @@ fn a_rule_has_the_same_solutions_listed_or_not() {
         assert_eq!(by_propagator(&model, true).found, expected, "{model}");
         assert_eq!(by_propagator(&model, false).found, expected, "{model}");
         assert_eq!(by_learning(&model).found, expected, "{model}");
+        assert_eq!(by_bounds(&model).found, expected, "{model}");
     }
 }
 
@@ -212,6 +220,7 @@ fn both_solvers_agree_with_brute_force_on_general_models() {
         let expected = brute_force(&model);
         assert_eq!(by_propagator(&model, true).found, expected, "{model}");
         assert_eq!(by_learning(&model).found, expected, "{model}");
+        assert_eq!(by_bounds(&model).found, expected, "{model}");
         expected
     }));
     assert!(counts.iter().all(|&count| count > 60), "{counts:?}");
@@ -223,6 +232,7 @@ fn both_solvers_agree_on_medium_models() {
         let model = random_model(14, 22, &mut Random::seed_from_u64(seed));
         let expected = by_propagator(&model, true).found;
         assert_eq!(by_learning(&model).found, expected, "{model}");
+        assert_eq!(by_bounds(&model).found, expected, "{model}");
         expected
     }));
     assert!(counts.iter().all(|&count| count > 8), "{counts:?}");
@@ -268,6 +278,7 @@ fn a_colouring_keeps_every_solution_when_its_symmetry_is_broken() {
         }
         let expected = brute_force(&model);
         assert_eq!(by_learning(&model).found, expected, "{model}");
+        assert_eq!(by_bounds(&model).found, expected, "{model}");
         expected
     }));
     assert!(counts.iter().all(|&count| count > 30), "{counts:?}");
@@ -332,4 +343,62 @@ fn the_local_search_finds_two_different_solutions_or_all_that_there_are() {
         counts.push(count);
     }
     assert_eq!(counts.into_iter().unique().count(), 3);
+}
+
+/// Each node takes its operands from any before it. The result is a comparison of the last.
+fn random_formulas(model: &Model, random: &mut Random) -> [Formula; 2] {
+    let mut builder = FormulaBuilder::new(model.variables());
+    let leaves = model.variable_ids().map(Operation::Variable).chain([Operation::constant(3)]);
+    let mut nodes = leaves.map(|leaf| builder.add(leaf).unwrap()).collect_vec();
+    let relation = *Relation::ALL.choose(random).unwrap();
+    for _ in 0..6 {
+        let (a, [b, c]) =
+            (nodes[nodes.len() - 1], [(); 2].map(|()| *nodes.choose(random).unwrap()));
+        let operations = [
+            Operation::Sum { terms: vec![(a, 2), (b, -3), (c, 1)], constant: 1 },
+            Operation::Sum { terms: vec![(a, -1), (b, 1)], constant: 0 },
+            Operation::Product(a, b),
+            Operation::Quotient(a, b),
+            Operation::Remainder(b, a),
+            Operation::Abs(a),
+            Operation::Min(a, b),
+            Operation::Max(a, b),
+            Operation::Compare { operand: a, relation, bound: 1 },
+            Operation::All(vec![a, b]),
+            Operation::Any(vec![a, b]),
+            Operation::Lookup { index: b, entries: vec![a, c, b] },
+        ];
+        nodes.push(builder.add(operations.choose(random).unwrap().clone()).unwrap());
+    }
+    let (operand, bound) = (nodes[nodes.len() - 1], random.random_range(-1..3));
+    let truth = builder.add(Operation::Compare { operand, relation, bound }).unwrap();
+    [operand, truth].map(|result| builder.formula(result))
+}
+
+#[test]
+fn the_learning_solver_lists_and_optimises_formulas() {
+    let counts = verdict_counts((0..500).map(|seed| {
+        let random = &mut Random::seed_from_u64(seed);
+        // A colouring's objective need not be as symmetric as its constraints.
+        let is_colouring = seed % 10 == 0;
+        let mut model =
+            if is_colouring { random_colouring(4, 4, random) } else { random_model(5, 1, random) };
+        let [[_, truth], [formula, _]] = [(); 2].map(|()| random_formulas(&model, random));
+        if !is_colouring {
+            add(&mut model, Constraint::Formula(truth));
+        }
+        let expected = brute_force(&model);
+        assert_eq!(by_learning(&model).found, expected, "{model}");
+
+        let objective =
+            Objective { sense: [Sense::Minimize, Sense::Maximize][seed as usize % 2], formula };
+        let mut descent = learning::Descent::new(&model, &objective, u64::MAX, &Unwatched).unwrap();
+        let (mut least, cost) = (None, |values: &Vec<Value>| cost::of(&model, &objective, values));
+        while let Some(values) = descent.find(least.map_or(cost::MAX_COST, |it| it - 1)).unwrap() {
+            least = Some(cost(&values));
+        }
+        assert_eq!(least, expected.iter().map(cost).min(), "{model}");
+        expected
+    }));
+    assert!(counts.iter().all(|&count| count > 60), "{counts:?}");
 }

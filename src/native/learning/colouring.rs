@@ -10,15 +10,16 @@ use std::collections::BinaryHeap;
 use itertools::Itertools;
 use smallvec::SmallVec;
 
-use super::domain::Domain;
-use super::sat::Sat;
+use super::encoding::Encoding;
 use crate::model::{Claimants, Model, NormalForm, Rule, VariableId};
 
 /// Variables that must all differ.
 type Clique = SmallVec<[VariableId; 2]>;
 
-/// If the model is a colouring, adds the clauses and returns the number of colours.
-pub(super) fn break_symmetry(model: &Model, sat: &mut Sat, domains: &[Domain]) -> Option<u32> {
+/// If the model is a colouring, adds the clauses and returns the number of colours. They then allow
+/// one of all the solutions that differ only in the colours' names.
+pub(super) fn break_symmetry(model: &Model, encoding: &mut Encoding) -> Option<u32> {
+    let Encoding { sat, domains, .. } = encoding;
     let ranges = model.variables().iter().map(|variable| (variable.lowest, variable.size));
     let (_, colours) = ranges.dedup().exactly_one().ok()?;
     let cliques = model.constraint_ids().map(|id| as_clique(&model.normal_form(id)));

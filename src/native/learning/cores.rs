@@ -3,6 +3,7 @@
 use batsat::Lit;
 use itertools::Itertools;
 
+use super::colouring;
 use super::encoding::Encoding;
 use super::sat::{Outcome, Sat};
 use crate::model::{ConstraintId, Model, Value};
@@ -24,8 +25,10 @@ pub struct CoreFinder<'a> {
 
 impl<'a> CoreFinder<'a> {
     /// `None` if its clauses take more than `steps` to write, or too much memory.
-    pub fn new(model: &Model, steps: u64, watch: &'a dyn Watch) -> Option<Self> {
-        Some(Self { encoding: Encoding::new(model, steps, watch, Sat::new_selector)? })
+    pub fn new(model: &'a Model, steps: u64, watch: &'a dyn Watch) -> Option<Self> {
+        let mut encoding = Encoding::new(model, steps, watch, Sat::new_selector)?;
+        colouring::break_symmetry(model, &mut encoding);
+        Some(Self { encoding })
     }
 
     pub fn decide(&mut self, constraints: &[ConstraintId], steps: u64) -> Result<Finding> {

@@ -1,11 +1,12 @@
 //! A variable as literals: one for each value, and one for each lower bound.
 
 use batsat::Lit;
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
 use super::sat::Sat;
 use crate::model::Value;
 
+#[derive(Clone)]
 pub(super) struct Domain {
     /// For each value, that the variable takes it.
     pub is: SmallVec<[Lit; 4]>,
@@ -32,6 +33,14 @@ impl Domain {
             }
         });
         Self { is: is.collect(), at_least }
+    }
+
+    /// Two values, of which it takes the second if the literal holds.
+    pub fn of_literal(sat: &Sat, literal: Lit) -> Self {
+        Self {
+            is: smallvec![!literal, literal],
+            at_least: smallvec![sat.truth, literal, !sat.truth],
+        }
     }
 
     /// Its value in the solver's last solution.

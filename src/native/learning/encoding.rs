@@ -6,8 +6,8 @@
 use batsat::Lit;
 use itertools::Itertools;
 
-use super::colouring;
 use super::domain::Domain;
+use super::formulas::Formulas;
 use super::sat::Sat;
 use super::sum;
 use super::term::Term;
@@ -18,7 +18,7 @@ use crate::model::{
 
 /// The edges that the decision diagrams of one model share, and the most that one sum gets.
 const SPARE_EDGES: usize = 1 << 21;
-const MAX_SPARE_EDGES: usize = 1 << 17;
+pub(super) const MAX_SPARE_EDGES: usize = 1 << 17;
 
 pub(super) struct Encoding<'a> {
     pub sat: Sat<'a>,
@@ -26,16 +26,14 @@ pub(super) struct Encoding<'a> {
     pub domains: Vec<Domain>,
     /// One for each constraint.
     pub conditions: Vec<Lit>,
-    /// In a colouring, the number of colours. The clauses then allow one of all the solutions that
-    /// differ only in the colours' names.
-    pub colours: Option<u32>,
+    pub formulas: Formulas<'a>,
 }
 
 impl<'a> Encoding<'a> {
     /// `condition` makes each constraint's. `None` if the clauses take more than `steps` to write or
     /// too much memory, or if the watch interrupts.
     pub fn new(
-        model: &Model,
+        model: &'a Model,
         steps: u64,
         watch: &'a dyn Watch,
         condition: impl Fn(&mut Sat<'a>) -> Lit,
@@ -48,14 +46,16 @@ impl<'a> Encoding<'a> {
             sat.check_room()?;
         }
         let spare_edges = MAX_SPARE_EDGES.min(SPARE_EDGES / model.constraints().len().max(1));
-        let mut encoder = Encoder { model, sat: &mut sat, domains: &domains, spare_edges };
+        let formulas = Formulas::new(model, spare_edges);
+        let mut encoder =
+            Encoder { model, sat: &mut sat, domains: &domains, formulas, spare_edges };
         let mut conditions = vec![];
         for id in model.constraint_ids() {
             conditions.push(condition(encoder.sat));
             encoder.constraint(conditions[id.index()], &model.normal_form(id))?;
         }
-        let colours = colouring::break_symmetry(model, &mut sat, &domains);
-        Some(Self { sat, domains, conditions, colours })
+        let Encoder { formulas, .. } = encoder;
+        Some(Self { sat, domains, conditions, formulas })
     }
 
     /// The solver's last solution.
@@ -68,6 +68,7 @@ struct Encoder<'e, 'a> {
     model: &'e Model,
     sat: &'e mut Sat<'a>,
     domains: &'e [Domain],
+    formulas: Formulas<'a>,
     spare_edges: usize,
 }
 
@@ -77,7 +78,9 @@ impl<'e> Encoder<'e, '_> {
         match constraint {
             NormalForm::Resources(Claimants::Numbers(ids)) => self.distinct(condition, ids),
             NormalForm::Resources(Claimants::Listed(packing)) => self.packing(condition, packing),
-            NormalForm::Rule(Rule::Formula(_)) => todo!("formula"),
+            NormalForm::Rule(Rule::Formula(formula)) => {
+                self.formulas.require(self.sat, self.domains, condition, formula)?;
+            }
             NormalForm::Rule(Rule::Rows(rows)) => self.rows(condition, rows),
             NormalForm::Rule(Rule::Alternatives(list)) => self.alternatives(condition, list)?,
         }
@@ -174,17 +177,9 @@ impl<'e> Encoder<'e, '_> {
 
     fn sum(&mut self, condition: Lit, sum: &BoundedSum) {
         let (terms, offset) = self.terms(sum);
-        let (least, most) = (sum.least - offset, sum.most - offset);
-        if !sum.is_negated {
-            return sum::bound(self.sat, condition, &terms, (least, most), self.spare_edges);
-        }
-        if let (Some(pair), true) = (terms.as_array(), least == most) {
-            return sum::forbid_total(self.sat, condition, pair, least);
-        }
-        let (below, above) = (self.sat.new_literal(), self.sat.new_literal());
-        self.sat.add([!condition, below, above]);
-        sum::bound(self.sat, below, &terms, (0, least - 1), self.spare_edges);
-        sum::bound(self.sat, above, &terms, (most + 1, i64::MAX), self.spare_edges);
+        let require = if sum.is_negated { sum::exclude } else { sum::bound };
+        let range = (sum.least - offset, sum.most - offset);
+        require(self.sat, condition, &terms, range, self.spare_edges);
     }
 
     /// The terms, each lowered until its least weight is 0, and by how much in all.
@@ -192,12 +187,11 @@ impl<'e> Encoder<'e, '_> {
         let mut offset = 0;
         let terms = sum.terms.iter().map(|term| {
             let values = self.model.variable(term.variable).values();
-            let mut weights = values.map(|value| term.weigh(self.model, value)).collect_vec();
-            self.sat.meter.spend(16 * weights.len() as u64);
-            let least = weights.iter().copied().min().unwrap_or(0);
-            weights.iter_mut().for_each(|weight| *weight -= least);
+            let weights = values.map(|value| term.weigh(self.model, value)).collect();
+            let (term, least) =
+                Term::lowered(self.sat, &self.domains[term.variable.index()], weights);
             offset += least;
-            Term { domain: &self.domains[term.variable.index()], weights }
+            term
         });
         (terms.collect(), offset)
     }

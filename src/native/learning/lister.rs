@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use itertools::{Itertools, Permutations};
 
+use super::colouring;
 use super::encoding::Encoding;
 use super::sat::Outcome;
 use crate::model::{Model, Value};
@@ -20,6 +21,8 @@ pub(in crate::native) struct Lister<'a> {
     model: &'a Model,
     encoding: Encoding<'a>,
     limits: Limits,
+    /// In a colouring, their number.
+    colours: Option<u32>,
     /// In a colouring, the last solution and the ways to rename its colours that are still to list.
     renamings: Option<(Vec<Value>, Permutations<Range<u32>>)>,
     blocking_clauses: u64,
@@ -30,9 +33,18 @@ impl<'a> Lister<'a> {
     /// It keeps and counts solutions as `limits` say. `None` if its clauses take more than `steps`
     /// to write, or too much memory.
     pub fn new(model: &'a Model, limits: Limits, steps: u64, watch: &'a dyn Watch) -> Option<Self> {
-        let encoding = Encoding::new(model, steps, watch, |sat| sat.truth)?;
+        let mut encoding = Encoding::new(model, steps, watch, |sat| sat.truth)?;
+        let colours = colouring::break_symmetry(model, &mut encoding);
         let solutions = Solutions { steps: encoding.sat.meter.steps(), ..Solutions::default() };
-        Some(Self { model, encoding, limits, renamings: None, blocking_clauses: 0, solutions })
+        Some(Self {
+            model,
+            encoding,
+            limits,
+            colours,
+            renamings: None,
+            blocking_clauses: 0,
+            solutions,
+        })
     }
 
     /// Goes on for about this many steps, or until it has all that was asked for.
@@ -60,13 +72,13 @@ impl<'a> Lister<'a> {
 
     fn take_solution(&mut self) {
         let values = self.encoding.values();
-        let Encoding { sat, domains, colours, .. } = &mut self.encoding;
+        let Encoding { sat, domains, .. } = &mut self.encoding;
         sat.add(domains.iter().zip(&values).map(|(domain, value)| !domain.is[value.index()]));
         self.blocking_clauses += 1;
         sat.meter.spend(BLOCKING_STEPS * self.blocking_clauses);
         sat.meter.spend(CHECK_STEPS * self.model.constraints().len() as u64);
         assert!(self.model.accepts(&values), "the clauses allow what the constraints forbid");
-        match *colours {
+        match self.colours {
             Some(colours) => {
                 let used = values.iter().max().map_or(0, |last| last.index() + 1);
                 self.renamings = Some((values, (0..colours).permutations(used)));

@@ -48,9 +48,26 @@ pub(super) fn bound(
     }
 }
 
+/// If `condition` holds, the sum is not from `low` to `high`.
+pub(super) fn exclude(
+    sat: &mut Sat,
+    condition: Lit,
+    terms: &[Term],
+    (low, high): (i64, i64),
+    spare_edges: usize,
+) {
+    if let (Some(pair), true) = (terms.as_array(), low == high) {
+        return forbid_total(sat, condition, pair, low);
+    }
+    let (below, above) = (sat.new_literal(), sat.new_literal());
+    sat.add([!condition, below, above]);
+    bound(sat, below, terms, (0, low - 1), spare_edges);
+    bound(sat, above, terms, (high + 1, i64::MAX), spare_edges);
+}
+
 /// If `condition` holds, the two terms do not add up to `total`. Unlike a choice between "less" and
 /// "more", this removes a value as soon as one term is known.
-pub(super) fn forbid_total(sat: &mut Sat, condition: Lit, [first, second]: &[Term; 2], total: i64) {
+fn forbid_total(sat: &mut Sat, condition: Lit, [first, second]: &[Term; 2], total: i64) {
     let by_weight = second.weights.iter().copied().zip(&second.domain.is).sorted().collect_vec();
     for (weight, &is) in first.weights.iter().zip(&first.domain.is) {
         let rest = total - weight;

@@ -1,6 +1,7 @@
 //! A term of a sum, over a variable's literals.
 
 use super::domain::Domain;
+use super::sat::Sat;
 
 /// What a variable adds to a sum.
 pub(super) struct Term<'a> {
@@ -9,7 +10,15 @@ pub(super) struct Term<'a> {
     pub weights: Vec<i64>,
 }
 
-impl Term<'_> {
+impl<'a> Term<'a> {
+    /// The term with these weights, lowered until the least is 0, and by how much.
+    pub fn lowered(sat: &Sat, domain: &'a Domain, mut weights: Vec<i64>) -> (Self, i64) {
+        sat.meter.spend(16 * weights.len() as u64);
+        let least = weights.iter().copied().min().unwrap_or(0);
+        weights.iter_mut().for_each(|weight| *weight -= least);
+        (Self { domain, weights }, least)
+    }
+
     pub fn most(&self) -> i64 {
         self.weights.iter().copied().max().unwrap_or(0)
     }

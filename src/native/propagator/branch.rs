@@ -1,10 +1,10 @@
 //! Branches where there are the fewest options for the most past failures (dom/wdeg).
 
 use super::position::Position;
-use super::queue::Queue;
 use super::revise::Propagator;
 use crate::bits::{ones_in, retain};
 use crate::model::Value;
+use crate::native::queue::Queue;
 use crate::native::search::{Children, Explorer};
 
 /// A position, and an answer whose consequences have yet to be drawn.

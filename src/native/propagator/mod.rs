@@ -7,7 +7,6 @@
 
 mod branch;
 mod position;
-mod queue;
 mod revise;
 mod rule;
 mod tables;

@@ -10,6 +10,3 @@ pub(super) struct Position {
     pub may: Vec<u32>,
     pub must: Vec<u32>,
 }
-
-/// The position has no solution.
-pub(super) struct Dead;

@@ -2,10 +2,11 @@
 
 use std::array;
 
-use super::position::{Dead, Position};
-use super::queue::Queue;
+use super::position::Position;
 use super::tables::{BANK, Bank, GroupEntry, Tables};
 use crate::bits::{ones, retain};
+use crate::native::queue::Queue;
+use crate::native::search::Dead;
 
 #[derive(Clone)]
 pub(in crate::native) struct Propagator<'a> {

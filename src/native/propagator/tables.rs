@@ -66,7 +66,8 @@ pub(super) struct Port {
 }
 
 impl Tables {
-    /// No more rules are listed once `must_hurry` says so. `None` if they would be too large.
+    /// No more rules are listed once `must_hurry` says so. `None` if they would be too large,
+    /// or if a formula ties several groups.
     pub(in crate::native) fn new(model: &Model, must_hurry: impl Fn() -> bool) -> Option<Self> {
         let share = MAX_OPTIONS.min(ALL_OPTIONS / model.constraints().len().max(1));
         let limit = |constraint: &Constraint| {
@@ -166,7 +167,7 @@ impl Tables {
         };
         let options = |id: VariableId| view[view.home(id).0].option_count();
         for rule in view.left().iter().filter_map(|&id| model.normal_form(id).into_rule()) {
-            bytes = bytes.checked_sub(Rule::bytes(&rule, options))?;
+            bytes = bytes.checked_sub(Rule::bytes(&rule, options)?)?;
             self.rules.extend(Rule::new(model, &rule, column));
         }
         self.scopes = self.rules.iter().map(Rule::groups).collect();

@@ -4,6 +4,7 @@ mod advice;
 mod generate;
 mod learning;
 mod model;
+mod optimise;
 pub mod problems;
 mod puzzle;
 mod solver;

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use super::column::Column;
 use crate::bits::{ones_in, retain, word_where};
 use crate::model::{BoundedSum, Model, Value, VariableId};
-use crate::native::propagator::position::Dead;
+use crate::native::search::Dead;
 
 pub struct AlternativesRule {
     literals: Vec<Literal>,

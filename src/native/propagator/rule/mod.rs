@@ -9,8 +9,8 @@ pub use column::Column;
 
 use self::alternatives::AlternativesRule;
 use self::rows::RowsRule;
-use super::position::Dead;
 use crate::model::{self, Model, VariableId};
+use crate::native::search::Dead;
 
 pub enum Rule {
     Alternatives(AlternativesRule),
@@ -28,21 +28,22 @@ impl Rule {
             model::Rule::Alternatives(list) => {
                 AlternativesRule::new(model, list, column).map(Self::Alternatives)
             }
-            model::Rule::Formula(_) => todo!("formula"),
+            model::Rule::Formula(_) => unreachable!("a formula has no size"),
             model::Rule::Rows(rows) => Some(Self::Rows(RowsRule::new(model, rows, column))),
         }
     }
 
     /// About the memory that [`new`](Self::new) takes, given the `options` of each variable's group.
-    pub fn bytes(rule: &model::Rule, options: impl Fn(VariableId) -> usize) -> usize {
+    /// `None` for a formula, whose nodes have too many values to list.
+    pub fn bytes(rule: &model::Rule, options: impl Fn(VariableId) -> usize) -> Option<usize> {
         match rule {
             model::Rule::Alternatives(list) => {
                 let terms = list.iter().flatten().flat_map(|sum| &sum.terms);
-                terms.map(|term| 8 * options(term.variable)).sum()
+                Some(terms.map(|term| 8 * options(term.variable)).sum())
             }
-            model::Rule::Formula(_) => todo!("formula"),
+            model::Rule::Formula(_) => None,
             model::Rule::Rows(rows) => {
-                rows.variables.iter().map(|&id| 4 * (options(id) + rows.iter().len())).sum()
+                Some(rows.variables.iter().map(|&id| 4 * (options(id) + rows.iter().len())).sum())
             }
         }
     }

@@ -4,7 +4,7 @@ use fixedbitset::FixedBitSet;
 
 use super::column::Column;
 use crate::model::{Model, Rows, VariableId};
-use crate::native::propagator::position::Dead;
+use crate::native::search::Dead;
 
 pub struct RowsRule {
     /// Their keys number the values of all the variables in one list.
