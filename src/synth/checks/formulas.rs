@@ -8,7 +8,7 @@ use crate::synth::Level;
 use crate::synth::network::{Calculator, Leaves, Lowering, Network, Node, NodeId, Signal};
 use crate::synth::schedule::Check;
 use crate::synth::script::{Stage, Subject};
-use crate::synth::space::Space;
+use crate::synth::space::{ComputedSum, Space};
 use crate::{Result, Watch};
 
 /// A formula joins an earlier check that has one in so many of its ANDs. For fewer, it is worth more
@@ -51,7 +51,12 @@ pub fn checks(
         };
         ands.into_iter().for_each(|and| _ = owners.entry(and).or_insert(place));
     }
-    checks.iter_mut().for_each(|check| check.subject.constraints.sort_unstable());
+    for Check { subject, sums, .. } in &mut checks {
+        subject.constraints.sort_unstable();
+        let own = subject.constraints.iter().filter_map(|&id| ComputedSum::of(space, id)).flatten();
+        // Trying options would narrow its ranges by the other constraints, and a check stands alone.
+        sums.extend(own.map(|sum| ComputedSum { tries_options: false, ..sum }));
+    }
     checks.sort_by_key(|check| check.subject.constraints[0]);
     Ok(checks)
 }

@@ -86,7 +86,7 @@ impl BitSum {
     }
 
     /// The same sum with positive weights, on signals that may be negated, and what it adds besides.
-    pub(super) fn literals(&self) -> (Vec<(Signal, i128)>, i128) {
+    pub fn literals(&self) -> (Vec<(Signal, i128)>, i128) {
         let literals = self.weights.iter().map(|(it, &weight)| (it.is(weight > 0), weight.abs()));
         let negative: i128 = self.weights.values().map(|&weight| weight.min(0)).sum();
         (literals.collect(), self.constant + negative)

@@ -43,16 +43,31 @@ pub struct Lowering<'a> {
     leaves: Leaves,
     /// A group that is taken to hold this option, whatever is on its wires.
     assumed: Option<(GroupId, usize)>,
+    /// Whether the options that clash with the assumed one may come to anything.
+    ignores_clashes: bool,
     known: FxHashMap<NodeId, Lowered>,
 }
 
 impl<'a> Lowering<'a> {
     pub fn new(space: &'a Space, calculator: Calculator<'a>, leaves: Leaves) -> Self {
-        Self { space, calculator, leaves, assumed: None, known: FxHashMap::default() }
+        Self {
+            space,
+            calculator,
+            leaves,
+            assumed: None,
+            ignores_clashes: false,
+            known: FxHashMap::default(),
+        }
     }
 
-    pub fn assuming(self, assumed: Option<(GroupId, usize)>) -> Self {
-        Self { assumed, ..self }
+    pub fn assuming(self, group: GroupId, option: usize) -> Self {
+        Self { assumed: Some((group, option)), ..self }
+    }
+
+    /// This narrows ranges. A tour's step from a city is then at least as long as the shortest to
+    /// another.
+    pub fn ignoring_clashes(self) -> Self {
+        Self { ignores_clashes: true, ..self }
     }
 
     pub fn truth(&mut self, id: NodeId) -> Signal {
@@ -119,6 +134,13 @@ impl<'a> Lowering<'a> {
         match self.assumed {
             Some((group, option)) if group == home => {
                 table(home, numbers.skip(option).take(1).collect())
+            }
+            Some(assumed) if self.ignores_clashes => {
+                let options = numbers.zip(self.space.clashes(home, assumed)).collect_vec();
+                let (filler, _) =
+                    *options.iter().find(|(_, clashes)| !clashes).unwrap_or(&options[0]);
+                let number = |(own, clashes)| if clashes { filler } else { own };
+                table(home, options.into_iter().map(number).collect())
             }
             _ => table(home, numbers.collect()),
         }

@@ -128,6 +128,10 @@ impl Network {
         &self.nodes[id.index()]
     }
 
+    pub fn node_count(&self) -> usize {
+        self.nodes.len()
+    }
+
     /// A node's operands, each as often as it is read.
     pub fn operands(&self, id: NodeId) -> SmallVec<[NodeId; 2]> {
         match self.node(id) {

@@ -22,6 +22,8 @@ use crate::{Result, Watch};
 pub enum Garbage {
     Kept,
     Uncomputed,
+    /// Uncomputed, and sums go through running totals, so many bits at a time.
+    Batched(usize),
 }
 
 pub struct LocalChecks<'a> {
@@ -94,8 +96,15 @@ impl<'a> LocalChecks<'a> {
         })
     }
 
-    /// Requires every check, and leaves at most `allowance` more wires in use.
-    pub fn require(&self, script: &mut Script, allowance: usize, watch: &dyn Watch) -> Result<()> {
+    /// Requires every check, and leaves at most `allowance` more wires in use. What is not kept is
+    /// `cleared` in this way.
+    pub fn require(
+        &self,
+        script: &mut Script,
+        allowance: usize,
+        cleared: Garbage,
+        watch: &dyn Watch,
+    ) -> Result<()> {
         let mut writer = self.writer();
         let shared = &self.shared[..allowance.min(self.shared.len())];
         script.label = Stage::Constraints.into();
@@ -109,7 +118,7 @@ impl<'a> LocalChecks<'a> {
         }
         for (check, garbage) in order {
             script.checkpoint(watch)?;
-            writer.require(script, check, garbage);
+            writer.require(script, check, if garbage == Garbage::Kept { garbage } else { cleared });
         }
         Ok(())
     }
@@ -155,9 +164,19 @@ impl<'a> CheckWriter<'a> {
     }
 
     fn require(&self, script: &mut Script, check: &Check, garbage: Garbage) {
+        if let Garbage::Batched(batch) = garbage
+            && !check.sums.is_empty()
+        {
+            let whole = self.trial(check, Garbage::Uncomputed);
+            let mut batched = Script::new(whole.inputs, Stage::Ranges);
+            check.require_by_totals(&mut batched, self.space, self.level, batch);
+            if batched.width() < whole.width() {
+                return check.require_by_totals(script, self.space, self.level, batch);
+            }
+        }
         let options = WriteOptions { last_reads: &self.last_reads, ..WriteOptions::at(self.level) };
         script.label = check.label;
-        let flag = (garbage == Garbage::Uncomputed).then(|| (script.take(), script.steps.len()));
+        let flag = (garbage != Garbage::Kept).then(|| (script.take(), script.steps.len()));
         let first_own = script.wire_count();
         let leaves = self.leaves(script, check);
         match flag {

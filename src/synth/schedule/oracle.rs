@@ -25,6 +25,7 @@ pub struct Checks {
 }
 
 /// A budget's `kept` is the allowance of the local checks, and its `scratch` the sweep's window.
+/// With less than the most scratch, formulas are also added up in batches of the allowance's size.
 pub struct OracleScripts<'a> {
     space: &'a Space<'a>,
     network: &'a Network,
@@ -47,6 +48,11 @@ impl<'a> OracleScripts<'a> {
     ) -> Self {
         let local = LocalChecks::new(space, network, &checks.local);
         Self { space, network, checks, local, level, is_bare, watch }
+    }
+
+    fn most_scratch(&self) -> usize {
+        let has_sums = self.checks.local.iter().any(|check| !check.sums.is_empty());
+        self.checks.swept.len() + usize::from(has_sums)
     }
 
     fn sweep(&self) -> Sweep<'a> {
@@ -73,7 +79,7 @@ impl Scripts for OracleScripts<'_> {
             Level::Optimised => self.local.default_allowance(self.watch)?,
             Level::Textbook => 0,
         };
-        let budget = AncillaBudget { scratch: self.checks.swept.len(), kept };
+        let budget = AncillaBudget { scratch: self.most_scratch(), kept };
         Ok((self.within(budget)?, budget))
     }
 
@@ -81,11 +87,20 @@ impl Scripts for OracleScripts<'_> {
         let Self { space, network, checks, level, watch, .. } = *self;
         let mut script = Script::new(space.width(), Stage::Ranges);
         require_each(&mut script, (space, network), &checks.ranges, (level, Garbage::Kept), watch)?;
+        let cleared = match budget.scratch < self.most_scratch() {
+            true => Garbage::Batched(budget.kept),
+            false => Garbage::Uncomputed,
+        };
         match level {
-            Level::Optimised => self.local.require(&mut script, budget.kept, watch)?,
+            Level::Optimised => self.local.require(&mut script, budget.kept, cleared, watch)?,
             Level::Textbook => {
-                let options = (level, Garbage::Uncomputed);
-                require_each(&mut script, (space, network), &checks.local, options, watch)?;
+                require_each(
+                    &mut script,
+                    (space, network),
+                    &checks.local,
+                    (level, cleared),
+                    watch,
+                )?;
             }
         }
         match budget.scratch < checks.swept.len() {

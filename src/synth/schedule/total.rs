@@ -22,8 +22,14 @@ impl RunningTotal {
     }
 
     /// Adds a number of the network. The total is known not to pass `limit`.
-    pub fn add(&mut self, script: &mut Script, mut network: Network, addend: &Number, limit: u128) {
-        let before = self.read(&mut network);
+    pub fn add(
+        &mut self,
+        script: &mut Script,
+        network: &mut Network,
+        addend: &Number,
+        limit: u128,
+    ) {
+        let before = self.read(network);
         self.max = (self.max + addend.max()).min(limit).max(self.max);
         self.bits.resize((u128::BITS - self.max.leading_zeros()) as usize, None);
 
@@ -36,7 +42,7 @@ impl RunningTotal {
         let columns = (0..self.bits.len()).map(column).collect_vec();
 
         // A carry reads the columns below it, so those change only once it is cleared.
-        let mut writer = SignalWriter::new(&network, WriteOptions::at(Level::Optimised));
+        let mut writer = SignalWriter::new(network, WriteOptions::at(Level::Optimised));
         columns.iter().flat_map(|(inputs, _)| inputs).for_each(|&input| writer.expect(input));
         let mut marks = vec![];
         for (inputs, _) in &columns {

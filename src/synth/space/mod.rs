@@ -1,5 +1,6 @@
 //! The search space: the model's groups, each on a register of search wires.
 
+mod computed;
 mod formulas;
 mod parity;
 mod quadratic;
@@ -12,6 +13,7 @@ use std::rc::Rc;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
+pub use computed::ComputedSum;
 pub use formulas::{Formulas, admitted};
 pub use parity::{GroupFunction, Parity, Span};
 pub use rule::{GroupRule, GroupSum, GroupTerm, heaviest};
@@ -209,6 +211,13 @@ impl<'a> Space<'a> {
             }
         }
         claims
+    }
+
+    /// For each option of `id`, whether it claims something that another group's option does.
+    pub fn clashes(&self, id: GroupId, (other, option): (GroupId, usize)) -> Vec<bool> {
+        let taken = self.groups.option_claims(other, option).collect_vec();
+        let clashes = |own| self.groups.option_claims(id, own).any(|it| taken.contains(&it));
+        (0..self.option_count(id)).map(clashes).collect()
     }
 
     pub fn say_differ(&self, pair: [VariableId; 2]) -> String {

@@ -150,7 +150,7 @@ impl<'a> Feasibility<'a, '_> {
         for (id, weights) in
             sum.terms.iter().filter(|(id, _)| groups[id.index()] && added.insert(*id))
         {
-            let mut network = Network::new();
+            let network = &mut Network::new();
             let addend = network.weight_of(&self.tree.space.register(*id), weights);
             self.script
                 .in_stage(Stage::Sums, |script| total.add(script, network, &addend, limit as u128));

@@ -10,13 +10,12 @@
 //! [`decision`] of that, and writes a [`toss`] for each bit, which may [`lean`] toward a board. With
 //! [`lookahead`], gates close more branches first.
 //!
-//! A formula, or an objective's bound, is a [`computed`] sum, of which gates keep a [`partial_sum`].
-//! The objective's [`stakes`] then have a say in the order.
+//! A formula, or an objective's bound, is kept as a [`schedule::PartialSum`], and the objective's
+//! [`stakes`] have a say in the order.
 //!
 //! No step follows a path through the tree.
 
 mod branching;
-mod computed;
 mod decision;
 mod feasibility;
 mod flags;
@@ -25,7 +24,6 @@ mod lean;
 mod lookahead;
 mod openness;
 mod ordering;
-mod partial_sum;
 mod priors;
 mod read_off;
 mod space;

@@ -7,14 +7,18 @@ use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
 use super::branching::Branching;
-use super::computed::ComputedSum;
 use crate::index::index_type;
 use crate::model::{
     Constraint, Demand, GroupId, Groups, MAX_OPTIONS, Model, ResourceId, Value, VariableId,
 };
 use crate::synth::lookup::{TruthTable, cheap_order};
-use crate::synth::space::{GroupRule, Space};
+use crate::synth::space::{ComputedSum, GroupRule, Space};
 use crate::synth::{Encoding, Level};
+
+index_type! {
+    /// A place in a tree's sums.
+    SumId
+}
 
 index_type! {
     /// A place in a tree's rules.

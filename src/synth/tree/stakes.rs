@@ -9,10 +9,9 @@ use std::collections::BinaryHeap;
 use itertools::Itertools;
 
 use super::branching::RegisterVisit;
-use super::computed::ComputedSum;
 use super::space::TreeSpace;
 use crate::model::GroupId;
-use crate::synth::space::{GroupRule, heaviest};
+use crate::synth::space::{ComputedSum, GroupRule, heaviest};
 
 /// What a group is taken to use up besides its share of the sums, so that the stake of one in no sum
 /// still counts.

@@ -10,13 +10,13 @@ use super::flags::Flags;
 use super::lean;
 use super::lookahead::{Lookahead, LookaheadGates};
 use super::openness::{Needs, Openness, cube};
-use super::partial_sum::{PartialSum, SumId};
-use super::space::{ClaimRule, RuleId, TreeSpace};
+use super::space::{ClaimRule, RuleId, SumId, TreeSpace};
 use super::toss::{Toss, require};
-use crate::model::ResourceId;
+use crate::model::{GroupId, ResourceId};
 use crate::synth::network::{Network, Signal};
 use crate::synth::schedule::{
-    AncillaBudget, Scripts, SignalWriter, UndoPoint, WriteOptions, least_width, zero_test,
+    AncillaBudget, PartialSum, Scripts, SignalWriter, UndoPoint, WriteOptions, least_width,
+    zero_test,
 };
 use crate::synth::script::{Odds, Script, Stage, Step};
 use crate::synth::{Level, Options};
@@ -40,13 +40,30 @@ const SCRATCH_SHARE: usize = 4;
 ///
 /// A budget's `kept` is the flags that stay on their wires between visits. A visit leaves flags
 /// unread until it needs no more than `scratch` wires. That costs coins, and parities then catch the
-/// clashes that it overlooks.
+/// clashes that it overlooks. Likewise it stops trying options on a computed sum.
 pub struct TreeScripts<'a> {
     pub tree: &'a TreeSpace<'a>,
     pub order: &'a [RegisterVisit],
     pub lookahead: Option<&'a Lookahead>,
     pub options: &'a Options<'a>,
     pub watch: &'a dyn Watch,
+}
+
+impl<'a> TreeScripts<'a> {
+    /// One for each of the tree's sums, and for each group those that have an addend there.
+    fn partial_sums(&self, budget: AncillaBudget) -> (Vec<PartialSum<'a>>, Vec<Vec<SumId>>) {
+        let Self { tree, order, options, .. } = *self;
+        let mut turns = vec![0; tree.branchings.len()];
+        order.iter().enumerate().for_each(|(turn, visit)| turns[visit.group.index()] = turn);
+        let turn = |id: GroupId| turns[id.index()];
+        let partial = |sum| PartialSum::new(&tree.space, sum, turn, options.level, budget.scratch);
+        let (sums, mut by_group) =
+            (tree.sums.iter().map(partial).collect_vec(), vec![vec![]; turns.len()]);
+        for (place, sum) in sums.iter().enumerate() {
+            sum.groups().for_each(|group| by_group[group.index()].push(SumId::new(place)));
+        }
+        (sums, by_group)
+    }
 }
 
 impl Scripts for TreeScripts<'_> {
@@ -84,7 +101,7 @@ impl Scripts for TreeScripts<'_> {
         }
         let lookahead = lookahead.map(|it| LookaheadGates::new(it, &tree.space));
         let odds = lean::odds(&tree.space, options.near);
-        let (sums, sums_by_group) = PartialSum::all(tree, order, options.level);
+        let (sums, sums_by_group) = self.partial_sums(budget);
         let mut writer =
             Writer { tree, options, odds, budget, script, flags, decided, sums, lookahead };
         for (place, visit) in order.iter().enumerate() {

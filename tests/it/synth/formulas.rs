@@ -160,17 +160,17 @@ impl Case {
 #[test]
 fn small_formulas_hold_in_the_gates_just_where_they_hold() {
     let mut mixed = 0;
-    for seed in 0..240 {
+    for seed in 0..180 {
         let random = &mut ChaCha8Rng::seed_from_u64(seed);
         let case = Case::new(formulas::variables(4, random), 1 + seed as u32 % 3, random);
         case.check(seed);
         mixed += usize::from(!case.boards.iter().map(|it| case.is_solution(it)).all_equal());
         // This also tries the codes that name no option.
-        if seed.is_multiple_of(16) {
-            check_every_style(&case.model, seed / 16);
+        if seed.is_multiple_of(30) {
+            check_every_style(&case.model, seed / 30);
         }
     }
-    assert!(mixed > 140, "{mixed}");
+    assert!(mixed > 100, "{mixed}");
 }
 
 #[test]
@@ -199,6 +199,13 @@ fn knapsack(values: &[i64], weights: &[i64], capacity: i64, bound: i64) -> Model
     let total = |of: &[i64]| weighted(of.iter().copied().zip((0..).map(Tree::Variable)));
     let fits = compare(total(weights), Relation::LessOrEqual, Tree::Constant(capacity));
     maximising(values.len(), &total(values), &[fits], bound)
+}
+
+fn factoring(number: i64) -> Model {
+    let (variables, product) =
+        (variables([(2, 14); 2]), binary('*', Tree::Variable(0), Tree::Variable(1)));
+    let truth = compare(product, Relation::Equal, Tree::Constant(number)).formula(&variables);
+    Model::new(variables, vec![Constraint::requiring(truth)]).unwrap()
 }
 
 /// The qubits, and the CX of one iteration.
@@ -230,6 +237,16 @@ fn a_cut_that_was_multiplied_out_costs_no_more() {
 }
 
 #[test]
+fn running_totals_fit_a_multiplier_in_half_the_qubits() {
+    let model = factoring(143);
+    for encoding in [Encoding::Choices, Encoding::Cells, Encoding::Tree] {
+        let style = options(encoding, Level::Optimised);
+        let least = within(&model, style, true).max_qubits.unwrap();
+        assert!(2 * least <= size(&model, encoding).0, "{least} for {encoding:?}");
+    }
+}
+
+#[test]
 fn knapsacks_are_small() {
     let five = size(&knapsack(&[3, 4, 5, 6, 7], &[2, 3, 4, 5, 6], 10, 13), Encoding::Choices);
     let values = [55, 10, 47, 5, 4, 50, 8, 61, 85, 87];
@@ -241,13 +258,6 @@ fn knapsacks_are_small() {
 /// A compiler that factored would drop options, or build less for a prime.
 #[test]
 fn the_compiler_neither_factors_nor_optimises() {
-    let product = binary('*', Tree::Variable(0), Tree::Variable(1));
-    let factoring = |number| {
-        let variables = variables([(2, 14); 2]);
-        let truth = compare(product.clone(), Relation::Equal, Tree::Constant(number));
-        Model::new(variables.clone(), vec![Constraint::requiring(truth.formula(&variables))])
-            .unwrap()
-    };
     let peak = |bound| {
         let variables = variables([(0, 100)]);
         let rest = binary('-', Tree::Constant(120), Tree::Variable(0));

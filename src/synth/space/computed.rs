@@ -1,12 +1,14 @@
-//! A formula as a tree sees it: a sum of computed terms between bounds.
+//! A formula as a sum of computed terms between bounds, which gates can add up one at a time.
 
 use std::ops::RangeInclusive;
 
 use itertools::Itertools;
 
+use super::Space;
+use super::formulas::admitted;
 use crate::model::{ConstraintId, GroupId, NodeId, Operation, Relation};
-use crate::synth::space::{Space, admitted};
 
+#[derive(Clone)]
 pub struct ComputedSum {
     pub terms: Vec<ComputedTerm>,
     /// The totals that it admits or, if it is negated, those that it does not.
@@ -14,10 +16,11 @@ pub struct ComputedSum {
     pub is_negated: bool,
     /// Whether it is the objective's bound. The terms are then losses: the lower, the better.
     pub is_bound: bool,
-    /// Whether gates may try each option of a register before its coins.
+    /// Whether a tree may try each option of a register before its coins.
     pub tries_options: bool,
 }
 
+#[derive(Clone)]
 pub struct ComputedTerm {
     pub node: NodeId,
     pub times: i64,
