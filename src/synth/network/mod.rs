@@ -3,6 +3,9 @@
 //! Both encodings say here what they need computed. A signal costs nothing until a schedule puts it
 //! on a wire, so the ways that were tried and not taken may stay.
 //!
+//! A formula's [`lowering`] makes each node a [`bit_sum`], by the [`operations`]. Only where digits are
+//! needed does it add up their [`columns`], on the adders of [`arithmetic`].
+//!
 //! The network folds constants and repeated operands, and nothing else. It does not know what a wire
 //! holds, so whatever follows from that is left to gates.
 

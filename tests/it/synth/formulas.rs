@@ -150,10 +150,11 @@ impl Case {
     /// In each encoding, at a level and a width that the seed picks.
     fn check(&self, seed: u64) {
         let level = if seed.is_multiple_of(3) { Level::Textbook } else { Level::Optimised };
-        let fitted = |style| within(&self.model, style, seed % 4 == 1);
+        let toffoli =
+            [None, None, None, Some(Toffoli::Exact), Some(Toffoli::Measured)][seed as usize % 5];
+        let fitted = |style| within(&self.model, Options { toffoli, ..style }, seed % 4 == 1);
         self.check_oracle(fitted(every_style()[seed as usize / 4 % 4]));
-        let toffoli = seed.is_multiple_of(5).then_some(Toffoli::Exact);
-        self.check_tree(fitted(Options { toffoli, ..options(Encoding::Tree, level) }));
+        self.check_tree(fitted(options(Encoding::Tree, level)));
     }
 }
 
