@@ -93,7 +93,7 @@ pub use message::{Mention, Message};
 pub use num_bigint::BigUint;
 pub use pipeline::*;
 pub use puzzle::{Board, Puzzle};
-pub use qasm::Style;
+pub use qasm::{Format as QasmFormat, Style, Version as QasmVersion};
 pub use sim::{Method as Simulator, Options as SimulateOptions};
 pub use start_probability::Basis as StartProbabilityBasis;
 pub use syntax::{Letters, ReadOptions, parse};

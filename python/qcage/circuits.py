@@ -21,7 +21,7 @@ class HasQasm(Protocol):
 
 
 Circuit = Union[str, "os.PathLike[str]", HasQasm, "QuantumCircuit"]
-"""OpenQASM 2 text, the path of a file, what `compile` returns, or Qiskit's circuit."""
+"""OpenQASM text, the path of a file, what `compile` returns, or Qiskit's circuit."""
 
 
 def read(circuit: Circuit, *, gates: bool = True) -> files.File:
@@ -39,11 +39,12 @@ def read(circuit: Circuit, *, gates: bool = True) -> files.File:
 
 def to_qiskit(qasm: str) -> QuantumCircuit:
     try:
-        from qiskit import qasm2
+        from qiskit import qasm2, qasm3
     except ImportError as error:
         raise ImportError("this needs Qiskit 0.43 or later: `pip install qiskit`") from error
-    circuit = qasm2.loads(qasm)
-    circuit.metadata = {HEADER_KEY: qasm.partition("\nOPENQASM")[0] + "\n"}
+    header, _, program = qasm.partition("\nOPENQASM ")
+    circuit = (qasm3 if program.startswith("3") else qasm2).loads(qasm)
+    circuit.metadata = {HEADER_KEY: header + "\n"}
     return circuit
 
 
@@ -52,10 +53,18 @@ def _header(circuit: QuantumCircuit) -> str:
 
 
 def _dump(circuit: QuantumCircuit) -> str:
-    from qiskit import QiskitError, qasm2
+    """Only OpenQASM 2 can have `initialize` and instructions, and only 3 has loops and `else`."""
+    from qiskit import QiskitError, qasm2, qasm3
+    from qiskit.circuit import ControlFlowOp
 
     try:
         return str(qasm2.dumps(circuit) if hasattr(qasm2, "dumps") else circuit.qasm())
     except QiskitError as error:
-        cause = f"Qiskit cannot write the circuit as OpenQASM 2: {error.message}"
+        if not any(isinstance(it.operation, ControlFlowOp) for it in circuit.data):
+            cause = f"Qiskit cannot write the circuit as OpenQASM 2: {error.message}"
+            raise InputError(cause) from error
+    try:
+        return str(qasm3.dumps(circuit))
+    except QiskitError as error:
+        cause = f"Qiskit cannot write the circuit as OpenQASM 3: {error.message}"
         raise InputError(cause) from error

@@ -21,7 +21,7 @@ class Compiled:
     """A Grover search for a puzzle."""
 
     qasm: str
-    """OpenQASM 2, whose first comments hold the puzzle and the layout of its bits."""
+    """OpenQASM, whose first comments hold the puzzle and the layout of its bits."""
     resources: Resources
     verification: Verification | None = field(compare=False)
     """The proof of `qasm`, or why none was found in a few seconds. `None` with `verify=False`."""
@@ -34,7 +34,10 @@ class Compiled:
         return dict(self.resources["logical_counts"])
 
     def to_qiskit(self) -> QuantumCircuit:
-        """The whole search, which measures into the register `result`."""
+        """The whole search, which measures into the register `result`.
+
+        After `qasm=3` its iterations are a `for_loop`, and Qiskit needs `qiskit-qasm3-import`.
+        """
         return circuits.to_qiskit(self.qasm)
 
     def oracle(self, controlled: bool = False) -> QuantumCircuit:
@@ -48,7 +51,7 @@ class Compiled:
         return self._part("oracle", controlled=controlled, lookahead=None)
 
     def preparation(self) -> QuantumCircuit:
-        """Takes all zeros to the starting state |s⟩, on the qubits of `diffuser` and `iteration`."""
+        """Takes all zeros to the starting state |s⟩, on the same qubits as the other parts."""
         return self._part("preparation")
 
     def diffuser(self) -> QuantumCircuit:
@@ -65,7 +68,9 @@ class Compiled:
 
     def _part(self, part: str, controlled: bool = False, **changes: Any) -> QuantumCircuit:
         changes.update(part=part, controlled=controlled, encoding=self.resources["encoding"])
-        return circuits.to_qiskit(build(self._puzzle, {**self._options, **changes}).qasm)
+        # Qiskit reads OpenQASM 3 only with another package, and a part has no loop.
+        options = {**self._options, **changes, "qasm": None}
+        return circuits.to_qiskit(build(self._puzzle, options).qasm)
 
     def simulate(self, shots: int | None = None, seed: int | None = None, **options: Any) -> Counts:
         """Runs the search in qcage's own simulator, as `qcage.simulate` does."""

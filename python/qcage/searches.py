@@ -35,6 +35,8 @@ class Searches:
     def __init__(self, puzzle: str, options: Options, device: Device) -> None:
         if options.get("part") not in (None, "search"):
             raise InputError("only a whole search can be run; leave out `part`")
+        if options.get("qasm") not in (None, 2, "2"):
+            raise InputError("a backend is given a circuit, and no file; leave out `qasm`")
         self.device, self._puzzle, self._flat = device, puzzle, options.get("flat")
         self._options = {**options, "flat": None, "verify": False}
         self.asked: int | None = None

@@ -46,7 +46,7 @@ class Counts(dict[str, float]):
 def simulate(
     circuit: circuits.Circuit, shots: int | None = None, seed: int | None = None, **options: Any
 ) -> Counts:
-    """Runs OpenQASM 2 text, the `Path` of a file, or a `QuantumCircuit`.
+    """Runs OpenQASM text, the `Path` of a file, or a `QuantumCircuit`.
 
     A circuit that measures nothing has all its qubits measured at its end.
 

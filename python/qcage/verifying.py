@@ -46,7 +46,7 @@ def verify(
     """Proves from its gates that a circuit is a correct search or oracle for a puzzle.
 
     Args:
-        circuit: OpenQASM 2 text, the `Path` of a file, or a `QuantumCircuit`.
+        circuit: OpenQASM text, the `Path` of a file, or a `QuantumCircuit`.
         puzzle: By default, the one that the circuit was compiled for. A circuit of your own is
             taken to hold each cell's digit minus 1, in binary, as `encoding="cells"` does.
     """

@@ -100,7 +100,7 @@ impl<'a> Walk<'a> {
             Instruction::Apply(Unitary::Call(call)) => self.forget(&call.qubits),
             &Instruction::Reset(qubit) => self.history.forget(qubit),
             Instruction::If(conditional) => {
-                return conditional.body.iter().filter(|it| !self.lose_track(it)).count() == 0;
+                return conditional.governed().filter(|it| !self.lose_track(it)).count() == 0;
             }
         }
         !instruction.as_unitary().is_some_and(|unitary| self.makes_promise(unitary))
@@ -207,16 +207,17 @@ impl<'a> Walk<'a> {
                 }
             }
             Instruction::If(conditional) => {
-                let mut guarded = vec![];
-                conditional.body.iter().try_for_each(|it| {
-                    self.spell_out(it, &mut guarded, room.saturating_sub(body.len()))
-                })?;
-                let (register, value) = (conditional.register, conditional.value.clone());
-                body.push(Instruction::If(Box::new(Conditional {
-                    register,
-                    value,
-                    body: guarded,
-                })));
+                let mut branches = [vec![], vec![]];
+                let mut room = room.saturating_sub(body.len());
+                for (new, old) in
+                    branches.iter_mut().zip([&conditional.body, &conditional.otherwise])
+                {
+                    old.iter().try_for_each(|it| self.spell_out(it, new, room))?;
+                    room = room.saturating_sub(new.len());
+                }
+                let ([guarded, otherwise], value) = (branches, conditional.value.clone());
+                let conditional = Conditional { value, body: guarded, otherwise, ..**conditional };
+                body.push(Instruction::If(Box::new(conditional)));
             }
             other => body.push(other.clone()),
         }

@@ -42,7 +42,11 @@ impl Erasure {
                     is_cleared = true;
                     &[][..]
                 }
-                Instruction::If(it) if it.register == register && it.value.is_one() => &it.body,
+                Instruction::If(it)
+                    if it.register == register && it.value.is_one() && it.otherwise.is_empty() =>
+                {
+                    &it.body
+                }
                 _ => return None,
             };
             for correction in corrections {
@@ -73,9 +77,8 @@ pub(super) fn sole_owners(registers: &[Register]) -> Vec<Option<ClassicalRegiste
     owners.flat_map(|(id, it)| vec![(it.size == 1).then_some(id); it.size]).collect()
 }
 
-/// The instructions as unitaries, if all are gates, calls and erasures. That forgets the outcomes of
-/// the erasures, so it suits a round of a loop that another round follows.
-pub fn as_unitaries(
+/// The instructions as unitaries, if all are gates, calls and erasures.
+pub(super) fn as_unitaries(
     mut instructions: &[Instruction],
     registers: &[Register],
 ) -> Option<Vec<Unitary>> {

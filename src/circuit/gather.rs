@@ -2,8 +2,8 @@
 
 use std::mem::take;
 
-use super::erasure::{ErasedQubits, Erasure, sole_owners};
-use super::{Bit, Circuit, ClassicalRegisterId, Gate, Instruction, Qubit, Unitary};
+use super::erasure::{ErasedQubits, Erasure, as_unitaries, sole_owners};
+use super::{Bit, Circuit, ClassicalRegisterId, Gate, Instruction, Qubit, Register, Unitary};
 
 /// Puts one gate in the place of each erasure whose outcome nothing else needs, and of each AND that
 /// is spelt out. A register that served erasures alone is dropped. The other registers end with the
@@ -18,6 +18,15 @@ pub fn gather(circuit: &mut Circuit) {
         replace_runs(&mut circuit.body, |_, rest| spelt_relative_toffoli(rest));
         rejoin_last_rounds(circuit);
     }
+}
+
+/// A round of a loop that erases, in the gates that [`gather`] would find, if it has nothing else.
+/// That forgets the outcomes of the erasures, so it suits a round that another follows.
+pub fn gather_round(round: &[Instruction], registers: &[Register]) -> Option<Vec<Unitary>> {
+    let mut round = round.to_vec();
+    replace_runs(&mut round, |_, rest| spelt_and(rest));
+    replace_runs(&mut round, |_, rest| spelt_relative_toffoli(rest));
+    as_unitaries(&round, registers)
 }
 
 fn gather_erasures(circuit: &mut Circuit) {
@@ -64,7 +73,7 @@ fn visit_registers(
         Instruction::Measure(_, bit) => owners[bit.index()].into_iter().for_each(visit),
         Instruction::If(conditional) => {
             visit(conditional.register);
-            conditional.body.iter().for_each(|guarded| visit_registers(guarded, owners, visit));
+            conditional.governed().for_each(|guarded| visit_registers(guarded, owners, visit));
         }
         Instruction::Apply(_) | Instruction::Reset(_) => {}
     }
@@ -79,6 +88,7 @@ fn drop_registers(circuit: &mut Circuit, is_dropped: &[bool]) {
                 Instruction::If(conditional) => {
                     conditional.register = registers[conditional.register.index()];
                     renumber(&mut conditional.body, registers, bits);
+                    renumber(&mut conditional.otherwise, registers, bits);
                 }
                 Instruction::Apply(_) | Instruction::Reset(_) => {}
             }

@@ -12,11 +12,13 @@ mod pool;
 mod primitive;
 pub mod resources;
 
+use std::ops::Range;
+
 use num_bigint::BigUint;
 
 pub use angle::Angle;
 pub use gate::{Gate, mirror};
-pub use gather::gather;
+pub use gather::{gather, gather_round};
 pub use pool::Pool;
 
 use crate::index::index_type;
@@ -90,8 +92,25 @@ pub enum Instruction {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Conditional {
     pub register: ClassicalRegisterId,
+    /// The place of the only bit that is read, if the register has others.
+    pub bit: Option<usize>,
     pub value: BigUint,
     pub body: Vec<Instruction>,
+    /// What runs at any other value.
+    pub otherwise: Vec<Instruction>,
+}
+
+impl Conditional {
+    /// The instructions of both branches.
+    pub fn governed(&self) -> impl Iterator<Item = &Instruction> {
+        self.body.iter().chain(&self.otherwise)
+    }
+
+    /// The bits that are read, counted across the circuit's, given those of the register.
+    pub fn bits(&self, register: Range<usize>) -> Range<usize> {
+        let start = register.start;
+        self.bit.map_or(register, |bit| start + bit..start + bit + 1)
+    }
 }
 
 /// A remark for the reader, which stands before the unitary at `place` in a block.
@@ -128,7 +147,7 @@ impl Circuit {
         fn in_instruction(instruction: &Instruction) -> bool {
             match instruction {
                 Instruction::Apply(unitary) => in_unitary(unitary),
-                Instruction::If(conditional) => conditional.body.iter().any(in_instruction),
+                Instruction::If(conditional) => conditional.governed().any(in_instruction),
                 Instruction::Measure(..) | Instruction::Reset(_) => false,
             }
         }

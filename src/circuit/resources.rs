@@ -115,7 +115,10 @@ fn depths<N: Layer>(circuit: &Circuit, width: usize, body: &[Instruction]) -> [B
 
 fn for_each<'a>(instructions: &'a [Instruction], visit: &mut impl FnMut(&'a Instruction)) {
     instructions.iter().for_each(|instruction| match instruction {
-        Instruction::If(conditional) => for_each(&conditional.body, visit),
+        Instruction::If(conditional) => {
+            for_each(&conditional.body, visit);
+            for_each(&conditional.otherwise, visit);
+        }
         _ => visit(instruction),
     });
 }

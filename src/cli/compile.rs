@@ -17,7 +17,7 @@ Examples:
   qcage compile my.puzzle --part oracle --flat -o oracle.qasm    For other algorithms and tools
   qcage compile my.puzzle --part iteration --controlled          For quantum counting";
 
-/// Write a puzzle's Grover circuit as OpenQASM 2
+/// Write a puzzle's Grover circuit as OpenQASM
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Compile {

@@ -17,11 +17,11 @@ Examples:
   qcage simulate my.qasm --probabilities --top 5
   qcage simulate my.qasm --json | qcage decode my.qasm -";
 
-/// Run any OpenQASM 2 file
+/// Run an OpenQASM 2 or 3 file
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Simulate {
-    /// An OpenQASM 2 file, or `-` for standard input
+    /// An OpenQASM file, or `-` for standard input
     #[arg(value_name = "FILE.qasm")]
     file: PathBuf,
     /// Report in JSON

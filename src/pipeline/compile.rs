@@ -12,7 +12,7 @@ use crate::layout::Start;
 use crate::message::{message, option};
 use crate::model::Model;
 use crate::puzzle::Puzzle;
-use crate::qasm::{self, MAX_QUBITS, Style};
+use crate::qasm::{self, Format, MAX_QUBITS, Style, Version};
 use crate::start_probability::{Basis, StartProbability};
 use crate::synth::{self, Encoding, Goal, Level, Synthesis};
 use crate::{Error, Result, Source, Watch};
@@ -200,25 +200,27 @@ impl Compiled {
         self.schedule()?.success_as_written(share, preparation)
     }
 
-    /// The OpenQASM 2 file, which starts with all that [`decode`](crate::decode) and
+    /// The OpenQASM file, which starts with all that [`decode`](crate::decode) and
     /// [`verify`](crate::verify()) need.
     ///
     /// # Errors
     /// [`Error::Limit`] if it would be over 256 MiB, as most [`Style::Flat`] searches would.
-    pub fn qasm(&self, style: Style) -> Result<Source> {
+    pub fn qasm(&self, format: impl Into<Format>) -> Result<Source> {
         let (circuit, header) = (self.circuit(), &self.header);
         let comments = match self.level {
             Level::Textbook => self.search().comments(circuit, &header.puzzle.constraint_names()),
             Level::Optimised => vec![],
         };
-        let text = qasm::write_with_comments(circuit, &header.lines(), &comments, style)?;
+        let text = qasm::write_with_comments(circuit, &header.lines(), &comments, format.into())?;
         Ok(Source::new("the circuit", text))
     }
 
     /// The circuit as any other program would get it: written, and read back.
     pub(super) fn read_back(&self, watch: &dyn Watch) -> Result<Circuit> {
         self.require_schedule()?;
-        qasm::read(&self.qasm(Style::Blocks)?, None, watch)
+        // No gate can hold an erasure, so only a loop keeps such a file short.
+        let version = if self.circuit().makes_promises() { Version::Three } else { Version::Two };
+        qasm::read(&self.qasm(Format { style: Style::Blocks, version })?, None, watch)
     }
 
     pub(crate) fn puzzle(&self) -> &Puzzle {

@@ -8,7 +8,7 @@ use super::header::Header;
 use super::solution_count::{Budget, SolutionCount};
 use super::verify::Examination;
 use super::{Compiled, Finding, Verification};
-use crate::qasm::{self, Style};
+use crate::qasm::{self, Format};
 use crate::start_probability::Basis;
 use crate::{Error, Result, Source, Watch};
 
@@ -21,8 +21,12 @@ impl Compiled {
     ///
     /// # Errors
     /// [`Error::Miscompiled`] if the text is shown to be wrong.
-    pub fn verified_qasm(&self, style: Style, watch: &dyn Watch) -> Result<(Source, Verification)> {
-        let file = self.qasm(style)?;
+    pub fn verified_qasm(
+        &self,
+        format: impl Into<Format>,
+        watch: &dyn Watch,
+    ) -> Result<(Source, Verification)> {
+        let file = self.qasm(format)?;
         let count = || match self.start().map(|start| start.basis) {
             // What was assumed is no count. A real one shows what the search really does.
             Some(Basis::Assumed) => {
@@ -54,7 +58,7 @@ fn check(
 mod tests {
     use super::*;
     use crate::circuit::{Gate, Qubit, Unitary};
-    use crate::{CompileOptions, ReadOptions, Unwatched, compile, parse};
+    use crate::{CompileOptions, ReadOptions, Style, Unwatched, compile, parse};
 
     #[test]
     fn a_wrong_circuit_gets_no_file() {

@@ -1,4 +1,4 @@
-//! Any OpenQASM 2 file to its outcomes.
+//! An OpenQASM file to its outcomes.
 
 use std::path::Path;
 
@@ -26,7 +26,7 @@ pub struct Simulated {
     pub measured_all: bool,
 }
 
-/// Runs any OpenQASM 2 program. Any files that it includes are looked for in `folder`.
+/// Runs an OpenQASM 2 or 3 program. Any files that it includes are looked for in `folder`.
 ///
 /// # Errors
 /// [`Error::Limit`](crate::Error::Limit) if it cannot fit in memory or end in minutes.

@@ -1,11 +1,24 @@
-//! OpenQASM 2, to and from a [`Circuit`](crate::circuit::Circuit).
+//! OpenQASM 2 and 3, to and from a [`Circuit`](crate::circuit::Circuit).
 
 mod reader;
 mod standard;
 mod writer;
 
+use clap::ValueEnum;
 pub use reader::{UnstableAngle, header, read, read_checking_angles};
-pub use writer::{Style, erasure_bits, write, write_with_comments};
+pub use writer::{Format, Style, erasure_bits, write, write_with_comments};
+
+/// A version of OpenQASM.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
+pub enum Version {
+    /// Most tools read it.
+    #[default]
+    #[value(name = "2")]
+    Two,
+    /// It has a loop for the iterations.
+    #[value(name = "3")]
+    Three,
+}
 
 /// The most text in a program, with all that it includes.
 pub const MAX_BYTES: usize = 256 << 20;

@@ -1,5 +1,5 @@
 // The gates of Qiskit's qelib1.inc that are not primitives of the circuit IR.
-// Each has Qiskit's matrix, up to a global phase.
+// Each has Qiskit's matrix, with its global phase.
 
 gate cy c, t { sdg t; cx c, t; s t; }
 gate ch c, t { ry(-pi/4) t; cz c, t; ry(pi/4) t; }

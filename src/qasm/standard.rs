@@ -7,8 +7,19 @@ pub type Build = fn(&[Angle], &[Qubit]) -> Gate;
 /// A gate that is one gate of the IR: its name, its numbers of angles and qubits, and that gate.
 pub type Primitive = (&'static str, usize, usize, Build);
 
-/// The two gates of the language itself.
-pub const BUILT_IN: [Primitive; 2] = [("U", 3, 1, u3), ("CX", 0, 2, |_, q| Gate::Cx(q[0], q[1]))];
+/// The gate of the language itself, with Qiskit's matrix in both versions. The specifications each
+/// give it, and `u3`, another global phase. Qiskit keeps to neither, also under `ctrl @`.
+pub const U: Primitive = ("U", 3, 1, u3);
+
+/// A gate of the language in OpenQASM 2, and of its library in 3.
+pub const CX: Primitive = ("CX", 0, 2, |_, q| Gate::Cx(q[0], q[1]));
+
+/// What `stdgates.inc` has beyond `qelib1.inc`.
+pub const VERSION_3_PRIMITIVES: [Primitive; 3] = [
+    CX,
+    ("phase", 1, 1, |a, q| Gate::Phase(a[0], q[0])),
+    ("cphase", 1, 2, |a, q| Gate::CPhase(a[0], q[0], q[1])),
+];
 
 /// `qelib1.inc` is these and [`COMPOSITES`].
 pub const PRIMITIVES: [Primitive; 26] = [
@@ -56,6 +67,15 @@ const EXTENSIONS: [&str; 19] = [
 
 fn u3(angles: &[Angle], qubits: &[Qubit]) -> Gate {
     Gate::U(Box::new([angles[0], angles[1], angles[2]]), qubits[0])
+}
+
+/// The global phase by which a primitive differs from its gate of the IR.
+pub fn global_phase(name: &str) -> Option<Angle> {
+    match name {
+        "sx" => Some(Angle::pi(1, 4)),
+        "sxdg" => Some(Angle::pi(-1, 4)),
+        _ => None,
+    }
 }
 
 /// Whether the specification's `qelib1.inc` has a gate of this name.

@@ -1,14 +1,19 @@
-//! A circuit, and the style of its file.
+//! A circuit, and the format of its file.
 
 use clap::Args;
 
-use crate::{CompileOptions, Compiled, Result, Source, Style, Verification, Watch};
+use crate::{
+    CompileOptions, Compiled, QasmFormat, QasmVersion, Result, Source, Style, Verification, Watch,
+};
 
 #[derive(Args)]
 pub struct CompileRequest {
-    /// Write no gate definitions, only the gates of qelib1.inc
+    /// Write no gate definitions, only the standard gates
     #[arg(long)]
     flat: bool,
+    /// The version of OpenQASM
+    #[arg(long, value_enum, default_value_t, value_name = "VERSION")]
+    qasm: QasmVersion,
     /// Skip the proof of the file
     #[arg(long)]
     no_verify: bool,
@@ -24,9 +29,10 @@ impl CompileRequest {
         watch: &dyn Watch,
     ) -> Result<(Source, Option<Verification>)> {
         let style = if self.flat { Style::Flat } else { Style::Blocks };
+        let format = QasmFormat { style, version: self.qasm };
         if self.no_verify {
-            return Ok((compiled.qasm(style)?, None));
+            return Ok((compiled.qasm(format)?, None));
         }
-        compiled.verified_qasm(style, watch).map(|(file, verification)| (file, Some(verification)))
+        compiled.verified_qasm(format, watch).map(|(file, verification)| (file, Some(verification)))
     }
 }

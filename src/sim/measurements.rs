@@ -166,7 +166,7 @@ impl Future {
             Instruction::Measure(_, bit) => self.writes_early[bit.index()] = true,
             Instruction::If(conditional) => {
                 self.tests[conditional.register.index()] = true;
-                conditional.body.iter().for_each(|guarded| self.include(guarded));
+                conditional.governed().for_each(|guarded| self.include(guarded));
             }
         }
     }
@@ -175,7 +175,7 @@ impl Future {
 fn measures(instruction: &Instruction) -> bool {
     match instruction {
         Instruction::Measure(..) => true,
-        Instruction::If(conditional) => conditional.body.iter().any(measures),
+        Instruction::If(conditional) => conditional.governed().any(measures),
         Instruction::Apply(_) | Instruction::Reset(_) => false,
     }
 }

@@ -5,7 +5,7 @@
 
 use super::fault::Cause;
 use crate::Watch;
-use crate::circuit::{Call, Gate, Unitary};
+use crate::circuit::{Block, BlockId, Call, Gate, Qubit, Unitary};
 
 pub struct Allowance<'w> {
     bytes_left: usize,
@@ -18,6 +18,9 @@ impl<'w> Allowance<'w> {
     const BASE: usize = 256 << 20;
     /// Enough for a text that spells out every gate.
     const PER_BYTE_OF_TEXT: usize = 5;
+
+    /// Roughly what a block or a definition takes besides its gates, with its table entries.
+    pub const OVERHEAD: usize = 512;
 
     pub fn new(watch: &'w dyn Watch) -> Self {
         Self { bytes_left: Self::BASE, watch, ticks: 0 }
@@ -48,21 +51,34 @@ impl<'w> Allowance<'w> {
         last: Option<&mut Unitary>,
         unitary: Unitary,
     ) -> Result<Option<Unitary>, Cause> {
-        let boxed = match (last, &unitary) {
-            (Some(Unitary::Call(last)), Unitary::Call(call))
-                if last.block == call.block && last.qubits == call.qubits =>
-            {
-                last.times += &call.times;
-                return self.listen().map(|()| None);
-            }
-            (_, Unitary::Call(call)) => {
+        if let (Some(Unitary::Call(last)), Unitary::Call(call)) = (last, &unitary)
+            && last.block == call.block
+            && last.qubits == call.qubits
+        {
+            last.times += &call.times;
+            return self.listen().map(|()| None);
+        }
+        self.spend(size_of::<Unitary>() + Self::boxed_size(&unitary))?;
+        Ok(Some(unitary))
+    }
+
+    #[inline]
+    pub fn boxed_size(unitary: &Unitary) -> usize {
+        match unitary {
+            Unitary::Call(call) => {
                 size_of::<Call>() + size_of_val(&*call.qubits) + call.times.bits() as usize / 8
             }
-            (_, Unitary::Gate(Gate::U(angles, _))) => size_of_val(&**angles),
-            (_, Unitary::Gate(_)) => 0,
-        };
-        self.spend(size_of::<Unitary>() + boxed)?;
-        Ok(Some(unitary))
+            Unitary::Gate(Gate::U(angles, _)) => size_of_val(&**angles),
+            Unitary::Gate(_) => 0,
+        }
+    }
+
+    /// Adds a block whose gates are paid for.
+    pub fn define(&mut self, blocks: &mut Vec<Block>, mut block: Block) -> Result<BlockId, Cause> {
+        self.spend(Self::OVERHEAD + block.name.len() + block.width * size_of::<Qubit>())?;
+        block.body.shrink_to_fit();
+        blocks.push(block);
+        Ok(BlockId::new(blocks.len() - 1))
     }
 
     #[inline]

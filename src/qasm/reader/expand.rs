@@ -3,6 +3,7 @@
 //! A block is made once and then called, so definitions that double sixty times stay small.
 
 use std::cell::Cell;
+use std::rc::Rc;
 
 use arrayvec::ArrayVec;
 use rustc_hash::FxHashMap;
@@ -10,9 +11,12 @@ use rustc_hash::FxHashMap;
 use super::allowance::Allowance;
 use super::expression::Arguments;
 use super::fault::{Cause, quote};
+use super::grammar::Modifiers;
+use super::modify::{ChangedBlocks, Modification, Modifier, first_qubits};
 use super::number::{Number, UnstableAngle};
+use super::operator::{Operator, Product};
 use crate::Watch;
-use crate::circuit::{Block, BlockId, Gate, Qubit, Unitary};
+use crate::circuit::{Block, Gate, Qubit, Unitary};
 use crate::index::index_type;
 use crate::qasm::standard::Build;
 
@@ -33,17 +37,21 @@ pub struct Definition {
 }
 
 pub enum Meaning {
-    Primitive(Build),
+    /// A gate of the IR, and the global phase that it lacks.
+    Primitive(Build, Option<Number>),
+    /// `gphase`.
+    GlobalPhase,
     /// Gates that await the values of the parameters.
-    Template(Vec<BodyCall>),
+    Template(Rc<[BodyCall]>),
     /// A gate that is expanded already, since it has no parameters.
-    Fixed(Unitary),
+    Fixed(Operator),
     /// The opaque gate that this one is, or calls. One from a private file goes unnamed.
     Opaque(Option<String>),
 }
 
 /// One statement of a definition.
 pub struct BodyCall {
+    pub modifiers: Option<Box<Modifiers>>,
     pub gate: GateId,
     pub arguments: Arguments,
     pub qubits: Vec<Qubit>,
@@ -59,20 +67,20 @@ pub struct Instantiator<'w> {
     /// The first that a gate was given.
     pub unstable_angle: Cell<Option<UnstableAngle>>,
     /// What each template has become, on its own qubits.
-    expanded: FxHashMap<Instance, Unitary>,
+    expanded: FxHashMap<Instance, Operator>,
+    /// Likewise each gate with modifiers.
+    modified: FxHashMap<(Instance, Modification), Operator>,
+    changed: ChangedBlocks,
 }
 
 /// A template that is partly expanded.
 struct Expansion {
     instance: Instance,
     steps_done: usize,
-    body: Vec<Unitary>,
+    body: Product,
 }
 
 impl<'w> Instantiator<'w> {
-    /// Roughly what a block or a definition takes besides its gates, with its table entries.
-    const OVERHEAD: usize = 512;
-
     pub fn new(watch: &'w dyn Watch) -> Self {
         Self {
             definitions: Vec::new(),
@@ -80,6 +88,8 @@ impl<'w> Instantiator<'w> {
             allowance: Allowance::new(watch),
             unstable_angle: Cell::new(None),
             expanded: FxHashMap::default(),
+            modified: FxHashMap::default(),
+            changed: ChangedBlocks::default(),
         }
     }
 
@@ -88,7 +98,7 @@ impl<'w> Instantiator<'w> {
     }
 
     pub fn define(&mut self, definition: Definition) -> Result<GateId, Cause> {
-        self.allowance.spend(Self::OVERHEAD + size_of_val(&*definition.resets))?;
+        self.allowance.spend(Allowance::OVERHEAD + size_of_val(&*definition.resets))?;
         self.definitions.push(definition);
         Ok(GateId::new(self.definitions.len() - 1))
     }
@@ -96,39 +106,68 @@ impl<'w> Instantiator<'w> {
     /// Adds a step to a template.
     pub fn keep(&mut self, steps: &mut Vec<BodyCall>, step: BodyCall) -> Result<(), Cause> {
         let boxed = step.arguments.size_in_bytes() + step.qubits.capacity() * size_of::<Qubit>();
-        self.allowance.spend(size_of::<BodyCall>() + boxed)?;
+        let modifiers = step.modifiers.as_deref().map_or(0, Modifiers::size_in_bytes);
+        self.allowance.spend(size_of::<BodyCall>() + boxed + modifiers)?;
         steps.push(step);
         Ok(())
     }
 
     /// Adds a step to the body of a gate that has no parameters.
-    pub fn expand_into(&mut self, body: &mut Vec<Unitary>, step: &BodyCall) -> Result<(), Cause> {
-        let unitary = self.apply(&(step.gate, step.arguments.evaluate(&[])?), &step.qubits)?;
-        self.allowance.append(body, unitary)
+    pub fn expand_into(&mut self, body: &mut Product, step: &BodyCall) -> Result<(), Cause> {
+        let (instance, modification) = step.evaluate(&[])?;
+        let Operator { unitary, phase } =
+            self.apply(&instance, modification.as_ref(), &step.qubits)?;
+        body.append(unitary, phase.as_ref(), &mut self.allowance)
     }
 
     /// The gate on these qubits.
-    pub fn apply(&mut self, instance: &Instance, qubits: &[Qubit]) -> Result<Unitary, Cause> {
+    pub fn apply(
+        &mut self,
+        instance: &Instance,
+        modification: Option<&Modification>,
+        qubits: &[Qubit],
+    ) -> Result<Operator, Cause> {
         loop {
-            match self.try_apply(instance, qubits)? {
-                Some(unitary) => return Ok(unitary),
+            match self.try_apply(instance, modification, qubits)? {
+                Some(operator) => return Ok(operator),
                 None => self.expand(instance.clone())?,
             }
         }
     }
 
     /// The gate on these qubits, unless it is a template that has yet to be expanded.
-    fn try_apply(&self, instance: &Instance, qubits: &[Qubit]) -> Result<Option<Unitary>, Cause> {
+    fn try_apply(
+        &mut self,
+        instance: &Instance,
+        modification: Option<&Modification>,
+        qubits: &[Qubit],
+    ) -> Result<Option<Operator>, Cause> {
+        let Some(modification) = modification else { return self.unmodified(instance, qubits) };
+        let key = (instance.clone(), modification.clone());
+        if let Some(own) = self.modified.get(&key) {
+            return Ok(Some(own.on(qubits)));
+        }
+        let Definition { ref name, qubits: width, .. } = self.definitions[instance.0.index()];
+        let Some(own) = self.unmodified(instance, &first_qubits(width))? else { return Ok(None) };
+        self.note_instability(own.phase.iter().chain(&modification.exponents));
+        let numbers = size_of_val(&*instance.1) + size_of_val(&*modification.exponents);
+        self.allowance.spend(Allowance::OVERHEAD + numbers + size_of_val(qubits))?;
+        let Self { blocks, changed, allowance, .. } = self;
+        let own = Modifier { name, blocks, changed, allowance }.modify(own, width, modification)?;
+        Ok(Some(self.modified.entry(key).or_insert(own).on(qubits)))
+    }
+
+    fn unmodified(&self, instance: &Instance, qubits: &[Qubit]) -> Result<Option<Operator>, Cause> {
         let (gate, values) = instance;
         match &self.definition(*gate).meaning {
-            Meaning::Primitive(build) => {
-                let unstable = values.iter().find_map(|value| value.instability());
-                self.unstable_angle.update(|first| first.or(unstable));
+            &Meaning::Primitive(build, phase) => {
+                self.note_instability(values);
                 let angles: ArrayVec<_, 3> = values.iter().map(|value| value.angle()).collect();
-                Ok(Some(Unitary::Gate(build(&angles, qubits))))
+                Ok(Some(Operator { unitary: Some(Unitary::Gate(build(&angles, qubits))), phase }))
             }
-            Meaning::Template(_) => Ok(self.expanded.get(instance).map(|own| place(own, qubits))),
-            Meaning::Fixed(own) => Ok(Some(place(own, qubits))),
+            Meaning::GlobalPhase => Ok(Some(Operator { unitary: None, phase: Some(values[0]) })),
+            Meaning::Template(_) => Ok(self.expanded.get(instance).map(|own| own.on(qubits))),
+            Meaning::Fixed(own) => Ok(Some(own.on(qubits))),
             Meaning::Opaque(name) => {
                 let name = name.as_deref().map_or("an included gate".into(), quote);
                 let message = format!("{name} is opaque, so what it does is unknown");
@@ -137,9 +176,14 @@ impl<'w> Instantiator<'w> {
         }
     }
 
+    fn note_instability<'n>(&self, values: impl IntoIterator<Item = &'n Number>) {
+        let unstable = values.into_iter().find_map(|value| value.instability());
+        self.unstable_angle.update(|first| first.or(unstable));
+    }
+
     /// Expands a template and all that it calls, on a stack of its own.
     fn expand(&mut self, instance: Instance) -> Result<(), Cause> {
-        let start = |instance| Expansion { instance, steps_done: 0, body: Vec::new() };
+        let start = |instance| Expansion { instance, steps_done: 0, body: Product::default() };
         let mut stack = vec![start(instance)];
         while let Some(mut frame) = stack.pop() {
             if let Some(missing) = self.advance(&mut frame)? {
@@ -147,7 +191,7 @@ impl<'w> Instantiator<'w> {
                 continue;
             }
             let Definition { name, qubits, .. } = self.definition(frame.instance.0);
-            let own = self.close(Block { name: name.clone(), width: *qubits, body: frame.body })?;
+            let own = self.close(name.clone(), *qubits, frame.body)?;
             self.expanded.insert(frame.instance, own);
         }
         Ok(())
@@ -156,18 +200,20 @@ impl<'w> Instantiator<'w> {
     /// Takes the frame's steps up to one that needs another template expanded first.
     fn advance(&mut self, frame: &mut Expansion) -> Result<Option<Instance>, Cause> {
         let (gate, parameters) = &frame.instance;
-        let Meaning::Template(steps) = &self.definitions[gate.index()].meaning else {
+        let Meaning::Template(steps) = &self.definition(*gate).meaning else {
             unreachable!("only templates await expansion")
         };
-        for step in &steps[frame.steps_done..] {
+        for step in &Rc::clone(steps)[frame.steps_done..] {
             // Paying for the step itself bounds the time too, even if its calls all merge.
-            self.allowance.spend(step.arguments.size_in_bytes() / 8 + step.qubits.len())?;
-            let callee = (step.gate, step.arguments.evaluate(parameters)?);
-            let Some(unitary) = self.try_apply(&callee, &step.qubits)? else {
+            let modifiers = step.modifiers.as_deref().map_or(0, Modifiers::size_in_bytes);
+            let code = step.arguments.size_in_bytes() + modifiers;
+            self.allowance.spend(code / 8 + step.qubits.len().max(1))?;
+            let (callee, modification) = step.evaluate(parameters)?;
+            let Some(it) = self.try_apply(&callee, modification.as_ref(), &step.qubits)? else {
                 self.allowance.spend(size_of_val(&*callee.1))?;
                 return Ok(Some(callee));
             };
-            self.allowance.append(&mut frame.body, unitary)?;
+            frame.body.append(it.unitary, it.phase.as_ref(), &mut self.allowance)?;
             frame.steps_done += 1;
         }
         Ok(None)
@@ -175,36 +221,32 @@ impl<'w> Instantiator<'w> {
 
     /// What a finished definition stands for, on its own qubits. One that only repeats a call
     /// needs no block, so nested repeats read back as the single count that they spell.
-    pub fn close(&mut self, mut block: Block) -> Result<Unitary, Cause> {
-        self.allowance
-            .spend(Self::OVERHEAD + block.name.len() + block.width * size_of::<Qubit>())?;
-        if let [Unitary::Call(call)] = &block.body[..]
-            && call.times.bits() > 1
-        {
-            return Ok(block.body.remove(0));
-        }
+    pub fn close(&mut self, name: String, width: usize, body: Product) -> Result<Operator, Cause> {
+        let Product { unitaries: mut body, phase } = body;
         let (a, b, target) = (Qubit(0), Qubit(1), Qubit(2));
-        if block.body == Gate::relative_toffoli_spelling(a, b, target).map(Unitary::Gate) {
-            return Ok(Unitary::Gate(Gate::Rccx(a, b, target)));
-        } else if block.body == Gate::and_spelling(a, b, target).map(Unitary::Gate) {
-            return Ok(Unitary::Gate(Gate::And(a, b, target)));
-        }
-        let own_qubits = (0..block.width).map(Qubit::new).collect();
-        block.body.shrink_to_fit();
-        self.blocks.push(block);
-        Ok(Unitary::call(BlockId::new(self.blocks.len() - 1), own_qubits, 1_u8))
+        let unitary = match &body[..] {
+            _ if width == 0 => None,
+            [Unitary::Call(call)] if call.times.bits() > 1 => body.pop(),
+            _ if body == Gate::relative_toffoli_spelling(a, b, target).map(Unitary::Gate) => {
+                Some(Unitary::Gate(Gate::Rccx(a, b, target)))
+            }
+            _ if body == Gate::and_spelling(a, b, target).map(Unitary::Gate) => {
+                Some(Unitary::Gate(Gate::And(a, b, target)))
+            }
+            _ => {
+                let block = self.allowance.define(&mut self.blocks, Block { name, width, body })?;
+                let unitary = Some(Unitary::call(block, first_qubits(width), 1_u8));
+                return Ok(Operator { unitary, phase });
+            }
+        };
+        self.allowance.spend(Allowance::OVERHEAD + width * size_of::<Qubit>())?;
+        Ok(Operator { unitary, phase })
     }
 }
 
-/// Moves a unitary from a definition's own qubits to those of a call.
-#[inline]
-pub fn place(own: &Unitary, qubits: &[Qubit]) -> Unitary {
-    let rename = |qubit: Qubit| qubits[qubit.index()];
-    match own {
-        Unitary::Gate(gate) => Unitary::Gate(gate.map_qubits(rename)),
-        Unitary::Call(call) => {
-            let qubits = call.qubits.iter().copied().map(rename).collect();
-            Unitary::call(call.block, qubits, call.times.clone())
-        }
+impl BodyCall {
+    fn evaluate(&self, parameters: &[Number]) -> Result<(Instance, Option<Modification>), Cause> {
+        let modification = self.modifiers.as_ref().map(|it| Modification::of(it, parameters));
+        Ok(((self.gate, self.arguments.evaluate(parameters)?), modification.transpose()?))
     }
 }

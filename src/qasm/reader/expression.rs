@@ -1,6 +1,8 @@
 //! A gate's arguments, as postfix code. Neither parsing nor evaluation recurses, so no depth of
 //! brackets can overflow the stack.
 
+use std::f64::consts::E;
+
 use nom::Parser;
 use nom::branch::alt;
 use nom::character::complete::one_of;
@@ -10,12 +12,28 @@ use rustc_hash::FxHashMap;
 use super::fault::{Cause, Fault, quote};
 use super::number::Number;
 use super::token::{Parsed, mark, need, number, skip_trivia, word};
-use crate::qasm::MAX_NESTING;
+use crate::circuit::Angle;
+use crate::qasm::{MAX_NESTING, Version};
 
 const MAX_TERMS: usize = 1 << 20;
 
 /// The place of each name in a definition's list of parameters or of qubits.
 pub type Names<'a> = FxHashMap<&'a str, usize>;
+
+/// What the words of an expression mean.
+#[derive(Clone, Copy)]
+pub struct Vocabulary<'v> {
+    pub version: Version,
+    pub names: &'v Names<'v>,
+    /// The variables of loops are, and the parameters of a gate are not.
+    pub are_integers: bool,
+}
+
+impl<'v> Vocabulary<'v> {
+    pub fn of_gate(version: Version, parameters: &'v Names) -> Self {
+        Self { version, names: parameters, are_integers: false }
+    }
+}
 
 /// Code that leaves one value on the stack for each argument.
 #[derive(Clone, Debug, Default)]
@@ -28,6 +46,9 @@ pub struct Arguments {
 enum Term {
     Constant(Number),
     Parameter(usize),
+    /// These two have the type `int` of OpenQASM 3.
+    Integer(Number),
+    Variable(usize),
     Function(fn(f64) -> f64),
     Negate,
     Infix(Infix),
@@ -43,6 +64,18 @@ enum Infix {
 }
 
 impl Arguments {
+    pub fn minus_one() -> Self {
+        Self { terms: vec![Term::Integer(Number::integer(-1))], count: 1 }
+    }
+
+    /// The places of the loops' variables that it reads.
+    pub fn variables(&self) -> impl Iterator<Item = usize> {
+        self.terms.iter().filter_map(|term| match *term {
+            Term::Variable(place) => Some(place),
+            _ => None,
+        })
+    }
+
     pub fn count(&self) -> usize {
         self.count
     }
@@ -52,28 +85,40 @@ impl Arguments {
     }
 
     pub fn evaluate(&self, parameters: &[Number]) -> Result<Vec<Number>, Cause> {
-        let mut stack: Vec<Number> = Vec::new();
+        // Each value, and whether it has the type `int`.
+        let mut stack: Vec<(Number, bool)> = Vec::new();
         for term in &self.terms {
             let mut pop = || stack.pop().expect("operands come before their operator");
-            let value = match *term {
-                Term::Constant(value) => value,
-                Term::Parameter(place) => parameters[place],
-                Term::Function(function) => pop().map(function),
-                Term::Negate => pop().negated(),
+            let (value, is_integer) = match *term {
+                Term::Constant(value) => (value, false),
+                Term::Integer(value) => (value, true),
+                Term::Parameter(place) => (parameters[place], false),
+                Term::Variable(place) => (parameters[place], true),
+                Term::Function(function) => (pop().0.map(function), false),
+                Term::Negate => {
+                    let (value, is_integer) = pop();
+                    (value.negated(), is_integer)
+                }
                 Term::Infix(infix) => {
-                    let right = pop();
-                    infix.apply(pop(), right)
+                    let (right, left) = (pop(), pop());
+                    (infix.apply(left.0, right.0), left.1 && right.1)
                 }
             };
+            let is_quotient = matches!(term, Term::Infix(Infix::Divide));
+            if is_integer && is_quotient && value.as_integer().is_none() {
+                let message = "a division of integers with a remainder is not supported";
+                let help = "tools differ on whether `1/2` is 0; write `1.0/2` for a half";
+                return Err(Cause::Mistake(message.into(), Some(help)));
+            }
             if !value.is_finite() {
                 let help = "look for a division by zero, an overflow, or a function such as `ln` \
                             or `sqrt` outside its domain";
                 let message = "an angle in this gate is not a finite number";
                 return Err(Cause::Mistake(message.into(), Some(help)));
             }
-            stack.push(value);
+            stack.push((value, is_integer));
         }
-        Ok(stack)
+        Ok(stack.into_iter().map(|(value, _)| value).collect())
     }
 }
 
@@ -102,19 +147,26 @@ impl Infix {
 const NEGATION_BINDING: u8 = 5;
 
 /// What follows the `(` of a gate's arguments, up to and with the `)`.
-pub fn arguments<'a>(mut input: &'a str, parameters: &Names) -> Parsed<'a, Arguments> {
+pub fn arguments<'a>(mut input: &'a str, vocabulary: Vocabulary) -> Parsed<'a, Arguments> {
     let mut yard = ShuntingYard::default();
     let mut count = 0;
     loop {
         if let Ok((rest, ())) = mark(")")(input) {
             return Ok((rest, Arguments { terms: yard.terms, count }));
         }
-        (input, ()) = yard.expression(input, parameters)?;
+        (input, ()) = yard.expression(input, vocabulary)?;
         count += 1;
         if mark(")")(input).is_err() {
             (input, ()) = need("an operator, `,` or `)`", mark(","))(input)?;
         }
     }
+}
+
+/// One value.
+pub fn expression<'a>(input: &'a str, vocabulary: Vocabulary) -> Parsed<'a, Arguments> {
+    let mut yard = ShuntingYard::default();
+    let (input, ()) = yard.expression(input, vocabulary)?;
+    Ok((input, Arguments { terms: yard.terms, count: 1 }))
 }
 
 /// The state of Dijkstra's shunting-yard algorithm.
@@ -132,11 +184,11 @@ enum Waiting {
 }
 
 impl ShuntingYard {
-    fn expression<'a>(&mut self, mut input: &'a str, parameters: &Names) -> Parsed<'a, ()> {
+    fn expression<'a>(&mut self, mut input: &'a str, vocabulary: Vocabulary) -> Parsed<'a, ()> {
         loop {
-            (input, ()) = self.operand(input, parameters)?;
+            (input, ()) = self.operand(input, vocabulary)?;
             let infix = loop {
-                if let (rest, Some(infix)) = opt(infix).parse(input)? {
+                if let (rest, Some(infix)) = opt(|it| infix(it, vocabulary.version)).parse(input)? {
                     input = rest;
                     break infix;
                 }
@@ -154,17 +206,17 @@ impl ShuntingYard {
     }
 
     /// Any signs, open brackets and functions, and then a value.
-    fn operand<'a>(&mut self, mut input: &'a str, parameters: &Names) -> Parsed<'a, ()> {
+    fn operand<'a>(&mut self, mut input: &'a str, vocabulary: Vocabulary) -> Parsed<'a, ()> {
         loop {
             let token;
-            let any = alt((word, number, recognize(one_of("(+-"))));
+            let any = alt((word(vocabulary.version), number, recognize(one_of("(+-"))));
             (input, token) = need("a number, `pi` or `(`", any)(skip_trivia(input))?;
             self.check_limits().map_err(|cause| cause.failure(token))?;
             match token {
                 "+" => {}
                 "-" => self.waiting.push(Waiting::Operator(Term::Negate, NEGATION_BINDING)),
                 "(" => self.waiting.push(Waiting::Bracket(None)),
-                _ => match meaning(token, parameters).map_err(nom::Err::Failure)? {
+                _ => match meaning(token, vocabulary).map_err(nom::Err::Failure)? {
                     function @ Term::Function(_) => {
                         (input, ()) = need("`(`", mark("("))(input)?;
                         self.waiting.push(Waiting::Bracket(Some(function)));
@@ -200,7 +252,17 @@ impl ShuntingYard {
     }
 }
 
-fn infix(input: &str) -> Parsed<'_, Infix> {
+fn infix(input: &str, version: Version) -> Parsed<'_, Infix> {
+    let input = skip_trivia(input);
+    if version == Version::Three {
+        if let Some(rest) = input.strip_prefix("**") {
+            return Ok((rest, Infix::Power));
+        } else if input.starts_with(['^', '%']) {
+            let message = format!("the operator {} is not supported", quote(&input[..1]));
+            let help = "in OpenQASM 3, a power is written `**`";
+            return Err(Cause::Mistake(message, Some(help)).failure(&input[..1]));
+        }
+    }
     let operator = |symbol| match symbol {
         '+' => Infix::Add,
         '-' => Infix::Subtract,
@@ -208,14 +270,28 @@ fn infix(input: &str) -> Parsed<'_, Infix> {
         '/' => Infix::Divide,
         _ => Infix::Power,
     };
-    one_of("+-*/^").map(operator).parse(skip_trivia(input))
+    one_of("+-*/^").map(operator).parse(input)
 }
 
 /// What a word or a number stands for.
-fn meaning<'a>(token: &'a str, parameters: &Names) -> Result<Term, Fault<'a>> {
-    if let Some(&place) = parameters.get(token) {
-        return Ok(Term::Parameter(place));
+fn meaning<'a>(token: &'a str, vocabulary: Vocabulary) -> Result<Term, Fault<'a>> {
+    if let Some(&place) = vocabulary.names.get(token) {
+        return Ok(if vocabulary.are_integers { Term::Variable } else { Term::Parameter }(place));
     }
+    let token = match token {
+        _ if vocabulary.version == Version::Two => token,
+        "π" => "pi",
+        "log" => "ln",
+        "arcsin" => "asin",
+        "arccos" => "acos",
+        "arctan" => "atan",
+        "tau" | "τ" => return Ok(Term::Constant(Number::of_angle(Angle::pi(2, 1)))),
+        "euler" | "ℇ" => return Ok(Term::Constant(Number::of_angle(Angle::Radians(E)))),
+        _ if token.bytes().all(|byte| byte.is_ascii_digit()) => {
+            return Ok(Term::Integer(Number::literal(token)));
+        }
+        _ => token,
+    };
     Ok(match token {
         "pi" => Term::Constant(Number::PI),
         "sin" => Term::Function(f64::sin),

@@ -35,7 +35,7 @@ impl Cause {
 
 impl<'a> ParseError<&'a str> for Fault<'a> {
     fn from_error_kind(rest: &'a str, _: ErrorKind) -> Self {
-        Cause::Needed("OpenQASM 2").at(rest)
+        Cause::Needed("OpenQASM").at(rest)
     }
 
     fn append(_: &'a str, _: ErrorKind, other: Self) -> Self {

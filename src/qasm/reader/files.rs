@@ -11,8 +11,8 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use super::fault::{Cause, Fault, quote};
+use super::report;
 use super::token::skip_trivia;
-use super::{grammar, report};
 use crate::qasm::{MAX_BYTES, MAX_NESTING};
 use crate::{Error, Result, Source};
 
@@ -58,10 +58,6 @@ impl<'a> Files<'a> {
     /// Opens the file that `name`, a slice of the includer's text, stands for.
     pub fn open(&mut self, name: &str, includer: &OpenFile) -> Result<OpenFile<'a>, Cause> {
         let refusal = |why: &str| format!("cannot include {}: {why}", quote(name));
-        if name == "stdgates.inc" {
-            let message = refusal("it belongs to OpenQASM 3");
-            return Err(Cause::Mistake(message, Some(grammar::VERSION_3_HELP)));
-        }
         let Some(folder) = &includer.folder else {
             return Err(Cause::mistake(refusal("the program was not read from a file")));
         };

@@ -1,16 +1,18 @@
 //! Defining gates, and checking that a call fits its gate.
 
 use super::expand::{BodyCall, Definition, GateId, Instantiator, Meaning};
-use super::expression::Names;
+use super::expression::{Names, Vocabulary};
 use super::fault::{Cause, Fault, count, quote};
 use super::grammar::{self, Application, BodyStatement, Operand, Signature, Statement};
+use super::number::Number;
+use super::operator::Product;
 use super::plain::Heads;
 use super::scope::Scope;
 use super::token::skip_trivia;
 use crate::Watch;
-use crate::circuit::{Block, Qubit};
-use crate::qasm::MAX_NESTING;
+use crate::circuit::Qubit;
 use crate::qasm::standard::{self, Primitive};
+use crate::qasm::{MAX_NESTING, Version};
 
 pub struct Gates<'w> {
     pub expander: Instantiator<'w>,
@@ -31,17 +33,24 @@ pub enum Expansion {
 }
 
 impl<'w> Gates<'w> {
-    pub fn new(watch: &'w dyn Watch) -> Self {
-        let (expander, scope) = (Instantiator::new(watch), Scope::default());
+    pub fn new(version: Version, watch: &'w dyn Watch) -> Self {
+        let (expander, scope) = (Instantiator::new(watch), Scope { version, ..Scope::default() });
         let mut gates = Self { expander, scope, is_private: false, in_use: Vec::new() };
-        gates.add_primitives(&standard::BUILT_IN);
+        gates.add_primitives(&[standard::U]);
+        match version {
+            Version::Two => gates.add_primitives(&[standard::CX]),
+            Version::Three => gates.add_built_in("gphase", 1, 0, Meaning::GlobalPhase),
+        }
         gates
     }
 
-    /// Brings `qelib1.inc` into scope.
+    /// Brings `qelib1.inc` into scope, and in OpenQASM 3 what `stdgates.inc` has besides.
     pub fn include_standard(&mut self) -> Result<(), Cause> {
         if self.scope.included.is_empty() {
             self.include(&standard::PRIMITIVES, standard::COMPOSITES)?;
+            if self.scope.version == Version::Three {
+                self.include(&standard::VERSION_3_PRIMITIVES, "")?;
+            }
         }
         match self.scope.own.keys().filter(|name| self.scope.is_reserved(name)).min() {
             Some(name) => Err(Cause::mistake(format!("this defines `{name}` a second time"))),
@@ -67,23 +76,26 @@ impl<'w> Gates<'w> {
 
     fn add_primitives(&mut self, primitives: &[Primitive]) {
         for &(name, parameters, qubits, build) in primitives {
-            let definitions = &mut self.expander.definitions;
-            let meaning = Meaning::Primitive(build);
-            self.scope.own.insert(name.into(), GateId::new(definitions.len()));
-            definitions.push(Definition {
-                name: name.into(),
-                parameters,
-                qubits,
-                depth: 0,
-                resets: Vec::new(),
-                meaning,
-            });
+            // OpenQASM 2 has no way to observe it.
+            let phase =
+                standard::global_phase(name).filter(|_| self.scope.version == Version::Three);
+            let meaning = Meaning::Primitive(build, phase.map(Number::of_angle));
+            self.add_built_in(name, parameters, qubits, meaning);
         }
     }
 
+    fn add_built_in(&mut self, name: &str, parameters: usize, qubits: usize, meaning: Meaning) {
+        let definitions = &mut self.expander.definitions;
+        self.scope.own.insert(name.into(), GateId::new(definitions.len()));
+        let (name, resets) = (name.into(), Vec::new());
+        definitions.push(Definition { name, parameters, qubits, depth: 0, resets, meaning });
+    }
+
     fn add_definitions<'a>(&mut self, mut input: &'a str) -> Result<(), Fault<'a>> {
+        let names = Names::default();
+        let vocabulary = Vocabulary::of_gate(self.scope.version, &names);
         while !skip_trivia(input).is_empty() {
-            let (body, Statement::Gate(signature)) = grammar::statement(input)? else {
+            let (body, Statement::Gate(signature)) = grammar::statement(input, vocabulary)? else {
                 unreachable!("a library holds only definitions")
             };
             input = self.define(&signature, body, Expansion::OnDemand)?;
@@ -95,7 +107,7 @@ impl<'w> Gates<'w> {
         let shape = (signature.name, signature.parameters.len(), signature.qubits.len());
         let (name, parameters, qubits, idle) = standard::DELAY;
         let meaning = match shape == (name, parameters, qubits) {
-            true => Meaning::Primitive(idle),
+            true => Meaning::Primitive(idle, None),
             false => Meaning::Opaque((!self.is_private).then(|| signature.name.into())),
         };
         self.add(signature, 0, Vec::new(), meaning)
@@ -109,26 +121,30 @@ impl<'w> Gates<'w> {
         expansion: Expansion,
     ) -> Result<&'a str, Fault<'a>> {
         let is_early = expansion == Expansion::Early && signature.parameters.is_empty();
-        let (mut steps, mut body, mut opaque, mut depth) = (Vec::new(), Vec::new(), None, 1);
+        let (mut steps, mut body, mut opaque, mut depth) =
+            (Vec::new(), Product::default(), None, 1);
         let mut heads = Heads::default();
         let resets;
-        (input, resets) = grammar::leading_resets(input)?;
+        (input, resets) = grammar::leading_resets(input, self.scope.version)?;
         let resets = own_qubits(&resets, &signature.qubits)?;
         let qubit_of = |name| signature.qubits.get(name).copied().map(Qubit::new);
         loop {
             let start = skip_trivia(input);
             if is_early
-                && let Some((unitary, rest)) =
+                && let Some((unitary, phase, rest)) =
                     heads.statement(start, &self.scope, &mut self.expander, qubit_of)
             {
-                let added = self.expander.allowance.append(&mut body, unitary);
+                let added =
+                    body.append(Some(unitary), phase.as_ref(), &mut self.expander.allowance);
                 added.map_err(|cause| cause.at(&start[..0]))?;
                 input = rest;
                 continue;
             }
             let Some((name, step)) = self.next_step(signature, &mut input)? else { break };
             let callee = self.expander.definition(step.gate);
-            depth = depth.max(callee.depth + 1);
+            // A power multiplies a count, as a level of definitions can.
+            let powers = step.modifiers.as_ref().map_or(0, |it| it.exponents.len());
+            depth = depth.max(callee.depth + powers + 1);
             let added = if let Meaning::Opaque(name) = &callee.meaning {
                 opaque.get_or_insert_with(|| name.clone());
                 Ok(())
@@ -142,13 +158,10 @@ impl<'w> Gates<'w> {
         let meaning = match opaque {
             Some(name) => Meaning::Opaque(name),
             None if is_early => {
-                let block =
-                    Block { name: signature.name.into(), width: signature.qubits.len(), body };
-                Meaning::Fixed(
-                    self.expander.close(block).map_err(|cause| cause.at(signature.name))?,
-                )
+                let own = self.expander.close(signature.name.into(), signature.qubits.len(), body);
+                Meaning::Fixed(own.map_err(|cause| cause.at(signature.name))?)
             }
-            None => Meaning::Template(steps),
+            None => Meaning::Template(steps.into()),
         };
         self.add(signature, depth.max(heads.depth + 1), resets, meaning)?;
         Ok(input)
@@ -162,7 +175,8 @@ impl<'w> Gates<'w> {
     ) -> Result<Option<(&'a str, BodyCall)>, Fault<'a>> {
         loop {
             let statement;
-            (*input, statement) = grammar::body_statement(input, &signature.parameters)?;
+            let vocabulary = Vocabulary::of_gate(self.scope.version, &signature.parameters);
+            (*input, statement) = grammar::body_statement(input, vocabulary)?;
             match statement {
                 BodyStatement::End => return Ok(None),
                 BodyStatement::Barrier(operands) => drop(own_qubits(&operands, &signature.qubits)?),
@@ -175,8 +189,8 @@ impl<'w> Gates<'w> {
                     }
                     let qubits = own_qubits(&application.operands, &signature.qubits)?;
                     self.check_distinct(&qubits, &application.operands)?;
-                    let step = BodyCall { gate, arguments: application.arguments, qubits };
-                    return Ok(Some((application.gate, step)));
+                    let Application { modifiers, gate: name, arguments, .. } = application;
+                    return Ok(Some((name, BodyCall { modifiers, gate, arguments, qubits })));
                 }
             }
         }
@@ -211,9 +225,13 @@ impl<'w> Gates<'w> {
         let name = application.gate;
         let gate = self.scope.find(name).ok_or_else(|| self.scope.undefined(name).at(name))?;
         let definition = self.expander.definition(gate);
+        if application.modifiers.is_some() && !definition.resets.is_empty() {
+            return Err(Cause::mistake("a gate with a `reset` takes no modifier").at(name));
+        }
+        let controls = application.modifiers.as_ref().map_or(0, |it| it.controls.len());
         for (noun, needed, given) in [
             ("parameter", definition.parameters, application.arguments.count()),
-            ("qubit", definition.qubits, application.operands.len()),
+            ("qubit", controls + definition.qubits, application.operands.len()),
         ] {
             if needed != given {
                 let message = format!("{} takes {}, not {given}", quote(name), count(needed, noun));

@@ -1,24 +1,31 @@
-//! Reads all of OpenQASM 2, in one pass and without recursion.
+//! Reads all of OpenQASM 2, and as much of OpenQASM 3 as is a fixed circuit, in one pass.
 //!
 //! `token`, `expression` and `grammar` parse a statement; `program` checks it against the `gates`
 //! and `registers` in `scope` and appends it to the circuit; `expand` makes blocks of definitions.
 //! `plain` is a short cut for the commonest statements, and `allowance` bounds the memory.
+//! Of version 3, `modify` applies modifiers, and `flow` makes instructions of `if` and `for`. Only
+//! those two statements are read by recursion, to a small depth.
 //! `files` follows includes, and `report` turns a `fault` into an error.
 
 mod allowance;
+mod controlled;
 mod expand;
 mod expression;
 mod fault;
 mod files;
+mod flow;
 mod gates;
 mod grammar;
+mod modify;
 mod number;
+mod operator;
 mod plain;
 mod program;
 mod registers;
 mod report;
 mod scope;
 mod token;
+mod variables;
 
 use std::path::Path;
 
@@ -28,7 +35,7 @@ use self::program::{Include, Program};
 use crate::circuit::{Circuit, gather};
 use crate::{Result, Source, Watch};
 
-/// Reads a program. It can include `qelib1.inc` and `hqslib1.inc`, and other files if it has a
+/// Reads a program. It can include `qelib1.inc`, `stdgates.inc` and `hqslib1.inc`, and other files if it has a
 /// folder to find them in.
 ///
 /// Angles stay exact where they are rational multiples of `pi`. Identical calls in a row become one
@@ -45,7 +52,7 @@ pub fn read_checking_angles(
     watch: &dyn Watch,
 ) -> Result<(Circuit, Option<UnstableAngle>)> {
     let mut files = Files::new(source, include_dir)?;
-    let mut program = Program::new(watch);
+    let mut program = Program::new(&source.text, watch);
     while let Some(mut file) = files.unfinished.pop() {
         let text = &file.source.text;
         program.gates.is_private = file.is_private();
@@ -74,9 +81,7 @@ pub fn header(mut text: &str) -> Vec<&str> {
         if let Ok((rest, line)) = token::comment(text.trim_start_matches(token::is_space)) {
             lines.push(line.strip_prefix(token::is_space).unwrap_or(line).trim_end());
             text = rest;
-        } else if let Ok((rest, ())) = grammar::version(text)
-            && rest.len() < text.len()
-        {
+        } else if let Ok((rest, Some(_))) = grammar::version(text) {
             text = rest;
         } else {
             return lines;

@@ -54,6 +54,23 @@ impl Number {
         Self::new(text.parse().unwrap_or(f64::NAN), 0.0, exact)
     }
 
+    pub fn integer(value: i64) -> Self {
+        Self::new(value as f64, 0.0, Some(Exact { ratio: value.into(), pi_power: 0 }))
+    }
+
+    pub fn of_angle(angle: Angle) -> Self {
+        let exact = match angle {
+            Angle::Pi(ratio) => Some(Exact { ratio, pi_power: 1 }),
+            Angle::Radians(_) => None,
+        };
+        Self::new(angle.radians(), 0.0, exact)
+    }
+
+    pub fn as_integer(self) -> Option<i64> {
+        let exact = self.exact.filter(|it| it.pi_power == 0 && it.ratio.is_integer())?;
+        Some(exact.ratio.to_integer())
+    }
+
     fn new(rounded: f64, error: f64, exact: Option<Exact>) -> Self {
         let exact = match exact {
             Some(Exact { ratio, .. }) if ratio.is_zero() => Some(Exact { ratio, pi_power: 0 }),

@@ -7,8 +7,10 @@
 use arrayvec::ArrayVec;
 use rustc_hash::FxHashMap;
 
-use super::expand::{Instantiator, place};
+use super::expand::Instantiator;
 use super::grammar;
+use super::number::Number;
+use super::operator::{Operator, place};
 use super::scope::Scope;
 use crate::circuit::{Qubit, Unitary};
 
@@ -21,14 +23,21 @@ const MAX_HEADS: usize = 1 << 12;
 /// The heads that a text has used since its last definition, which may have changed their meaning.
 #[derive(Default)]
 pub struct Heads<'a> {
-    /// Each head's gate on its own qubits, and the number of those.
-    known: FxHashMap<&'a [u8], (Unitary, usize)>,
+    known: FxHashMap<&'a [u8], Head>,
     /// The greatest [depth](super::expand::Definition::depth) among them.
     pub depth: usize,
 }
 
+struct Head {
+    /// On its own qubits.
+    unitary: Unitary,
+    width: usize,
+    global_phase: Option<Box<Number>>,
+}
+
 impl<'a> Heads<'a> {
-    /// Reads a plain statement that starts right here. Returns its gate and the text after it.
+    /// Reads a plain statement that starts right here. Returns its gate, any global phase that this
+    /// lacks, and the text after it.
     #[inline]
     pub fn statement(
         &mut self,
@@ -36,10 +45,10 @@ impl<'a> Heads<'a> {
         scope: &Scope,
         expander: &mut Instantiator,
         mut qubit_of: impl FnMut(&'a str) -> Option<Qubit>,
-    ) -> Option<(Unitary, &'a str)> {
+    ) -> Option<(Unitary, Option<Number>, &'a str)> {
         let bytes = input.as_bytes();
         let mut at = head_length(bytes)?;
-        let (own, width) = match self.known.get(&bytes[..at]) {
+        let head = match self.known.get(&bytes[..at]) {
             Some(known) => known,
             None => self.learn(&input[..at], scope, expander)?,
         };
@@ -54,7 +63,9 @@ impl<'a> Heads<'a> {
             qubits.try_push(qubit).ok()?;
             at += 1;
             if bytes[at - 1] == b';' {
-                return (qubits.len() == *width).then(|| (place(own, &qubits), &input[at..]));
+                let phase = head.global_phase.as_deref().copied();
+                let placed = || place(&head.unitary, |own| qubits[own.index()]);
+                return (qubits.len() == head.width).then(|| (placed(), phase, &input[at..]));
             }
         }
     }
@@ -65,8 +76,8 @@ impl<'a> Heads<'a> {
         head: &'a str,
         scope: &Scope,
         expander: &mut Instantiator,
-    ) -> Option<&(Unitary, usize)> {
-        let ("", (name, arguments)) = grammar::head(head).ok()? else { return None };
+    ) -> Option<&Head> {
+        let ("", (name, arguments)) = grammar::head(head, scope.version).ok()? else { return None };
         let gate = scope.find(name)?;
         let definition = expander.definition(gate);
         let (width, depth) = (definition.qubits, definition.depth);
@@ -77,12 +88,14 @@ impl<'a> Heads<'a> {
             return None;
         }
         let own: ArrayVec<_, MAX_OPERANDS> = (0..width).map(Qubit::new).collect();
-        let own = expander.apply(&(gate, arguments.evaluate(&[]).ok()?), &own).ok()?;
+        let instance = (gate, arguments.evaluate(&[]).ok()?);
+        let Operator { unitary, phase } = expander.apply(&instance, None, &own).ok()?;
+        let known = Head { unitary: unitary?, width, global_phase: phase.map(Box::new) };
         self.depth = self.depth.max(depth);
         if self.known.len() == MAX_HEADS {
             self.known.clear();
         }
-        Some(self.known.entry(head.as_bytes()).or_insert((own, width)))
+        Some(self.known.entry(head.as_bytes()).or_insert(known))
     }
 }
 

@@ -1,4 +1,4 @@
-//! The words, numbers and marks of OpenQASM 2. Each parser first skips spaces and comments.
+//! The words, numbers and marks of OpenQASM. Each parser first skips spaces and comments.
 
 use nom::branch::alt;
 use nom::bytes::complete::{tag, take_till};
@@ -8,8 +8,12 @@ use nom::sequence::{delimited, preceded};
 use nom::{IResult, Parser};
 
 use super::fault::{Cause, Fault};
+use crate::qasm::Version;
 
 pub type Parsed<'a, T> = IResult<&'a str, T, Fault<'a>>;
+
+/// The tokens of two characters.
+const MARKS: [&str; 9] = ["->", "==", "!=", "<=", ">=", "&&", "||", "**", "/*"];
 
 /// Word processors and web pages curl the quotes around a file name.
 const QUOTES: &str = "\"“”„'‘’";
@@ -41,10 +45,14 @@ pub fn skip_trivia(input: &str) -> &str {
 fn skip_some_trivia(mut input: &str) -> &str {
     loop {
         input = input.trim_start_matches(is_space);
-        if !input.starts_with("//") {
+        if input.starts_with("//") {
+            input = input.trim_start_matches(|c| !is_line_end(c));
+        } else if let Some((_, rest)) = input.strip_prefix("/*").and_then(|it| it.split_once("*/"))
+        {
+            input = rest;
+        } else {
             return input;
         }
-        input = input.trim_start_matches(|c| !is_line_end(c));
     }
 }
 
@@ -68,11 +76,20 @@ pub fn mark<'a>(mark: &'static str) -> impl Fn(&'a str) -> Parsed<'a, ()> {
     }
 }
 
+/// OpenQASM 3 takes the letters of any script.
 #[inline]
-pub fn word(input: &str) -> Parsed<'_, &str> {
-    match ascii_run(input, |byte| byte.is_ascii_alphanumeric() || byte == b'_')? {
-        (_, word) if word.as_bytes()[0].is_ascii_digit() => mismatch(input),
-        found => Ok(found),
+pub fn word<'a>(version: Version) -> impl Fn(&'a str) -> Parsed<'a, &'a str> {
+    move |input| {
+        let start = skip_trivia(input);
+        let is_ascii_part = |byte: &u8| byte.is_ascii_alphanumeric() || *byte == b'_';
+        let mut rest = &start[start.bytes().take_while(is_ascii_part).count()..];
+        if version == Version::Three {
+            rest = rest.trim_start_matches(|c: char| c.is_alphanumeric() || c == '_');
+        }
+        match &start[..start.len() - rest.len()] {
+            word if word.as_bytes().first().is_none_or(u8::is_ascii_digit) => mismatch(input),
+            word => Ok((rest, word)),
+        }
     }
 }
 
@@ -100,7 +117,7 @@ pub fn string(input: &str) -> Parsed<'_, &str> {
 
 /// The next token of any kind, for a message to show.
 pub fn next(input: &str) -> Option<&str> {
-    let mut any = alt((word, number, tag("->"), tag("=="), recognize(anychar)));
+    let mut any = alt((word(Version::Three), number, alt(MARKS.map(tag)), recognize(anychar)));
     any.parse(skip_trivia(input)).ok().map(|(_, token)| token)
 }
 

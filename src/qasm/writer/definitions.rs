@@ -10,6 +10,7 @@ use super::text::{Text, TooLong};
 use super::{Speller, comments_in, relabel};
 use crate::circuit::erasure::ErasedQubits;
 use crate::circuit::{Block, BlockId, Call, Circuit, Comment, Gate, Qubit, Unitary};
+use crate::qasm::Version;
 
 /// Plain calls load fastest everywhere, so a repeat is spelt with them up to this size.
 const MAX_PLAIN_BYTES: usize = 1_000_000;
@@ -34,8 +35,9 @@ impl<'a> Definitions<'a> {
         erased: &ErasedQubits,
         names: &'a mut Names,
         arguments: &'a [&'a str],
+        version: Version,
     ) -> Result<Self, TooLong> {
-        let (powers, text) = (Vec::new(), Text::default());
+        let (powers, text) = (Vec::new(), Text::new(version));
         let mut definitions = Self { circuit, names, arguments, powers, known: Vec::new(), text };
         for (id, block) in (0..).map(BlockId).zip(&circuit.blocks) {
             let name = definitions.names.gate(&block.name);
@@ -59,7 +61,7 @@ impl<'a> Definitions<'a> {
         body: &[Unitary],
         comments: &[Comment],
     ) -> Result<(), TooLong> {
-        let mut text = Text::indented();
+        let mut text = Text::indented(self.text.version);
         self.spell_body(&mut text, body, comments, self.arguments)?;
         self.define(name, width, &text)
     }
@@ -90,7 +92,7 @@ impl<'a> Definitions<'a> {
         for exponent in self.powers[block.index()].len()..count {
             let powers = &self.powers[block.index()];
             let name = self.names.gate(&format!("{}_x1e{exponent}", powers[0]));
-            let mut body = Text::indented();
+            let mut body = Text::indented(self.text.version);
             body.repeat(&ten, |body| body.statement(&powers[exponent - 1], arguments.to_vec()))?;
             self.text.check_room(body.lines.len().saturating_mul(count - exponent))?;
             self.define(&name, width, &body)?;
@@ -126,7 +128,7 @@ impl Speller for Definitions<'_> {
             Unitary::Call(call) => self.call(text, call, labels),
             Unitary::Gate(gate) => {
                 self.introduce(gate)?;
-                text.statement(Head(gate), relabel(&gate.qubits(), labels))
+                text.statement(Head(gate, text.version), relabel(&gate.qubits(), labels))
             }
         }
     }

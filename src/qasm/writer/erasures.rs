@@ -9,6 +9,7 @@ use super::text::{Text, TooLong};
 use super::{Speller, comments_in, relabel};
 use crate::circuit::erasure::ErasedQubits;
 use crate::circuit::{Circuit, Comment, Gate, Unitary};
+use crate::qasm::Version;
 
 /// How those registers' names start. The outcome says whether a sign needs correcting. pytket orders
 /// bits by name, so this must sort after `result`.
@@ -44,8 +45,11 @@ impl<S: Speller> Speller for Erasures<'_, S> {
                 let [a, b, target] = [a, b, target].map(|qubit| labels[qubit.index()]);
                 let register = self.registers[target];
                 text.statement("h", [target])?;
-                text.statement(format_args!("measure {target} -> {register}[0]"), [])?;
-                text.statement(format_args!("if({register}==1) cz"), [a, b])?;
+                text.measure(target, format_args!("{register}[0]"))?;
+                match text.version {
+                    Version::Two => text.statement(format_args!("if({register}==1) cz"), [a, b]),
+                    Version::Three => text.statement(format_args!("if ({register}[0]) cz"), [a, b]),
+                }?;
                 text.statement("reset", [target])
             }
             Unitary::Call(call) if self.erased.in_block(call.block) => {

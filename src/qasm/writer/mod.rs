@@ -1,4 +1,4 @@
-//! Writes OpenQASM 2 that Qiskit, Aer, pytket and QDK all read the same way.
+//! Writes OpenQASM that Qiskit, Aer, pytket and QDK all read the same way.
 
 mod definitions;
 mod erasures;
@@ -12,7 +12,7 @@ use self::erasures::{Erasures, REGISTER_PREFIX};
 use self::names::Names;
 use self::spelling::{AND, Head, RELATIVE_TOFFOLI};
 use self::text::{Text, TooLong};
-use super::{MAX_BYTES, MAX_NESTING, MAX_QUBITS};
+use super::{MAX_BYTES, MAX_NESTING, MAX_QUBITS, Version};
 use crate::circuit::erasure::ErasedQubits;
 use crate::circuit::{
     BlockId, Circuit, Comment, Conditional, Gate, Instruction, Qubit, Register, Unitary,
@@ -25,14 +25,29 @@ pub enum Style {
     /// A gate definition for each block, and nested ones for a long repeat.
     #[default]
     Blocks,
-    /// Only the gates of `qelib1.inc`.
+    /// Only the gates of `qelib1.inc`, or of `stdgates.inc`.
     Flat,
+}
+
+/// How a file is written. A [`Style`] alone is that of OpenQASM 2.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Format {
+    /// Whether it defines gates.
+    pub style: Style,
+    /// Version 3 repeats a call with a `for` loop, in either style.
+    pub version: Version,
+}
+
+impl From<Style> for Format {
+    fn from(style: Style) -> Self {
+        Self { style, version: Version::Two }
+    }
 }
 
 /// Writes the circuit, after `header` as comments. What [`read`](super::read) would refuse as too
 /// large is refused here.
-pub fn write(circuit: &Circuit, header: &[String], style: Style) -> Result<String> {
-    write_with_comments(circuit, header, &[], style)
+pub fn write(circuit: &Circuit, header: &[String], format: impl Into<Format>) -> Result<String> {
+    write_with_comments(circuit, header, &[], format.into())
 }
 
 /// The same, with comments inside blocks. They are in order of their blocks and places.
@@ -40,12 +55,17 @@ pub fn write_with_comments(
     circuit: &Circuit,
     header: &[String],
     comments: &[Comment],
-    style: Style,
+    format: Format,
 ) -> Result<String> {
     check_limits(circuit)?;
-    check_conditions(circuit)?;
-    program(circuit, header, comments, style).map_err(|TooLong| {
-        let remedy = match style {
+    if format.version == Version::Two {
+        check_conditions(circuit)?;
+    }
+    program(circuit, header, comments, format).map_err(|TooLong| {
+        let remedy = match format.style {
+            _ if format.version == Version::Two && circuit.makes_promises() => {
+                message!("give ", option("qasm").is("3"), ", which has a loop for the iterations")
+            }
             Style::Blocks => message!("ask for fewer ", option("iterations")),
             Style::Flat => {
                 message!("leave out ", option("flat"), ", or ask for fewer ", option("iterations"))
@@ -60,16 +80,19 @@ fn program(
     circuit: &Circuit,
     header: &[String],
     comments: &[Comment],
-    style: Style,
+    Format { style, version }: Format,
 ) -> Result<String, TooLong> {
     let mut names = Names::default();
     names.gate(RELATIVE_TOFFOLI);
     names.gate(AND);
     let registers = Registers::of(circuit, &mut names);
 
-    let mut text = Text::default();
+    let mut text = Text::new(version);
     header.iter().try_for_each(|line| text.push(&spelling::comment(line)))?;
-    text.push("OPENQASM 2.0;\ninclude \"qelib1.inc\";\n\n")?;
+    text.push(match version {
+        Version::Two => "OPENQASM 2.0;\ninclude \"qelib1.inc\";\n\n",
+        Version::Three => "OPENQASM 3.0;\ninclude \"stdgates.inc\";\n\n",
+    })?;
     match style {
         Style::Flat => {
             registers.body(&mut text, circuit, comments, &mut Flat { circuit, comments })?
@@ -78,9 +101,15 @@ fn program(
             let widest = circuit.blocks.iter().map(|block| block.width).fold(3, usize::max);
             let arguments: Vec<_> = (0..widest).map(|place| format!("q{place}")).collect();
             let arguments = borrow_all(&arguments);
-            let mut definitions =
-                Definitions::of(circuit, comments, &registers.erased, &mut names, &arguments)?;
-            let mut body = Text::default();
+            let mut definitions = Definitions::of(
+                circuit,
+                comments,
+                &registers.erased,
+                &mut names,
+                &arguments,
+                version,
+            )?;
+            let mut body = Text::new(version);
             registers.body(&mut body, circuit, comments, &mut definitions)?;
             text.push(&definitions.text.lines)?;
             text.push(&body.lines)?;
@@ -130,8 +159,9 @@ impl Speller for Flat<'_> {
     ) -> Result<(), TooLong> {
         match unitary {
             Unitary::Gate(gate) => {
-                let mut write =
-                    |gate: &Gate| text.statement(Head(gate), relabel(&gate.qubits(), labels));
+                let mut write = |gate: &Gate| {
+                    text.statement(Head(gate, text.version), relabel(&gate.qubits(), labels))
+                };
                 match spelling::definition(gate) {
                     Some((_, body)) => body.iter().try_for_each(write),
                     None => write(gate),
@@ -185,9 +215,9 @@ impl Registers {
         comments: &[Comment],
         speller: &mut impl Speller,
     ) -> Result<(), TooLong> {
-        let qubits = declare(text, "qreg", &self.quantum)?;
-        let bits = declare(text, "creg", &self.classical)?;
-        declare(text, "creg", &self.outcomes)?;
+        let qubits = declare(text, ["qreg", "qubit"], &self.quantum)?;
+        let bits = declare(text, ["creg", "bit"], &self.classical)?;
+        declare(text, ["creg", "bit"], &self.outcomes)?;
         let scope = Scope { qubits: borrow_all(&qubits), bits, registers: &self.classical };
         text.push("\n")?;
         let labels = relabel(&self.erased.in_body, &scope.qubits);
@@ -206,6 +236,17 @@ struct Scope<'a> {
 }
 
 impl Scope<'_> {
+    /// In OpenQASM 3. Qiskit compares a single bit with no number.
+    fn test(&self, Conditional { register, bit, value, .. }: &Conditional) -> String {
+        let name = &self.registers[register.index()].name;
+        match (bit, u8::try_from(value)) {
+            (None, _) => format!("{name} == {value}"),
+            (Some(bit), Ok(0)) => format!("!{name}[{bit}]"),
+            (Some(bit), Ok(1)) => format!("{name}[{bit}]"),
+            (Some(bit), _) => format!("{name}[{bit}] == {value}"),
+        }
+    }
+
     fn instructions(
         &self,
         text: &mut Text,
@@ -213,16 +254,33 @@ impl Scope<'_> {
         speller: &mut impl Speller,
     ) -> Result<(), TooLong> {
         instructions.iter().try_for_each(|instruction| match instruction {
+            Instruction::Apply(Unitary::Call(call))
+                if text.version == Version::Three && call.times.bits() > 1 =>
+            {
+                let once = Unitary::call(call.block, call.qubits.clone(), 1_u8);
+                text.for_loop(&call.times, |text| speller.spell(text, &once, &self.qubits))
+            }
             Instruction::Apply(unitary) => speller.spell(text, unitary, &self.qubits),
             Instruction::Reset(qubit) => text.statement("reset", [self.qubits[qubit.index()]]),
             Instruction::Measure(qubit, bit) => {
-                let (qubit, bit) = (self.qubits[qubit.index()], &self.bits[bit.index()]);
-                text.push(&format!("measure {qubit} -> {bit};\n"))
+                text.measure(self.qubits[qubit.index()], &self.bits[bit.index()])
+            }
+            Instruction::If(conditional) if text.version == Version::Three => {
+                let mut branch = |head: &str, instructions| {
+                    let mut guarded = Text::indented(text.version);
+                    self.instructions(&mut guarded, instructions, speller)?;
+                    text.braces(head, &guarded)
+                };
+                branch(&format!("if ({})", self.test(conditional)), &conditional.body)?;
+                match &conditional.otherwise[..] {
+                    [] => Ok(()),
+                    otherwise => branch("else", otherwise),
+                }
             }
             Instruction::If(conditional) => {
-                let Conditional { register, value, body } = &**conditional;
+                let Conditional { register, value, body, .. } = &**conditional;
                 let test = format!("if({}=={value})", self.registers[register.index()].name);
-                let mut guarded = Text::default();
+                let mut guarded = Text::new(text.version);
                 self.instructions(&mut guarded, body, speller)?;
                 guarded.lines.lines().try_for_each(|line| text.push(&format!("{test} {line}\n")))
             }
@@ -230,11 +288,19 @@ impl Scope<'_> {
     }
 }
 
-/// Declares the registers that are not empty, and returns the label of each qubit or bit.
-fn declare(text: &mut Text, keyword: &str, registers: &[Register]) -> Result<Vec<String>, TooLong> {
+/// Declares the registers that are not empty, by the keyword of either version, and returns
+/// the label of each qubit or bit.
+fn declare(
+    text: &mut Text,
+    [old, new]: [&str; 2],
+    registers: &[Register],
+) -> Result<Vec<String>, TooLong> {
     let mut labels = Vec::new();
     for Register { name, size } in registers.iter().filter(|register| register.size > 0) {
-        text.push(&format!("{keyword} {name}[{size}];\n"))?;
+        text.push(&match text.version {
+            Version::Two => format!("{old} {name}[{size}];\n"),
+            Version::Three => format!("{new}[{size}] {name};\n"),
+        })?;
         labels.extend((0..*size).map(|index| format!("{name}[{index}]")));
     }
     Ok(labels)
@@ -295,7 +361,11 @@ fn check_conditions(circuit: &Circuit) -> Result<()> {
             Instruction::If(_) => true,
             Instruction::Apply(_) | Instruction::Reset(_) => false,
         };
-        if tested.is_empty() || conditional.body.iter().rev().enumerate().any(disturbs) {
+        let is_simple = conditional.bit.is_none() && conditional.otherwise.is_empty();
+        if !is_simple
+            || tested.is_empty()
+            || conditional.body.iter().rev().enumerate().any(disturbs)
+        {
             let name = &from[0].name;
             return Err(Error::usage(format!(
                 "the condition on `{name}` has no portable spelling"

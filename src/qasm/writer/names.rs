@@ -6,12 +6,12 @@ use rustc_hash::FxHashSet;
 
 use crate::qasm::standard;
 
-/// The keywords and functions of OpenQASM 2 and 3.
+/// The keywords and functions of OpenQASM 2 and 3, and the gates that only 3 has.
 const KEYWORDS: &str = "acos angle array asin atan barrier bit bool box break cal case complex \
     const continue cos creg ctrl def default defcal defcalgrammar delay duration durationof else \
     end euler exp extern false float for gate gphase if im in include input int inv let ln measure \
     mutable negctrl opaque output pi pow pragma qreg qubit readonly reset return sin sqrt stretch \
-    switch tan tau true uint void while";
+    switch tan tau true uint void while arccos arcsin arctan log phase cphase";
 
 /// Qiskit makes each classical register an attribute of a result, which has these already.
 const RESULT_ATTRIBUTES: [&str; 7] = ["q", "shape", "size", "ndim", "items", "keys", "values"];

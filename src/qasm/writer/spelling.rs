@@ -3,6 +3,7 @@
 use std::fmt;
 
 use crate::circuit::{Angle, Gate};
+use crate::qasm::Version;
 
 /// The name of the gate that spells [`Gate::Rccx`] out.
 pub const RELATIVE_TOFFOLI: &str = "g_rccx";
@@ -21,11 +22,16 @@ pub fn definition(gate: &Gate) -> Option<(&'static str, Vec<Gate>)> {
     }
 }
 
-/// Displays a gate's name and arguments. Those without a [`definition`] are in the original `qelib1.inc`.
-pub struct Head<'a>(pub &'a Gate);
+/// Displays a gate's name and arguments. Those without a [`definition`] are in the original
+/// `qelib1.inc`, or in `stdgates.inc`.
+pub struct Head<'a>(pub &'a Gate, pub Version);
 
 impl fmt::Display for Head<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (phase, general) = match self.1 {
+            Version::Two => ("u1", "u3"),
+            Version::Three => ("p", "U"),
+        };
         match *self.0 {
             Gate::X(_) => f.write_str("x"),
             Gate::Y(_) => f.write_str("y"),
@@ -37,18 +43,18 @@ impl fmt::Display for Head<'_> {
                 Some(4) => f.write_str("z"),
                 Some(6) => f.write_str("sdg"),
                 Some(7) => f.write_str("tdg"),
-                _ => write!(f, "u1({})", Literal(angle)),
+                _ => write!(f, "{phase}({})", Literal(angle)),
             },
             Gate::Rx(angle, _) => write!(f, "rx({})", Literal(angle)),
             Gate::Ry(angle, _) => write!(f, "ry({})", Literal(angle)),
             Gate::Rz(angle, _) => write!(f, "rz({})", Literal(angle)),
             Gate::U(ref angles, _) => {
                 let [theta, phi, lambda] = angles.map(Literal);
-                write!(f, "u3({theta},{phi},{lambda})")
+                write!(f, "{general}({theta},{phi},{lambda})")
             }
             Gate::Cx(..) => f.write_str("cx"),
             Gate::Cz(..) => f.write_str("cz"),
-            Gate::CPhase(angle, ..) => write!(f, "cu1({})", Literal(angle)),
+            Gate::CPhase(angle, ..) => write!(f, "c{phase}({})", Literal(angle)),
             Gate::Ccx(..) => f.write_str("ccx"),
             Gate::Rccx(..) => f.write_str(RELATIVE_TOFFOLI),
             Gate::And(..) => f.write_str(AND),

@@ -4,21 +4,64 @@ use std::fmt::{Display, Write};
 
 use num_bigint::BigUint;
 
-use crate::qasm::MAX_BYTES;
+use crate::qasm::{MAX_BYTES, Version};
 
 /// The text would be over [`MAX_BYTES`].
 pub struct TooLong;
 
-#[derive(Default)]
 pub struct Text {
+    pub version: Version,
     pub lines: String,
     indent: &'static str,
 }
 
 impl Text {
-    /// Text for the inside of a definition.
-    pub fn indented() -> Self {
-        Self { lines: String::new(), indent: "  " }
+    pub fn new(version: Version) -> Self {
+        Self { version, lines: String::new(), indent: "" }
+    }
+
+    /// Text for the inside of braces.
+    pub fn indented(version: Version) -> Self {
+        Self { indent: "  ", ..Self::new(version) }
+    }
+
+    /// `head { body }`
+    pub fn braces(&mut self, head: &str, body: &Self) -> Result<(), TooLong> {
+        self.indent(&format!("{head} {{\n"))?;
+        self.indent(&body.lines)?;
+        self.indent("}\n")
+    }
+
+    pub fn measure(&mut self, qubit: &str, bit: impl Display) -> Result<(), TooLong> {
+        match self.version {
+            Version::Two => self.statement(format_args!("measure {qubit} -> {bit}"), []),
+            Version::Three => self.statement(format_args!("{bit} = measure"), [qubit]),
+        }
+    }
+
+    /// Has OpenQASM 3 run what `once` writes so many times. A count past 64 bits, which is all that
+    /// an `int` can be trusted with, takes nested loops.
+    pub fn for_loop(
+        &mut self,
+        times: &BigUint,
+        once: impl FnOnce(&mut Self) -> Result<(), TooLong>,
+    ) -> Result<(), TooLong> {
+        const BASE: u64 = 10_u64.pow(18);
+        let head = |count: &BigUint| format!("for int _ in [0:{}]", count - 1_u8);
+        let (mut round, mut times) = (Self::indented(self.version), times.clone());
+        once(&mut round)?;
+        loop {
+            let digit = &times % BASE;
+            if digit != BigUint::ZERO {
+                self.braces(&head(&digit), &round)?;
+            }
+            times /= BASE;
+            if times == BigUint::ZERO {
+                return Ok(());
+            }
+            let inner = std::mem::replace(&mut round, Self::indented(self.version));
+            round.braces(&head(&BASE.into()), &inner)?;
+        }
     }
 
     pub fn push(&mut self, lines: &str) -> Result<(), TooLong> {

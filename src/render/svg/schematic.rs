@@ -109,8 +109,13 @@ impl<'c> Schematic<'c> {
                 Instruction::Reset(qubit) => self.add_once(*qubit, boxed("|0⟩", &[])),
                 Instruction::If(conditional) => {
                     let register = &self.circuit.classical_registers[conditional.register.index()];
-                    let title = format!("if {} = {}", register.name, count(&conditional.value));
+                    let index = conditional.bit.map(|bit| format!("[{bit}]")).unwrap_or_default();
+                    let value = count(&conditional.value);
+                    let title = format!("if {}{index} = {value}", register.name);
                     self.add_span(title, |schematic| schematic.add_instructions(&conditional.body));
+                    if let otherwise @ [_, ..] = &conditional.otherwise[..] {
+                        self.add_span("else".into(), |it| it.add_instructions(otherwise));
+                    }
                 }
             }
         }
@@ -237,7 +242,7 @@ fn size(circuit: &Circuit) -> usize {
     fn of_instruction(instruction: &Instruction, blocks: &[usize]) -> usize {
         match instruction {
             Instruction::Apply(unitary) => of_unitary(unitary, blocks),
-            Instruction::If(it) => total(it.body.iter().map(|it| of_instruction(it, blocks))),
+            Instruction::If(it) => total(it.governed().map(|it| of_instruction(it, blocks))),
             Instruction::Measure(..) | Instruction::Reset(_) => 1,
         }
     }

@@ -16,7 +16,9 @@ pub fn aer_method(circuit: &Circuit) -> &'static str {
 fn are_clifford(instructions: &[Instruction]) -> bool {
     instructions.iter().all(|instruction| match instruction {
         Instruction::Apply(unitary) => is_clifford(unitary),
-        Instruction::If(conditional) => are_clifford(&conditional.body),
+        Instruction::If(conditional) => {
+            are_clifford(&conditional.body) && are_clifford(&conditional.otherwise)
+        }
         Instruction::Measure(..) | Instruction::Reset(_) => true,
     })
 }

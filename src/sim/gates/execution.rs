@@ -43,11 +43,7 @@ pub struct Execution<'a, 'r> {
 
 pub fn run<'j>(job: &'j Job, meter: &Meter) -> Result<Readout<'j>> {
     let (sections, mut readout) = (&plan::sections(job)?, job.readout());
-    let needs_record = |step: &&&Instruction| !matches!(step, Instruction::Apply(_));
-    let records = job.instructions.iter().filter(needs_record).map(|step| match step {
-        Instruction::If(conditional) => conditional.body.len(),
-        Instruction::Apply(_) | Instruction::Measure(..) | Instruction::Reset(_) => 1,
-    });
+    let records = job.instructions.iter().copied().map(records);
     let state = State::new(job.width + records.sum::<usize>().min(MAX_RECORDS));
     let first =
         Trajectory { state, path: readout.whole_run(), cursor: Cursor::default(), share: 1.0 };
@@ -136,6 +132,7 @@ impl<'a> Execution<'a, '_> {
                         trajectory.cursor.step += length;
                     }
                 }
+                PlanStep::Skip { length } => trajectory.cursor.step += length,
             }
             trajectory.cursor.step += 1;
         }
@@ -197,6 +194,15 @@ fn too_many_paths() -> Error {
         " in place of ",
         option("probabilities")
     ))
+}
+
+/// How many measurements and resets an instruction has.
+fn records(instruction: &Instruction) -> usize {
+    match instruction {
+        Instruction::Apply(_) => 0,
+        Instruction::Measure(..) | Instruction::Reset(_) => 1,
+        Instruction::If(conditional) => conditional.governed().map(records).sum(),
+    }
 }
 
 fn holds(bits: &Bits, register: Range<usize>, value: &BigUint) -> bool {

@@ -12,7 +12,7 @@ use super::batch::{Batch, BatchBuilder};
 use super::loops::Loop;
 use crate::Result;
 use crate::analysis::Piece;
-use crate::circuit::{Instruction, Unitary};
+use crate::circuit::{Conditional, Instruction, Unitary};
 use crate::sim::Job;
 use crate::sim::limits;
 
@@ -48,6 +48,10 @@ pub enum PlanStep {
     If {
         bits: Range<usize>,
         value: BigUint,
+        length: usize,
+    },
+    /// Ends the first branch of an `if`, and skips the `length` steps of the other.
+    Skip {
         length: usize,
     },
 }
@@ -108,7 +112,7 @@ fn size(instructions: &[&Instruction], job: &Job) -> (f64, f64) {
             let size = job.expander.size([unitary]);
             (size.applied, size.held)
         }
-        Instruction::If(conditional) => size(&conditional.body.iter().collect_vec(), job),
+        Instruction::If(conditional) => size(&conditional.governed().collect_vec(), job),
         Instruction::Apply(_) | Instruction::Measure(..) | Instruction::Reset(_) => (1.0, 1.0),
     };
     instructions.iter().map(size).fold((0.0, 0.0), |sum, size| (sum.0 + size.0, sum.1 + size.1))
@@ -174,19 +178,27 @@ impl Planner<'_> {
                     self.builder.record(qubit, Some(bit), self.job.width)
                 }
                 Instruction::Reset(qubit) => self.builder.record(qubit, None, self.job.width),
-                Instruction::If(ref conditional) => {
-                    self.end_batch()?;
-                    let start = self.plan.steps.len();
-                    self.add_instructions(&conditional.body.iter().collect_vec())?;
-                    self.end_batch()?;
-                    let bits =
-                        self.job.measurements.registers[conditional.register.index()].clone();
-                    let (value, length) =
-                        (conditional.value.clone(), self.plan.steps.len() - start);
-                    self.plan.steps.insert(start, PlanStep::If { bits, value, length });
-                }
+                Instruction::If(ref conditional) => self.add_conditional(conditional)?,
             }
         }
+        Ok(())
+    }
+
+    fn add_conditional(&mut self, conditional: &Conditional) -> Result<()> {
+        let mut add = |instructions: &[Instruction]| -> Result<usize> {
+            self.add_instructions(&instructions.iter().collect_vec())?;
+            self.end_batch()?;
+            Ok(self.plan.steps.len())
+        };
+        let (start, mut middle) = (add(&[])?, add(&conditional.body)?);
+        let length = add(&conditional.otherwise)? - middle;
+        if length > 0 {
+            self.plan.steps.insert(middle, PlanStep::Skip { length });
+            middle += 1;
+        }
+        let register = self.job.measurements.registers[conditional.register.index()].clone();
+        let (bits, value) = (conditional.bits(register), conditional.value.clone());
+        self.plan.steps.insert(start, PlanStep::If { bits, value, length: middle - start });
         Ok(())
     }
 

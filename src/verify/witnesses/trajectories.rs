@@ -114,10 +114,13 @@ impl Trajectory<'_> {
                     self.bits.set(bit.index(), outcome);
                 }
                 Instruction::Reset(qubit) if self.measure(qubit) => self.gate(&Gate::X(qubit))?,
-                Instruction::If(ref it) if self.value(it.register) == it.value => {
-                    self.instructions(&it.body)?
+                Instruction::Reset(_) => {}
+                Instruction::If(ref it) => {
+                    let register = self.value(it.register);
+                    let read = it.bit.map(|bit| register.bit(bit as u64).into());
+                    let holds = read.unwrap_or(register) == it.value;
+                    self.instructions(if holds { &it.body } else { &it.otherwise })?;
                 }
-                Instruction::Reset(_) | Instruction::If(_) => {}
             }
         }
         Ok(())

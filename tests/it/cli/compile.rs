@@ -162,3 +162,27 @@ fn impossible_requests_are_refused() {
     compile(&format!("2x2.puzzle --iterations {}", "9".repeat(1300))).refuses(3, "2^4000");
     compile("iq-digits-001.puzzle --encoding cells").refuses(2, "--encoding choices");
 }
+
+#[test]
+fn version_3_has_a_loop_and_the_same_header_verdict_and_outcomes() {
+    for options in [
+        "",
+        "--flat",
+        "--encoding tree --iterations 2",
+        "--toffoli measured",
+        "--toffoli measured --flat",
+        "--toffoli measured --encoding tree --iterations 2",
+        "--toffoli measured --part oracle --controlled",
+    ] {
+        let compile = |version| {
+            run(&format!("compile examples/3x3.puzzle {options} --qasm {version}"), "").text()
+        };
+        let (old, new) = (compile(2), compile(3));
+        let header = old.split_once("OPENQASM 2.0;").unwrap().0;
+        assert!(new.starts_with(&format!("{header}OPENQASM 3.0;")), "{new}");
+        assert_eq!(new.contains("for int _ in [0:"), !options.contains("--part"));
+        assert_eq!(report("verify -", &new), report("verify -", &old));
+        let counts = |file| report("simulate - --seed 1", file)["counts"].clone();
+        assert_eq!(counts(&new), counts(&old));
+    }
+}

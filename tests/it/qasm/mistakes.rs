@@ -61,14 +61,14 @@ fn each_kind_of_mistake_is_named_at_its_place() {
         "include \"mine.inc\";",
         "include \"qelib1.inc;",
         "x q[0] x q[1];",
-        "/* note */",
+        "/* note",
     ];
     assert_snapshot!(programs.map(describe).join("\n"));
 }
 
 #[test]
 fn a_message_shows_the_line_and_the_way_forward() {
-    let programs = ["OPENQASM 3.0;\nqubit q;", "qreg q[1];\nh q;"];
+    let programs = ["OPENQASM 2.0;\nqubit[2] q;", "OPENQASM 4;", "qreg q[1];\nh q;"];
     assert_snapshot!(programs.map(|text| read_whole(text).unwrap_err()).iter().join("\n\n"));
 }
 

@@ -2,6 +2,7 @@ mod includes;
 mod mistakes;
 mod reading;
 mod resources;
+mod version3;
 mod writing;
 
 use qcage::circuit::Circuit;

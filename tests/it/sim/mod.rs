@@ -5,7 +5,7 @@ mod gates;
 mod limits;
 mod random;
 mod readout;
-mod reference;
+pub mod reference;
 mod rounds;
 mod small_states;
 mod spellings;

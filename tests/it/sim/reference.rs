@@ -58,8 +58,14 @@ fn step(circuit: &Circuit, instruction: &Instruction, (bits, state): Branch) -> 
         Instruction::If(conditional) => {
             let (before, from) = circuit.classical_registers.split_at(conditional.register.index());
             let start: usize = before.iter().map(|register| register.size).sum();
-            let holds = BigUint::from((bits >> start) % (1 << from[0].size)) == conditional.value;
-            run(circuit, if holds { &conditional.body } else { &[] }, vec![(bits, state)])
+            let register = (bits >> start) % (1 << from[0].size);
+            let read = conditional.bit.map_or(register, |bit| register >> bit & 1);
+            let holds = BigUint::from(read) == conditional.value;
+            run(
+                circuit,
+                if holds { &conditional.body } else { &conditional.otherwise },
+                vec![(bits, state)],
+            )
         }
     }
 }
