@@ -8,8 +8,8 @@ use itertools::Itertools;
 use super::budget::Budget;
 use super::judge::{Judge, Subset, first_solution};
 use super::smallest::{self, FULL_EFFORT, MOST_LISTED};
-use crate::model::ConstraintId;
 use crate::puzzle::kenken::KenKen;
+use crate::puzzle::problem::NameId;
 use crate::puzzle::{Given, Puzzle};
 use crate::{Result, Watch};
 
@@ -39,19 +39,37 @@ pub fn conflict(puzzle: &Puzzle, watch: &dyn Watch) -> Result<Conflict> {
     {
         return Ok(conflict);
     }
+    let searched = puzzle.as_problem().and_then(|it| it.with_most_searched()).map(Puzzle::Problem);
+    let puzzle = searched.as_ref().unwrap_or(puzzle);
     let (givens, budget) = (puzzle.givens(), Budget::new(STEPS, watch));
     let judge = Judge::new(puzzle, &givens, &budget);
     let found = smallest::search(givens.len(), suspects(puzzle, &givens), judge, &budget)?;
     watch.checkpoint()?;
-    let members = found.subset.ones().map(|at| (at, givens[at].clone()));
-    Ok(Conflict::new(puzzle, members.collect(), found.is_smallest))
+    // The judge took for granted each equation that computes a variable.
+    let mut subset = found.subset.clone();
+    if let Some(problem) = puzzle.as_problem() {
+        subset.extend(
+            problem.equations_behind(found.subset.ones().flat_map(|at| mentions(&givens[at]))),
+        );
+    }
+    let is_smallest = found.is_smallest && subset == found.subset;
+    Ok(Conflict::new(puzzle, subset.ones().map(|at| givens[at].clone()).collect(), is_smallest))
+}
+
+/// Each name in a problem's given, once.
+fn mentions(given: &Given) -> Vec<NameId> {
+    let mut names = vec![];
+    if let Given::Statement(statement, _) = given {
+        statement.for_each_mention(|id| names.push(id));
+    }
+    names.into_iter().unique().collect()
 }
 
 /// A cage that no digits satisfy, whatever the other cages are.
 pub fn impossible_cage(puzzle: &KenKen, watch: &dyn Watch) -> Result<Option<Conflict>> {
     let (whole, budget) = (Puzzle::KenKen(puzzle.clone()), Budget::new(STEPS, watch));
     // The cages are the first givens.
-    for (cage, member) in puzzle.cages().iter().zip(whole.givens().into_iter().enumerate()) {
+    for (cage, member) in puzzle.cages().iter().zip(whole.givens()) {
         let fillings = first_solution(&cage.model(puzzle.size()), FULL_EFFORT, &budget)?;
         if fillings.complete && fillings.count == 0 {
             return Ok(Some(Conflict::new(&whole, vec![member], true)));
@@ -61,12 +79,11 @@ pub fn impossible_cage(puzzle: &KenKen, watch: &dyn Watch) -> Result<Option<Conf
 }
 
 impl Conflict {
-    /// Each member is a given, after its place among the puzzle's.
-    fn new(puzzle: &Puzzle, members: Vec<(usize, Given)>, is_smallest: bool) -> Self {
-        let named = members.iter().flat_map(|(at, given)| match puzzle {
+    fn new(puzzle: &Puzzle, givens: Vec<Given>, is_smallest: bool) -> Self {
+        let named = givens.iter().flat_map(|given| match puzzle {
             Puzzle::Problem(problem) => {
-                let variables = problem.model().constraint(ConstraintId::new(*at)).variables();
-                variables.iter().map(|&id| problem.model().variable(id).name.clone()).collect()
+                let name = |id: NameId| problem.declarations()[id.index()].name.clone();
+                mentions(given).into_iter().map(name).collect()
             }
             _ => given.cells().iter().map(ToString::to_string).collect_vec(),
         });
@@ -74,7 +91,7 @@ impl Conflict {
         let counts = named.iter().counts();
         let names = named.iter().unique().sorted_by_key(|name| Reverse(counts[name]));
         let names = names.cloned().collect();
-        Self { givens: members.into_iter().map(|(_, given)| given).collect(), is_smallest, names }
+        Self { givens, is_smallest, names }
     }
 
     fn summarise(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -129,7 +146,7 @@ impl fmt::Display for Conflict {
                 let verb = if givens.iter().all(is_piece) { "take back" } else { "change" };
                 write!(f, "these {} conflict, so {verb} at least one of them", givens.len())?;
                 if !self.is_smallest {
-                    write!(f, " (the search for a smaller conflict was cut short)")?;
+                    write!(f, " (perhaps fewer of them conflict too)")?;
                 }
                 write!(f, ":")?;
                 givens.iter().try_for_each(|given| write!(f, "\n  {given}"))

@@ -36,9 +36,11 @@ pub fn hint(puzzle: &Puzzle, solution: &Board) -> Option<Hint> {
                 Piece(easiest_first.find(|id| puzzle.placed().edges_of(Piece(id.0)).is_empty())?.0);
             Some(Hint::Piece { piece, edges: board.edges_of(piece) })
         }
-        (Puzzle::Problem(_), Board::Problem(values)) => {
-            let (name, number) = values.iter().nth(easiest_first.next()?.index())?;
-            Some(Hint::Variable { name: name.into(), number })
+        (Puzzle::Problem(problem), Board::Problem(board)) => {
+            let id = easiest_first.next()?;
+            let variable = problem.model().variable(id);
+            let number = variable.number(problem.values(board)?[id.index()]);
+            Some(Hint::Variable { name: variable.name.clone(), number })
         }
         _ => None,
     }

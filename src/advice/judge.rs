@@ -7,6 +7,7 @@ use super::budget::Budget;
 use crate::Result;
 use crate::model::{ConstraintId, Model, Value};
 use crate::native::{self, CoreFinder, Finding, Limits, Solutions};
+use crate::puzzle::problem::Problem;
 use crate::puzzle::{Given, Puzzle};
 
 /// The steps for holding one given against a board.
@@ -29,9 +30,11 @@ pub(super) struct Judge<'a> {
     puzzle: &'a Puzzle,
     givens: &'a [Given],
     budget: &'a Budget<'a>,
-    /// A problem's givens are its model's constraints, so one solver can decide every subset. In
-    /// other puzzles each subset has a model of its own.
+    /// A problem's givens are groups of its model's constraints, so one solver can decide every
+    /// subset. In other puzzles each subset has a model of its own.
     core_finder: Option<CoreFinder<'a>>,
+    /// In a problem, the given that each constraint comes from.
+    owners: Vec<usize>,
 }
 
 impl<'a> Judge<'a> {
@@ -43,7 +46,9 @@ impl<'a> Judge<'a> {
             Puzzle::KenKen(_) | Puzzle::Digits(_) => None,
         };
         budget.spend(core_finder.as_ref().map_or(0, CoreFinder::steps));
-        Self { puzzle, givens, budget, core_finder }
+        let owners =
+            puzzle.as_problem().map(Problem::demand_of_each_constraint).unwrap_or_default();
+        Self { puzzle, givens, budget, core_finder, owners }
     }
 
     /// Whether a verdict can name a part of the subset that is enough for a conflict.
@@ -53,33 +58,50 @@ impl<'a> Judge<'a> {
 
     /// Takes at most about `steps`.
     pub fn decide(&mut self, subset: &Subset, steps: u64) -> Result<Verdict> {
+        let constraints = self.owners.iter().positions(|&owner| subset.contains(owner));
+        let constraints = constraints.map(ConstraintId::new).collect_vec();
         let Some(finder) = &mut self.core_finder else {
-            let part = self.puzzle.with_only(subset.ones().map(|at| &self.givens[at]));
-            let solutions = first_solution(&part.model(), steps, self.budget)?;
+            let solutions = first_solution(&self.model(subset, &constraints), steps, self.budget)?;
             return Ok(match solutions.found.first() {
-                Some(values) => self.holds_on(&part, values),
+                Some(values) => self.holds_on(values),
                 None if solutions.complete => Verdict::Conflicts(subset.clone()),
                 None => Verdict::Undecided,
             });
         };
-        let (constraints, before) =
-            (subset.ones().map(ConstraintId::new).collect_vec(), finder.steps());
+        let before = finder.steps();
         let finding = finder.decide(&constraints, steps.min(self.budget.left()))?;
         self.budget.spend(finder.steps() - before);
         Ok(match finding {
-            Finding::Solution(values) => self.holds_on(self.puzzle, &values),
+            Finding::Solution(values) => self.holds_on(&values),
             Finding::Core(core) => {
                 let mut subset = Subset::with_capacity(self.givens.len());
-                subset.extend(core.iter().map(|id| id.index()));
+                subset.extend(core.iter().map(|id| self.owners[id.index()]));
                 Verdict::Conflicts(subset)
             }
             Finding::OutOfSteps => Verdict::Undecided,
         })
     }
 
-    fn holds_on(&self, puzzle: &Puzzle, values: &[Value]) -> Verdict {
+    /// It has the variables of the whole puzzle.
+    fn model(&self, subset: &Subset, constraints: &[ConstraintId]) -> Model {
+        let Some(whole) = self.puzzle.as_problem().map(Problem::model) else {
+            return self.puzzle.with_only(subset.ones().map(|at| &self.givens[at])).model();
+        };
+        let constraints = constraints.iter().map(|&id| whole.constraint(id).clone()).collect();
+        whole.with_constraints(constraints).expect("a part of a model is within its limits")
+    }
+
+    fn holds_on(&self, values: &[Value]) -> Verdict {
         self.budget.spend(CHECK_STEPS * self.givens.len() as u64);
-        let board = puzzle.board(values);
+        if let Some(model) = self.puzzle.as_problem().map(Problem::model) {
+            let mut broken = Subset::with_capacity(self.givens.len());
+            let owned = model.constraints().iter().zip(&self.owners);
+            broken.extend(
+                owned.filter(|(it, _)| !it.holds(model.variables(), values)).map(|(_, &at)| at),
+            );
+            return Verdict::Holds(broken.zeroes().collect());
+        }
+        let board = self.puzzle.board(values);
         Verdict::Holds(self.givens.iter().positions(|given| given.is_met_by(&board)).collect())
     }
 }

@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::digits::{Clue, Digits, Edges, Piece};
 use super::kenken::{Cage, Cell, GivenDigits, Inequality, KenKen};
-use super::problem::{Problem, Statement};
+use super::problem::Statement;
 use super::{Board, Puzzle};
 use crate::diagnostic::shortened;
 
@@ -58,7 +58,8 @@ impl Given {
 }
 
 impl Puzzle {
-    /// A grid's cages, digits and inequalities; the placed pieces and the clues; or the statements.
+    /// A grid's cages, digits and inequalities; the placed pieces and the clues; or a problem's
+    /// [demands](super::problem::Problem::demands).
     pub fn givens(&self) -> Vec<Given> {
         match self {
             Self::KenKen(puzzle) => {
@@ -73,11 +74,11 @@ impl Puzzle {
                     puzzle.placed().pieces().map(|(piece, edges)| Given::Piece(piece, edges));
                 pieces.chain(puzzle.clues().iter().cloned().map(Given::Clue)).collect()
             }
-            Self::Problem(problem) => {
-                let statements =
-                    problem.statements().iter().cloned().zip(problem.constraint_names());
-                statements.map(|(statement, text)| Given::Statement(statement, text)).collect()
-            }
+            Self::Problem(problem) => problem
+                .demands()
+                .into_iter()
+                .map(|(statement, text)| Given::Statement(statement, text))
+                .collect(),
         }
     }
 
@@ -89,10 +90,7 @@ impl Puzzle {
                 Self::KenKen(KenKen::under(puzzle.rules(), puzzle.size(), cages, digits, signs))
             }
             Self::Digits(_) => Self::Digits(Digits::new(pieces.into_iter().collect(), clues)),
-            Self::Problem(problem) => Self::Problem(
-                Problem::new(problem.variables().to_vec(), statements)
-                    .expect("a part of a problem is within its limits"),
-            ),
+            Self::Problem(problem) => Self::Problem(problem.with_statements(statements)),
         }
     }
 }

@@ -9,7 +9,8 @@ pub use given::Given;
 
 use serde::Serialize;
 
-use crate::model::{Model, Value};
+use self::problem::{Assignment, Cause, Decimal, Fault, Problem};
+use crate::model::{Model, Sense, Value};
 
 /// A puzzle of any kind.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -17,7 +18,7 @@ pub enum Puzzle {
     /// A KenKen, or its grid under the rules of Sudoku or Futoshiki.
     KenKen(kenken::KenKen),
     Digits(digits::Digits),
-    Problem(problem::Problem),
+    Problem(Problem),
 }
 
 /// A filled board, which may or may not keep the rules.
@@ -26,7 +27,7 @@ pub enum Puzzle {
 pub enum Board {
     KenKen(kenken::Grid),
     Digits(digits::Board),
-    Problem(problem::Assignment),
+    Problem(Assignment),
 }
 
 impl Puzzle {
@@ -65,5 +66,50 @@ impl Puzzle {
             (Self::Problem(problem), Board::Problem(values)) => problem.is_solved_by(values),
             _ => false,
         }
+    }
+}
+
+/// Only a [`Problem`] has an objective, and these are its methods.
+impl Puzzle {
+    pub fn as_problem(&self) -> Option<&Problem> {
+        if let Self::Problem(problem) = self { Some(problem) } else { None }
+    }
+
+    pub fn is_extended(&self) -> bool {
+        self.as_problem().is_some_and(Problem::is_extended)
+    }
+
+    pub fn sense(&self) -> Option<Sense> {
+        self.as_problem()?.sense()
+    }
+
+    pub fn objective_of(&self, board: &Board) -> Option<Decimal> {
+        self.as_problem()?.objective_of(board.as_assignment()?)
+    }
+
+    pub fn objective_units_of(&self, board: &Board) -> Option<i64> {
+        self.as_problem()?.objective_units_of(board.as_assignment()?)
+    }
+
+    pub fn objective_from_units(&self, units: i64) -> Option<Decimal> {
+        self.sense().and(self.as_problem()).map(|problem| problem.objective_from_units(units))
+    }
+
+    pub fn bound(&self) -> Option<Decimal> {
+        self.as_problem()?.bound()
+    }
+
+    pub fn with_bound(&self, value: Decimal) -> Result<Self, Fault> {
+        self.as_problem().ok_or(Cause::NoObjective)?.with_bound(value).map(Self::Problem)
+    }
+
+    pub fn without_bound(&self) -> Self {
+        self.as_problem().map_or_else(|| self.clone(), |it| Self::Problem(it.without_bound()))
+    }
+}
+
+impl Board {
+    pub fn as_assignment(&self) -> Option<&Assignment> {
+        if let Self::Problem(assignment) = self { Some(assignment) } else { None }
     }
 }

@@ -3,6 +3,8 @@
 //! A JSON library would give neither the place of each value nor the tolerance that typed files
 //! need: comments, tuples, trailing commas and curly quotes.
 
+use std::borrow::Cow;
+
 use nom::Parser;
 use nom::branch::alt;
 use nom::bytes::complete::{tag, take_till, take_while1};
@@ -127,6 +129,12 @@ fn string<'a>(is_delimiter: fn(char) -> bool) -> impl Rule<'a, &'a str> {
     let plain = take_while1(move |c| !is_delimiter(c) && c != '\\' && !is_line_end(c));
     let content = recognize(many0_count(alt((plain, recognize((char('\\'), anychar))))));
     delimited(satisfy(is_delimiter), content, context("a closing quote", satisfy(is_delimiter)))
+}
+
+/// What the inside of a JSON string stands for. Text that is no such thing stands for itself.
+pub fn unescaped(text: &str) -> Cow<'_, str> {
+    let decoded = text.contains('\\').then(|| serde_json::from_str(&format!("\"{text}\"")).ok());
+    decoded.flatten().map_or(Cow::Borrowed(text), Cow::Owned)
 }
 
 fn gap(input: &str) -> Parsed<'_, usize> {

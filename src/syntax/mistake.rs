@@ -59,6 +59,11 @@ impl<'a> Mistake<'a> {
         self
     }
 
+    fn moved<'b>(self, place: &impl Fn(&'a str) -> &'b str) -> Mistake<'b> {
+        let related = self.related.into_iter().map(|(it, label)| (place(it), label)).collect();
+        Mistake { place: place(self.place), message: self.message, help: self.help, related }
+    }
+
     fn into_diagnostic(self, text: &str) -> (Diagnostic, Vec<Mark>) {
         let span = |place: &str| text.offset(place)..text.offset(place) + place.len();
         let marks = self.related.iter().map(|&(place, label)| (span(place), label)).collect();
@@ -101,6 +106,17 @@ impl<'a> Refusal<'a> {
         let Self::Mistakes(own) = self else { return Err(self) };
         mistakes.extend(own);
         Ok(T::default())
+    }
+
+    /// For a reading of text that was decoded from the source, and is no slice of it.
+    pub fn moved<'b>(self, place: impl Fn(&'a str) -> &'b str) -> Refusal<'b> {
+        match self {
+            Self::Mistakes(all) => {
+                Refusal::Mistakes(all.into_iter().map(|it| it.moved(&place)).collect())
+            }
+            Self::Ambiguous(mistake) => Refusal::Ambiguous(mistake.moved(&place)),
+            Self::Limit(message) => Refusal::Limit(message),
+        }
     }
 
     pub fn into_error(self, source: &Source) -> Error {

@@ -75,7 +75,9 @@ pub fn read<'a>(text: &'a str, options: &ReadOptions) -> Reading<'a, Puzzle> {
         return Err(mistake.help(help).into());
     }
     match Header::find(&lines) {
-        Some((Header::Problem, lines)) => problem::language::read(lines).map(Puzzle::Problem),
+        Some((Header::Problem, lines)) => {
+            problem::language::read(onward(text, lines[0])).map(Puzzle::Problem)
+        }
         _ if text.len() > MAX_GRID_BYTES => read_large_json(text, &lines),
         Some((Header::Sudoku, below)) => sudoku::language::read(text, below, options.letters)
             .or_else(|refusal| numbered_sudoku(text, &lines, below[0]).ok_or(refusal))
@@ -91,7 +93,7 @@ fn read_large_json<'a>(text: &'a str, lines: &[&'a str]) -> Reading<'a, Puzzle> 
     let object = lines.first().filter(|line| line.starts_with('{'));
     match object.map(|first| literal::read(onward(text, first))).transpose()? {
         Some(root) if matches!(JsonKind::of(&root), JsonKind::Problem) => {
-            problem::language::read_json(&root).map(Puzzle::Problem)
+            problem::json::read(&root).map(Puzzle::Problem)
         }
         _ => Err(Refusal::Limit(format!(
             "a puzzle file may be at most {} MiB, unless it is DIMACS or a `problem`; check that \
@@ -212,7 +214,7 @@ fn read_cages<'a>(
         }
         JsonKind::Sudoku => sudoku::json::read_sudoku(node).map(Puzzle::KenKen),
         JsonKind::Futoshiki => sudoku::json::read_futoshiki(node).map(Puzzle::KenKen),
-        JsonKind::Problem => problem::language::read_json(node).map(Puzzle::Problem),
+        JsonKind::Problem => problem::json::read(node).map(Puzzle::Problem),
         JsonKind::Digits => digits::read_json(node).map(Puzzle::Digits),
         JsonKind::KenKen => {
             kenken::read_literal(grid_context, node)?.into_kenken().map(Puzzle::KenKen)

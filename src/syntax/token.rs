@@ -105,7 +105,17 @@ pub fn lines(text: &str) -> impl Iterator<Item = &str> + Clone {
 
 /// Also the lines of dashes, which in a Sudoku may be empty rows.
 pub fn lines_and_rulers(text: &str) -> impl Iterator<Item = &str> + Clone {
-    let code = text.split(is_line_end).filter_map(|line| without_link(line).split('#').next());
+    trimmed(text.split(is_line_end).filter_map(|line| without_link(line).split('#').next()))
+}
+
+/// As [`lines`], for a format that has its own way to find where a comment starts.
+pub fn lines_by(text: &str, without_comment: fn(&str) -> &str) -> impl Iterator<Item = &str> {
+    trimmed(text.split(is_line_end).map(without_comment)).filter(|line| !is_ruler(line))
+}
+
+fn trimmed<'a>(
+    code: impl Iterator<Item = &'a str> + Clone,
+) -> impl Iterator<Item = &'a str> + Clone {
     let trimmed = code.map(|line| {
         line.trim_start_matches(is_blank).trim_end_matches(|c| is_blank(c) || c == ',' || c == ';')
     });

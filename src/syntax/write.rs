@@ -6,11 +6,12 @@ use serde_json::{Value, json};
 use crate::puzzle::Puzzle;
 use crate::puzzle::digits::{self, Edge, HEIGHT, Piece, WIDTH};
 use crate::puzzle::kenken::{BoxShape, Cage, Cell, KenKen, Operation, Rules};
-use crate::puzzle::problem::Problem;
+use crate::puzzle::problem::{Declaration, Line, Meaning, NameId, Problem, keyword};
 
 pub const DIGITS_HEADER: &str = "iq-digits";
 
-/// The puzzle in ASCII, with nothing of the text that it was read from.
+/// The puzzle with nothing of the text that it was read from, but a problem's names. A bound on an
+/// objective is no part of it.
 pub fn write(puzzle: &Puzzle) -> String {
     match puzzle {
         Puzzle::KenKen(puzzle) => write_grid(puzzle),
@@ -53,11 +54,40 @@ fn given_rows(puzzle: &KenKen) -> Vec<Vec<u32>> {
 }
 
 fn write_problem(problem: &Problem) -> String {
-    let by_range = problem.variables().iter().chunk_by(|it| (it.lowest, it.highest()));
-    let declarations = by_range.into_iter().map(|((lowest, highest), variables)| {
-        format!("var {} in {lowest}..{highest}", variables.map(|it| &it.name).format(" "))
+    let writer = problem.writer();
+    let declared = problem.declarations().iter().zip((0..).map(NameId));
+    let by_range = declared.chunk_by(|(it, _)| it.range());
+    let declarations = by_range.into_iter().map(|(range, chunk)| match range {
+        Some(range) => {
+            format!("var {} in {range}", chunk.map(|(_, id)| writer.name(id)).format(" "))
+        }
+        None => chunk.map(|(_, id)| writer.line(Line::Declaration(id))).join("\n"),
     });
-    format!("problem\n{}\n", declarations.chain(problem.constraint_names()).format("\n"))
+    let rest = problem.lines().filter(|line| !matches!(line, Line::Declaration(_)));
+    format!("problem\n{}\n", declarations.chain(rest.map(|line| writer.line(line))).format("\n"))
+}
+
+fn problem_json(problem: &Problem) -> Value {
+    let writer = problem.writer();
+    let variables =
+        problem.declarations().iter().map(|Declaration { name, meaning }| match meaning {
+            Meaning::Range(it) => {
+                json!({ "name": name, "lowest": it.lowest, "highest": it.highest })
+            }
+            Meaning::Computed(it) => {
+                json!({ "name": name, "value": writer.expression(it).to_string() })
+            }
+        });
+    let constraints = (0..problem.statements().len()).map(|at| writer.line(Line::Statement(at)));
+    let mut object = json!({
+        "kind": "problem",
+        "variables": variables.collect_vec(),
+        "constraints": constraints.collect_vec(),
+    });
+    if let Some(objective) = problem.objective() {
+        object[keyword(objective.sense)] = writer.expression(&objective.value).to_string().into();
+    }
+    object
 }
 
 fn write_cages(puzzle: &KenKen) -> String {
@@ -99,16 +129,7 @@ pub fn drawing_symbol(board: &digits::Board, y: usize, x: usize) -> char {
 pub fn to_json(puzzle: &Puzzle) -> Value {
     match puzzle {
         Puzzle::KenKen(puzzle) => grid_json(puzzle),
-        Puzzle::Problem(problem) => {
-            let variables = problem.variables().iter();
-            let variables = variables
-                .map(|it| json!({ "name": it.name, "lowest": it.lowest, "highest": it.highest() }));
-            json!({
-                "kind": "problem",
-                "variables": variables.collect_vec(),
-                "constraints": problem.constraint_names(),
-            })
-        }
+        Puzzle::Problem(problem) => problem_json(problem),
         Puzzle::Digits(puzzle) => {
             let sums = puzzle.clues().iter().map(sum_json).collect_vec();
             json!({ "board": puzzle.placed(), "sums": sums })

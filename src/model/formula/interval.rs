@@ -1,5 +1,7 @@
 //! Interval arithmetic: the numbers that an operation can come to, from those of its operands.
 
+use std::fmt;
+
 use itertools::{Itertools, iproduct};
 
 use super::operation::{NodeId, Operation};
@@ -54,6 +56,12 @@ impl Interval {
         let nearest = bound.clamp(self.lowest, self.highest);
         let numbers = [self.lowest, nearest, self.highest];
         Self::spanning(numbers.map(|number| relation.holds(number, bound).into()))
+    }
+}
+
+impl fmt::Display for Interval {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}..{}", self.lowest, self.highest)
     }
 }
 

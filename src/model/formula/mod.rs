@@ -52,10 +52,14 @@ impl Formula {
 
     /// Its result, given the model's variables and a value for each.
     pub fn evaluate(&self, variables: &[Variable], values: &[Value]) -> i64 {
+        self.evaluate_with(|id| variables[id.index()].number(values[id.index()]))
+    }
+
+    /// Its result, given the number of each variable.
+    pub fn evaluate_with(&self, variable: impl Fn(VariableId) -> i64) -> i64 {
         let mut numbers = Vec::with_capacity(self.nodes.len());
         for Node { operation, .. } in &self.nodes {
-            let variable = |id: VariableId| variables[id.index()].number(values[id.index()]);
-            numbers.push(operation.evaluate(variable, |id| numbers[id.index()]));
+            numbers.push(operation.evaluate(&variable, |id| numbers[id.index()]));
         }
         numbers[self.result().index()]
     }

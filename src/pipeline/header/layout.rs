@@ -43,7 +43,7 @@ pub(super) fn read(section: Section, model: &Model) -> Result<Layout, Diagnostic
     for line in section.lines {
         let malformed = || line.needed("a field, such as `bit 0: r1c1 r1c2 = 1,2 2,1`");
         let (bits, rest) = line.split_once(':').ok_or_else(malformed)?;
-        let (names, meaning) = rest.split_once('=').ok_or_else(malformed)?;
+        let (names, meaning) = rest.rsplit_once('=').ok_or_else(malformed)?;
         let mut place = |name: Excerpt| {
             name.convert("a cell or piece that is in no earlier field", |n| unplaced.remove(n))
         };

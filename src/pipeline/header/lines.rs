@@ -33,6 +33,11 @@ impl<'a> Excerpt<'a> {
         Some((self.slice(before), self.slice(after)))
     }
 
+    pub fn rsplit_once(self, separator: char) -> Option<(Self, Self)> {
+        let (before, after) = self.text.rsplit_once(separator)?;
+        Some((self.slice(before), self.slice(after)))
+    }
+
     /// What follows `key`, whose words may be spaced in any way.
     fn after(self, key: &str) -> Option<Self> {
         let strip = |rest: Self, word| rest.text.strip_prefix(word).map(|rest| self.slice(rest));

@@ -26,7 +26,10 @@ pub struct Graph<'a> {
 impl<'a> Graph<'a> {
     /// `None` unless the variables share a range, every constraint is `a != b`, and it can be drawn.
     pub fn of(problem: &'a Problem) -> Option<Self> {
-        let variables = problem.variables();
+        if problem.is_extended() {
+            return None;
+        }
+        let variables = problem.model().variables();
         let fits = variables.len() <= MAX_VERTICES
             && variables.iter().all(|it| it.name.chars().count() <= MAX_NAME_CHARACTERS)
             && variables.iter().map(|it| (it.lowest, it.size)).all_equal();
@@ -36,7 +39,8 @@ impl<'a> Graph<'a> {
     }
 
     pub fn draw(&self, colouring: Option<&Assignment>) -> String {
-        let (vertices, numbers) = (self.problem.variables(), colouring.map(Assignment::numbers));
+        let (vertices, numbers) =
+            (self.problem.model().variables(), colouring.map(Assignment::numbers));
         let radii = vertices.iter().map(|it| text_width(&it.name, NAME_SIZE) / 2 + 3);
         let radius = radii.fold(MIN_RADIUS, usize::max);
         let pixels = |part: f64| MARGIN + radius + (part * (2 * radius + GAP) as f64) as usize;

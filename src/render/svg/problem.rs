@@ -25,10 +25,13 @@ pub fn draw(problem: &Problem, values: Option<&Assignment>) -> String {
     if let Some(graph) = Graph::of(problem) {
         return graph.draw(values);
     }
-    let variables = problem.variables();
+    let variables = problem.declarations();
     let numbers = match values {
-        Some(values) => values.numbers().iter().map(i64::to_string).collect_vec(),
-        None => variables.iter().map(|it| format!("{}..{}", it.lowest, it.highest())).collect(),
+        Some(values) => values.numbers().iter().map(ToString::to_string).collect_vec(),
+        None => variables
+            .iter()
+            .map(|it| it.range().map_or("let".into(), |it| it.to_string()))
+            .collect(),
     };
     let widths = variables.iter().map(|it| text_width(&it.name, NAME_SIZE));
     let widths = widths.chain(numbers.iter().map(|number| text_width(number, NUMBER_SIZE)));
@@ -60,9 +63,8 @@ pub fn draw(problem: &Problem, values: Option<&Assignment>) -> String {
 }
 
 fn listed_constraints(problem: &Problem) -> Vec<String> {
-    let statements = problem.statements();
-    let texts = statements.iter().take(MAX_LISTED).map(|it| it.text(problem.variables()));
-    let rest = statements.len().saturating_sub(MAX_LISTED);
+    let texts = problem.lines().take(MAX_LISTED).map(|line| problem.writer().line(line));
+    let rest = problem.lines().count().saturating_sub(MAX_LISTED);
     let texts = texts.map(|text| shortened(&text, MAX_CHARACTERS).to_string());
     texts.chain((rest > 0).then(|| format!("and {rest} more"))).collect()
 }

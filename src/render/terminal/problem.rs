@@ -4,7 +4,7 @@ use anstyle::Style;
 use itertools::Itertools;
 
 use super::styled;
-use crate::puzzle::problem::{Assignment, Problem};
+use crate::puzzle::problem::{Assignment, Decimal, Problem};
 
 const MAX_WIDTH: usize = 78;
 const GAP: &str = "   ";
@@ -15,10 +15,9 @@ const NUMBERS_IN_A_LINE: usize = 20;
 
 pub fn draw(problem: &Problem, values: Option<&Assignment>) -> String {
     let Some(values) = values else {
-        let ranges = problem.variables().iter();
-        let ranges =
-            ranges.map(|it| (it.name.as_str(), format!("{}..{}", it.lowest, it.highest())));
-        let constraints = problem.constraint_names().into_iter().map(|text| text + "\n");
+        let ranges = problem.declarations().iter();
+        let ranges = ranges.filter_map(|it| Some((it.name.as_str(), it.range()?.to_string())));
+        let constraints = problem.lines().map(|line| problem.writer().line(line) + "\n");
         return table(&ranges.collect_vec(), "in") + &constraints.collect::<String>();
     };
     table(&values.iter().map(|(name, number)| (name, number.to_string())).collect_vec(), "=")
@@ -27,12 +26,13 @@ pub fn draw(problem: &Problem, values: Option<&Assignment>) -> String {
 /// The numbers alone, in the order of declaration.
 pub fn label(values: &Assignment) -> Vec<String> {
     let width = values.numbers().iter().map(|number| number.to_string().len()).max().unwrap_or(0);
-    let line = |numbers: &[i64]| numbers.iter().map(|number| format!("{number:width$}")).join(" ");
+    let line =
+        |numbers: &[Decimal]| numbers.iter().map(|number| format!("{number:width$}")).join(" ");
     values.numbers().chunks(NUMBERS_IN_A_LINE).map(line).collect()
 }
 
 fn table(entries: &[(&str, String)], link: &str) -> String {
-    let names = entries.iter().map(|(name, _)| name.len()).max().unwrap_or(0);
+    let names = entries.iter().map(|(name, _)| name.chars().count()).max().unwrap_or(0);
     let numbers = entries.iter().map(|(_, number)| number.len()).max().unwrap_or(0);
     let columns = (MAX_WIDTH + GAP.len()) / (names + link.len() + numbers + 2 + GAP.len());
     let entry = |(name, number): &(&str, String)| {

@@ -12,11 +12,11 @@ use nom::sequence::preceded;
 use rustc_hash::FxHashSet;
 
 use super::build::{MAX_MISTAKES, Statements, past};
-use super::grammar::integer;
+use super::words::integer;
 use crate::diagnostic::quoted;
 use crate::message::{message, option};
-use crate::model::{Invalid, MAX_VARIABLES, Relation, Variable, VariableId};
-use crate::puzzle::problem::{Addend, Condition, Problem, Statement};
+use crate::model::{Invalid, MAX_VARIABLES, Relation};
+use crate::puzzle::problem::{Declaration, Expression, NameId, Problem, Statement};
 use crate::syntax::mistake::{Mistake, Reading, Refusal, recover, unless_any};
 use crate::syntax::token::{
     self, At, blanks, index, is_blank, keyword, located, onward, whole, words,
@@ -64,9 +64,9 @@ impl<'a> Dimacs<'a> {
                 .into());
         }
         let refusal = |message| Mistake::new(self.header, message);
-        let (letter, lowest, size) = match (self.format, colors) {
-            (Format::Formula, None) => ('x', 0, 2),
-            (Format::Graph, Some(colors)) => ('v', 1, colors),
+        let (letter, lowest, highest) = match (self.format, colors) {
+            (Format::Formula, None) => ('x', 0, 1),
+            (Format::Graph, Some(colors)) => ('v', 1, colors as i64),
             (Format::Formula, Some(_)) => {
                 let help = message!("leave out ", option("colors"));
                 return Err(refusal("this is not a DIMACS graph").help(help).into());
@@ -92,8 +92,9 @@ impl<'a> Dimacs<'a> {
             1..=MAX_VARIABLES => {}
             _ => return Err(past(Invalid::VariableCount)),
         }
-        let declare = |number| Variable { name: format!("{letter}{number}"), lowest, size };
-        let mut statements = Statements::new((1..=variables.value).map(declare).collect());
+        let declare = |number| Declaration::variable(format!("{letter}{number}"), lowest, highest);
+        let mut statements =
+            Statements::new((1..=variables.value).map(|it| variables.with(declare(it))));
         match self.format {
             Format::Graph => self.read_edges(variables, stated, &mut statements)?,
             _ => self.read_clauses(variables, stated, &mut statements)?,
@@ -151,9 +152,8 @@ impl<'a> Dimacs<'a> {
             listed += 1;
             match recover(edge(line, vertices), &mut mistakes) {
                 Some(ends) if seen.insert(ends) => {
-                    let [a, b] = ends.map(Addend::variable);
-                    let differ = Condition::between(a, Relation::NotEqual, b);
-                    edges.push(line, Statement::any_of(vec![differ]))?;
+                    let [a, b] = ends.map(Expression::name);
+                    edges.push(line, Statement::holds(a.compare(Relation::NotEqual, b)))?;
                 }
                 _ if mistakes.len() == MAX_MISTAKES => return Err(Refusal::Mistakes(mistakes)),
                 _ => {}
@@ -192,7 +192,7 @@ fn is_comment(line: &str) -> bool {
 fn literal<'a>(
     word: &'a str,
     variables: At<'a, usize>,
-) -> Result<Option<(VariableId, i64)>, Mistake<'a>> {
+) -> Result<Option<(NameId, i64)>, Mistake<'a>> {
     let number = word.parse::<i64>().or_else(|_| whole(integer, word)).map_err(|_| {
         Mistake::needed("a literal", word).help(match word {
             "a" | "e" => "qcage reads no quantifiers",
@@ -209,16 +209,15 @@ fn literal<'a>(
 }
 
 /// Takes the literals so far.
-fn clause(literals: &mut Vec<(VariableId, i64)>) -> Statement {
+fn clause(literals: &mut Vec<(NameId, i64)>) -> Statement {
     if literals.is_empty() {
-        let [zero, one] = [0, 1].map(Addend::constant);
-        return Statement::any_of(vec![Condition::between(zero, Relation::Equal, one)]);
+        return Statement::holds(Expression::truth(false));
     }
     Statement::Literals(std::mem::take(literals))
 }
 
 /// The lower end comes first.
-fn edge<'a>(line: &'a str, vertices: At<'a, usize>) -> Result<[VariableId; 2], Mistake<'a>> {
+fn edge<'a>(line: &'a str, vertices: At<'a, usize>) -> Result<[NameId; 2], Mistake<'a>> {
     let vertex = || preceded(blanks, context("a vertex", located(index)));
     let (_, a, b) =
         whole((context("an edge such as `e 1 2`", keyword("e")), vertex(), vertex()), line)?;
@@ -226,9 +225,9 @@ fn edge<'a>(line: &'a str, vertices: At<'a, usize>) -> Result<[VariableId; 2], M
     Ok([a.min(b), a.max(b)])
 }
 
-fn numbered<'a>(number: At<'a, usize>, count: At<'a, usize>) -> Result<VariableId, Mistake<'a>> {
+fn numbered<'a>(number: At<'a, usize>, count: At<'a, usize>) -> Result<NameId, Mistake<'a>> {
     if (1..=count.value).contains(&number.value) {
-        return Ok(VariableId::new(number.value - 1));
+        return Ok(NameId::new(number.value - 1));
     }
     Err(Mistake::needed(&format!("a number from 1 to {}", count.value), number.place)
         .related(count.place, "the count"))

@@ -2,5 +2,9 @@
 
 mod build;
 pub mod dimacs;
+mod expression;
 mod grammar;
+pub mod json;
 pub mod language;
+mod scope;
+mod words;

@@ -125,7 +125,7 @@ fn a_planted_formula_has_its_solution_and_a_uniform_one_need_not() {
     for (variables, seed) in [3, 20, 1000].into_iter().cartesian_product(0..3) {
         let text = formula(variables, 10.0, true).text(seed).unwrap();
         let problem = dimacs(&text, None);
-        let numbers = planted(&text).iter().map(|&it| i64::from(it > 0)).collect_vec();
+        let numbers = planted(&text).iter().map(|&it| i64::from(it > 0).into()).collect_vec();
         assert_eq!((numbers.len(), problem.statements().len()), (variables, 10 * variables));
         assert!(problem.statements().iter().all(|clause| clause.is_met_by(&numbers)));
         assert!(problem.model().constraints().iter().all(|it| it.variables().len() == 3));
@@ -150,6 +150,7 @@ fn a_graph_has_its_edges_and_its_planted_colouring() {
         let (problem, colors) = (dimacs(&text, Some(3)), planted(&text));
         assert_eq!(problem.statements().len(), count);
         assert!(colors.iter().all(|color| (1..=3).contains(color)));
+        let colors = colors.into_iter().map(Into::into).collect_vec();
         assert!(problem.statements().iter().all(|edge| edge.is_met_by(&colors)));
     }
     assert_eq!(

@@ -225,7 +225,7 @@ fn mistakes_are_named_at_their_places() {
         "problem\nvar a in 2..1\nvar b b in 0..1\nb == c\nB < 1",
         "problem\nvar table in 0..1\nvar a 1..2\nvar größe in 1..2",
         "problem\nvar a b in 0..1\na * b == 1\na < b < 1\n(a + b) == 1\na == 1 and b == 1\na + b",
-        "problem\nvar a b in 0..1\ntable a b: 0 1, 1\na == 0\n1 1\n9999999999*a == 1",
+        "problem\nvar a b in 0..1\ntable a b: 0 1, 1\na == 0\n1 1\n9999999999999999999*a == 1",
         "p cnf 2 2\n1 -3 0\n1 x 0",
         "p cnf 2 2\n1 -2 0",
         GRAPH,

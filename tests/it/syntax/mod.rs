@@ -4,6 +4,7 @@ mod counts;
 mod dialects;
 mod documents;
 mod ebnf;
+mod expressions;
 mod formats;
 mod general;
 mod hostile;
