@@ -4,6 +4,7 @@ mod branches;
 mod compile;
 mod decode;
 mod documents;
+mod erasures;
 mod errors;
 mod estimate;
 mod explain;
