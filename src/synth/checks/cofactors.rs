@@ -8,7 +8,8 @@
 //!
 //! So annealing looks for the orders that leave the fewest nodes with one side.
 
-use std::collections::BTreeMap;
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BinaryHeap};
 use std::hash::BuildHasher;
 
 use itertools::Itertools;
@@ -31,8 +32,8 @@ const EFFORT: usize = 1 << 23;
 /// In ANDs, at the first sweep and at the last.
 const TEMPERATURES: [f64; 2] = [0.3, 0.1];
 
-/// A check has at most so many nodes on each side, which keeps it shallow and easy to prove.
-const MOST_CHILDREN: usize = 6;
+/// A check has about so many literals on a side at most, which keeps it shallow and easy to prove.
+const MOST_LITERALS: usize = 12;
 
 /// A clause, and those of its literals that the trie has yet to read.
 type Cube<'a> = (ConstraintId, &'a [Signal]);
@@ -65,23 +66,48 @@ pub fn checks(
     let mut checks = vec![];
     for (variable, sides) in split(cubes) {
         // Any number of checks take the same ANDs, as long as each has both sides.
-        let children = sides.map(|side| {
-            let mut side = side;
-            side.sort_by_key(|(_, rest)| rest[0].node());
-            side.chunk_by(|a, b| a.1[0].node() == b.1[0].node()).map(<[_]>::to_vec).collect_vec()
-        });
-        let [few, many] =
-            [usize::min, usize::max].map(|of| of(children[0].len(), children[1].len()));
-        let count = few.max(many.div_ceil(MOST_CHILDREN));
-        for at in 0..count {
-            let sides =
-                children.each_ref().map(|all| all.iter().skip(at).step_by(count).cloned().concat());
+        let sides = sides.map(children);
+        let fewer = sides[0].len().min(sides[1].len());
+        let [one, zero] = sides.each_ref().map(|side| literal_count(side.iter().flatten()));
+        let most = sides[0].len().max(sides[1].len());
+        let count = one.max(zero).div_ceil(MOST_LITERALS).clamp(fewer, most);
+        for sides in
+            std::iter::zip(deal(&sides[0], count), deal(&sides[1], count)).map(<[_; 2]>::from)
+        {
             let constraints = sides.iter().flatten().map(|(id, _)| *id).sorted().collect();
             let subject = Subject { constraints, ..Subject::default() };
             checks.push(Check::new(select(network, variable, sides), Stage::Constraints, subject));
         }
     }
     Ok(checks)
+}
+
+/// The cubes by their next variable. Those of one variable are parted only if a check has no room.
+fn children(mut cubes: Vec<Cube>) -> Vec<Vec<Cube>> {
+    cubes.sort_by_key(|(_, rest)| rest[0].node());
+    let singles = cubes.into_iter().map(|cube| vec![cube]);
+    let together = singles.coalesce(|a, b| {
+        let is_same = a[0].1[0].node() == b[0].1[0].node();
+        let fits = literal_count(a.iter().chain(&b)) <= MOST_LITERALS;
+        if is_same && fits { Ok([a, b].concat()) } else { Err((a, b)) }
+    });
+    together.collect()
+}
+
+/// Shares the children out among so many checks, each to the one with the fewest literals.
+fn deal<'a>(children: &[Vec<Cube<'a>>], count: usize) -> Vec<Vec<Cube<'a>>> {
+    let mut checks = vec![vec![]; count];
+    let mut sizes: BinaryHeap<_> = (0..count).map(|at| Reverse((0, at))).collect();
+    for child in children.iter().sorted_by_key(|child| Reverse(literal_count(*child))) {
+        let Reverse((size, at)) = sizes.pop().expect("there is a check");
+        checks[at].extend(child);
+        sizes.push(Reverse((size + literal_count(child), at)));
+    }
+    checks
+}
+
+fn literal_count<'a>(cubes: impl IntoIterator<Item = &'a Cube<'a>>) -> usize {
+    cubes.into_iter().map(|(_, rest)| rest.len()).sum()
 }
 
 /// For each first variable, the rests of the cubes that have it as 1, and of those that have it as 0.

@@ -45,6 +45,7 @@ pub fn build(model: &Model, options: &Options, is_bare: bool, watch: &dyn Watch)
     };
     let (mut space, mut network) =
         (Space::new(model, options.encoding, options.level, groups), Network::new());
+    space.is_priced_in_ands = options.keeps_ands();
     let mut checks = plan::plan(&mut space, &mut network, options, watch)?;
     checks.ranges = ranges::checks(&space, &mut network, options, is_bare);
 

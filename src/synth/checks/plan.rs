@@ -71,7 +71,7 @@ pub fn plan(
             _ => planner.add(id)?,
         }
     }
-    planner.finish(options)
+    planner.finish()
 }
 
 impl Planner<'_> {
@@ -185,7 +185,7 @@ impl Planner<'_> {
         Ok(())
     }
 
-    fn finish(self, options: &Options) -> Result<Checks> {
+    fn finish(self) -> Result<Checks> {
         let Self { space, network, level, watch, mut checks, mut graph, cubes, .. } = self;
         if level == Level::Optimised {
             checks.swept = claims::independent(space, network, checks.swept, watch)?;
@@ -193,7 +193,7 @@ impl Planner<'_> {
         checks.swept.extend(graph.check_lines(network, watch)?);
         // A line's check may be dropped for any other parity, so all of those have to come first.
         checks.swept.sort_by_key(|check| check.presumes_lines);
-        checks.local.extend(match options.keeps_ands() {
+        checks.local.extend(match space.is_priced_in_ands {
             true => cofactors::checks(network, &cubes, watch)?,
             false => cubes::checks(network, &cubes),
         });

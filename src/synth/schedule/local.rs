@@ -10,6 +10,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::affine::Affine;
+use super::ands;
 use super::check::{Check, LeafValues};
 use super::signal_writer::WriteOptions;
 use crate::synth::Level;
@@ -49,11 +50,15 @@ struct CheckWriter<'a> {
     last_reads: Vec<usize>,
 }
 
-/// What a check costs by itself, with each wire of garbage counted as two CX.
+/// What a check costs by itself: in ANDs, or in CX with each wire of garbage counted as two.
 pub fn price_alone(space: &Space, network: &Network, passes: Signal) -> usize {
     let check = Check::new(passes, Stage::Constraints, Subject::default());
     let script = CheckWriter::new(space, network, Level::Optimised).trial(&check, Garbage::Kept);
-    script.cost() + 2 * script.garbage()
+    if space.is_priced_in_ands {
+        ands::count(&script)
+    } else {
+        script.cost() + 2 * script.garbage()
+    }
 }
 
 /// Requires each check in turn, with nothing shared.

@@ -9,6 +9,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::affine::Affine;
+use super::ands;
 use super::check::{Check, LeafValues};
 use super::signal_writer::WriteOptions;
 use crate::index::index_type;
@@ -69,7 +70,7 @@ struct SweepState<'a, Apply> {
     apply: Apply,
 }
 
-/// What some checks cost in one sweep, in CX.
+/// What some checks cost in one sweep, in ANDs or in CX.
 pub fn price_swept(
     space: &Space,
     network: &Network,
@@ -79,7 +80,7 @@ pub fn price_swept(
     let mut script = Script::new(space.width(), Stage::Cages);
     let sweep = Sweep { space, network, level: Level::Optimised, watch };
     sweep.require(&mut script, &checks.iter().collect_vec(), usize::MAX)?;
-    Ok(script.cost())
+    Ok(if space.is_priced_in_ands { ands::count(&script) } else { script.cost() })
 }
 
 impl Sweep<'_> {

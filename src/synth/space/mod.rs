@@ -37,6 +37,8 @@ pub struct Space<'a> {
     pub formulas: Formulas<'a>,
     /// Whether some group has no option. It is given one, and the oracle must reject that.
     pub is_void: bool,
+    /// Whether the ways to check a constraint compete in ANDs, and not in CX.
+    pub is_priced_in_ands: bool,
     /// For each group, the numbers of its search wires.
     places: Vec<Range<usize>>,
     /// For each number of codes, their trie.
@@ -68,6 +70,7 @@ impl<'a> Space<'a> {
             model,
             encoding,
             is_void,
+            is_priced_in_ands: false,
             formulas: Formulas::new(model, groups.left(), level),
             places: places.collect(),
             groups,

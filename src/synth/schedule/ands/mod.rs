@@ -33,16 +33,26 @@ pub fn keep(conditions: &Script, needs_spare: bool, options: &Options) -> Option
         (joined.width() <= allowed).then_some(joined)
     };
     let (writer, narrowest) = first_found(cuts.len(), |at| {
-        let mut start = conditions.sequel();
-        start.steps = conditions.steps[..cuts[at]].to_vec();
-        let start = conjunction::narrow(&start, conjunction::least_width(&start));
-        let trace = Trace::of(&conditions.steps[cuts[at]..], &start);
-        let writer = Writer::new(start, trace, conditions.settles_inputs());
+        let writer = writer_from(conditions, cuts[at]);
         fitting(writer.write(usize::MAX)).map(|it| (writer, it))
     })?;
     let depths = if options.is_shallow { writer.depths() } else { 0..0 };
     let shallowest = first_found(depths.len(), |at| fitting(writer.write(depths.start + at)));
     Some(shallowest.unwrap_or(narrowest))
+}
+
+/// The ANDs that some checks add to an oracle, if all are kept.
+pub fn count(conditions: &Script) -> usize {
+    writer_from(conditions, 0).and_count()
+}
+
+/// The steps before the `cut` stay as they are, on the fewest wires.
+fn writer_from(conditions: &Script, cut: usize) -> Writer {
+    let mut start = conditions.sequel();
+    start.steps = conditions.steps[..cut].to_vec();
+    let start = conjunction::narrow(&start, conjunction::least_width(&start));
+    let trace = Trace::of(&conditions.steps[cut..], &start);
+    Writer::new(start, trace, conditions.settles_inputs())
 }
 
 /// The first result among so many attempts, of which the later ones are likelier to succeed.

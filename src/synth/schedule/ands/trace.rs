@@ -19,9 +19,6 @@ use crate::synth::schedule::affine::Affine;
 use crate::synth::schedule::conjunction::Conjunction;
 use crate::synth::script::{CheckId, CoinControl, Label, Odds, Stage, Step, Wire};
 
-/// A longer XOR gets a wire, or the carries of an adder would take CX in the square of its length.
-const MOST_TERMS: usize = 12;
-
 /// The last two wires take a controlled Z, which needs no T gate.
 const ROOTS: usize = 2;
 
@@ -54,7 +51,7 @@ struct Tracer {
     random: ChaCha8Rng,
     /// What each wire of the script stands for.
     values: FxHashMap<Wire, Value>,
-    /// For each key, the fewest wires that are known to add up to it.
+    /// For each key, wires that add up to it.
     terms: FxHashMap<u128, Affine>,
     /// For the two least keys that some operands span, those operands and their AND.
     ands: FxHashMap<[u128; 2], ([Value; 2], Value)>,
@@ -206,7 +203,7 @@ impl Tracer {
             (u, at(true, false) ^ constant),
             (v, at(false, true) ^ constant),
         ];
-        terms.into_iter().filter(|it| it.1).fold(known, |sum, (term, _)| self.xor(sum, term))
+        self.sum([known].into_iter().chain(terms.into_iter().filter(|it| it.1).map(|it| it.0)))
     }
 
     /// The wire's value, with a key that is none of those that would fold.
@@ -229,15 +226,30 @@ impl Tracer {
         self.values.insert(target, after);
     }
 
+    /// The XOR of two wires, once each value has one. That keeps the script's own carries and parities
+    /// on wires, where a proof looks for them, and keeps long XORs from being formed many times over.
     fn xor(&mut self, a: Value, b: Value) -> Value {
-        let (sum, mut terms) = (a ^ b, self.terms[&a.key].clone());
-        terms.add(&self.terms[&b.key]);
-        if self.terms.get(&sum.key).is_none_or(|known| terms.wires.len() < known.wires.len()) {
-            if terms.wires.len() > MOST_TERMS {
-                terms = Affine::of(self.define(Definition::Xor(terms)));
-            }
-            self.terms.insert(sum.key, terms);
+        if !self.terms.contains_key(&(a ^ b).key) {
+            [a, b].into_iter().for_each(|value| self.give_wire(value.key));
         }
+        self.sum([a, b])
+    }
+
+    fn give_wire(&mut self, key: u128) {
+        if self.terms[&key].wires.len() > 1 {
+            let wire = self.define(Definition::Xor(self.terms[&key].clone()));
+            self.terms.insert(key, Affine::of(wire));
+        }
+    }
+
+    /// The XOR of some values, on the wires that they have.
+    fn sum(&mut self, values: impl IntoIterator<Item = Value>) -> Value {
+        let (mut sum, mut terms) = (Value::default(), Affine::default());
+        for value in values {
+            sum = sum ^ value;
+            terms.add(&self.terms[&value.key]);
+        }
+        self.terms.entry(sum.key).or_insert(terms);
         sum
     }
 

@@ -59,6 +59,12 @@ impl Writer {
         Self { start, trace, later, least_depth }
     }
 
+    /// With those that it would take to join its roots to other checks.
+    pub fn and_count(&self) -> usize {
+        let own: usize = self.trace.definitions.iter().map(|(_, it, _)| it.depth()).sum();
+        own + self.trace.roots.len()
+    }
+
     /// From the least depth there can be, to one that needs no copy.
     pub fn depths(&self) -> Range<usize> {
         self.least_depth..self.trace.definitions.len() + 1
