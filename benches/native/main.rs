@@ -1,4 +1,5 @@
-//! Times the native solver on puzzle files, from the parsed puzzle to the last solution wanted.
+//! Times the native solver on puzzle files, from the parsed puzzle to the last solution wanted, or
+//! to the optimum if it has an objective.
 //!
 //! It prints a line of JSON for each file. `compare_native.py` runs it beside the peers.
 
@@ -7,11 +8,12 @@ use std::hint::black_box;
 use std::time::{Duration, Instant};
 
 use clap::Parser;
-use qcage::native::{self, Limits};
+use qcage::model::Model;
+use qcage::native::{self, Limits, Optimum, Solutions};
 use qcage::puzzle::Puzzle;
 use qcage::syntax::ReadOptions;
 use qcage::{Source, Unwatched, syntax};
-use serde_json::json;
+use serde_json::{Value, json};
 
 /// Each round solves every puzzle once, so that the branch predictor cannot learn one by heart.
 const MOST_ROUNDS: usize = 21;
@@ -43,21 +45,29 @@ fn main() -> Result<(), Box<dyn Error>> {
     for _ in (0..MOST_ROUNDS).take_while(|_| start.elapsed() < PATIENCE) {
         for (puzzle, runs) in puzzles.iter().zip(&mut runs) {
             let start = Instant::now();
-            let solutions = native::solve(&black_box(puzzle).model(), &limits, &Unwatched)?;
-            runs.push((start.elapsed(), solutions));
+            let result = run(&black_box(puzzle).model(), limits)?;
+            runs.push((start.elapsed(), result));
         }
     }
     for ((path, puzzle), mut runs) in paths.iter().zip(&puzzles).zip(runs) {
         runs.sort_by_key(|(time, _)| *time);
-        let (time, solutions) = &runs[runs.len() / 2];
-        let (count, steps, seconds) = (solutions.count, solutions.steps, time.as_secs_f64());
-        let puzzle = syntax::to_json(puzzle);
-        println!(
-            "{}",
-            json!({ "path": path, "puzzle": puzzle, "count": count, "complete": solutions.complete, "steps": steps, "seconds": seconds })
-        );
+        let (time, mut report) = runs.swap_remove(runs.len() / 2);
+        report["path"] = json!(path);
+        report["puzzle"] = json!(syntax::to_json(puzzle));
+        report["seconds"] = json!(time.as_secs_f64());
+        println!("{report}");
     }
     Ok(())
+}
+
+fn run(model: &Model, limits: Limits) -> qcage::Result<Value> {
+    if model.objective().is_none() {
+        let Solutions { count, complete, steps, .. } = native::solve(model, &limits, &Unwatched)?;
+        return Ok(json!({ "count": count, "complete": complete, "steps": steps }));
+    }
+    let limits = Limits { stop_after: None, ..limits };
+    let Optimum { best, complete, steps } = native::optimise(model, &limits, &Unwatched, |_| {})?;
+    Ok(json!({ "objective": best.map(|it| it.objective), "complete": complete, "steps": steps }))
 }
 
 fn read(path: &str, options: &ReadOptions) -> Result<Puzzle, Box<dyn Error>> {

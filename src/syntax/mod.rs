@@ -5,6 +5,7 @@
 mod board;
 mod counts;
 mod digits;
+mod flatzinc;
 mod foreign;
 mod game;
 mod grid;
@@ -21,6 +22,7 @@ mod write;
 
 pub use board::parse_board;
 pub use counts::{Frequencies, parse_counts};
+pub use flatzinc::{FlatZinc, Output, parse_flatzinc};
 pub use options::{Letters, ReadOptions};
 pub use recognise::{MAX_GRID_BYTES, is_inline_puzzle};
 pub use write::{DIGITS_HEADER, drawing_symbol, to_json, write};

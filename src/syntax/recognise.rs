@@ -14,7 +14,7 @@ use super::options::ReadOptions;
 use super::problem::dimacs::{self, Dimacs};
 use super::sudoku::{killer, solo, unequal};
 use super::token::{self, MAX_TITLE_LINES, is_blank, is_line_end, onward, without_link};
-use super::{digits, foreign, problem, sudoku};
+use super::{digits, flatzinc, foreign, problem, sudoku};
 use crate::message::{message, option};
 use crate::puzzle::Puzzle;
 use crate::puzzle::kenken::KenKen;
@@ -78,6 +78,7 @@ pub fn read<'a>(text: &'a str, options: &ReadOptions) -> Reading<'a, Puzzle> {
         Some((Header::Problem, lines)) => {
             problem::language::read(onward(text, lines[0])).map(Puzzle::Problem)
         }
+        None if flatzinc::is_flatzinc(text) => Ok(Puzzle::Problem(flatzinc::read(text)?.problem)),
         _ if text.len() > MAX_GRID_BYTES => read_large_json(text, &lines),
         Some((Header::Sudoku, below)) => sudoku::language::read(text, below, options.letters)
             .or_else(|refusal| numbered_sudoku(text, &lines, below[0]).ok_or(refusal))

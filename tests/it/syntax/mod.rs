@@ -5,6 +5,7 @@ mod dialects;
 mod documents;
 mod ebnf;
 mod expressions;
+mod flatzinc;
 mod formats;
 mod general;
 mod hostile;
