@@ -43,6 +43,8 @@ class Resources(TypedDict):
 
     encoding: str
     lookahead: int
+    bound: float | None
+    bound_basis: Literal["given", "optimum", "found"] | None
     qubits: int
     search_qubits: int
     search_space: int

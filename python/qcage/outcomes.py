@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -24,7 +25,9 @@ class Outcome:
     count: float
     """A whole number of shots, unless probabilities were decoded."""
     valid: bool
-    """Whether the board solves the puzzle, by the plain rules."""
+    """Whether the board solves the puzzle, by the plain rules, and reaches any bound."""
+    objective: float | None = None
+    """The board's, if it keeps the constraints of a problem that has one."""
 
 
 class Outcomes(list[Outcome]):
@@ -60,8 +63,8 @@ def decode(circuit: circuits.Circuit, counts: Any, **options: Any) -> Outcomes:
     if warning:
         warnings.warn(warning, stacklevel=2)
     outcomes = Outcomes(
-        Outcome(bits, board_of(picture) if picture else None, count, valid)
-        for bits, picture, count, valid in fields
+        Outcome(bits, board_of(picture) if picture else None, count, valid, json.loads(objective))
+        for bits, picture, count, valid, objective in fields
     )
     outcomes._picture = histogram
     return outcomes

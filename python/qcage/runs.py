@@ -46,6 +46,8 @@ class Run(Outcomes):
             if best.count < self[0].count:
                 lines.append("The most frequent outcome is no solution. This one is:")
             lines.append(str(best.board).rstrip())
+            if best.objective is not None:
+                lines.append(f"Its objective is {best.objective}.")
         return "\n".join(lines)
 
     def _verdict(self) -> str:

@@ -52,7 +52,7 @@ class Searches:
                 "leave out `toffoli` and `shallow`, or run the circuit of `compile` yourself"
             )
         encoding = self._full.resources["encoding"]
-        self._options["encoding"] = encoding
+        self._options.update(encoding=encoding, bound=self._full.resources["bound"])
         if self._full.resources["qubits"] > device.width and not device.holds_any_width(encoding):
             self._narrow()
 

@@ -20,6 +20,13 @@ class Skipped(TypedDict):
     reason: str
 
 
+class Round(TypedDict):
+    bound: float | None
+    iterations: int
+    objective: float | None
+    """`None` unless the shot was a solution that reached the bound."""
+
+
 @dataclass(frozen=True)
 class Solved:
     """A solved puzzle, with the fields of `qcage solve --json`."""
@@ -35,13 +42,19 @@ class Solved:
     success_probability: float | None
     """It never rests on an assumption. Where the start probability is sampled, so is this."""
     oracle_calls: int | None
-    """Over all the rounds of a blind search."""
+    """Over all the rounds of a blind search or a climb."""
     hint: str | None = None
     """With `hint=True`, one cell or piece, in place of the solutions."""
     start_probability: float | None = None
     start_probability_basis: Basis | None = None
     skipped: list[Skipped] = field(default_factory=list)
     """The methods that came before, and why they did not give the board."""
+    objective: float | None = None
+    """That of the board, if the problem has one. A whole number is an `int`."""
+    optimal: bool | None = None
+    """Whether it is known that no solution has a better objective."""
+    rounds: list[Round] = field(default_factory=list)
+    """The shots of a blind search or a climb, in order."""
 
     @property
     def board(self) -> Board:
@@ -55,6 +68,8 @@ class Solved:
 @lists_options
 def solve(puzzle: puzzles.Puzzle, **options: Any) -> Solved:
     """Solves a puzzle by its circuit, or natively if it is IQ Digits or no method is in reach.
+
+    An objective is optimised: each round searches for a board better than the last one measured.
 
     Raises:
         NoSolutionError: It names a smallest set of clues or pieces that conflict.

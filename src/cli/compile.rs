@@ -6,7 +6,7 @@ use super::arguments::{Output, PuzzleFile};
 use super::console::Console;
 use super::progress::Progress;
 use super::{estimate, figures};
-use crate::request::{CompileRequest, odds};
+use crate::request::{CompileRequest, objective, odds};
 use crate::{Estimate, Finding, Result, StartProbabilityBasis, compile};
 
 const EXAMPLES: &str = "\
@@ -44,6 +44,9 @@ impl Compile {
             estimate::size(&estimate),
             success.unwrap_or_default()
         ));
+        if let Some(bound) = &estimate.bound {
+            console.remark(format_args!("It marks an objective of {}.", objective::bound(bound)));
+        }
         estimate::bounded_search(&estimate).into_iter().for_each(|remark| console.remark(remark));
         console.remark(match verification.map(|it| it.finding) {
             Some(Finding::Proved { method, success_probability, .. }) => {

@@ -6,6 +6,7 @@ use clap::Args;
 
 use super::console::Console;
 use super::files;
+use crate::pipeline::best_solution;
 use crate::request::outcomes::{histogram, reversal_advice, tally};
 use crate::{DecodeOptions, Result, decode_file, qasm, render};
 
@@ -43,7 +44,7 @@ impl Decode {
             return console.json(&decoded);
         }
         let outcomes = &decoded.outcomes;
-        if let Some(best) = outcomes.iter().find(|outcome| outcome.valid) {
+        if let Some(best) = best_solution(&decoded.puzzle, outcomes) {
             console.print(render::board(&decoded.puzzle, best.board.as_ref()) + "\n")?;
         }
         console.print(format_args!("{}{}", histogram(outcomes), tally(outcomes)))?;

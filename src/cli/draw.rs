@@ -18,7 +18,8 @@ Examples:
   qcage draw my.puzzle --circuit --iterations 1 -o circuit.svg
   qcage draw my.puzzle --tree -o tree.svg
   qcage draw my.puzzle --amplitudes -o amplitudes.svg
-  qcage draw my.puzzle --success -o success.svg";
+  qcage draw my.puzzle --success -o success.svg
+  qcage draw best.puzzle --climb -o climb.svg";
 
 /// Draw a puzzle, its solution, its circuit, its tree, its amplitudes or its odds, as SVG
 #[derive(Args)]

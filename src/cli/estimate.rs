@@ -13,7 +13,7 @@ use super::figures::{counted, table, whole};
 use super::progress::Progress;
 use super::{Exit, arguments, files, spreadsheet};
 use crate::options::name_of;
-use crate::request::{EstimateRequest, comparison_table, odds};
+use crate::request::{EstimateRequest, comparison_table, objective, odds};
 use crate::{
     Comparison, Cost, Encoding, Puzzle, ReadOptions, Result, RotationCost,
     StartProbabilityBasis as Basis, Watch,
@@ -226,6 +226,7 @@ fn facts(estimate: &crate::Estimate) -> String {
             (estimate.lookahead > 0)
                 .then(|| format!("up to {}", counted(estimate.lookahead, "round"))),
         ),
+        ("objective", estimate.bound.as_ref().map(objective::bound)),
         ("qubits", Some(width)),
         ("candidates", Some(whole(estimate.search_space.clone()))),
         ("solutions", Some(solutions)),

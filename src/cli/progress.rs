@@ -21,19 +21,25 @@ impl Progress {
     pub fn start() -> Self {
         Self { start: Instant::now(), bar: OnceLock::new() }
     }
+
+    /// Says beside the bar what has been achieved so far.
+    pub fn report(&self, state: String) {
+        self.bar().into_iter().for_each(|bar| bar.set_message(state.clone()));
+    }
+
+    fn bar(&self) -> Option<&ProgressBar> {
+        let bar = || {
+            let style = ProgressStyle::with_template("{bar:40} {percent:>3}%, {eta} to go  {msg}");
+            ProgressBar::new(STEPS)
+                .with_style(style.expect("the template is well formed"))
+                .with_finish(ProgressFinish::AndClear)
+        };
+        (self.start.elapsed() >= DELAY).then(|| self.bar.get_or_init(bar))
+    }
 }
 
 impl Watch for Progress {
     fn progress(&self, fraction: f64) {
-        if self.start.elapsed() < DELAY {
-            return;
-        }
-        let bar = self.bar.get_or_init(|| {
-            let style = ProgressStyle::with_template("{bar:40} {percent:>3}%, {eta} to go");
-            ProgressBar::new(STEPS)
-                .with_style(style.expect("the template is well formed"))
-                .with_finish(ProgressFinish::AndClear)
-        });
-        bar.set_position((fraction * STEPS as f64) as u64);
+        self.bar().into_iter().for_each(|bar| bar.set_position((fraction * STEPS as f64) as u64));
     }
 }

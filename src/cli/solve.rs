@@ -9,10 +9,10 @@ use super::console::Console;
 use super::figures::{counted, probability, whole};
 use super::progress::Progress;
 use super::{estimate, simulate};
-use crate::pipeline::reasons;
-use crate::request::{SolveRequest, odds, outcomes};
+use crate::pipeline::{certainty, reasons};
+use crate::request::{SolveRequest, objective, odds, outcomes};
 use crate::{
-    Backend, CompileOptions, Error, Estimate, Method, Puzzle, Result, Solved,
+    Backend, CompileOptions, Error, Estimate, Method, Puzzle, Result, Sense, Solved,
     StartProbabilityBasis as Basis, render,
 };
 
@@ -21,6 +21,7 @@ Examples:
   qcage solve my.puzzle
   qcage solve my.puzzle --iterations 3    Stop the search early, and see its histogram
   qcage solve my.puzzle --blind           Without counting the solutions first
+  qcage solve best.puzzle                 Climb to the optimum, from shot to shot
   qcage solve my.puzzle --all --json      Every solution, natively
   qcage solve my.puzzle --hint            One cell or piece, and no more
   qcage solve 3:a_a3_a_,a3m6m3s1          A Keen game ID";
@@ -41,7 +42,14 @@ pub struct Solve {
 impl Solve {
     pub fn run(self, console: &Console) -> Result<()> {
         let puzzle = self.puzzle.read()?;
-        let solved = self.request.solve(&puzzle, &Progress::start());
+        let progress = Progress::start();
+        let solved = self.request.solve(&puzzle, &progress, &mut |board, backend| {
+            let source = if backend == Backend::Native { "natively" } else { "from shots" };
+            if let Some(best) = puzzle.objective_of(board) {
+                progress.report(format!("best {source}: {best}"));
+            }
+        });
+        drop(progress);
         if let (Err(Error::NoSolution(reason)), true) = (&solved, self.json) {
             console.json(&json!({
                 "backend": Backend::Native,
@@ -55,12 +63,16 @@ impl Solve {
                 "start_probability_basis": null,
                 "success_probability": null,
                 "oracle_calls": null,
+                "objective": null,
+                "optimal": null,
+                "rounds": [],
                 "reason": reason,
             }))?;
         }
         let ((solved, hint), options) = (solved?, &self.request.options);
         let is_by_choice = solved.backend == Backend::Native && solved.skipped.is_empty();
-        if is_by_choice && options.circuit != CompileOptions::default() {
+        let no_circuit = CompileOptions { bound: options.circuit.bound, ..Default::default() };
+        if is_by_choice && options.circuit != no_circuit {
             console.remark("The circuit options apply only with `--backend quantum`.");
         }
         match (self.request.hint, self.json) {
@@ -87,7 +99,10 @@ fn report_hint(console: &Console, solved: &Solved, hint: Option<String>, json: b
 
 fn report(console: &Console, puzzle: &Puzzle, solved: &Solved) -> Result<()> {
     let boards = solved.solutions.iter().map(|board| render::board(puzzle, Some(board)));
-    let mut notes = vec![uniqueness(solved)];
+    let mut notes = match puzzle.sense() {
+        Some(sense) => optimisation(sense, solved),
+        None => vec![uniqueness(solved)],
+    };
     match solved.compiled.as_ref().zip(solved.method) {
         Some((compiled, method)) => notes.extend(circuit(solved, &compiled.estimate(), method)),
         None if solved.skipped.is_empty() => notes.push("Found by the native solver.".into()),
@@ -95,6 +110,9 @@ fn report(console: &Console, puzzle: &Puzzle, solved: &Solved) -> Result<()> {
             notes.push("Found by the native solver, since no method gave a board:".into());
             notes.extend(reasons(&solved.skipped).lines().map(|line| format!("  {line}")));
         }
+    }
+    if let Some(sense) = puzzle.sense().filter(|_| !solved.rounds.is_empty()) {
+        notes.push(format!("\n{}", objective::rounds(sense, &solved.rounds)));
     }
     if solved.outcomes.len() > 1 {
         notes.push(format!("\n{}", outcomes::histogram(&solved.outcomes)));
@@ -118,8 +136,10 @@ fn circuit(
         Some(Basis::Sampled) => odds::success(estimate),
         _ => solved.success_probability.map(probability),
     };
+    let bound = estimate.bound.as_ref().map(objective::bound);
     let notes = [
         Some(format!("{round}: {}.", estimate::size(estimate))),
+        bound.map(|bound| format!("It marks an objective of {bound}.")),
         start.map(|(start, basis)| format!("Its start probability is {start} ({basis}).")),
         estimate::needless_search(estimate).map(String::from),
         estimate::bounded_search(estimate).filter(|_| success.is_none()).map(String::from),
@@ -127,6 +147,32 @@ fn circuit(
         success.map(|success| format!("A shot measures a solution with probability {success}.")),
     ];
     notes.into_iter().flatten()
+}
+
+fn optimisation(sense: Sense, solved: &Solved) -> Vec<String> {
+    let mut notes = Vec::from_iter(objective::verdict(sense, solved));
+    let effort = objective::effort(solved);
+    match (solved.backend, solved.rounds.last(), solved.solution_count) {
+        (_, None, Some(count)) => {
+            let verb = if count == 1 { "reaches" } else { "reach" };
+            notes.push(format!("{} {verb} the bound.", counted(count, "solution")));
+        }
+        (_, None, None) => {}
+        (Backend::Native, Some(_), _) => notes.push(format!("Shots were given up after {effort}.")),
+        (Backend::Quantum, Some(last), _) => {
+            notes.push(format!("Found from shots, in {effort}."));
+            if !solved.skipped.is_empty() {
+                notes.push("The search for a better one could not be simulated:".into());
+                notes.push(format!("  {}", reasons(&solved.skipped)));
+            } else if last.objective.is_none() {
+                notes.push(format!(
+                    "They would have found a better one with a probability of at least {}.",
+                    certainty()
+                ));
+            }
+        }
+    }
+    notes
 }
 
 fn uniqueness(solved: &Solved) -> String {

@@ -107,6 +107,11 @@ fn columns(path: &Path, estimate: &Estimate, options: &CompileOptions) -> Vec<(S
         columns.push((format!("{part}_toffoli_depth"), cell(cost.map(|it| &it.toffoli_depth))));
         columns.push((format!("{part}_measurements"), cell(cost.map(|it| &it.measurements))));
     }
+    let bound = [
+        ("bound", cell(estimate.bound.map(|it| it.value))),
+        ("bound_basis", cell(estimate.bound.map(|it| name_of(&it.basis)))),
+    ];
+    columns.extend(bound.map(|(name, cell)| (name.to_owned(), cell)));
     columns
 }
 

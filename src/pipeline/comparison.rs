@@ -6,6 +6,7 @@ use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
 use super::solution_count::{self, SolutionCount};
+use super::subject::Subject;
 use super::{CompileOptions, Compiled, Estimate};
 use crate::circuit::resources;
 use crate::grover::Share;
@@ -91,10 +92,10 @@ pub fn compare(puzzle: &Puzzle, options: &CompileOptions, watch: &dyn Watch) -> 
             option("part")
         )));
     }
-    let count = Compiled::count_solutions(puzzle, options, watch)?;
+    let subject = Subject::new(puzzle, options, watch)?;
     let (mut circuits, mut failures) = (vec![], vec![]);
     for encoding in ENCODINGS {
-        match in_encoding(puzzle, options, encoding, count.as_ref(), watch) {
+        match in_encoding(&subject, options, encoding, watch) {
             Ok(compiled) => circuits.push(compiled),
             Err(Error::Interrupted) => return Err(Error::Interrupted),
             Err(error) => failures.push((encoding, error)),
@@ -116,18 +117,19 @@ pub(crate) fn estimate_with_cheaper(
     options: &CompileOptions,
     watch: &dyn Watch,
 ) -> Result<(Estimate, Option<Estimate>)> {
-    let count = Compiled::count_solutions(puzzle, options, watch)?;
-    let own = Compiled::ranked(puzzle, options, count.as_ref(), watch)?.swap_remove(0).estimate();
+    let subject = Subject::new(puzzle, options, watch)?;
+    let own = Compiled::ranked(&subject, options, watch)?.swap_remove(0).estimate();
     let mentions: usize = puzzle.model().constraints().iter().map(|it| it.variables().len()).sum();
     // Without a list of the solutions, a tree would have to be sampled.
-    let is_quick = mentions <= MAX_MENTIONS && count.as_ref().is_some_and(SolutionCount::is_listed);
+    let is_quick =
+        mentions <= MAX_MENTIONS && subject.count.as_ref().is_some_and(SolutionCount::is_listed);
     let has_won = options.encoding == Encoding::Auto && own.encoding == Encoding::Tree;
     if !is_quick || has_won || !own.has_total() {
         return Ok((own, None));
     }
     let others = ENCODINGS.into_iter().filter(|&encoding| encoding != own.encoding);
     let cheaper = others
-        .filter_map(|encoding| in_encoding(puzzle, options, encoding, count.as_ref(), watch).ok())
+        .filter_map(|encoding| in_encoding(&subject, options, encoding, watch).ok())
         .map(|other| other.estimate())
         .filter(|other| other.has_total() && &other.total.cx * REMARKABLE_SAVING < own.total.cx)
         .min_by_key(|other| other.total.cx.clone());
@@ -136,15 +138,15 @@ pub(crate) fn estimate_with_cheaper(
 }
 
 fn in_encoding(
-    puzzle: &Puzzle,
+    subject: &Subject,
     options: &CompileOptions,
     encoding: Encoding,
-    count: Option<&SolutionCount>,
     watch: &dyn Watch,
 ) -> Result<Compiled> {
     let lookahead = options.lookahead.filter(|_| encoding == Encoding::Tree);
-    let options = CompileOptions { encoding, lookahead, ..options.clone() };
-    Ok(Compiled::ranked(puzzle, &options, count, watch)?.swap_remove(0))
+    let near = options.near.clone().filter(|_| encoding == Encoding::Tree);
+    let options = CompileOptions { encoding, lookahead, near, ..options.clone() };
+    Ok(Compiled::ranked(subject, &options, watch)?.swap_remove(0))
 }
 
 impl ComparisonRow {

@@ -4,13 +4,12 @@ use num_bigint::BigUint;
 
 use super::choice::{Assumption, Choice, Evidence};
 use super::header::Header;
-use super::solution_count::{Budget, SolutionCount};
-use super::{CompileOptions, MAX_ITERATION_BITS};
+use super::subject::{Subject, refuse_too_many_variables};
+use super::{Bound, CompileOptions, MAX_ITERATION_BITS};
 use crate::circuit::Circuit;
 use crate::grover::{Part, Schedule, Share};
 use crate::layout::Start;
 use crate::message::{message, option};
-use crate::model::Model;
 use crate::puzzle::Puzzle;
 use crate::qasm::{self, Format, MAX_QUBITS, Style, Version};
 use crate::start_probability::{Basis, StartProbability};
@@ -26,6 +25,7 @@ pub struct Compiled {
     pub(super) encoding: Encoding,
     /// A textbook file names each check in a comment.
     level: Level,
+    pub(super) bound: Option<Bound>,
     /// `None` if the options set the iterations, and assume nothing.
     pub(super) start: Option<StartProbability>,
     /// As counted, or as given in the options.
@@ -40,7 +40,8 @@ pub struct Compiled {
 /// Builds the Grover search for a puzzle. The same puzzle and options give the same circuit, on
 /// every machine.
 ///
-/// The solutions are weighed to set the number of iterations, and play no other part.
+/// The solutions set the number of iterations and an objective's default bound, and play no other
+/// part.
 ///
 /// # Errors
 /// [`Error::NoSolution`] if there is none, and [`Error::Limit`] if none is found in a few seconds'
@@ -58,34 +59,21 @@ impl Compiled {
         options: &CompileOptions,
         watch: &dyn Watch,
     ) -> Result<Self> {
-        let count = Self::count_solutions(puzzle, options, watch)?;
-        Ok(Self::ranked(puzzle, options, count.as_ref(), watch)?.swap_remove(0))
-    }
-
-    /// The solutions that set the schedule, unless the options do.
-    pub(super) fn count_solutions(
-        puzzle: &Puzzle,
-        options: &CompileOptions,
-        watch: &dyn Watch,
-    ) -> Result<Option<SolutionCount>> {
-        refuse_too_many_variables(&puzzle.model())?;
-        let count = || SolutionCount::of_solvable(puzzle, Budget::SCHEDULE, watch);
-        options.needs_solutions()?.then(count).transpose()
+        Ok(Self::ranked(&Subject::new(puzzle, options, watch)?, options, watch)?.swap_remove(0))
     }
 
     /// The circuit in each encoding that was built, with the best first. A count that the options
     /// make needless leaves no trace. With no count and no such option, each is scheduled for the
     /// least share that a solution could have.
     pub(super) fn ranked(
-        puzzle: &Puzzle,
+        subject: &Subject,
         options: &CompileOptions,
-        count: Option<&SolutionCount>,
         watch: &dyn Watch,
     ) -> Result<Vec<Self>> {
-        let model = puzzle.model();
+        let (model, count) = (subject.puzzle.model(), subject.count.as_ref());
         refuse_too_many_variables(&model)?;
         if let Some(goal) = options.goal()? {
-            return Ok(vec![Self::for_goal(puzzle, options, &goal, watch)?]);
+            return Ok(vec![Self::for_goal(subject, options, &goal, watch)?]);
         }
         let (known, solution_count) = match (options.assumption()?, count) {
             (Some(assumption), _) => (Evidence::Assumed(assumption), options.solutions.clone()),
@@ -104,19 +92,19 @@ impl Compiled {
                 solution_count: solution_count.clone(),
                 solutions_seen: solutions_seen.clone(),
                 lacks_schedule,
-                ..Self::new(puzzle, options.level, encoding, synthesis)
+                ..Self::new(subject, options.level, encoding, synthesis)
             };
             // The file claims only what was established, and what `verify` can check.
             compiled.header.success_probability =
                 compiled.success_probability().filter(|_| is_counted);
             compiled
         };
-        let choices = Choice::ranked(&model, &options.lowering(), known, watch);
+        let choices = Choice::ranked(&model, &subject.lowering(options), known, watch);
         Ok(choices.map_err(beyond_a_file)?.into_iter().map(compiled).collect())
     }
 
     fn for_goal(
-        puzzle: &Puzzle,
+        subject: &Subject,
         options: &CompileOptions,
         goal: &Goal,
         watch: &dyn Watch,
@@ -124,24 +112,25 @@ impl Compiled {
         // An oracle alone has no preparation to be a tree.
         let is_tree = options.lowering().encoding == Encoding::Tree && options.part != Part::Oracle;
         let encoding = if is_tree { Encoding::Tree } else { options.encoding.unconditioned() };
-        let synthesis = synth::synthesize(&puzzle.model(), &options.lowering(), goal, watch);
+        let synthesis =
+            synth::synthesize(&subject.puzzle.model(), &subject.lowering(options), goal, watch);
         let synthesis = synthesis.map_err(beyond_a_file)?;
         let start = match options.assumption()? {
             Some(Assumption::Solutions(_)) if is_tree => None,
             assumption => assumption.map(|it| it.start(&synthesis.search)).transpose()?,
         };
         let solution_count = options.solutions.clone();
-        Ok(Self { start, solution_count, ..Self::new(puzzle, options.level, encoding, synthesis) })
+        Ok(Self { start, solution_count, ..Self::new(subject, options.level, encoding, synthesis) })
     }
 
-    fn new(puzzle: &Puzzle, level: Level, encoding: Encoding, synthesis: Synthesis) -> Self {
+    fn new(subject: &Subject, level: Level, encoding: Encoding, synthesis: Synthesis) -> Self {
         let header = Header {
             part: synthesis.part,
             is_controlled: synthesis.is_controlled,
             start: if encoding == Encoding::Tree { Start::Tree } else { Start::Even },
             iterations: synthesis.schedule.as_ref().map(|schedule| schedule.iterations.clone()),
             success_probability: None,
-            puzzle: puzzle.clone(),
+            puzzle: subject.puzzle.as_ref().clone(),
             layout: synthesis.layout.clone(),
         };
         Self {
@@ -149,6 +138,7 @@ impl Compiled {
             synthesis,
             encoding,
             level,
+            bound: subject.bound,
             start: None,
             solution_count: None,
             solutions_seen: BigUint::ZERO,
@@ -242,19 +232,6 @@ impl Compiled {
     pub(crate) fn schedule(&self) -> Option<&Schedule> {
         self.synthesis.schedule.as_ref()
     }
-}
-
-/// Nearly every variable takes a qubit, and it would take long to find the few that do not.
-fn refuse_too_many_variables(model: &Model) -> Result<()> {
-    let count = model.variables().iter().filter(|variable| variable.size > 1).count();
-    if count <= MAX_QUBITS {
-        return Ok(());
-    }
-    Err(Error::limit(message!(
-        "the problem has {count} variables, and a circuit may have only {MAX_QUBITS} qubits; \
-         solve with ",
-        option("backend").is("native")
-    )))
 }
 
 fn beyond_a_file(error: Error) -> Error {

@@ -7,8 +7,9 @@ use num_bigint::BigUint;
 use super::MAX_ITERATION_BITS;
 use super::choice::Assumption;
 use crate::grover::Part;
-use crate::message::{message, option};
+use crate::message::{Mention, message, option};
 use crate::options::whole_number;
+use crate::puzzle::problem::Decimal;
 use crate::qasm::MAX_QUBITS;
 use crate::synth::{self, Encoding, Goal, Level, Toffoli};
 use crate::{Error, Result};
@@ -40,6 +41,12 @@ pub struct CompileOptions {
     /// forecast picks them.
     #[arg(long, value_name = "R", value_parser = RangedU64ValueParser::<usize>::new().range(..=MAX_ROUNDS))]
     pub lookahead: Option<usize>,
+    /// Mark the solutions whose objective is at least as good as V. By default, V is the optimum.
+    #[arg(long, value_name = "V", allow_negative_numbers = true)]
+    pub bound: Option<Decimal>,
+    /// Have a tree's coins lean toward this board: rows as in "2 1/1 2", or values as in "a=1 b=2".
+    #[arg(long, value_name = "BOARD", allow_hyphen_values = true)]
+    pub near: Option<String>,
     /// Plain Grover for K iterations. By default, enough to succeed with probability 0.999.
     #[arg(long, value_name = "K", value_parser = whole_number)]
     pub iterations: Option<BigUint>,
@@ -63,7 +70,7 @@ pub struct CompileOptions {
 impl CompileOptions {
     pub(super) fn lowering(&self) -> synth::Options<'static> {
         let &Self { level, toffoli, max_qubits, lookahead, variant, .. } = self;
-        let is_tree = self.encoding == Encoding::Auto && self.looks_ahead();
+        let is_tree = self.encoding == Encoding::Auto && self.tree_option().is_some();
         let encoding = if is_tree { Encoding::Tree } else { self.encoding };
         // Left to itself, a large textbook circuit would be wider than a file may be.
         let max_qubits = Some(max_qubits.unwrap_or(usize::MAX).min(MAX_QUBITS));
@@ -79,8 +86,10 @@ impl CompileOptions {
         }
     }
 
-    fn looks_ahead(&self) -> bool {
-        self.lookahead.is_some_and(|rounds| rounds > 0)
+    /// An option that was given and that only a tree has a use for.
+    fn tree_option(&self) -> Option<Mention> {
+        let lookahead = self.lookahead.filter(|&rounds| rounds > 0).map(|_| option("lookahead"));
+        lookahead.or_else(|| self.near.as_ref().map(|_| option("near")))
     }
 
     /// Whether they leave the schedule to the solutions. It fails if they make no sense.
@@ -91,11 +100,11 @@ impl CompileOptions {
     /// What to build, unless that depends on the start probability.
     pub(super) fn goal(&self) -> Result<Option<Goal>> {
         match &self.iterations {
-            _ if self.looks_ahead()
+            _ if let Some(tree_option) = self.tree_option()
                 && (self.part == Part::Oracle || self.lowering().encoding != Encoding::Tree) =>
             {
                 Err(Error::usage(message!(
-                    option("lookahead"),
+                    tree_option,
                     " is for the preparation of a tree; leave it out, or build a whole search with ",
                     option("encoding").is("tree")
                 )))

@@ -1,5 +1,6 @@
 //! Measured bits to boards.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use serde::Serialize;
@@ -9,6 +10,8 @@ use super::Counts;
 use super::header::Header;
 use crate::layout::Layout;
 use crate::model::Model;
+use crate::model::Sense;
+use crate::puzzle::problem::Decimal;
 use crate::puzzle::{Board, Puzzle};
 use crate::syntax::{self, Frequencies};
 use crate::{Error, Result, Source, qasm};
@@ -48,14 +51,25 @@ pub struct Outcome {
     pub count: u64,
     /// Their probability, if probabilities were decoded.
     pub probability: Option<f64>,
-    /// Whether the board solves the puzzle, by the plain rules.
+    /// Whether the board solves the puzzle, by the plain rules, and reaches any bound.
     pub valid: bool,
+    /// The board's, if it keeps the constraints of a problem that has one. It may miss the bound.
+    pub objective: Option<Decimal>,
 }
 
 impl Outcome {
     /// The count or the probability, whichever it has.
     pub fn weight(&self) -> f64 {
         self.probability.unwrap_or(self.count as f64)
+    }
+}
+
+/// The solution with the best objective, and of those the first.
+pub(crate) fn best_solution<'a>(puzzle: &Puzzle, outcomes: &'a [Outcome]) -> Option<&'a Outcome> {
+    let solutions = outcomes.iter().filter(|outcome| outcome.valid);
+    match puzzle.sense() {
+        Some(Sense::Maximize) => solutions.min_by_key(|outcome| Reverse(outcome.objective)),
+        _ => solutions.min_by_key(|outcome| outcome.objective),
     }
 }
 
@@ -69,6 +83,9 @@ impl Serialize for Outcome {
             None => map.serialize_entry("count", &self.count)?,
         }
         map.serialize_entry("valid", &self.valid)?;
+        if let Some(objective) = &self.objective {
+            map.serialize_entry("objective", objective)?;
+        }
         map.end()
     }
 }
@@ -119,7 +136,9 @@ fn add_probability(outcome: &mut Outcome, probability: f64) {
 }
 
 pub(super) struct Decoder<'a> {
-    puzzle: &'a Puzzle,
+    pub puzzle: &'a Puzzle,
+    /// The same without its bound, if it has an objective.
+    unbounded: Option<Puzzle>,
     layout: &'a Layout,
     model: Model,
     /// A key may have so many more bits on its left, which mean nothing.
@@ -128,7 +147,8 @@ pub(super) struct Decoder<'a> {
 
 impl<'a> Decoder<'a> {
     pub fn new(puzzle: &'a Puzzle, layout: &'a Layout) -> Self {
-        Self { puzzle, layout, model: puzzle.model(), erasure_bits: 0 }
+        let unbounded = puzzle.sense().map(|_| puzzle.without_bound());
+        Self { puzzle, unbounded, layout, model: puzzle.model(), erasure_bits: 0 }
     }
 
     pub fn outcomes(&self, counts: &Counts) -> Result<Vec<Outcome>> {
@@ -139,7 +159,10 @@ impl<'a> Decoder<'a> {
     pub fn outcome(&self, bits: String) -> Outcome {
         let board = self.board(&bits);
         let valid = board.as_ref().is_some_and(|board| self.puzzle.is_solved_by(board));
-        Outcome { bits, board, count: 0, probability: None, valid }
+        let judged = self.unbounded.as_ref().zip(board.as_ref());
+        let feasible = judged.filter(|(puzzle, board)| puzzle.is_solved_by(board));
+        let objective = feasible.and_then(|(puzzle, board)| puzzle.objective_of(board));
+        Outcome { bits, board, count: 0, probability: None, valid, objective }
     }
 
     fn merged<T: Copy>(

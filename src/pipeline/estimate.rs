@@ -5,7 +5,7 @@ use num_traits::ToPrimitive;
 use serde::ser::{Serialize, SerializeMap, Serializer};
 use serde_json::{Value, json};
 
-use super::{CompileOptions, Compiled};
+use super::{Bound, CompileOptions, Compiled};
 use crate::circuit::BlockId;
 use crate::circuit::resources::{self, Cost, RotationCost};
 use crate::grover::Part;
@@ -26,6 +26,8 @@ pub struct Estimate {
     pub encoding: Encoding,
     /// The most rounds of look-ahead before a coin. Only a tree has any.
     pub lookahead: usize,
+    /// What a solution has to reach, if the problem has an objective.
+    pub bound: Option<Bound>,
     /// The search qubits and the ancillas.
     pub qubits: usize,
     /// The qubits that hold a candidate.
@@ -129,6 +131,7 @@ impl Estimate {
             part: synthesis.part,
             encoding: compiled.encoding,
             lookahead: synthesis.search.lookahead,
+            bound: compiled.bound,
             qubits: circuit.qubit_count(),
             search_qubits: synthesis.layout.width(),
             solution_count: solution_count.clone(),
@@ -181,6 +184,8 @@ impl Serialize for Estimate {
         let mut map = serializer.serialize_map(None)?;
         map.serialize_entry("encoding", &name_of(&self.encoding))?;
         map.serialize_entry("lookahead", &self.lookahead)?;
+        map.serialize_entry("bound", &self.bound.map(|bound| bound.value))?;
+        map.serialize_entry("bound_basis", &self.bound.map(|bound| bound.basis))?;
         map.serialize_entry("qubits", &self.qubits)?;
         map.serialize_entry("search_qubits", &self.search_qubits)?;
         map.serialize_entry("search_space", &decimal(&self.search_space))?;

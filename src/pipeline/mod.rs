@@ -2,6 +2,7 @@
 //! the Python package are thin layers over them.
 
 mod amplitudes;
+mod bound;
 mod choice;
 mod comparison;
 mod compile;
@@ -18,15 +19,18 @@ mod sampling;
 mod simulate;
 mod solution_count;
 mod solve;
+mod subject;
 mod verify;
 
 pub use crate::circuit::resources::RotationCost;
 pub(crate) use amplitudes::Amplitudes;
+pub use bound::{Bound, BoundBasis};
 pub(crate) use comparison::estimate_with_cheaper;
 pub use comparison::{Comparison, ComparisonRow, SearchMethod, compare};
 pub use compile::{Compiled, compile};
 pub use compile_options::CompileOptions;
 pub use counts::Counts;
+pub(crate) use decode::best_solution;
 pub use decode::{DecodeOptions, Decoded, Outcome, decode, decode_file};
 pub use estimate::{Estimate, estimate};
 pub use explain::{
@@ -35,8 +39,10 @@ pub use explain::{
 pub(crate) use explain::{CheckKind, Subtree, SubtreeEnd, TreeOutline};
 pub(crate) use sampling::Sampling;
 pub use simulate::{Simulated, simulate};
-pub use solve::{Backend, Method, Skipped, SolveOptions, Solved, solve};
-pub(crate) use solve::{any_solution, reasons};
+pub use solve::{
+    Backend, Improved, Method, Round, Skipped, SolveOptions, Solved, solve, solve_with,
+};
+pub(crate) use solve::{any_solution, certainty, reasons};
 pub use verify::{BestIterations, Finding, Verification, VerifyOptions, verify, verify_with};
 
 /// A count of iterations is written as gates that nest once for each of its bits, so it has to stay

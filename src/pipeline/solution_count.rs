@@ -20,7 +20,7 @@ const MAX_LISTED_VALUES: usize = 1 << 23;
 #[derive(Clone, Copy)]
 pub(super) struct Budget {
     /// To find a solution, and whether there is a second.
-    finding: u64,
+    pub finding: u64,
     /// To count the rest.
     counting: u64,
     /// The room for keeping them.
@@ -34,6 +34,9 @@ impl Budget {
 
     /// For when a solution is what was asked for. It counts the same ones as [`Self::SCHEDULE`].
     pub const ANSWER: Self = Self { finding: 60 * SECOND, ..Self::SCHEDULE };
+
+    /// For the optimum that a search takes as its bound.
+    pub const BOUND: Self = Self { finding: 10 * SECOND, ..Self::SCHEDULE };
 
     /// For a figure that a report could do without.
     pub const REMARK: Self = Self { finding: SECOND, counting: SECOND, listed_values: 0 };
@@ -196,7 +199,7 @@ pub(super) fn all(puzzle: &Puzzle, watch: &dyn Watch) -> Result<Vec<Vec<Value>>>
 }
 
 /// It names the clues that conflict.
-fn unsolvable(puzzle: &Puzzle, watch: &dyn Watch) -> Error {
+pub(super) fn unsolvable(puzzle: &Puzzle, watch: &dyn Watch) -> Error {
     match advice::conflict(puzzle, watch) {
         Ok(conflict) => Error::NoSolution(format!("no solution: {conflict}")),
         Err(error) => error,

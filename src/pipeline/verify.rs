@@ -1,5 +1,6 @@
 //! A file against its puzzle: the proof of its gates, and the check of what its header claims.
 
+use std::borrow::Cow;
 use std::f64::consts::FRAC_PI_4;
 use std::path::Path;
 use std::time::Duration;
@@ -11,6 +12,7 @@ use num_traits::ToPrimitive;
 use serde::{Serialize, Serializer};
 use serde_json::json;
 
+use super::bound::{self, Bound};
 use super::decode::key;
 use super::header::Header;
 use super::solution_count::{Budget, SolutionCount};
@@ -18,6 +20,7 @@ use crate::circuit::Circuit;
 use crate::grover::{Schedule, Share, Success};
 use crate::layout::Start;
 use crate::message::{message, option};
+use crate::puzzle::problem::Decimal;
 use crate::puzzle::{Board, Puzzle};
 use crate::qasm::UnstableAngle;
 use crate::verify::{
@@ -37,6 +40,9 @@ pub struct VerifyOptions {
     /// The quantum register of the search qubits. By default they are those measured, or the first.
     #[arg(long, value_name = "REGISTER")]
     pub search: Option<String>,
+    /// The objective that a solution must reach. By default the file's own, or else the optimum.
+    #[arg(long, value_name = "V", allow_negative_numbers = true)]
+    pub bound: Option<Decimal>,
 }
 
 /// What [`verify`] concluded. It serialises as the JSON of `qcage verify`.
@@ -147,7 +153,8 @@ pub fn verify_with(
     let (found, register) = (Header::find(file)?, options.search.as_deref());
     let (circuit, unstable_angle) = qasm::read_checking_angles(file, folder, watch)?;
     let (has_header, needs_oracle) = (found.is_some(), puzzle.is_some());
-    let header = match (found, puzzle) {
+    let wanted = with_bound(puzzle, found.as_ref(), options.bound, watch)?;
+    let header = match (found, wanted.as_deref()) {
         (Some(header), None) => header,
         (Some(header), Some(puzzle)) => match header.transferred_to(puzzle) {
             Some(header) => header,
@@ -174,6 +181,23 @@ pub fn verify_with(
         Examination { header: &header, has_header, needs_oracle, register, time: PROOF_TIME };
     let finding = examination.run(&circuit, count, watch)?;
     Ok(Verification { puzzle: header.puzzle, finding })
+}
+
+/// The puzzle to hold a file against, unless that is just the one in its header.
+fn with_bound<'a>(
+    puzzle: Option<&'a Puzzle>,
+    header: Option<&Header>,
+    given: Option<Decimal>,
+    watch: &dyn Watch,
+) -> Result<Option<Cow<'a, Puzzle>>> {
+    let own = header.map(|header| &header.puzzle);
+    let Some(puzzle) = puzzle else {
+        let rebound = own.zip(given).map(|(own, _)| bound::bounded(own, given));
+        return Ok(rebound.transpose()?.map(|it| Cow::Owned(it.into_owned())));
+    };
+    let given = given.or_else(|| puzzle.sense().and(own?.bound()));
+    let bound = Bound::of(puzzle, given, Budget::BOUND, watch)?;
+    bound::bounded(puzzle, bound.map(|it| it.value)).map(Some)
 }
 
 /// How a circuit is to be held against a header.

@@ -69,8 +69,8 @@ pub enum Frequency {
     Probability(f64),
 }
 
-/// The bits, board, frequency and validity of an outcome.
-type Fields = (String, Option<BoardPicture>, Frequency, bool);
+/// The bits, board, frequency and validity of an outcome, and its objective in JSON.
+type Fields = (String, Option<BoardPicture>, Frequency, bool, String);
 
 /// The outcomes, their histogram, and any warning.
 #[pyfunction]
@@ -85,9 +85,15 @@ pub fn decode(
         let warning = reversal_advice(&decoded, options.reversed).map(|it| it.spelt(as_keyword));
         let histogram = HistogramPicture::of_outcomes(&decoded.outcomes);
         let puzzle = Arc::new(decoded.puzzle);
-        let fields = |Outcome { bits, board, count, probability, valid }| {
+        let fields = |Outcome { bits, board, count, probability, valid, objective }| {
             let frequency = probability.map_or(Frequency::Count(count), Frequency::Probability);
-            (bits, board.map(|board| BoardPicture::new(&puzzle, board)), frequency, valid)
+            (
+                bits,
+                board.map(|board| BoardPicture::new(&puzzle, board)),
+                frequency,
+                valid,
+                json(&objective),
+            )
         };
         Ok((decoded.outcomes.into_iter().map(fields).collect(), histogram, warning))
     })

@@ -1,7 +1,7 @@
 //! Python's keyword arguments, parsed by the declarations that the command line's flags have.
 //!
 //! `max_qubits=21` is `--max-qubits 21`, `flat=True` is `--flat`, and `verify=False` is
-//! `--no-verify`. A keyword that is `None` is left out.
+//! `--no-verify`. A keyword that is `None` is left out, and a board is given as its JSON.
 
 use std::error::Error as _;
 use std::num::{IntErrorKind, ParseIntError};
@@ -10,7 +10,7 @@ use clap::error::{ContextKind, ContextValue};
 use clap::{Arg, Args, Command};
 use itertools::Itertools;
 use pyo3::prelude::*;
-use pyo3::types::{PyBool, PyDict};
+use pyo3::types::{IntoPyDict, PyBool, PyDict, PyInt, PyList};
 
 use super::exceptions::OptionError;
 
@@ -135,6 +135,11 @@ impl Given<'_, '_> {
             Ok((value.is_truthy()? != is_negated).then_some(flag))
         } else if value.is_instance_of::<PyBool>() {
             Ok(Some(format!("{flag}={}", u8::from(value.is_truthy()?))))
+        } else if value.is_instance_of::<PyDict>() || value.is_instance_of::<PyList>() {
+            let py = value.py();
+            let numbers = [("default", py.get_type::<PyInt>())].into_py_dict(py)?;
+            let board = py.import("json")?.call_method("dumps", (value,), Some(&numbers))?;
+            Ok(Some(format!("{flag}={board}")))
         } else {
             Ok(Some(format!("{flag}={}", value.str()?)))
         }

@@ -119,7 +119,7 @@ pub fn solve(
     options: Keywords,
 ) -> PyResult<(String, Vec<BoardPicture>, Option<String>)> {
     on_puzzle(puzzle, &options, |puzzle, request: SolveRequest, watch| {
-        let (mut solved, hint) = request.solve(&puzzle, watch)?;
+        let (mut solved, hint) = request.solve(&puzzle, watch, &mut |_, _| ())?;
         let puzzle = Arc::new(puzzle);
         let boards = solved.solutions.drain(..).map(|board| BoardPicture::new(&puzzle, board));
         let boards = boards.collect();

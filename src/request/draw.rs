@@ -7,6 +7,7 @@ use num_traits::ToPrimitive;
 
 use super::annotations::annotations;
 use super::figures::counted;
+use super::objective;
 use super::{odds, outcomes};
 use crate::circuit::Angle;
 use crate::diagnostic::printable;
@@ -15,7 +16,10 @@ use crate::options::name_of;
 use crate::pipeline::{Amplitudes, TreeOutline, any_solution};
 use crate::render::svg;
 use crate::start_probability::Basis;
-use crate::{Board, CompileOptions, Compiled, Encoding, Error, Puzzle, Result, Watch, compile};
+use crate::{
+    Backend, Board, CompileOptions, Compiled, Encoding, Error, Puzzle, Result, SimulateOptions,
+    SolveOptions, Watch, compile, solve,
+};
 
 /// How many iterations' amplitudes are shown by default, and at most.
 const FIRST_ITERATIONS: usize = 3;
@@ -42,6 +46,12 @@ pub struct DrawRequest {
     /// Draw the tree: its coins, forced steps, dead ends and solutions, with their weights
     #[arg(long, group = "subject")]
     tree: bool,
+    /// Plot the best objective against the oracle calls, as `solve` climbs to the optimum
+    #[arg(long, group = "subject")]
+    climb: bool,
+    /// The same seed gives the same climb [default: 0]
+    #[arg(long, requires = "climb")]
+    seed: Option<u64>,
     #[command(flatten)]
     options: CompileOptions,
 }
@@ -49,12 +59,12 @@ pub struct DrawRequest {
 impl DrawRequest {
     /// Whether the picture is of the board, and so can be text too.
     pub fn is_of_board(&self) -> bool {
-        !(self.circuit || self.success || self.amplitudes || self.tree)
+        !(self.climb || self.circuit || self.success || self.amplitudes || self.tree)
     }
 
     /// What to fill the board with.
     pub fn board(&self, puzzle: &Puzzle, watch: &dyn Watch) -> Result<Option<Board>> {
-        self.solved.then(|| any_solution(puzzle, watch)).transpose()
+        self.solved.then(|| any_solution(puzzle, &self.options, watch)).transpose()
     }
 
     pub fn svg(&self, puzzle: &Puzzle, watch: &dyn Watch) -> Result<String> {
@@ -63,6 +73,9 @@ impl DrawRequest {
         }
         if self.tree {
             return Ok(tree(&TreeOutline::of(puzzle, &self.options, watch)?));
+        }
+        if self.climb {
+            return climb(puzzle, &self.options, self.seed.unwrap_or(0), watch);
         }
         let compiled = compile(puzzle, &self.options, watch)?;
         if self.circuit {
@@ -104,6 +117,37 @@ fn tree(TreeOutline { root, estimate, has_all_solutions }: &TreeOutline) -> Stri
         None => "A branch's weight is the chance that the preparation takes it.".into(),
     };
     svg::tree(root, *has_all_solutions, &title, &summary)
+}
+
+fn climb(
+    puzzle: &Puzzle,
+    circuit: &CompileOptions,
+    seed: u64,
+    watch: &dyn Watch,
+) -> Result<String> {
+    let options = SolveOptions {
+        backend: Some(Backend::Quantum),
+        circuit: circuit.clone(),
+        simulation: SimulateOptions { seed, ..Default::default() },
+        ..Default::default()
+    };
+    let sense = puzzle.sense().filter(|_| options.climbs()).ok_or_else(|| {
+        Error::usage(message!(
+            "a climb needs a problem with `minimize` or `maximize`, and sets its own ",
+            option("bound"),
+            " and ",
+            option("iterations")
+        ))
+    })?;
+    let solved = solve(puzzle, &options, watch)?;
+    let (mut oracle_calls, mut boards) = (0, vec![]);
+    for round in &solved.rounds {
+        oracle_calls += round.iterations;
+        boards.extend(round.objective.map(|objective| (oracle_calls, objective)));
+    }
+    let title = objective::verdict(sense, &solved).unwrap_or_default();
+    let subtitle = format!("{}, simulated with the seed {seed}", objective::effort(&solved));
+    Ok(svg::climb(&boards, oracle_calls, title.trim_end_matches('.'), &subtitle))
 }
 
 fn success(compiled: &Compiled) -> Result<String> {

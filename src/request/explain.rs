@@ -40,7 +40,9 @@ pub fn in_words(explanation: &Explanation) -> String {
     let Explanation { puzzle, estimate, checks, phase_matching, trial } = explanation;
     let (prepared, checked): (Vec<_>, Vec<_>) =
         checks.iter().partition(|it| it.kind == CheckKind::Prepared);
-    let mut parts = vec![wrapped(&preparation(estimate))];
+    let bound = estimate.bound.iter().map(super::objective::bound);
+    let mut parts = bound.map(|it| format!("A solution needs an objective of {it}.")).collect_vec();
+    parts.push(wrapped(&preparation(estimate)));
     parts.extend(listing(&prepared, trial.is_some(), false));
     parts.push(wrapped(&oracle(estimate, &checked)));
     parts.extend(listing(&checked, trial.is_some(), true));

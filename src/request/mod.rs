@@ -10,6 +10,7 @@ mod estimate;
 mod explain;
 pub mod figures;
 mod generate;
+pub mod objective;
 pub mod odds;
 pub mod outcomes;
 mod simulate;

@@ -15,6 +15,7 @@ pub(super) fn drawable(outcomes: &[Outcome]) -> Vec<render::Outcome<'_>> {
         count: outcome.count,
         probability: outcome.probability,
         valid: outcome.valid,
+        objective: outcome.objective,
     });
     bars.collect()
 }

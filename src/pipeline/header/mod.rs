@@ -21,7 +21,8 @@ use lines::{Lines, Section};
 const OPENING: &str = "qcage format";
 
 /// A file has the oldest version that can describe it. Version 2 adds the line `start:`, and
-/// version 3 the line `control:` and the parts besides `search` and `oracle`.
+/// version 3 the lines `control:` and `bound:`, the parts besides `search` and `oracle`, and
+/// problems with expressions.
 const VERSIONS: [&str; 3] = ["1", "2", "3"];
 
 const CONTROL: &str = "the last qubit";
@@ -48,6 +49,7 @@ impl Header {
             let start = if self.start == Start::Tree { "tree" } else { "even" };
             lines.push(format!("start: {start}"));
         }
+        lines.extend(self.puzzle.bound().map(|bound| format!("bound: {bound}")));
         lines.extend(self.iterations.iter().map(|count| format!("iterations: {count}")));
         lines.extend(self.success_probability.map(|probability| match probability {
             0.1.. => format!("success probability: {probability:.9}"),
@@ -63,7 +65,8 @@ impl Header {
     }
 
     fn version(&self) -> &'static str {
-        if self.is_controlled || !matches!(self.part, Part::Search | Part::Oracle) {
+        let is_older_part = matches!(self.part, Part::Search | Part::Oracle) && !self.is_controlled;
+        if !is_older_part || self.puzzle.is_extended() {
             VERSIONS[2]
         } else {
             VERSIONS[usize::from(self.start == Start::Tree)]
@@ -107,13 +110,18 @@ impl Header {
                 _ => None,
             })?;
         }
+        let bound = lines.take("bound:");
         if part == Part::Search {
             iterations = Some(lines.require("iterations:")?.convert("a count", count)?);
             if let Some(claim) = lines.take("success probability:") {
                 success_probability = Some(claim.convert("a number from 0 to 1", probability)?);
             }
         }
-        let puzzle = read_puzzle(lines.section("puzzle:", "layout:")?)?;
+        let mut puzzle = read_puzzle(lines.section("puzzle:", "layout:")?)?;
+        if let Some(bound) = bound {
+            let bounded = |text: &str| puzzle.with_bound(text.parse().ok()?).ok();
+            puzzle = bound.convert("a value of the puzzle's objective", bounded)?;
+        }
         let layout = layout::read(lines.section("layout:", "end")?, &puzzle.model())?;
         let is_controlled = control.is_some();
         Ok(Self { part, is_controlled, start, iterations, success_probability, puzzle, layout })

@@ -5,26 +5,22 @@ use std::time::Duration;
 use clap::ValueEnum;
 use itertools::Itertools;
 
-use super::method::{self, Allowance, FOLDED_WORK, GATES_WORK, Method, Skipped, unless_skipped};
-use super::{Backend, SolveOptions, Solved, out_of_reach};
+use super::method::{self, Method, Skipped, unless_skipped};
+use super::{SolveOptions, Solved, out_of_reach};
 use crate::message::{message, option};
-use crate::model::Model;
 use crate::pipeline::choice::counted_share;
-use crate::pipeline::decode::{Decoder, key};
+use crate::pipeline::decode::{Decoder, best_solution, key};
 use crate::pipeline::solution_count::SolutionCount;
+use crate::pipeline::subject::Subject;
 use crate::pipeline::verify::{Examination, PROOF_TIME};
 use crate::pipeline::{Compiled, Counts, Finding};
-use crate::puzzle::{Board, Puzzle};
+use crate::puzzle::Board;
 use crate::start_probability::Basis;
 use crate::synth::Encoding;
 use crate::{Error, Result, Watch, sim};
 
 /// How long a proof may take while the native solver is still to come.
 const QUICK_PROOF_TIME: Duration = Duration::from_secs(3);
-
-/// The circuits of a larger model take many seconds to build, and no method is quick on them. This
-/// counts each variable once, and again for each constraint that names it.
-const MAX_QUICK_SIZE: usize = 100_000;
 
 /// No simulation of an even start gets through more candidates, and a forecast would take longer
 /// than the proof.
@@ -36,19 +32,15 @@ const MAX_PROBES: u32 = 1024;
 /// `None` if no method gave a board, and `skipped` then says why. `native_board` is used only by
 /// the method `proof`.
 pub(super) fn solve(
-    puzzle: &Puzzle,
+    subject: &Subject,
     options: &SolveOptions,
-    count: &SolutionCount,
     native_board: &Board,
     skipped: &mut Vec<Skipped>,
     watch: &dyn Watch,
 ) -> Result<Option<Solved>> {
-    let is_unasked = options.method.is_none() && options.backend.is_none();
-    let ranked = if is_unasked && size(&puzzle.model()) > MAX_QUICK_SIZE {
-        Err(Error::limit("the problem is too large to compile quickly"))
-    } else {
-        Compiled::ranked(puzzle, &options.circuit, Some(count), watch)
-    };
+    let count = subject.count.as_ref().expect("the native solver went first");
+    let ranked = (options.require_quick_size(&subject.puzzle.model()))
+        .and_then(|()| Compiled::ranked(subject, &options.circuit, watch));
     let ranked = match ranked {
         Err(Error::Limit(cause)) if options.method.is_none() => {
             let skip = |&method| Skipped { method, reason: cause.to_string() };
@@ -72,11 +64,6 @@ pub(super) fn solve(
     unless_skipped(Method::Proof, proved, run.skipped)
 }
 
-fn size(model: &Model) -> usize {
-    let mentions = model.constraints().iter().map(|constraint| constraint.variables().len());
-    model.variables().len() + mentions.sum::<usize>()
-}
-
 struct Run<'a> {
     options: &'a SolveOptions,
     count: &'a SolutionCount,
@@ -95,7 +82,8 @@ impl Run<'_> {
         let Some(run) = self.run_simulator(compiled, options)? else { return Ok(None) };
 
         let outcomes = Decoder::new(compiled.puzzle(), layout).outcomes(&Counts(run.counts))?;
-        let Some(board) = outcomes.iter().find(|it| it.valid).and_then(|it| it.board.clone())
+        let Some(board) =
+            best_solution(compiled.puzzle(), &outcomes).and_then(|it| it.board.clone())
         else {
             if self.options.sets_schedule() {
                 return Err(no_shot_gave_a_solution());
@@ -139,10 +127,7 @@ impl Run<'_> {
             }
             circuit => {
                 let options = sim::Options { method: None, ..options };
-                let allowance = Allowance { preferring_gates: GATES_WORK, folded: FOLDED_WORK };
-                let run =
-                    method::simulate(&circuit?, &options, allowance, self.skipped, self.watch);
-                Ok(run?.map(|simulation| simulation.outcome))
+                method::simulate(&circuit?, &options, self.skipped, self.watch)
             }
         }
     }
@@ -156,9 +141,7 @@ impl Run<'_> {
     }
 
     fn prove(&self, compiled: &Compiled, native_board: &Board) -> Result<Solved> {
-        let SolveOptions { method, backend, .. } = *self.options;
-        let is_last = method.is_some() || backend == Some(Backend::Quantum);
-        let time = if is_last { PROOF_TIME } else { QUICK_PROOF_TIME };
+        let time = if self.options.requires_circuit() { PROOF_TIME } else { QUICK_PROOF_TIME };
         let count = || Ok(self.count.exact());
         let circuit = compiled.read_back(self.watch)?;
         match Examination::new(&compiled.header, time).run(&circuit, count, self.watch)? {

@@ -9,7 +9,7 @@ use crate::circuit::Circuit;
 use crate::{Error, Result, Watch, sim};
 
 /// Each simulator is taken if it is forecast to need no more than this from one core.
-pub(super) const GATES_WORK: Duration = Duration::from_secs(1);
+const GATES_WORK: Duration = Duration::from_secs(1);
 pub(super) const FOLDED_WORK: Duration = Duration::from_secs(6);
 
 /// The forecast of `gates` is far too low for a state that goes on growing, and such a state fills
@@ -77,68 +77,46 @@ pub(super) fn unless_skipped<T>(
     }
 }
 
-/// The work, by forecast, that a simulation may take one core.
-#[derive(Clone, Copy)]
-pub(super) struct Allowance {
-    /// Up to this, `gates` is taken even if `folded` would be quicker.
-    pub preferring_gates: Duration,
-    pub folded: Duration,
-}
-
-/// A finished simulation.
-pub(super) struct Simulation {
-    pub outcome: sim::Outcome,
-    /// What it was forecast to take one core.
-    pub work: Duration,
-}
-
-/// Runs `gates` if that is quick, and `folded` if it is not or if it fails. A method in the options
-/// is the only one tried. Both the choice and the limits count work, so they are the same on every
-/// machine.
+/// Runs `gates` if that is quick, and `folded` if it is not or if it fails. Both the choice and the
+/// limits count work, so they are the same on every machine.
 pub(super) fn simulate(
     circuit: &Circuit,
     options: &sim::Options,
-    allowance: Allowance,
     skipped: &mut Vec<Skipped>,
     watch: &dyn Watch,
-) -> Result<Option<Simulation>> {
+) -> Result<Option<sim::Outcome>> {
     // A search of no iterations is folded only when that is asked for.
     let folding = sim::Options { method: Some(sim::Method::Folded), ..options.clone() };
     let forecast = sim::forecast(circuit, &folding);
-    let folded_work = forecast.folded.filter(|&work| work <= allowance.folded);
-    let gates_work =
-        folded_work.unwrap_or(GATES_WORK).clamp(allowance.preferring_gates, GATES_WORK);
     let simulators = [
-        (sim::Method::Gates, forecast.gates, gates_work, GATES_MEMORY),
-        (sim::Method::Folded, forecast.folded, allowance.folded, usize::MAX),
+        (sim::Method::Gates, forecast.gates, GATES_WORK, GATES_MEMORY),
+        (sim::Method::Folded, forecast.folded, FOLDED_WORK, usize::MAX),
     ];
     for (method, forecast, allowed, memory) in simulators {
-        let result = match (options.method, forecast) {
-            (Some(named), _) if named != method => continue,
-            (Some(_), _) => run(circuit, options, watch),
-            (None, Some(work)) if work <= allowed => {
-                let (method, max_work) = (Some(method), Some(OVERRUN * work + GRACE));
+        let result = match forecast {
+            Some(work) if work <= allowed => {
+                let (method, max_work) = (Some(method), Some(with_overrun(work)));
                 let max_memory = memory.min(options.max_memory);
-                run(
-                    circuit,
-                    &sim::Options { method, max_work, max_memory, ..options.clone() },
-                    watch,
-                )
+                let options = sim::Options { method, max_work, max_memory, ..options.clone() };
+                run(circuit, &options, watch)
             }
-            (None, Some(work)) if method == sim::Method::Gates && work <= GATES_WORK => {
-                Err(Error::limit("folding is forecast to be quicker"))
-            }
-            (None, Some(work)) => Err(Error::limit(format!(
-                "it is forecast to take one core {:.0} s",
-                work.as_secs_f64().ceil()
-            ))),
-            (None, None) => Err(Error::limit("the circuit is beyond the simulator's limits")),
+            Some(work) => Err(too_slow(work)),
+            None => Err(Error::limit("the circuit is beyond the simulator's limits")),
         };
         if let Some(outcome) = unless_skipped(method.into(), result, skipped)? {
-            return Ok(Some(Simulation { outcome, work: forecast.unwrap_or(allowed) }));
+            return Ok(Some(outcome));
         }
     }
     Ok(None)
+}
+
+/// The work at which a simulation with this forecast is given up.
+pub(super) fn with_overrun(forecast: Duration) -> Duration {
+    OVERRUN * forecast + GRACE
+}
+
+pub(super) fn too_slow(forecast: Duration) -> Error {
+    Error::limit(format!("it is forecast to take one core {:.0} s", forecast.as_secs_f64().ceil()))
 }
 
 /// The circuit is the compiler's, so one that does not suit the method is no mistake of the user's.

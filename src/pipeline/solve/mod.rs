@@ -1,12 +1,14 @@
 //! A puzzle to its solution, by the circuit or by the native solver.
 //!
 //! Unless the options name one, it goes down `gates`, `folded`, `proof` and the native solver, and
-//! takes the next whenever one is out of reach, fails or overruns.
+//! takes the next whenever one is out of reach, fails or overruns. An objective is [`climb`]ed.
 
 mod blind;
 mod circuit;
+mod climb;
 mod method;
 mod options;
+mod rounds;
 
 use itertools::Itertools;
 use num_bigint::BigUint;
@@ -15,11 +17,16 @@ use serde::Serialize;
 
 pub use self::method::{Method, Skipped};
 pub use self::options::{Backend, SolveOptions};
+pub use self::rounds::Round;
+use self::rounds::Rounds;
+pub(crate) use self::rounds::certainty;
 use super::estimate::optional_number;
 use super::solution_count::{self, Budget, SolutionCount};
-use super::{Compiled, Outcome};
+use super::subject::Subject;
+use super::{BoundBasis, CompileOptions, Compiled, Outcome};
 use crate::message::{message, option};
 use crate::options::name_of;
+use crate::puzzle::problem::Decimal;
 use crate::puzzle::{Board, Puzzle};
 use crate::start_probability::Basis;
 use crate::synth::Encoding;
@@ -51,9 +58,15 @@ pub struct Solved {
     /// The chance that one shot measures a solution on a machine without noise, as simulated or as
     /// proved. Where the start probability is sampled, so is this. It never rests on an assumption.
     pub success_probability: Option<f64>,
-    /// How often a blind search called the oracle, over all its rounds. `None` for any other.
+    /// How often a blind search or a climb called the oracle, over all its rounds. `None` for any other.
     #[serde(serialize_with = "optional_number")]
     pub oracle_calls: Option<BigUint>,
+    /// That of the first board, if the problem has one.
+    pub objective: Option<Decimal>,
+    /// Whether it is known that no solution has a better objective.
+    pub optimal: Option<bool>,
+    /// The shots of a blind search or of a climb, in order.
+    pub rounds: Vec<Round>,
     /// The simulated shots, most frequent first.
     #[serde(skip)]
     pub outcomes: Vec<Outcome>,
@@ -62,7 +75,10 @@ pub struct Solved {
     pub compiled: Option<Compiled>,
 }
 
-/// Solves a puzzle. The quantum back end works from the OpenQASM text that
+/// Hears of each board that is better than the last from the same back end.
+pub type Improved<'a> = dyn FnMut(&Board, Backend) + Send + 'a;
+
+/// Solves a puzzle, and optimises any objective. The quantum back end works from the OpenQASM text that
 /// [`compile`](crate::compile) would write, read back in.
 ///
 /// # Errors
@@ -70,7 +86,35 @@ pub struct Solved {
 /// the back end in the options is out of reach, that no shot of the schedule in them gave a
 /// solution, or that even the native solver found none.
 pub fn solve(puzzle: &Puzzle, options: &SolveOptions, watch: &dyn Watch) -> Result<Solved> {
+    solve_with(puzzle, options, watch, &mut |_, _| ())
+}
+
+/// [`solve`], for a caller who wants to hear how an optimisation is getting on.
+pub fn solve_with(
+    puzzle: &Puzzle,
+    options: &SolveOptions,
+    watch: &dyn Watch,
+    improved: &mut Improved,
+) -> Result<Solved> {
     let backend = options.backend(puzzle)?;
+    let solved = if puzzle.sense().is_some() && options.climbs() {
+        climb::optimise(puzzle, options, watch, improved)?
+    } else {
+        let subject = Subject::bounded(puzzle, &options.circuit, Budget::ANSWER, watch)?;
+        let optimal = subject.bound.map(|bound| bound.basis == BoundBasis::Optimum);
+        Solved { optimal, ..search(subject, options, backend, watch)? }
+    };
+    let objective = solved.solutions.first().and_then(|board| puzzle.objective_of(board));
+    Ok(Solved { objective, ..solved })
+}
+
+fn search(
+    subject: Subject,
+    options: &SolveOptions,
+    backend: Backend,
+    watch: &dyn Watch,
+) -> Result<Solved> {
+    let puzzle = &*subject.puzzle;
     if options.all {
         let boards = solution_count::all(puzzle, watch)?.into_iter().map(|it| puzzle.board(&it));
         let boards = boards.collect_vec();
@@ -79,30 +123,34 @@ pub fn solve(puzzle: &Puzzle, options: &SolveOptions, watch: &dyn Watch) -> Resu
         return Ok(Solved { solution_count: Some(count), solutions_seen: count, ..solved });
     }
     if options.blind {
-        return blind::search(puzzle, options, watch);
+        return blind::search(&subject, options, watch);
     }
     let count = SolutionCount::of_solvable(puzzle, Budget::ANSWER, watch)?;
     let board = puzzle.board(&count.solutions().next().ok_or_else(solution_count::none_found)?);
-    let mut skipped = vec![];
+    let solution_count = count.exact().and_then(|count| count.to_u64());
+    let solutions_seen = count.seen().to_u64().unwrap_or(u64::MAX);
+    let (subject, mut skipped) = (Subject { count: Some(count), ..subject }, vec![]);
     let measured = match backend {
-        Backend::Quantum => circuit::solve(puzzle, options, &count, &board, &mut skipped, watch)?,
+        Backend::Quantum => circuit::solve(&subject, options, &board, &mut skipped, watch)?,
         Backend::Native => None,
     };
     let solved = match measured {
         Some(solved) => solved,
-        None if options.method.is_some() || options.backend == Some(Backend::Quantum) => {
-            return Err(out_of_reach(reasons(&skipped)));
-        }
+        None if options.requires_circuit() => return Err(out_of_reach(reasons(&skipped))),
         None => Solved::natively(vec![board]),
     };
-    let solution_count = count.exact().and_then(|count| count.to_u64());
-    let solutions_seen = count.seen().to_u64().unwrap_or(u64::MAX);
     Ok(Solved { skipped, solution_count, solutions_seen, ..solved })
 }
 
-/// A solution from the native solver, which does not go on to count the others.
-pub(crate) fn any_solution(puzzle: &Puzzle, watch: &dyn Watch) -> Result<Board> {
-    Ok(puzzle.board(&solution_count::any(puzzle, watch)?))
+/// A solution from the native solver, which does not go on to count the others. With an objective
+/// it reaches the bound of the options.
+pub(crate) fn any_solution(
+    puzzle: &Puzzle,
+    options: &CompileOptions,
+    watch: &dyn Watch,
+) -> Result<Board> {
+    let Subject { puzzle, .. } = Subject::bounded(puzzle, options, Budget::ANSWER, watch)?;
+    Ok(puzzle.board(&solution_count::any(&puzzle, watch)?))
 }
 
 impl Solved {
@@ -119,9 +167,16 @@ impl Solved {
             start_probability_basis: None,
             success_probability: None,
             oracle_calls: None,
+            objective: None,
+            optimal: None,
+            rounds: vec![],
             outcomes: vec![],
             compiled: None,
         }
+    }
+
+    fn after(self, rounds: Rounds) -> Self {
+        Self { oracle_calls: Some(rounds.oracle_calls()), rounds: rounds.taken, ..self }
     }
 
     fn by_circuit(board: Board, compiled: Compiled, method: Method) -> Self {

@@ -5,8 +5,13 @@ use serde::Serialize;
 
 use super::Method;
 use crate::message::{message, option};
+use crate::model::Model;
 use crate::puzzle::Puzzle;
 use crate::{CompileOptions, Error, Part, Result, sim};
+
+/// The circuits of a larger model take many seconds to build, and no method is quick on them. This
+/// counts each variable once, and again for each constraint that names it.
+const MAX_QUICK_SIZE: usize = 100_000;
 
 /// What solves a puzzle.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ValueEnum)]
@@ -31,7 +36,7 @@ pub struct SolveOptions {
     /// How the circuit's result is found. By default, the first that is forecast to be quick.
     #[arg(long)]
     pub method: Option<Method>,
-    /// List every solution, natively.
+    /// List every solution, or every best one, natively.
     #[arg(long)]
     pub all: bool,
     /// Search without the native solver: try growing random numbers of iterations.
@@ -48,8 +53,7 @@ pub struct SolveOptions {
 impl SolveOptions {
     pub(super) fn backend(&self, puzzle: &Puzzle) -> Result<Backend> {
         let wants_native = self.all || self.backend == Some(Backend::Native);
-        let wants_quantum =
-            self.method.is_some() || self.backend == Some(Backend::Quantum) || self.blind;
+        let wants_quantum = self.requires_circuit();
         if self.blind && (wants_native || self.method == Some(Method::Proof)) {
             return Err(Error::usage(message!(
                 option("blind"),
@@ -87,6 +91,26 @@ impl SolveOptions {
                 Err(Error::usage("a part of a search measures nothing, so it cannot solve"))
             }
             _ => Ok(Backend::Quantum),
+        }
+    }
+
+    /// Whether the native solver may not stand in for a circuit.
+    pub(super) fn requires_circuit(&self) -> bool {
+        self.method.is_some() || self.backend == Some(Backend::Quantum) || self.blind
+    }
+
+    /// Whether an objective is to be optimised, and no one search was asked for.
+    pub(crate) fn climbs(&self) -> bool {
+        let is_one_search = self.sets_schedule() || self.method == Some(Method::Proof);
+        !(self.all || is_one_search || self.circuit.bound.is_some())
+    }
+
+    pub(super) fn require_quick_size(&self, model: &Model) -> Result<()> {
+        let mentions = model.constraints().iter().map(|constraint| constraint.variables().len());
+        let size = model.variables().len() + mentions.sum::<usize>();
+        match size > MAX_QUICK_SIZE && !self.requires_circuit() {
+            true => Err(Error::limit("the problem is too large to compile quickly")),
+            false => Ok(()),
         }
     }
 

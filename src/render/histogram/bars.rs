@@ -4,6 +4,7 @@ use anstream::adapter::strip_str;
 
 use super::labels::label;
 use crate::puzzle::Board;
+use crate::puzzle::problem::Decimal;
 
 /// Outcomes are shown until their labels fill this many lines.
 const MAX_LINES: usize = 10;
@@ -18,6 +19,7 @@ pub struct Outcome<'a> {
     /// In place of the count.
     pub probability: Option<f64>,
     pub valid: bool,
+    pub objective: Option<Decimal>,
 }
 
 /// The first few outcomes, which should be the most frequent, and then the rest in sum.
@@ -32,6 +34,8 @@ pub(in crate::render) struct Bar {
     /// The count, or the probability.
     pub weight: f64,
     pub valid: bool,
+    /// `None` also for the bars of the rest.
+    pub objective: Option<Decimal>,
 }
 
 impl Histogram {
@@ -43,7 +47,13 @@ impl Histogram {
     pub fn of_bits(figures: &[(String, f64)], are_counts: bool) -> Self {
         Self::of(figures.iter().map(|(bits, figure)| {
             let probability = (!are_counts).then_some(*figure);
-            let outcome = Outcome { board: None, count: *figure as u64, probability, valid: false };
+            let outcome = Outcome {
+                board: None,
+                count: *figure as u64,
+                probability,
+                valid: false,
+                objective: None,
+            };
             (outcome, || vec![bits.clone()])
         }))
     }
@@ -57,7 +67,7 @@ impl Histogram {
         {
             let label = label();
             lines += label.len();
-            bars.push(Bar::summing(&[outcome], label));
+            bars.push(Bar { objective: outcome.objective, ..Bar::summing(&[outcome], label) });
         }
         let (solutions, others): (Vec<_>, _) = outcomes.map(|it| it.0).partition(|it| it.valid);
         let rests = [solutions, others].into_iter().filter(|rest| !rest.is_empty());
@@ -85,7 +95,14 @@ impl Bar {
             count: outcomes.iter().map(count).sum(),
             weight: outcomes.iter().map(|it| it.probability.unwrap_or(it.count as f64)).sum(),
             valid: outcomes[0].valid,
+            objective: None,
         }
+    }
+
+    /// What is written after it.
+    pub fn remarks(&self) -> impl Iterator<Item = String> {
+        let objective = self.objective.map(|objective| format!("objective {objective}"));
+        self.valid.then(|| "solution".into()).into_iter().chain(objective)
     }
 }
 

@@ -23,8 +23,9 @@ impl fmt::Display for Histogram {
             let padding = " ".repeat(label_width - width(first));
             let (count, percent) = (count(bar), self.percent(bar));
             let stroke = stroke(self.length(bar, 8 * BAR_WIDTH));
-            let stroke =
-                if bar.valid { format!("{SOLUTION}{stroke} solution{SOLUTION:#}") } else { stroke };
+            let stroke = format!("{stroke} {}", bar.remarks().format(", "));
+            let style = if bar.valid { SOLUTION } else { Style::new() };
+            let stroke = format!("{style}{}{style:#}", stroke.trim_end());
             let line = format!("{first}{padding}  {count:>count_width$} {percent:5.1}% {stroke}");
             format!("{}\n", [&line].into_iter().chain(others).format("\n"))
         };

@@ -22,14 +22,16 @@ pub fn histogram(histogram: &Histogram) -> String {
     let label_width = lines.clone().map(|it| text_width(&plain(it), TEXT_SIZE)).fold(0, usize::max);
     let left = MARGIN + label_width + GAP;
     let height = 2 * MARGIN + lines.count() * LINE_HEIGHT + bars.len().saturating_sub(1) * GAP;
-    let mut page = canvas::page("The most frequent outcomes", (left + MAX_BAR + FIGURES, height));
+    let objectives = bars.iter().filter_map(|bar| bar.objective.and(bar.remarks().last()));
+    let after = FIGURES + objectives.map(|it| text_width(&it, TEXT_SIZE)).fold(0, usize::max);
+    let mut page = canvas::page("The most frequent outcomes", (left + MAX_BAR + after, height));
     let mut top = MARGIN;
     for bar in bars {
         let (length, middle) = (histogram.length(bar, MAX_BAR), top + LINE_HEIGHT / 2);
         let colour = if bar.valid { SOLUTION } else { ACCENT };
         page.append(rectangle((left, top), (length, LINE_HEIGHT), colour));
         let shots = bar.count.map_or(String::new(), |it| format!(" ({})", count(&it.into())));
-        let kind = if bar.valid { ", solution" } else { "" };
+        let kind: String = bar.remarks().map(|remark| format!(", {remark}")).collect();
         let figures = format!("{:.1}%{shots}{kind}", histogram.percent(bar));
         let figures = text((left + length + GAP, middle), TEXT_SIZE, &figures);
         page.append(figures.set("text-anchor", "start").set("fill", MUTED));

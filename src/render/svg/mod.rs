@@ -3,11 +3,13 @@
 mod amplitudes;
 mod canvas;
 mod circuit;
+mod climb;
 mod digits;
 mod glyph;
 mod graph;
 mod histogram;
 mod kenken;
+mod plot;
 mod problem;
 mod schematic;
 mod success;
@@ -15,6 +17,7 @@ mod tree;
 
 pub use amplitudes::amplitudes;
 pub use circuit::{annotated_circuit, circuit};
+pub use climb::climb;
 pub use histogram::histogram;
 pub use schematic::{Annotations, Band};
 pub use success::success;

@@ -6,23 +6,17 @@ use num_traits::{ToPrimitive, Zero};
 use svg::Node;
 use svg::node::element::Group;
 
-use super::canvas::{self, ACCENT, FAINT, INK, MUTED, PAPER, Point, circle, strokes, text};
+use super::canvas::{self, ACCENT, INK, PAPER, circle, strokes};
+use super::plot::{self, HEIGHT, LEFT, MAX_TICKS, TOP, WIDTH, y};
 use crate::circuit::Angle;
 use crate::grover::{Schedule, Share};
 use crate::render::numerals::{count, counted};
 
-const PAGE: Point = (720, 420);
-const LEFT: usize = 76;
-const TOP: usize = 72;
-const WIDTH: usize = 600;
-const HEIGHT: usize = 280;
 /// The curve is placed in parts of a pixel, or it would wobble.
 const FINENESS: usize = 10;
-const TEXT_SIZE: usize = 13;
 const MAX_SAMPLES: u32 = 100;
 /// Up to this many iterations each get a dot.
 const MAX_DOTS: u32 = 60;
-const MAX_TICKS: u32 = 7;
 const MIN_ITERATIONS: u32 = 6;
 
 /// The ideal curve for the schedule's phase, with the schedule's own count marked on it.
@@ -43,11 +37,9 @@ pub fn success(schedule: &Schedule, share: &Share, title: &str) -> String {
         counted(&schedule.iterations, "iteration"),
         if schedule.phase == Angle::PI { "" } else { ", with matched phases" },
     );
-    let heading = |y, size, content| text((LEFT, y), size, content).set("text-anchor", "start");
-    let mut page = canvas::page("Success probability against iterations", PAGE)
-        .add(heading(24, 16, title).set("font-weight", "bold"))
-        .add(heading(46, TEXT_SIZE, outcome.as_str()).set("fill", MUTED))
-        .add(probability_axis())
+    let levels = [0.0, 0.25, 0.5, 0.75, 1.0].map(|level: f64| (level, level.to_string()));
+    let mut page = plot::page("Success probability against iterations", title, &outcome)
+        .add(plot::upright_axis("Success probability", levels.into_iter()))
         .add(axis.draw());
     let line = strokes([curve.clone()], ACCENT, 2 * FINENESS).set("stroke-linejoin", "round");
     page.append(line.set("transform", format!("scale({})", 1.0 / FINENESS as f64)));
@@ -63,22 +55,6 @@ pub fn success(schedule: &Schedule, share: &Share, title: &str) -> String {
 
 fn fine_y(probability: f64) -> usize {
     TOP * FINENESS + ((1.0 - probability) * (HEIGHT * FINENESS) as f64).round() as usize
-}
-
-fn y(probability: f64) -> usize {
-    fine_y(probability) / FINENESS
-}
-
-fn probability_axis() -> Group {
-    let levels = [0.0, 0.25, 0.5, 0.75, 1.0];
-    let rules = levels.map(|level| [(LEFT, y(level)), (LEFT + WIDTH, y(level))]);
-    let (x, middle) = (LEFT - 54, y(0.5));
-    let name = text((x, middle), TEXT_SIZE, "Success probability");
-    let name = name.set("transform", format!("rotate(-90 {x} {middle})"));
-    levels.into_iter().fold(Group::new().add(strokes(rules, FAINT, 1)).add(name), |axis, level| {
-        let label = text((LEFT - 10, y(level)), TEXT_SIZE, &level.to_string());
-        axis.add(label.set("text-anchor", "end").set("fill", MUTED))
-    })
 }
 
 /// The iterations that are shown.
@@ -110,17 +86,9 @@ impl Axis {
         } else {
             format!("Iterations after the first {}", count(&self.start))
         };
-        let bottom = y(0.0);
-        let mut axis = Group::new()
-            .add(strokes([[(LEFT, bottom), (LEFT + WIDTH, bottom)]], MUTED, 1))
-            .add(text((LEFT + WIDTH / 2, bottom + 46), TEXT_SIZE, &name));
         let spacing = self.tick_spacing();
-        for step in (0..=MAX_TICKS).map(|tick| &spacing * tick).filter(|it| *it <= self.length) {
-            let x = self.fine_x(&step) / FINENESS;
-            axis.append(strokes([[(x, bottom), (x, bottom + 5)]], MUTED, 1));
-            axis.append(text((x, bottom + 18), TEXT_SIZE, &count(&step)).set("fill", MUTED));
-        }
-        axis
+        let steps = (0..=MAX_TICKS).map(|tick| &spacing * tick).filter(|it| *it <= self.length);
+        plot::level_axis(&name, steps.map(|step| (self.fine_x(&step) / FINENESS, count(&step))))
     }
 
     /// 1, 2 or 5 times a power of ten.

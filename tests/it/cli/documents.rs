@@ -35,6 +35,7 @@ fn every_example_in_the_help_works() {
     let write = |name: &str, text: &str| fs::write(folder.path().join(name), text).unwrap();
     for help in COMMANDS.into_iter().chain([""]).map(help) {
         write("my.puzzle", &page("examples/3x3.puzzle"));
+        write("best.puzzle", &page("examples/max-cut.puzzle"));
         for name in ["my.qasm", "a.qasm", "b.qasm"] {
             write(name, &page("qasm_out/3x3.qasm"));
         }
@@ -66,7 +67,8 @@ fn every_transcript_in_the_manual_is_what_the_program_prints() {
         }
         format!("{OPENING}{command}\n{printed}```{rest}")
     };
-    let pages = ["commands", "encodings", "format", "solver"].map(|it| format!("docs/{it}.md"));
+    let pages = ["commands", "encodings", "format", "optimisation", "solver"]
+        .map(|it| format!("docs/{it}.md"));
     for name in pages.iter().map(String::as_str).chain(["README.md"]) {
         let text = page(name);
         let (before, parts) = text.split_once(OPENING).unwrap();

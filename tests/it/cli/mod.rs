@@ -9,6 +9,7 @@ mod errors;
 mod estimate;
 mod explain;
 mod files;
+mod optimise;
 mod parts;
 mod simulate;
 mod solve;

@@ -43,10 +43,12 @@ fn the_method_follows_the_size_of_the_puzzle() {
 }
 
 #[test]
-fn a_blind_round_takes_the_quicker_simulator() {
+fn a_blind_search_lists_its_rounds() {
     let solved = report("solve examples/4x4.puzzle --blind --seed 1", "");
     assert_eq!(solved["method"], "folded");
-    assert_eq!(solved["skipped"][0]["reason"], "folding is forecast to be quicker");
+    let rounds = solved["rounds"].as_array().unwrap().iter();
+    let iterations = rounds.map(|round| round["iterations"].as_u64().unwrap());
+    assert_eq!(solved["oracle_calls"], iterations.sum::<u64>());
 }
 
 #[test]

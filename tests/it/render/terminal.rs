@@ -16,7 +16,7 @@ fn histogram(outcomes: &[Outcome]) -> String {
 }
 
 fn outcome(board: &Board, count: u64, valid: bool) -> Outcome<'_> {
-    Outcome { board: Some(board), count, probability: None, valid }
+    Outcome { board: Some(board), count, probability: None, valid, objective: None }
 }
 
 #[test]
@@ -77,7 +77,8 @@ fn each_piece_has_a_colour_of_its_own() {
 #[test]
 fn bars_are_labelled_as_boards() {
     let (right, wrong) = (grid("12 21"), grid("21 12"));
-    let unnamed = Outcome { board: None, count: 1, probability: None, valid: false };
+    let unnamed =
+        Outcome { board: None, count: 1, probability: None, valid: false, objective: None };
     let outcomes = [outcome(&right, 900, true), outcome(&wrong, 99, false), unnamed];
     assert_snapshot!(plain(histogram(&outcomes)), @"
     1 2 / 2 1  900  90.0% ████████████████ solution
