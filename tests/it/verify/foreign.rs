@@ -13,7 +13,7 @@ pub fn fixture(name: &str) -> String {
 /// A file without a header is held against the 2×2.
 fn finding(text: &str, search: Option<&str>) -> Finding {
     let puzzle = (!text.starts_with("//")).then(|| example("2x2"));
-    let options = VerifyOptions { search: search.map(String::from) };
+    let options = VerifyOptions { search: search.map(String::from), bound: None };
     qcage::verify_with(&Source::new("file", text), None, puzzle.as_ref(), &options, &Unwatched)
         .unwrap()
         .finding
