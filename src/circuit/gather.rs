@@ -173,6 +173,12 @@ fn rejoin_last_rounds(circuit: &mut Circuit) {
         {
             call.times += 1_u8;
             rest.nth(round.len() - 1);
+            if let Some(Instruction::Apply(Unitary::Call(last))) = body.last_mut()
+                && (last.block, &last.qubits) == (call.block, &call.qubits)
+            {
+                last.times += &call.times;
+                continue;
+            }
         }
         body.push(instruction);
     }

@@ -58,6 +58,23 @@ def test_the_control_is_the_last_qubit():
         assert np.allclose(controlled, block_diag(np.eye(len(plain)), plain))
 
 
+@pytest.mark.parametrize("encoding", ["cells", "tree"])
+def test_a_controlled_iteration_with_erasures_keeps_its_phases(encoding):
+    search = qcage.compile(CLAUSES, encoding, toffoli="measured", qasm=3)
+    step = search.iteration(controlled=True)
+    assert "measure" in step.count_ops()
+    # A Hadamard test, whose outcome 1 has the start probability.
+    circuit, control = step.copy_empty_like(), step.num_qubits - 1
+    circuit.add_register(outcome := qiskit.ClassicalRegister(1, "outcome"))
+    circuit.h(control)
+    circuit.compose(search.preparation(), inplace=True)
+    circuit.compose(step, inplace=True)
+    circuit.h(control)
+    circuit.measure(control, outcome[0])
+    found = qcage.simulate(circuit, probabilities=True)
+    assert found["1"] == pytest.approx(search.resources["start_probability"])
+
+
 def test_a_tree_that_looks_ahead_has_the_oracle_of_choices():
     search = qcage.compile(CLAUSES, lookahead=1)
     assert qcage.verify(search.oracle(controlled=True))

@@ -57,9 +57,12 @@ def test_a_search_on_physical_qubits_finds_the_solution():
 def test_random_circuits_as_qiskit_exports_them(includes):
     for seed in range(10):
         circuit = random_circuit(4, 6, seed=seed)
+        # Qiskit has no definition to export for it.
+        circuit.data = [it for it in circuit.data if it.name != "id"]
         assert_same_outcomes(qasm3.dumps(circuit, includes=includes), circuit)
 
 
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
 def test_modifiers_mean_what_they_do_in_qiskit():
     gates = {"x": 1, "y": 1, "h": 1, "sx": 1, "tdg": 1, "rz(0.7)": 1, "ry(1.1)": 1, "own(0.4)": 2}
     gates |= {"U(1, 2, 3)": 1, "u3(1, 2, 3)": 1, "u2(1, 2)": 1, "cu(1, 2, 3, 4)": 2, "ch": 2}

@@ -8,7 +8,8 @@ use super::fault::Cause;
 use super::modify::first_qubits;
 use super::operator::place;
 use crate::circuit::{
-    Block, ClassicalRegisterId, Conditional, Instruction, Qubit, Register, Unitary, gather_round,
+    Block, BlockId, ClassicalRegisterId, Conditional, Instruction, Qubit, Register, Unitary,
+    gather_round,
 };
 
 /// Whether a register, or one bit of it, holds a value.
@@ -74,8 +75,18 @@ impl Repeater<'_, '_> {
         let bits: usize = self.classical_registers.iter().map(|it| it.size + 1).sum();
         self.allowance.spend(size + bits)?;
         if let Some(body) = gather_round(&round, self.classical_registers) {
-            // The last round's outcomes stay in their bits.
-            round.insert(0, self.call(body, first_qubits(self.qubit_count), times - 1)?);
+            let all = first_qubits(self.qubit_count);
+            match &mut round[0] {
+                // The round is such a loop itself.
+                Instruction::Apply(Unitary::Call(inner))
+                    if inner.qubits == all
+                        && self.blocks[inner.block.index()].body == body[1..] =>
+                {
+                    inner.times = (&inner.times + 1_u8) * times - 1_u8;
+                }
+                // The last round's outcomes stay in their bits.
+                _ => round.insert(0, self.call(body, all, times - 1)?),
+            }
             return Ok(round);
         }
         let times = usize::try_from(times).unwrap_or(usize::MAX);
@@ -90,7 +101,11 @@ impl Repeater<'_, '_> {
         times: u64,
     ) -> Result<Instruction, Cause> {
         let block = Block { name: "round".into(), width: qubits.len(), body };
-        let block = self.allowance.define(self.blocks, block)?;
+        // A long count is written as several loops with one round.
+        let block = match self.blocks.last() {
+            Some(last) if *last == block => BlockId::new(self.blocks.len() - 1),
+            _ => self.allowance.define(self.blocks, block)?,
+        };
         Ok(Instruction::Apply(Unitary::call(block, qubits, times)))
     }
 }

@@ -88,6 +88,23 @@ fn what_is_written_reads_back_with_any_count() {
 }
 
 #[test]
+fn a_loop_that_erases_reads_back_as_one_call() {
+    let (a, b, target) = (Qubit(0), Qubit(1), Qubit(2));
+    let gates = [Gate::And(a, b, target), Gate::Z(target), Gate::Erase(a, b, target)];
+    let counts = [2, 50].map(|power| BigUint::from(7_u8).pow(power));
+    for (times, style) in counts.into_iter().cartesian_product([Style::Blocks, Style::Flat]) {
+        let format = Format { style, version: Version::Three };
+        let text = qasm::write(&repeated(&gates, times.clone()), &[], format).unwrap();
+        let body = read_whole(&text).unwrap().body;
+        let [Instruction::Apply(Unitary::Call(call)), Instruction::Measure(..), ..] = &body[..]
+        else {
+            panic!("{body:?}")
+        };
+        assert_eq!(call.times, times);
+    }
+}
+
+#[test]
 fn controls_let_a_gate_act_on_one_value_of_them() {
     let own = "gate own a, b { ctrl @ ry(0.4) b, a; h a; } gate twice a, b { own a, b; own a, b; }";
     let single = ["x", "y", "z", "h", "t", "rx(0.3)", "ry(0.3)", "rz(0.3)"];
