@@ -1,7 +1,7 @@
 # /// script
 # dependencies = ["qiskit>=2.1", "tzap==0.8.0"]
 # ///
-"""Compares the T gates of qcage's measured ANDs with its default's, and with what tzap leaves of those.
+"""Compares the T gates and the Toffoli depth of measured ANDs with the default's and with tzap's.
 
     scripts/uv run benches/compile/compare_t_counts.py [FILE ...]
 

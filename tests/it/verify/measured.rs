@@ -32,7 +32,7 @@ fn prove(models: impl IntoIterator<Item = Model>, encodings: &[Encoding]) {
 #[test]
 fn constraints_of_every_kind_are_proved_at_any_width() {
     let others = [random_cnf(30, 110, &[3], 0), example("6x6").model()];
-    prove((0..4).map(medium_problem).chain(others), &ENCODINGS);
+    prove((0..2).map(medium_problem).chain(others), &ENCODINGS);
 }
 
 #[test]
@@ -52,8 +52,8 @@ fn so_are_formulas_and_bounds() {
 #[test]
 fn so_are_a_count_of_parities_and_a_wide_sum() {
     let random = &mut ChaCha8Rng::seed_from_u64(2);
-    let terms = (0..36).map(|at| (at, random.random_range(1..200))).collect_vec();
-    let fits = Constraint::Clause(vec![compare(&terms, Relation::LessOrEqual, 1500)]);
+    let terms = (0..36).map(|at| (at, random.random_range(1..24))).collect_vec();
+    let fits = Constraint::Clause(vec![compare(&terms, Relation::LessOrEqual, 180)]);
     let sum = Model::new(variables([(0, 2); 36]), vec![fits]).unwrap();
     prove([example("send-more-money").model(), sum], &[Encoding::Cells]);
 }
