@@ -36,7 +36,7 @@ def tzap(qasm: str) -> str:
     with tempfile.TemporaryDirectory() as folder:
         source, result = Path(folder, "in.qasm"), Path(folder, "out.qasm")
         source.write_text(qasm)
-        command = [sys.executable, "-m", "tzap", source, "-O3", "-o", result]
+        command = [sys.executable, "-m", "tzap", str(source), "-O3", "-o", str(result)]
         subprocess.run(command, capture_output=True, check=True)
         return result.read_text()
 
