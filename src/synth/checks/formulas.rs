@@ -53,9 +53,7 @@ pub fn checks(
     }
     for Check { subject, sums, .. } in &mut checks {
         subject.constraints.sort_unstable();
-        let own = subject.constraints.iter().filter_map(|&id| ComputedSum::of(space, id)).flatten();
-        // Trying options would narrow its ranges by the other constraints, and a check stands alone.
-        sums.extend(own.map(|sum| ComputedSum { tries_options: false, ..sum }));
+        sums.extend(subject.constraints.iter().flat_map(|&id| ComputedSum::untried(space, id)));
     }
     checks.sort_by_key(|check| check.subject.constraints[0]);
     Ok(checks)

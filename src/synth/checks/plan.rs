@@ -10,7 +10,7 @@ use crate::model::{Arithmetic, Claimants, Constraint, ConstraintId, NormalForm, 
 use crate::synth::network::{Network, Number, Signal};
 use crate::synth::schedule::{Check, Checks, price_alone, price_swept};
 use crate::synth::script::{self, Stage, Subject};
-use crate::synth::space::{Parity, Space};
+use crate::synth::space::{ComputedSum, Parity, Space};
 use crate::synth::{Encoding, Level, Options};
 use crate::{Result, Watch};
 
@@ -116,7 +116,9 @@ impl Planner<'_> {
             _ => ways.into_iter().min_by_key(|&way| price_alone(self.space, self.network, way)),
         };
         let passes = passes.expect("there is a way");
-        self.checks.local.push(Check::new(passes, Stage::Constraints, Subject::new(id, "")));
+        let check = Check::new(passes, Stage::Constraints, Subject::new(id, ""));
+        let sums = ComputedSum::untried(self.space, id).collect();
+        self.checks.local.push(Check { sums, ..check });
     }
 
     /// A cage joins the sweep, whose lookups it can share. It comes after the lines there, so its

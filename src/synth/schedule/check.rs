@@ -17,7 +17,7 @@ pub struct Check {
     /// Whether it is a table of only those fillings whose cells differ along each line. On any other
     /// it leaves garbage on its scratch wires, which must not reach the checks of those lines.
     pub presumes_lines: bool,
-    /// If it is of formulas, the same check as sums that all hold. Running totals of those take more
+    /// If it is of formulas or long sums, the same check as sums that all hold. Running totals of those take more
     /// gates and fewer wires.
     pub sums: Vec<ComputedSum>,
 }

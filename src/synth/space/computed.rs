@@ -16,7 +16,8 @@ pub struct ComputedSum {
     pub is_negated: bool,
     /// Whether it is the objective's bound. The terms are then losses: the lower, the better.
     pub is_bound: bool,
-    /// Whether a tree may try each option of a register before its coins.
+    /// Whether a tree may try each option of a register before its coins. That also narrows its
+    /// ranges by the claims of other constraints.
     pub tries_options: bool,
 }
 
@@ -29,7 +30,7 @@ pub struct ComputedTerm {
 }
 
 impl ComputedSum {
-    /// The sums that all hold just if the constraint does, if it is a formula or the bound.
+    /// The sums that all hold just if the constraint does, if it is among the space's formulas.
     pub fn of(space: &Space, id: ConstraintId) -> Option<Vec<Self>> {
         let (formulas, is_bound) = (&space.formulas, space.model.bound() == Some(id));
         let (mut open, mut sums) = (vec![formulas.truth(id)?], vec![]);
@@ -40,6 +41,11 @@ impl ComputedSum {
             }
         }
         Some(sums)
+    }
+
+    /// As [`of`](Self::of), for a check that stands alone.
+    pub fn untried(space: &Space, id: ConstraintId) -> impl Iterator<Item = Self> {
+        Self::of(space, id).into_iter().flatten().map(|sum| Self { tries_options: false, ..sum })
     }
 
     fn new(space: &Space, truth: NodeId, is_bound: bool) -> Self {

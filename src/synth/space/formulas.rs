@@ -14,7 +14,8 @@ use crate::synth::Level;
 
 pub struct Formulas<'a> {
     nodes: FormulaBuilder<'a>,
-    /// The truth value of each constraint that is a formula, and of the bound.
+    /// The truth value of each constraint that is a formula and, in a problem with an objective, of
+    /// each that is one comparison.
     truths: FxHashMap<ConstraintId, NodeId>,
     shared: FxHashSet<NodeId>,
 }
@@ -29,7 +30,7 @@ impl<'a> Formulas<'a> {
                     rewritten(&mut nodes, formula).or_else(|_| nodes.include(formula)).ok()
                 }
                 Constraint::Formula(formula) => nodes.include(formula).ok(),
-                Constraint::Clause(comparisons) if model.bound() == Some(id) => {
+                Constraint::Clause(comparisons) if model.objective().is_some() => {
                     let only = comparisons.iter().exactly_one().ok()?;
                     let term = |&(id, times)| Ok((nodes.add(Operation::Variable(id))?, times));
                     let terms = only.terms.iter().map(term).collect::<Result<_, TooWide>>().ok()?;

@@ -92,11 +92,12 @@ impl<'a> TreeSpace<'a> {
         let space = Space::new(model, Encoding::Tree, level, groups);
         let mut sums = vec![];
         for &id in space.groups.left() {
-            match (ComputedSum::of(&space, id), model.normal_form(id).into_rule()) {
-                (Some(own), _) => sums.extend(own),
-                (None, rule) => {
-                    rules.extend(rule.and_then(|it| GroupRule::new(&it, model, &space.groups)))
-                }
+            let rule = model.normal_form(id).into_rule();
+            let rule = rule.and_then(|rule| GroupRule::new(&rule, model, &space.groups));
+            let is_computed = rule.is_none() || model.bound() == Some(id);
+            match is_computed.then(|| ComputedSum::of(&space, id)).flatten() {
+                Some(own) => sums.extend(own),
+                None => rules.extend(rule),
             }
         }
         let is_void = space.is_void || contested.contains(&None);

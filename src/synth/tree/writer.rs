@@ -33,7 +33,7 @@ const LOOKAHEAD_WIDTH_FACTOR: usize = 64;
 const LEAST_BATCH: usize = 4;
 
 /// Past the free width, the scratch of computed sums may be one in so many of the other wires. Beyond
-/// that, each condition goes onto a flag, which doubles its gates.
+/// that, each option's conditions go onto a flag, which doubles their gates.
 const SCRATCH_SHARE: usize = 4;
 
 /// The preparation and the oracle's checks, in one script.
@@ -164,8 +164,11 @@ impl Writer<'_> {
                     false => needs.iter_mut().zip(own).for_each(|(all, own)| all.push(own)),
                 }
             }
-            let conditions = needs.iter_mut().flatten().chain(&mut affordable);
-            let on_flags = put_on_flags(network, conditions.filter(|_| has_flags));
+            let mut on_flags = vec![];
+            if has_flags {
+                needs.iter_mut().for_each(|own| *own = vec![network.all(std::mem::take(own))]);
+                on_flags = put_on_flags(network, needs.iter_mut().flatten().chain(&mut affordable));
+            }
             let (start, spilled) = (script.steps.len(), flags.spilled(visit, &read));
             script.in_stage(Stage::Claims, |script| flags.load(script, &spilled));
 

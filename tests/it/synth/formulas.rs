@@ -254,6 +254,8 @@ fn knapsacks_are_small() {
     let ten = knapsack(&values, &[95, 4, 60, 32, 23, 72, 80, 62, 65, 46], 269, 295);
     assert!(five.0 <= 10 && five.1 <= 231, "{five:?}");
     assert!(size(&ten, Encoding::Tree).0 <= 37);
+    let narrowest = within(&ten, options(Encoding::Choices, Level::Optimised), true);
+    assert!(narrowest.max_qubits <= Some(32), "{narrowest:?}");
 }
 
 /// A compiler that factored would drop options, or build less for a prime.
