@@ -31,32 +31,26 @@ pub fn checks(
     let formulas = truths.into_iter().map(|(id, truth)| (id, truth, ands_under(network, truth)));
     let largest_first = formulas.sorted_by_key(|(_, _, ands)| std::cmp::Reverse(ands.len()));
 
-    let (mut checks, mut owners) = (Vec::<Check>::new(), FxHashMap::default());
+    let (mut joined, mut owners) = (vec![], FxHashMap::default());
     for (id, truth, ands) in largest_first {
         let shares = ands.iter().filter_map(|and| owners.get(and).copied()).counts();
         let best = shares.into_iter().map(|(place, count)| (count, place)).max();
-        let place = match best {
-            Some((count, place))
-                if level == Level::Optimised && count * SHARE_WORTH_JOINING > ands.len() =>
-            {
-                let check: &mut Check = &mut checks[place];
-                check.passes = network.and(check.passes, truth);
-                check.subject.constraints.push(id);
-                place
-            }
-            _ => {
-                checks.push(Check::new(truth, Stage::Constraints, Subject::new(id, "")));
-                checks.len() - 1
-            }
-        };
+        let is_worth_it =
+            |count| level == Level::Optimised && count * SHARE_WORTH_JOINING > ands.len();
+        let place =
+            best.filter(|&(count, _)| is_worth_it(count)).map_or(joined.len(), |(_, it)| it);
+        joined.resize(joined.len().max(place + 1), vec![]);
+        joined[place].push((id, truth));
         ands.into_iter().for_each(|and| _ = owners.entry(and).or_insert(place));
     }
-    for Check { subject, sums, .. } in &mut checks {
-        subject.constraints.sort_unstable();
-        sums.extend(subject.constraints.iter().flat_map(|&id| ComputedSum::untried(space, id)));
-    }
-    checks.sort_by_key(|check| check.subject.constraints[0]);
-    Ok(checks)
+    joined.iter_mut().for_each(|members| members.sort_unstable());
+    let check = |members: Vec<(ConstraintId, Signal)>| {
+        let (constraints, truths): (Vec<_>, Vec<_>) = members.into_iter().unzip();
+        let sums = constraints.iter().flat_map(|&id| ComputedSum::untried(space, id)).collect();
+        let subject = Subject { constraints, ..Subject::default() };
+        Check { sums, ..Check::new(network.all(truths), Stage::Constraints, subject) }
+    };
+    Ok(joined.into_iter().sorted().map(check).collect())
 }
 
 fn ands_under(network: &Network, signal: Signal) -> Vec<NodeId> {

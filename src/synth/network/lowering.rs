@@ -21,6 +21,10 @@ use crate::synth::space::{Parity, Space, admitted};
 /// On a variable with more options than this, arithmetic is cheaper than a lookup.
 const MAX_TABULATED: usize = 32;
 
+/// After so many nodes in a row, one gets wires in its turn. The schedule follows the others by
+/// recursion, which a long chain of definitions would overflow.
+const LONGEST_CHAIN: usize = 16;
+
 /// How a function of one register becomes a signal.
 #[derive(Clone, Copy)]
 pub enum Leaves {
@@ -46,6 +50,8 @@ pub struct Lowering<'a> {
     /// Whether the options that clash with the assumed one may come to anything.
     ignores_clashes: bool,
     known: FxHashMap<NodeId, Lowered>,
+    /// For each known sum, the longest chain that ends in it and has no pinned node.
+    chains: FxHashMap<NodeId, usize>,
 }
 
 impl<'a> Lowering<'a> {
@@ -57,6 +63,7 @@ impl<'a> Lowering<'a> {
             assumed: None,
             ignores_clashes: false,
             known: FxHashMap::default(),
+            chains: FxHashMap::default(),
         }
     }
 
@@ -89,6 +96,19 @@ impl<'a> Lowering<'a> {
         }
         for id in needed.into_iter().sorted() {
             let lowered = self.lower(id);
+            if let Lowered::Sum(value) = &lowered {
+                let operands = self.space.formulas[id].operation.operands();
+                let chain = operands.iter().filter_map(|it| self.chains.get(it)).max();
+                let chain = chain.map_or(1, |longest| (longest + 1) % LONGEST_CHAIN);
+                if chain == 0 {
+                    value
+                        .literals()
+                        .0
+                        .into_iter()
+                        .for_each(|(it, _)| _ = self.calculator.network.pin(it));
+                }
+                self.chains.insert(id, chain);
+            }
             self.known.insert(id, lowered);
         }
     }

@@ -177,7 +177,7 @@ impl Writer<'_> {
             writer.expect(decision.entry);
             tosses.iter().for_each(|toss| toss.announce(&mut writer));
             let scratch = || spilled.len() + writer.footprint();
-            let takes_flags = !has_flags && !self.sums.is_empty() && scratch() > self.room();
+            let takes_flags = !has_flags && !self.sums.is_empty() && !self.has_room_for(scratch());
             if takes_flags || read.len() > needed && scratch() > self.budget.scratch {
                 self.script.steps.truncate(start);
                 self.flags.forget(&spilled);
@@ -196,10 +196,14 @@ impl Writer<'_> {
         }
     }
 
-    /// The scratch that a visit may take before its conditions go onto flags.
-    fn room(&self) -> usize {
-        let in_use = self.script.inputs + self.script.garbage();
-        FREE_WIDTH.saturating_sub(in_use).max(in_use / SCRATCH_SHARE).min(self.budget.scratch)
+    /// Whether a visit may take so much scratch without putting its conditions on flags.
+    fn has_room_for(&self, scratch: usize) -> bool {
+        let fits =
+            |in_use: usize| in_use + scratch <= FREE_WIDTH || scratch <= in_use / SCRATCH_SHARE;
+        let Script { inputs, .. } = self.script;
+        // Counting the other wires takes a pass over the script.
+        scratch <= self.budget.scratch
+            && (scratch <= inputs / SCRATCH_SHARE || fits(inputs + self.script.garbage()))
     }
 
     /// `needs` has what the rules ask of each option, and `affordable` what the bound does.

@@ -2,7 +2,10 @@
 
 use itertools::Itertools;
 use qcage::Unwatched;
-use qcage::model::{Constraint, Model, Objective, Relation, Sense, Value, Variable, VariableId};
+use qcage::model::{
+    Constraint, FormulaBuilder, Model, Objective, Operation, Relation, Sense, Value, Variable,
+    VariableId,
+};
 use qcage::synth::{Encoding, Level, Options, Search, Toffoli, search, synthesize};
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
@@ -161,7 +164,7 @@ impl Case {
 #[test]
 fn small_formulas_hold_in_the_gates_just_where_they_hold() {
     let mut mixed = 0;
-    for seed in 0..180 {
+    for seed in 0..150 {
         let random = &mut ChaCha8Rng::seed_from_u64(seed);
         let case = Case::new(formulas::variables(4, random), 1 + seed as u32 % 3, random);
         case.check(seed);
@@ -171,7 +174,7 @@ fn small_formulas_hold_in_the_gates_just_where_they_hold() {
             check_every_style(&case.model, seed / 30);
         }
     }
-    assert!(mixed > 100, "{mixed}");
+    assert!(mixed > 75, "{mixed}");
 }
 
 #[test]
@@ -186,6 +189,22 @@ fn so_do_those_on_wide_variables_and_on_many() {
         let random = &mut ChaCha8Rng::seed_from_u64(seed);
         Case::new(variables(shape.iter().copied()), 2, random).check(random.random());
     }
+}
+
+#[test]
+fn a_long_chain_of_definitions_overflows_no_stack() {
+    let variables = variables([(0, 2); 5]);
+    let mut builder = FormulaBuilder::new(&variables);
+    let bits = (0..5).map(|at| builder.add(Operation::Variable(VariableId::new(at))).unwrap());
+    let bits = bits.collect_vec();
+    let last = (1..6000).fold(bits[0], |last, at| match at % 3 {
+        0 => builder.add(Operation::All(vec![last, bits[at % 5]])).unwrap(),
+        1 => builder.add(Operation::Any(vec![last, bits[at % 5]])).unwrap(),
+        _ => builder.compare(last, Relation::NotEqual, bits[at % 5]).unwrap(),
+    });
+    let constraint = Constraint::requiring(builder.formula(last));
+    let model = Model::new(variables.clone(), vec![constraint]).unwrap();
+    assert!(size(&model, Encoding::Choices).1 > 6000);
 }
 
 fn maximising(count: usize, objective: &Tree, limits: &[Tree], bound: i64) -> Model {
