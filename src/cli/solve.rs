@@ -26,6 +26,10 @@ Examples:
   qcage solve my.puzzle --hint            One cell or piece, and no more
   qcage solve 3:a_a3_a_,a3m6m3s1          A Keen game ID";
 
+const FOLDED_ROUNDS: &str = "\
+Method folded: each oracle that was called was simulated once on every candidate, and its iterations
+in closed form. A round without iterations was drawn from the preparation.";
+
 /// Solve a puzzle, by its Grover circuit or natively
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
@@ -143,7 +147,10 @@ fn circuit(
         start.map(|(start, basis)| format!("Its start probability is {start} ({basis}).")),
         estimate::needless_search(estimate).map(String::from),
         estimate::bounded_search(estimate).filter(|_| success.is_none()).map(String::from),
-        Some(simulate::describe(method).into()),
+        Some(match method {
+            Method::Folded if !solved.rounds.is_empty() => FOLDED_ROUNDS.into(),
+            _ => simulate::describe(method).into(),
+        }),
         success.map(|success| format!("A shot measures a solution with probability {success}.")),
     ];
     notes.into_iter().flatten()

@@ -1,12 +1,15 @@
 //! Bounds, optima and the rounds of a climb, in words.
 
-use itertools::Itertools;
+use std::mem;
+
+use itertools::{Chunk, Itertools};
 
 use super::figures::{counted, table, whole};
 use crate::{Bound, BoundBasis, Decimal, Round, Sense, Solved};
 
 /// So many rounds in a row without iterations are counted, and not listed.
-const LONG_RUN: usize = 4;
+const LONG_RUN: usize = 6;
+const PER_LINE: usize = 16;
 
 /// Such as `at least 295`.
 fn reaching(sense: Sense, bound: Decimal) -> String {
@@ -47,20 +50,22 @@ pub fn effort(solved: &Solved) -> String {
 
 /// A row for each bound, with the iterations of each of its rounds.
 pub fn rounds(sense: Sense, rounds: &[Round]) -> String {
-    let row = |rounds: &[Round]| {
+    let rows = |rounds: &[Round]| {
         let runs = rounds.chunk_by(|a, b| a.iterations == b.iterations).map(|run| match run {
             [first, ..] if run.len() >= LONG_RUN => {
-                format!("{}×{}", whole(first.iterations), run.len())
+                vec![format!("{}×{}", whole(first.iterations), run.len())]
             }
-            _ => run.iter().map(|round| whole(round.iterations)).join(" "),
+            _ => run.iter().map(|round| whole(round.iterations)).collect(),
         });
         let Round { bound, objective, .. } = rounds[rounds.len() - 1];
-        vec![
+        let mut names = [
             bound.map_or("any solution".into(), |bound| reaching(sense, bound)),
             objective.map_or("nothing".into(), |it| it.to_string()),
-            runs.format(" ").to_string(),
-        ]
+        ];
+        let lines = runs.flatten().chunks(PER_LINE);
+        let line = |mut line: Chunk<_>| mem::take(&mut names).into_iter().chain([line.join(" ")]);
+        lines.into_iter().map(line).map(Vec::from_iter).collect_vec()
     };
     let heading = ["bound", "found", "iterations in each round"].map(String::from).into();
-    table(3, &[vec![heading], rounds.chunk_by(|a, b| a.bound == b.bound).map(row).collect()])
+    table(3, &[vec![heading], rounds.chunk_by(|a, b| a.bound == b.bound).flat_map(rows).collect()])
 }

@@ -116,13 +116,13 @@ pub fn run(circuit: &Circuit, options: &Options, watch: &dyn Watch) -> Result<Ou
 }
 
 /// Folds a search of [`Rounds::ITERATIONS`] iterations, so that `take` can have shots of it after
-/// any number of them.
+/// any number of them. `None` if it is not shown to be such a search.
 pub fn rounds<T: Send>(
     circuit: &Circuit,
     options: &Options,
     watch: &dyn Watch,
     take: impl FnOnce(Rounds) -> Result<T> + Send,
-) -> Result<T> {
+) -> Result<Option<T>> {
     let circuit = with_kept_promises(circuit, options)?;
     thread_pool(options)?.install(|| folded::take_rounds(&Job::new(&circuit, options, watch), take))
 }

@@ -26,7 +26,7 @@ pub(super) fn search(
 
 /// `cause` is why the next round could not be simulated, if that ended the search.
 pub(super) fn found_nothing(rounds: &Rounds, cause: Option<Message>) -> Error {
-    let (oracle_calls, method) = (rounds.oracle_calls(), name_of(&rounds.method()));
+    let (oracle_calls, method) = (rounds.oracle_calls(), name_of(&rounds.method));
     let ending = match cause {
         None => message!("it would have found one with a probability of at least ", certainty()),
         Some(cause) => message!(

@@ -49,7 +49,7 @@ pub(super) fn optimise(
         Ok(()) => climb.best.expect("a shot reached it"),
         Err(Error::Limit(cause)) if options.requires_circuit() => return Err(out_of_reach(cause)),
         Err(Error::Limit(cause)) => {
-            let skipped = Skipped { method: climb.rounds.method(), reason: cause.to_string() };
+            let skipped = Skipped { method: climb.rounds.method, reason: cause.to_string() };
             Solved { skipped: vec![skipped], ..natively }
         }
         Err(error) => return Err(error),
@@ -104,7 +104,7 @@ impl Climb<'_> {
         };
         let optimal = Some(is_at_the_end(&self));
         let Some(best) = self.best else { return Err(blind::found_nothing(&self.rounds, cause)) };
-        let method = self.rounds.method();
+        let method = self.rounds.method;
         let skipped = cause.map(|cause| Skipped { method, reason: cause.to_string() });
         Ok(Solved { optimal, skipped: skipped.into_iter().collect(), ..best.after(self.rounds) })
     }

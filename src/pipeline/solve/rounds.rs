@@ -63,19 +63,31 @@ pub fn ceilings_to_the_end(
     growing.chain(iter::repeat_n(greatest, final_rounds))
 }
 
+/// The shot that was a solution, if one was, and its round's iterations.
+type Found = Option<(Outcome, u64)>;
+
 /// The rounds so far, over any number of circuits.
 pub struct Rounds<'a> {
     options: &'a SolveOptions,
     watch: &'a dyn Watch,
     random: ChaCha8Rng,
     work_left: Duration,
+    /// The simulator that was tried last.
+    pub method: Method,
     pub taken: Vec<Round>,
 }
 
 impl<'a> Rounds<'a> {
     pub fn new(options: &'a SolveOptions, watch: &'a dyn Watch) -> Self {
         let random = ChaCha8Rng::seed_from_u64(options.simulation.seed);
-        Self { options, watch, random, work_left: TOTAL_WORK, taken: vec![] }
+        Self {
+            options,
+            watch,
+            random,
+            work_left: TOTAL_WORK,
+            method: Method::Folded,
+            taken: vec![],
+        }
     }
 
     pub fn oracle_calls(&self) -> BigUint {
@@ -89,50 +101,65 @@ impl<'a> Rounds<'a> {
     pub fn search(
         &mut self,
         mut compiled: Compiled,
-        ceilings: impl Iterator<Item = u64> + Send,
+        mut ceilings: impl Iterator<Item = u64> + Send,
     ) -> Result<Option<Solved>> {
-        let (header, watch, method) = (compiled.header.clone(), self.watch, self.method());
+        let header = compiled.header.clone();
         let decoder = Decoder::new(&header.puzzle, &header.layout);
-        let options = self.simulation();
-        let found = if method == Method::Gates {
-            self.take(&decoder, ceilings, |rounds, iterations| {
-                compiled.reschedule(Schedule::plain(iterations));
-                let options = sim::Options { seed: rounds.random.random(), ..options.clone() };
-                let run = method::run(&compiled.read_back(watch)?, &options, watch)?;
-                Ok(run.counts.into_iter().next().expect("there is one shot").0)
-            })
-        } else {
-            compiled.reschedule(Schedule::plain(sim::Rounds::ITERATIONS));
-            sim::rounds(&compiled.read_back(watch)?, &options, watch, |mut folded| {
-                let is_quick = folded.work().is_ok_and(|work| work <= QUICK_WORK);
-                let plain = iter::repeat_n(1, if is_quick { 0 } else { PLAIN_ROUNDS });
-                let mut is_paid = false;
-                self.take(&decoder, plain.chain(ceilings), |rounds, iterations| {
-                    if iterations > 0 && !std::mem::replace(&mut is_paid, true) {
-                        rounds.work_left -= rounds.affordable(folded.work()?)?;
-                    }
-                    folded.shot(iterations)
-                })
-            })
+        let folded = match self.options.method {
+            Some(Method::Gates) => None,
+            _ => self.by_folding(&mut compiled, &decoder, &mut ceilings)?,
         };
-        Ok(found?.map(|(outcome, iterations)| {
+        // A search with nothing to choose has no gates that repeat, and so cannot be folded.
+        let found = folded.map_or_else(|| self.by_gates(&mut compiled, &decoder, ceilings), Ok)?;
+        Ok(found.map(|(outcome, iterations)| {
             compiled.reschedule(Schedule::plain(iterations));
             let board = outcome.board.clone().expect("a solution is a board");
-            Solved { outcomes: vec![outcome], ..Solved::by_circuit(board, compiled, method) }
+            Solved { outcomes: vec![outcome], ..Solved::by_circuit(board, compiled, self.method) }
         }))
     }
 
     /// Fails as [`search`](Self::search) would at its first iteration, and takes no round.
     pub fn require_reach(&mut self, mut compiled: Compiled) -> Result<()> {
         compiled.reschedule(Schedule::plain(sim::Rounds::ITERATIONS));
-        let (circuit, options) = (compiled.read_back(self.watch)?, self.simulation());
+        let (circuit, options) = (compiled.read_back(self.watch)?, self.simulation(Method::Folded));
         let work = sim::rounds(&circuit, &options, self.watch, |folded| folded.work())?;
-        self.affordable(work).map(drop)
+        work.map_or(Ok(()), |work| self.affordable(work).map(drop))
     }
 
-    /// One folding serves all the rounds of a circuit, where `gates` starts each afresh.
-    pub fn method(&self) -> Method {
-        self.options.method.unwrap_or(Method::Folded)
+    /// One folding serves all the rounds of a circuit.
+    fn by_folding(
+        &mut self,
+        compiled: &mut Compiled,
+        decoder: &Decoder,
+        ceilings: impl Iterator<Item = u64> + Send,
+    ) -> Result<Option<Found>> {
+        compiled.reschedule(Schedule::plain(sim::Rounds::ITERATIONS));
+        let (options, watch) = (self.simulation(Method::Folded), self.watch);
+        sim::rounds(&compiled.read_back(watch)?, &options, watch, |mut folded| {
+            let is_quick = folded.work().is_ok_and(|work| work <= QUICK_WORK);
+            let plain = iter::repeat_n(1, if is_quick { 0 } else { PLAIN_ROUNDS });
+            let mut is_paid = false;
+            self.take(decoder, plain.chain(ceilings), |rounds, iterations| {
+                if iterations > 0 && !std::mem::replace(&mut is_paid, true) {
+                    rounds.work_left -= rounds.affordable(folded.work()?)?;
+                }
+                folded.shot(iterations)
+            })
+        })
+    }
+
+    fn by_gates(
+        &mut self,
+        compiled: &mut Compiled,
+        decoder: &Decoder,
+        ceilings: impl Iterator<Item = u64>,
+    ) -> Result<Found> {
+        self.take(decoder, ceilings, |rounds, iterations| {
+            compiled.reschedule(Schedule::plain(iterations));
+            let (options, watch) = (rounds.simulation(Method::Gates), rounds.watch);
+            let run = method::run(&compiled.read_back(watch)?, &options, watch)?;
+            Ok(run.counts.into_iter().next().expect("there is one shot").0)
+        })
     }
 
     fn take(
@@ -140,7 +167,7 @@ impl<'a> Rounds<'a> {
         decoder: &Decoder,
         ceilings: impl Iterator<Item = u64>,
         mut shot: impl FnMut(&mut Self, u64) -> Result<String>,
-    ) -> Result<Option<(Outcome, u64)>> {
+    ) -> Result<Found> {
         for ceiling in ceilings {
             let iterations = self.random.random_range(0..ceiling);
             let key = shot(self, iterations)?;
@@ -154,9 +181,10 @@ impl<'a> Rounds<'a> {
         Ok(None)
     }
 
-    fn simulation(&mut self) -> sim::Options {
+    fn simulation(&mut self, method: Method) -> sim::Options {
+        self.method = method;
         sim::Options {
-            method: self.method().simulator(),
+            method: method.simulator(),
             shots: 1,
             seed: self.random.random(),
             max_work: self.allowance().map(method::with_overrun),

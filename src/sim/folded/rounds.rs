@@ -27,13 +27,14 @@ pub struct Rounds<'a> {
     random: Random,
 }
 
-pub fn take_rounds<T>(job: &Job, take: impl FnOnce(Rounds) -> Result<T>) -> Result<T> {
-    let search = &recognise(job).map_err(out_of_reach)?;
-    let [(iteration, Rounds::ITERATIONS)] = &search.schedule.0[..] else {
-        return Err(out_of_reach(Failure::NO_ITERATIONS));
+pub fn take_rounds<T>(job: &Job, take: impl FnOnce(Rounds) -> Result<T>) -> Result<Option<T>> {
+    let search = &match recognise(job) {
+        Err(Failure::Unfit(_)) => return Ok(None),
+        search => search.map_err(out_of_reach)?,
     };
+    let [(iteration, Rounds::ITERATIONS)] = &search.schedule.0[..] else { return Ok(None) };
     let random = Random::seed_from_u64(job.options.seed);
-    take(Rounds { job, search, iteration, surveyed: None, random })
+    take(Rounds { job, search, iteration, surveyed: None, random }).map(Some)
 }
 
 impl Rounds<'_> {

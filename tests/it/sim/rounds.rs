@@ -26,7 +26,7 @@ fn a_round_is_drawn_as_the_gates_of_so_many_iterations_measure() {
             Ok(counts.map(|count| (0..SHOTS).map(|_| rounds.shot(count).unwrap()).counts()))
         };
         let folded = search(encoding, Rounds::ITERATIONS);
-        let drawn = sim::rounds(&folded, &Options::default(), &Unwatched, take).unwrap();
+        let drawn = sim::rounds(&folded, &Options::default(), &Unwatched, take).unwrap().unwrap();
         for (count, drawn) in counts.into_iter().zip(drawn) {
             let exact = sim::run(&search(encoding, count), &exact(Some(Method::Gates)), &Unwatched);
             let expected: Distribution = exact.unwrap().probabilities.into_iter().collect();
