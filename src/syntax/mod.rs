@@ -11,6 +11,7 @@ mod game;
 mod grid;
 mod kenken;
 mod literal;
+mod lp;
 mod mistake;
 mod options;
 mod problem;

@@ -14,7 +14,7 @@ use super::options::ReadOptions;
 use super::problem::dimacs::{self, Dimacs};
 use super::sudoku::{killer, solo, unequal};
 use super::token::{self, MAX_TITLE_LINES, is_blank, is_line_end, onward, without_link};
-use super::{digits, flatzinc, foreign, problem, sudoku};
+use super::{digits, flatzinc, foreign, lp, problem, sudoku};
 use crate::message::{message, option};
 use crate::puzzle::Puzzle;
 use crate::puzzle::kenken::KenKen;
@@ -61,6 +61,9 @@ pub fn read<'a>(text: &'a str, options: &ReadOptions) -> Reading<'a, Puzzle> {
         return dimacs.read(options.colors).map(Puzzle::Problem);
     }
     let lines = token::lines(text).collect_vec();
+    if let Some(reading) = lp::read(text, &lines).filter(|_| options.colors.is_none()) {
+        return reading.map(Puzzle::Problem);
+    }
     if let Some(mistake) = dimacs::missing_header(&lines) {
         return Err(mistake.into());
     }

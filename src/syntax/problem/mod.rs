@@ -1,6 +1,6 @@
 //! General problems: qcage's language for them, the same in JSON, and DIMACS files.
 
-mod build;
+pub mod build;
 pub mod dimacs;
 mod expression;
 mod grammar;

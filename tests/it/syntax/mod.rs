@@ -10,6 +10,7 @@ mod formats;
 mod general;
 mod hostile;
 mod kinds;
+mod lp;
 mod mistakes;
 mod published;
 mod random;
