@@ -22,8 +22,10 @@ def test_the_lab_shows_what_its_text_says(tmp_path):
         assert words in text
 
     pictures = [it["image/svg+xml"] for it in shown if "image/svg+xml" in it]
-    assert [ElementTree.fromstring(it).tag.endswith("svg") for it in pictures] == [True] * 10
+    assert [ElementTree.fromstring(it).tag.endswith("svg") for it in pictures] == [True] * 12
     assert "47.3%" in pictures[2]
-    assert "dead end" in pictures[-3]
+    assert "dead end" in pictures[-5]
     assert "restarts of the tree" in text
+    assert "A value of 30" in text
+    assert "The maximum is 30" in pictures[-2]
     assert ", solution" in pictures[-1]
