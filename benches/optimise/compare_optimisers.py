@@ -20,15 +20,15 @@ from pathlib import Path
 from statistics import geometric_mean, median
 from typing import Any
 
+import knapsacks
 import numpy as np
-import trial
+from knapsacks import Knapsack
 from qiskit import QuantumCircuit, QuantumRegister, qasm2, transpile
 from qiskit.circuit.library import grover_operator
 from qiskit.primitives import StatevectorSampler
 from qiskit_optimization import QuadraticProgram
 from qiskit_optimization.algorithms import GroverOptimizer
 from qiskit_optimization.converters import QuadraticProgramToQubo
-from trial import Knapsack
 
 ROOT = Path(__file__).resolve().parents[2]
 QCAGE = os.environ.get("QCAGE", ROOT / "target/release/qcage")
@@ -105,7 +105,11 @@ def size(circuit: QuantumCircuit, level: int = 0) -> str:
 
 def sizes() -> None:
     table("Problem", "`GroverOptimizer`, iteration", "Iteration", "Whole search", "`tree`, whole")
-    problems = {"MaxCut, prism": max_cut(), "Knapsack, 5": packing(FIVE), "Knapsack, 10": packing(TEN)}
+    problems = {
+        "MaxCut, prism": max_cut(),
+        "Knapsack, 5": packing(FIVE),
+        "Knapsack, 10": packing(TEN),
+    }
     for name, (text, program) in problems.items():
         flags = [["--part=iteration"], [], ["--encoding=tree"]]
         ours = [qasm2.loads(qcage("compile", "-", *it, stdin=text)) for it in flags]
@@ -135,10 +139,10 @@ def calls() -> None:
         return " / ".join(f"{geometric_mean(max(1, n) for n in it):,.0f}" for it in zip(*runs))
 
     table("Items", "Even start", "Tree", "Leaning tree", "`qcage solve`", "Median", "Slowest")
-    starts: list[trial.Start] = ["even", "tree", "leaning"]
+    starts: list[knapsacks.Start] = ["even", "tree", "leaning"]
     for items in (10, 20, 30):
         cases = [(Knapsack.random(items, number), seed) for number in range(10) for seed in SEEDS]
-        counted = [[trial.climb(it, start, seed) for it, seed in cases] for start in starts]
+        counted = [[knapsacks.climb(it, start, seed) for it, seed in cases] for start in starts]
         reports, seconds = zip(*(solved("-", seed, it.text()) for it, seed in cases))
         assert all(it["backend"] == "quantum" for it in reports)
         assert [it["objective"] for it in reports] == [it[0] for it in counted[0]]
