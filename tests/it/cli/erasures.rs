@@ -45,7 +45,8 @@ fn they_are_proved_and_simulated_in_every_encoding() {
 /// The file with the correction of each of some erasures left out, and with it on another qubit.
 fn mutants(text: &str, count: usize) -> Vec<String> {
     let lines = text.lines().collect_vec();
-    let corrections = lines.iter().positions(|line| line.starts_with("if(")).collect_vec();
+    let corrections =
+        lines.iter().positions(|line| line.trim_start().starts_with("if")).collect_vec();
     let with = |place: usize, line: &str| {
         [&lines[..place], &[line], &lines[place + 1..]].concat().join("\n")
     };
@@ -102,4 +103,17 @@ fn decode_ignores_their_bits_in_any_form_of_key() {
         json!([{ "bits": "0110", "board": [[1, 2], [2, 1]], "count": 6, "valid": true }]);
     assert_eq!(json!(decode(&file, &counts).unwrap().outcomes), expected);
     assert!(decode(&file, &Counts::from_iter([(format!("1{all_set:b}"), 1)])).is_err());
+}
+
+#[test]
+fn a_long_loop_is_proved_and_folded_only_with_its_corrections() {
+    for encoding in ["choices", "tree"] {
+        let flags = format!("--encoding {encoding} --toffoli measured --qasm 3 --iterations");
+        let text = compiled("3x3", &format!("{flags} 1000000"));
+        assert!(matches!(finding(&text), Finding::Proved { .. }), "{encoding}");
+        assert_eq!(run("simulate - --json", &text).json()["method"], "folded");
+        for mutant in mutants(&compiled("3x3", &format!("{flags} 3")), 2) {
+            assert!(!matches!(finding(&mutant), Finding::Proved { .. }), "{mutant}");
+        }
+    }
 }
