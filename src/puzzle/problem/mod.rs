@@ -24,7 +24,11 @@ pub use text::{Precedence, Writer, keyword};
 use std::sync::Arc;
 
 use self::lower::{Computing, Guard, Lowered, lower};
+use crate::diagnostic::shortened;
 use crate::model::{Model, Value};
+
+/// How much of a line the names of its constraints repeat. It may have many, and be of any length.
+const MAX_REPEATED: usize = 200;
 
 /// Clones share their parts.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -85,8 +89,6 @@ impl Problem {
 
     /// Each of the model's constraints is called by the line that it comes from.
     pub fn constraint_names(&self) -> Vec<String> {
-        /// A line may have many constraints, and be of any length.
-        const MAX_REPEATED: usize = 200;
         let (writer, mut names) = (self.writer(), vec![]);
         let end = |id, end: &str| format!(" ({} is not too {end})", writer.name(id));
         for own in self.lowered.origins.chunk_by(|a, b| a.0 == b.0) {
@@ -95,7 +97,7 @@ impl Problem {
                 names.push(text);
                 continue;
             }
-            let text = crate::diagnostic::shortened(&text, MAX_REPEATED);
+            let text = shortened(&text, MAX_REPEATED);
             let parts = own.iter().filter(|(_, guard)| guard.is_none()).count();
             names.extend(own.iter().zip(1..).map(|(&(_, guard), part)| match guard {
                 None if parts == 1 => text.clone(),

@@ -5,12 +5,12 @@ use nom::Parser;
 use nom::character::complete::char;
 use nom::combinator::opt;
 
-use super::build::{MAX_MISTAKES, Statements, past, too_deep};
+use super::build::{MAX_MISTAKES, Statements, too_deep};
 use super::expression::Node;
 use super::grammar::{self, Line, Row, is_surely_content, keyword_let};
 use super::scope::{Scope, too_large};
 use super::words::{Name, without_comment, word};
-use crate::model::{Interval, Invalid, Sense, VariableId};
+use crate::model::{Interval, Sense};
 use crate::puzzle::problem::{
     Declaration, Expression, Kind, MAX_CONSTANT, Meaning, NameId, Objective, Problem, Statement,
     is_keyword,
@@ -134,7 +134,7 @@ impl<'a> Reader<'a> {
             let help = "a range runs from its lowest number to its highest, and includes both";
             self.mistakes.push(Mistake::new(range.place, "this range is empty").help(help));
         } else if highest.max(-lowest) > MAX_CONSTANT {
-            return Err(past(Invalid::Range(VariableId::new(self.declarations.len()))));
+            return Err(Refusal::Limit(format!("a range is within {MAX_CONSTANT} in size")));
         }
         for name in names {
             let declared =

@@ -253,6 +253,22 @@ fn quoted_names_stay_text() {
 }
 
 #[test]
+fn each_constraint_is_named_after_its_line() {
+    let puzzle =
+        problem("var a b c in 0..3; let q = a / b; c == a + b; a < 3 and b > 0; maximize q");
+    assert_eq!(
+        puzzle.with_bound(2.into()).unwrap().constraint_names(),
+        [
+            "c == a + b (c is not too high)",
+            "a < 3 and b > 0 (part 1)",
+            "a < 3 and b > 0 (part 2)",
+            "let q = a / b (a divisor is not 0)",
+            "the objective >= 2",
+        ]
+    );
+}
+
+#[test]
 fn a_conflict_names_the_lines_that_make_it() {
     for (lines, expected) in [
         ("var a b in 0..3; let q = a / b; a < 3; b == 0", &["b == 0", "let q = a / b"][..]),
