@@ -41,6 +41,8 @@ pub struct Flaw {
 pub enum Misreading {
     Omits(Vec<ConstraintId>),
     Negates(ConstraintId),
+    /// It has this bound on the objective, or one that admits the same solutions.
+    Bounds(i64),
     ReversesEachVariable,
     ReversesAllBits,
 }

@@ -214,7 +214,7 @@ impl Verifier<'_> {
         mut claim: Claim,
     ) -> Attempt<Proof> {
         let outcome = kernel::prove_oracle(&mut claim, circuit, output, self.hints);
-        if let Err(Failure::Undecided(_)) = outcome {
+        if self.wants_witness(&outcome) {
             witnesses::against_oracle(circuit, output, &claim, self.hints)?;
         }
         outcome
@@ -285,19 +285,27 @@ impl Verifier<'_> {
             || !ops.iter().filter(|op| op.is_branch()).map(Op::target).all_unique())
     }
 
+    /// Whether the search for a flaw may say more than the kernel has. It can name a wrong bound.
+    fn wants_witness(&self, outcome: &Attempt<Proof>) -> bool {
+        match outcome {
+            Err(Failure::Undecided(_)) => true,
+            Err(Failure::Refuted(flaw)) => {
+                flaw.condition == Condition::Oracle && self.question.model.bound().is_some()
+            }
+            Ok(_) | Err(Failure::Interrupted) => false,
+        }
+    }
+
     fn has_claimed_iterations(&self, proof: &Proof) -> bool {
         let made = proof.facts().schedule.as_ref().map(|schedule| &schedule.iterations);
         self.question.iterations.is_none_or(|claimed| made == Some(claimed))
     }
 
     fn declared_search(&self, claim: &Claim, cut: kernel::Cut) -> Attempt<Proof> {
-        let outcome = match kernel::prove_search(claim, self.circuit, &cut, self.hints) {
-            Err(Failure::Undecided(why)) => {
-                witnesses::against_search(self.circuit, &cut, claim, self.hints)
-                    .and(Err(Failure::Undecided(why)))
-            }
-            outcome => outcome,
-        };
+        let mut outcome = kernel::prove_search(claim, self.circuit, &cut, self.hints);
+        if self.wants_witness(&outcome) {
+            outcome = witnesses::against_search(self.circuit, &cut, claim, self.hints).and(outcome);
+        }
         let first: Vec<_> = (0..claim.search.len()).map(Qubit::new).collect();
         if matches!(outcome, Err(Failure::Refuted(_)))
             && claim.search != first

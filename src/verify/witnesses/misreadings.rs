@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use crate::analysis::ops::Turn;
-use crate::model::ConstraintId;
+use crate::model::{ConstraintId, Objective};
 use crate::verify::failure::Misreading;
 use crate::verify::kernel::Claim;
 use crate::verify::kernel::marker::Marker;
@@ -57,6 +57,24 @@ pub fn find(oracle: &Marker, claim: &Claim) -> Option<Misreading> {
     let negates = |&id: &ConstraintId| marks_exactly(&|it| it.broken.as_deref() == Some(&[id]));
     if let Some(id) = model.constraint_ids().find(negates) {
         return Some(Misreading::Negates(id));
+    }
+    if let Some((id, Objective { sense, formula })) = model.bound().zip(model.objective()) {
+        let objective = |it: &Candidate| {
+            let is_feasible = it.broken.as_ref()?.iter().all(|&broken| broken == id);
+            let values = space.values(&it.bits).filter(|_| is_feasible)?;
+            Some(formula.evaluate(model.variables(), &values))
+        };
+        let meets = |value: i64, bound: i64| sense.relation().holds(value, bound);
+        let values = || candidates.iter().filter_map(|it| Some((objective(it)?, it.phase)));
+        let (_, marked) = values().reduce(|a, b| if meets(a.0, b.0) { a } else { b })?;
+        let reached = values().filter(|it| is_same(it.1, marked)).map(|it| it.0);
+        let bound = reached.reduce(|a, b| if meets(a, b) { b } else { a })?;
+        let is_due = |it: &Candidate| objective(it).is_some_and(|value| meets(value, bound));
+        let differs = |it: &Candidate| is_due(it) != it.broken.as_ref().is_some_and(Vec::is_empty);
+        let is_bounded = values().any(|it| !meets(it.0, bound));
+        if is_bounded && candidates.iter().any(differs) && marks_exactly(&is_due) {
+            return Some(Misreading::Bounds(bound));
+        }
     }
     let solution = candidates.iter().find(|it| it.broken.as_ref().is_some_and(Vec::is_empty))?;
     let marked = candidates.iter().filter(|it| is_same(it.phase, solution.phase));

@@ -10,7 +10,7 @@ use itertools::Itertools;
 
 pub use self::textbook::first_mistake;
 pub use self::trajectories::against_measurements;
-use super::failure::{Attempt, Failure};
+use super::failure::{Attempt, Failure, Flaw};
 use super::kernel::marker::Marker;
 use super::kernel::trial::{Trial, basis_state, evolve};
 use super::kernel::{self, Claim, Cut, Hints, lower, preparation};
@@ -29,7 +29,7 @@ pub fn against_oracle(
         let (turn, gates) =
             (output.map(Gate::H), kernel::all_gates(circuit, &inputs, claim.watch)?);
         let gates = itertools::chain!(turn.clone(), gates, turn).collect();
-        try_oracle(&Marker::new(gates, circuit.qubit_count(), hints, claim.watch)?, claim)
+        try_bounded(&Marker::new(gates, circuit.qubit_count(), hints, claim.watch)?, claim)
     })
 }
 
@@ -55,7 +55,7 @@ pub fn against_search(
         let is_plain = claim.is_uniform
             && clusters.iter().flat_map(|it| &it.qubits).all(|it| claim.search.contains(it));
         Failure::unless(is_plain, "the oracle does not start from clean ancillas")?;
-        try_oracle(&Marker::new(parts.oracle, width, hints, claim.watch)?, claim)
+        try_bounded(&Marker::new(parts.oracle, width, hints, claim.watch)?, claim)
     })
 }
 
@@ -67,6 +67,16 @@ fn only_flaws(search: impl FnOnce() -> Attempt<()>) -> Attempt<()> {
     }
 }
 
+/// An oracle for an objective may be right for another bound, and its flaw then says which.
+fn try_bounded(oracle: &Marker, claim: &Claim) -> Attempt<()> {
+    try_oracle(oracle, claim).map_err(|failure| match failure {
+        Failure::Refuted(flaw) if claim.space.model.bound().is_some() => {
+            Failure::Refuted(Flaw { misreading: misreadings::find(oracle, claim), ..flaw })
+        }
+        other => other,
+    })
+}
+
 fn try_oracle(oracle: &Marker, claim: &Claim) -> Attempt<()> {
     let mut trial = Trial::new(oracle, claim);
     let most = (probes::WORK / Trial::cost(oracle, &claim.space)).max(64) as usize;
@@ -76,6 +86,7 @@ fn try_oracle(oracle: &Marker, claim: &Claim) -> Attempt<()> {
         true,
     )?;
     trial.run(solutions.iter().take(most).cloned(), true)?;
+    trial.run(probes::beside_bound(claim)?.into_iter(), true)?;
     trial.run(
         solutions.iter().take(4).flat_map(|it| probes::neighbours(&claim.space, it)).take(most),
         true,

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use crate::model::{Constraint, ConstraintId};
+use crate::model::{Comparison, Constraint, ConstraintId, FormulaBuilder, Model, Objective, Sense};
 use crate::native;
 use crate::verify::failure::Attempt;
 use crate::verify::kernel::Claim;
@@ -64,6 +64,45 @@ pub fn omissions(space: &CandidateSpace) -> impl Iterator<Item = Vec<ConstraintI
         .map(|id| vec![id])
         .chain(pairs)
         .take(MAX_OMISSIONS)
+}
+
+/// The worst solution, and the best candidate that only the bound rules out, as far as a short search
+/// finds them. An oracle with another bound is wrong on one of the two.
+pub fn beside_bound(claim: &Claim) -> Attempt<Vec<Vec<bool>>> {
+    let (space, model) = (&claim.space, claim.space.model);
+    let Some((bound, objective)) = model.bound().zip(model.objective()) else { return Ok(vec![]) };
+    let sense = if objective.sense == Sense::Maximize { Sense::Minimize } else { Sense::Maximize };
+    let reversed = model.clone().with_objective(Objective { sense, ..objective.clone() });
+    let short = negation(model, model.constraint(bound)).and_then(|negation| {
+        let mut constraints = model.constraints().to_vec();
+        constraints[bound.index()] = negation;
+        model.with_constraints(constraints).ok()
+    });
+    let (limits, mut found) =
+        (native::Limits { keep: 1, stop_after: None, steps: Some(1 << 26) }, vec![]);
+    for model in short.into_iter().chain([reversed]) {
+        let best = native::optimise(&model, &limits, claim.watch, |_| {})?.best;
+        found.extend(best.and_then(|it| Some(space.bits(&space.codes(&it.values)?))));
+    }
+    Ok(found)
+}
+
+fn negation(model: &Model, bound: &Constraint) -> Option<Constraint> {
+    match bound {
+        Constraint::Clause(comparisons) => {
+            let only = comparisons.iter().exactly_one().ok()?;
+            Some(Constraint::Clause(vec![Comparison {
+                relation: only.relation.negated(),
+                ..only.clone()
+            }]))
+        }
+        Constraint::Formula(formula) => {
+            let mut builder = FormulaBuilder::new(model.variables());
+            let fails = builder.include(formula).and_then(|holds| builder.not(holds)).ok()?;
+            Some(Constraint::requiring(builder.formula(fails)))
+        }
+        _ => None,
+    }
 }
 
 /// Some candidates that keep every constraint, except perhaps the `dropped` ones.

@@ -1,5 +1,6 @@
 //! The prover: it proves what the compiler writes, however it is spelt, and nothing that is wrong.
 
+mod arithmetic;
 #[path = "../../../benches/verify/cases.rs"]
 mod cases;
 mod erasures;
@@ -86,7 +87,11 @@ impl Subject {
     }
 
     fn verdict(&self, circuit: &Circuit) -> Verdict {
-        verify(circuit, &self.question(), &Unwatched).unwrap()
+        self.verdict_against(&self.model, circuit)
+    }
+
+    fn verdict_against(&self, model: &Model, circuit: &Circuit) -> Verdict {
+        verify(circuit, &Question { model, ..self.question() }, &Unwatched).unwrap()
     }
 }
 

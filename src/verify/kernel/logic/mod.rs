@@ -10,7 +10,7 @@ mod diagram;
 mod encoding;
 mod enumeration;
 pub mod equations;
-pub(super) mod exhaustion;
+pub mod exhaustion;
 pub mod function;
 pub mod knowledge;
 pub mod linear;

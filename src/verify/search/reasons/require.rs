@@ -50,8 +50,11 @@ impl Reasoner {
                 any_of(marking, singles, attempt)? || self.widen(marking, &scope, attempt)?;
         }
         if is_required {
+            let rule = covering(marking.knowledge(), &scope)
+                .into_iter()
+                .min_by_key(|&id| marking.knowledge().rules.rule(id).registers.len());
             self.record(check, scope);
-            return Ok(true);
+            return rule.map_or(Ok(()), |id| self.refute_checks(marking, id)).map(|()| true);
         }
         // Where a clue cannot be met, the needs contradict each other, and follow from that alone.
         for rule in (0..marking.knowledge().rules.rules.len()).map(RuleId::new).map(Statement::Rule)
@@ -61,6 +64,18 @@ impl Reasoner {
             }
         }
         Ok(false)
+    }
+
+    /// Once the checks of a rule that cannot be met contradict each other, the proof is at its end.
+    /// It must not go on, since the scratch that they leave is garbage.
+    fn refute_checks(&self, marking: &mut Marking, id: RuleId) -> Attempt<()> {
+        let rule = marking.knowledge().rules.rule(id);
+        if !rule.is_arithmetic() && marking.is_impossible(Statement::Rule(id)) == Ok(true) {
+            let checks = self.checks_near(&rule.registers, |own| is_within(own, &rule.registers));
+            let premises = checks.into_iter().map(Statement::Holds).collect();
+            marking.deduce(Statement::Holds(Function::FALSE), &Reason::Diagram(premises))?;
+        }
+        Ok(())
     }
 
     /// The last resort, since it has the kernel solve the problem.

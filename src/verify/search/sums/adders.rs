@@ -69,7 +69,10 @@ impl Adders {
         for &carry in carries.chain([&product]) {
             let s = marking.xor(carry, product);
             let [a, b] = [u, v].map(|operand| marking.xor(operand, s));
-            let is_input = |f| self.was_on_wire(f) || marking.knowledge().functions.is_parity(f);
+            let is_input = |f: Function| {
+                let is_parity = marking.knowledge().functions.is_parity(f);
+                f.as_constant().is_none() && (is_parity || self.was_on_wire(f))
+            };
             if carry == product || is_input(a) && is_input(b) {
                 adders.push(Adder { inputs: [a, b, s], sum: marking.xor(u, b), carry });
             }

@@ -38,6 +38,8 @@ pub struct Comparison {
 pub struct Terms {
     scopes: SmallScopes,
     expansions: FxHashMap<Function, EquationId>,
+    /// Whether some comparison adds up products. If none does, even a small product is a carry.
+    has_products: bool,
 }
 
 /// It also keeps their adders from the solvers.
@@ -60,6 +62,8 @@ pub fn wide(marking: &mut Marking, terms: &mut Terms) -> Attempt<Vec<Comparison>
                 terms.expand(marking, Identity::Threshold(rule, place), &threshold.sum)?;
             let registers = registers(&marking.knowledge().functions, &monomials).into_iter();
             let extremes = registers.map(|id| (id, extremes(marking, &monomials, id))).collect();
+            let functions = &marking.knowledge().functions;
+            terms.has_products |= monomials.terms().any(|(f, _)| !functions.is_parity(f));
             let is_met = threshold.digits[threshold.digits.len() - 1];
             marking.leave_undefined(is_met);
             comparisons.push(Comparison {
@@ -102,6 +106,12 @@ impl Terms {
             let codes = scope.iter().map(|&id| knowledge.space.register(id).rows.len());
             scope.len() <= MAX_TERM_REGISTERS && codes.product::<usize>() <= MAX_EXPANDED
         })
+    }
+
+    /// Whether the function is taken for something that is added, and not for an output of adders.
+    pub fn is_term(&mut self, marking: &Marking, f: Function) -> bool {
+        (self.has_products || marking.knowledge().functions.is_parity(f))
+            && self.is_small(marking, f)
     }
 
     /// The identity with its small `terms` multiplied out, and the monomials that they become.

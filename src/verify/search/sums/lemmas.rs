@@ -11,7 +11,7 @@ use crate::verify::failure::Attempt;
 use crate::verify::kernel::formula::Range;
 use crate::verify::kernel::logic::Marking;
 use crate::verify::kernel::logic::equations::{EquationId, Identity};
-use crate::verify::kernel::logic::function::Function;
+use crate::verify::kernel::logic::function::{Form, Function};
 use crate::verify::kernel::logic::linear::Linear;
 use crate::verify::kernel::space::RegisterId;
 
@@ -63,9 +63,15 @@ pub fn for_total(
         refute(marking, comparison.equation, &outcome, &[])?;
     }
     let fits = total.overflows.iter().map(|&overflow| !overflow).collect_vec();
+    // What the total has wrong, such as a digit that is one register's alone, is taken case by case.
+    let functions = &marking.knowledge().functions;
+    let is_left_over =
+        |&f: &Function| matches!(functions.form(f), Form::Table(id) if !undecided.contains(&id));
+    let left_over = marking.equation(difference).terms().map(|it| it.0).filter(is_left_over);
+    let wires = total.wires.iter().copied().chain(left_over).unique().collect_vec();
     let outcomes = comparison.outcomes(undecided.get(1..).unwrap_or(&[]));
     for (case, outcome) in iproduct!(first_codes(marking, &undecided), outcomes) {
-        refute(marking, difference, &[&outcome[..], &fits, &[case]].concat(), &total.wires)?;
+        refute(marking, difference, &[&outcome[..], &fits, &[case]].concat(), &wires)?;
     }
 
     // An overflow breaks the rule, and the check on the total before has kept it from happening.

@@ -128,7 +128,7 @@ impl Totals {
             let (adders, values) = (uses.adders.clone(), uses.values.clone());
 
             if marking.knowledge().functions.last_product(rest) == Some(product)
-                && !self.terms.is_small(marking, rest)
+                && !self.terms.is_term(marking, rest)
             {
                 let is_awaited = |adder: &&Adder| rewriting.inputs.weight(adder.sum) != 0;
                 let Some(&adder) = adders.iter().find_or_first(is_awaited) else { return Ok(None) };
@@ -148,7 +148,7 @@ impl Totals {
 
             let mut weight = |f: Function| match rewriting.inputs.weight(f) {
                 0 => None,
-                weight => (!self.terms.is_small(marking, f)).then_some(weight),
+                weight => (!self.terms.is_term(marking, f)).then_some(weight),
             };
             let by_carry = adders.iter().find_map(|&it| Some((it, weight(it.carry)?)));
             let by_sum = adders.iter().find_map(|&it| Some((it, weight(it.sum)?)));
