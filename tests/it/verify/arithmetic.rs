@@ -3,7 +3,7 @@
 use itertools::{Itertools, iproduct};
 use qcage::Unwatched;
 use qcage::layout::{Field, Layout, Start};
-use qcage::model::{Constraint, Model, Objective, Relation, Sense, Value, Variable, VariableId};
+use qcage::model::{Constraint, Model, Objective, Relation, Sense, Value, Variable};
 use qcage::synth::{Encoding, Goal, Level, Options, synthesize};
 use qcage::verify::kernel::logic::exhaustion;
 use qcage::verify::kernel::rules::Rules;

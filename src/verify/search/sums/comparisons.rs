@@ -1,22 +1,20 @@
-//! The rules' wide comparisons, and the one form in which sums of small terms are compared.
+//! The rules' comparisons of wide sums.
 
 use std::rc::Rc;
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
+use super::terms::Terms;
 use super::totals::Total;
 use crate::verify::failure::Attempt;
 use crate::verify::kernel::logic::Marking;
-use crate::verify::kernel::logic::equations::{EquationId, Identity, MAX_EXPANDED};
+use crate::verify::kernel::logic::equations::{EquationId, Identity};
 use crate::verify::kernel::logic::function::{Function, Functions};
 use crate::verify::kernel::logic::linear::Linear;
 use crate::verify::kernel::rules::RuleId;
 use crate::verify::kernel::space::RegisterId;
-use crate::verify::search::reasons::{SmallScopes, bits};
-
-/// A term on more registers is taken for an output of adders.
-const MAX_TERM_REGISTERS: usize = 4;
+use crate::verify::search::reasons::bits;
 
 /// A solver can see through the adders of a comparison that reads fewer registers, or fewer bits.
 const WIDE_REGISTERS: usize = 6;
@@ -32,14 +30,6 @@ pub struct Comparison {
     pub extremes: FxHashMap<RegisterId, [Function; 2]>,
     /// The last total that fitted it, and the multiples of the two that agree.
     pub last: Option<(Rc<Total>, [i128; 2])>,
-}
-
-#[derive(Default)]
-pub struct Terms {
-    scopes: SmallScopes,
-    expansions: FxHashMap<Function, EquationId>,
-    /// Whether some comparison adds up products. If none does, even a small product is a carry.
-    has_products: bool,
 }
 
 /// It also keeps their adders from the solvers.
@@ -97,40 +87,4 @@ fn extremes(marking: &mut Marking, monomials: &Linear, id: RegisterId) -> [Funct
     weights[0] = 0;
     let ends = [weights.iter().min(), weights.iter().max()];
     ends.map(|end| marking.table(id, |code| Some(&weights[code]) == end))
-}
-
-impl Terms {
-    pub fn is_small(&mut self, marking: &Marking, f: Function) -> bool {
-        let knowledge = marking.knowledge();
-        self.scopes.of(&knowledge.functions, f).is_some_and(|scope| {
-            let codes = scope.iter().map(|&id| knowledge.space.register(id).rows.len());
-            scope.len() <= MAX_TERM_REGISTERS && codes.product::<usize>() <= MAX_EXPANDED
-        })
-    }
-
-    /// Whether the function is taken for something that is added, and not for an output of adders.
-    pub fn is_term(&mut self, marking: &Marking, f: Function) -> bool {
-        (self.has_products || marking.knowledge().functions.is_parity(f))
-            && self.is_small(marking, f)
-    }
-
-    /// The identity with its small `terms` multiplied out, and the monomials that they become.
-    pub fn expand(
-        &mut self,
-        marking: &mut Marking,
-        identity: Identity,
-        terms: &Linear,
-    ) -> Attempt<(EquationId, Linear)> {
-        let (mut parts, mut monomials) = (vec![(identity, 1)], terms.clone());
-        for (f, weight) in terms.terms() {
-            let expansion = match self.expansions.get(&f) {
-                Some(&known) => known,
-                None => marking.add_up(&[(Identity::Expansion(f), 1)])?,
-            };
-            self.expansions.insert(f, expansion);
-            monomials.add_multiple(marking.equation(expansion), -weight);
-            parts.push((Identity::Derived(expansion), -weight));
-        }
-        Ok((marking.add_up(&parts)?, monomials))
-    }
 }

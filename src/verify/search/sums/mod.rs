@@ -8,6 +8,7 @@
 mod adders;
 mod comparisons;
 mod lemmas;
+mod terms;
 mod totals;
 
 use itertools::Itertools;

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::adders::{Adder, Adders};
-use super::comparisons::Terms;
+use super::terms::Terms;
 use crate::verify::failure::Attempt;
 use crate::verify::kernel::logic::Marking;
 use crate::verify::kernel::logic::equations::{EquationId, Identity, MAX_MULTIPLE};
@@ -41,7 +41,7 @@ pub struct Totals {
     adopted: FxHashSet<Function>,
 }
 
-/// The identities add up to the inputs less the outputs.
+/// The identities add up to the inputs less the outputs, but for a constant.
 #[derive(Default)]
 struct Rewriting {
     inputs: Linear,
@@ -54,13 +54,28 @@ struct Rewriting {
 impl Rewriting {
     fn add(&mut self, adder: Adder, times: i128) {
         adder.inputs.into_iter().for_each(|input| self.inputs.add(input, times));
-        for (output, weight) in [(adder.sum, times), (adder.carry, 2 * times)] {
-            match self.inputs.weight(output) {
-                0 => self.outputs.add(output, weight),
-                _ => self.inputs.add(output, -weight),
+        self.take(adder.sum, times);
+        self.take(adder.carry, 2 * times);
+        self.identities.push((Identity::Adder(adder.inputs), times));
+    }
+
+    fn add_total(&mut self, total: &Total, equation: &Linear, times: i128) {
+        for (f, weight) in equation.terms() {
+            match total.monomials.weight(f) {
+                0 => self.take(f, -weight * times),
+                _ => self.inputs.add(f, weight * times),
             }
         }
-        self.identities.push((Identity::Adder(adder.inputs), times));
+        self.identities.push((Identity::Derived(total.equation), times));
+        self.products.extend(&total.products);
+    }
+
+    /// What no later adder reads is an output.
+    fn take(&mut self, result: Function, weight: i128) {
+        match self.inputs.weight(result) {
+            0 => self.outputs.add(result, weight),
+            _ => self.inputs.add(result, -weight),
+        }
     }
 }
 
@@ -164,8 +179,7 @@ impl Totals {
                     if own == 0 || weight % own != 0 || !total.overflows.is_empty() {
                         return Ok(None);
                     }
-                    rewriting.inputs.add_multiple(equation, -weight / own);
-                    rewriting.identities.push((Identity::Derived(total.equation), -weight / own));
+                    rewriting.add_total(&total, equation, -weight / own);
                 }
                 (None, None, Some((adder, weight))) => rewriting.add(adder, weight),
                 (None, None, None) => continue,
@@ -206,7 +220,7 @@ impl Totals {
         }
         let wires = outputs
             .terms()
-            .filter(|it| self.adders.was_on_wire(it.0) && !overflows.contains(&it.0));
+            .filter(|it| self.adders.was_on_wire(it.0) && it.1.abs() < 2 * TOP_WEIGHT);
         let wires = wires.sorted_by_key(|it| Reverse(it.1.abs())).map(|it| it.0).collect();
         Ok((exact, Total { equation, monomials, wires, overflows, products }))
     }
