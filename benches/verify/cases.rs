@@ -1,5 +1,7 @@
 //! Random puzzles and flags, which the benchmark and the tests both hold the prover against.
 
+#[path = "expressions.rs"]
+mod expressions;
 #[path = "problems.rs"]
 mod problems;
 
@@ -28,6 +30,17 @@ impl Case {
     pub fn random_problem(seed: u64) -> Self {
         let random = &mut ChaCha8Rng::seed_from_u64(seed);
         Self::under_any_flags(problems::any(random), random)
+    }
+
+    /// A problem with expressions or an objective. One in three is a tree, and the rest are under any flags.
+    pub fn random_expressions(seed: u64) -> Self {
+        let random = &mut ChaCha8Rng::seed_from_u64(seed);
+        let text = expressions::any(random);
+        if random.random_ratio(1, 3) {
+            let options = CompileOptions { encoding: Encoding::Tree, ..CompileOptions::default() };
+            return Self { text, options, style: Style::Blocks };
+        }
+        Self::under_any_flags(text, random)
     }
 
     /// One in four has the fewest qubits that it can have, and one in four a budget between that and

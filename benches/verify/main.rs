@@ -42,7 +42,8 @@ fn prove(case: &Case, name: &str) -> Outcome<(Duration, bool)> {
 fn random_puzzles(seeds: Range<u64>) -> Outcome<usize> {
     println!("| Puzzles | Proved | Median | Slowest | Its seed |\n|---|--:|--:|--:|--:|");
     let kenkens = sweep("KenKen", seeds.clone(), |seed| Case::random(seed, 9))?;
-    Ok(kenkens + sweep("Other problems", seeds, Case::random_problem)?)
+    let others = sweep("Other problems", seeds.clone(), Case::random_problem)?;
+    Ok(kenkens + others + sweep("Expressions", seeds, Case::random_expressions)?)
 }
 
 fn sweep(kind: &str, seeds: Range<u64>, case: impl Fn(u64) -> Case) -> Outcome<usize> {

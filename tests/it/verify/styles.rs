@@ -109,8 +109,10 @@ fn the_proof_reports_the_schedule_of_the_gates() {
 
 #[test]
 fn random_puzzles_under_random_flags_are_proved() {
-    (0..200).into_par_iter().for_each(|seed| {
-        let case = Case::random(seed, 6);
+    // The last has a clue that cannot be met, whose checks leave garbage for a later multiplier.
+    let cases = (0..200).into_par_iter().map(|seed| (seed, 6)).chain([(771, 9)]);
+    cases.for_each(|(seed, size)| {
+        let case = Case::random(seed, size);
         let verification = qcage::verify(&case.file(), None, None, &Unwatched).unwrap();
         assert!(verification.is_proved(), "seed {seed}: {:?}", verification.finding);
     });
@@ -118,9 +120,18 @@ fn random_puzzles_under_random_flags_are_proved() {
 
 #[test]
 fn random_problems_under_random_flags_are_proved() {
-    // The last two reuse scratch wires that are clean only by what has been checked.
-    (0..60).into_par_iter().chain([1178, 1504]).for_each(|seed| {
+    // The last four reuse wires that are clean, or back as they were, only by what has been checked.
+    (0..60).into_par_iter().chain([533, 586, 1178, 1504]).for_each(|seed| {
         let file = Case::random_problem(seed).file();
+        let verification = qcage::verify(&file, None, None, &Unwatched).unwrap();
+        assert!(verification.is_proved(), "seed {seed}: {:?}", verification.finding);
+    });
+}
+
+#[test]
+fn random_expressions_under_random_flags_are_proved() {
+    (0..16).into_par_iter().for_each(|seed| {
+        let file = Case::random_expressions(seed).file();
         let verification = qcage::verify(&file, None, None, &Unwatched).unwrap();
         assert!(verification.is_proved(), "seed {seed}: {:?}", verification.finding);
     });

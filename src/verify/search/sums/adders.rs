@@ -43,7 +43,7 @@ impl Adders {
         }
     }
 
-    pub fn was_on_wire(&self, f: Function) -> bool {
+    fn was_on_wire(&self, f: Function) -> bool {
         self.values.contains(&f.plain())
     }
 
@@ -69,9 +69,11 @@ impl Adders {
         for &carry in carries.chain([&product]) {
             let s = marking.xor(carry, product);
             let [a, b] = [u, v].map(|operand| marking.xor(operand, s));
+            // A term that is read once may go straight onto the wire of an operand.
             let is_input = |f: Function| {
-                let is_parity = marking.knowledge().functions.is_parity(f);
-                f.as_constant().is_none() && (is_parity || self.was_on_wire(f))
+                let product = marking.knowledge().functions.last_product(f);
+                f.as_constant().is_none()
+                    && (product.is_none_or(|it| it == f.plain()) || self.was_on_wire(f))
             };
             if carry == product || is_input(a) && is_input(b) {
                 adders.push(Adder { inputs: [a, b, s], sum: marking.xor(u, b), carry });

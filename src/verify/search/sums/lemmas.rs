@@ -52,7 +52,7 @@ pub fn for_total(
     let Some([a, b]) = multiples(marking, &comparison.monomials, &total.monomials) else {
         return Ok(false);
     };
-    total.wires.iter().chain(&total.overflows).for_each(|&it| marking.leave_undefined(it));
+    total.outputs.iter().chain(&total.overflows).for_each(|&it| marking.leave_undefined(it));
     let difference = marking.add_up(&[
         (Identity::Derived(comparison.equation), a),
         (Identity::Derived(total.equation), -b),
@@ -68,7 +68,7 @@ pub fn for_total(
     let is_left_over =
         |&f: &Function| matches!(functions.form(f), Form::Table(id) if !undecided.contains(&id));
     let left_over = marking.equation(difference).terms().map(|it| it.0).filter(is_left_over);
-    let wires = total.wires.iter().copied().chain(left_over).unique().collect_vec();
+    let wires = total.outputs.iter().copied().chain(left_over).unique().collect_vec();
     let outcomes = comparison.outcomes(undecided.get(1..).unwrap_or(&[]));
     for (case, outcome) in iproduct!(first_codes(marking, &undecided), outcomes) {
         refute(marking, difference, &[&outcome[..], &fits, &[case]].concat(), &wires)?;
@@ -89,7 +89,7 @@ pub fn for_total(
                 refute(marking, difference, &[outcome, vec![overflow]].concat(), &[])?;
             }
             for case in first_codes(marking, &added) {
-                refute(marking, step, &[overflow, case], &last.wires)?;
+                refute(marking, step, &[overflow, case], &last.outputs)?;
             }
         }
     }

@@ -74,7 +74,7 @@ impl<'a> Sums<'a> {
                     fits |= lemmas::for_total(marking, comparison, &total, order)?;
                 }
                 if fits {
-                    self.explained.extend(total.wires.iter().map(|it| it.plain()));
+                    self.explained.extend(total.outputs.iter().map(|it| it.plain()));
                     self.totals.adopt(&total);
                 }
             }

@@ -17,15 +17,15 @@ use crate::verify::kernel::logic::linear::Linear;
 /// The weight of the digit to start from. Each column further down has half of it.
 const TOP_WEIGHT: i128 = MAX_MULTIPLE / 2;
 
-/// With more wires, it is only a part of some adders.
-const MAX_WIRES: usize = 48;
+/// With more outputs, it is only a part of some adders.
+const MAX_OUTPUTS: usize = 48;
 
 /// The equation says that the monomials add up to the outputs of some adders.
 pub struct Total {
     pub equation: EquationId,
     pub monomials: Linear,
-    /// The outputs that were on wires, the heaviest first.
-    pub wires: Vec<Function>,
+    /// The outputs, the heaviest first.
+    pub outputs: Vec<Function>,
     /// The carries that the circuit drops, unless they are 0 on every candidate.
     pub overflows: Vec<Function>,
     products: Vec<Function>,
@@ -113,7 +113,7 @@ impl Totals {
         for negate in [false, true] {
             let Some(rewriting) = self.rewrite(marking, top, negate)? else { return Ok(None) };
             let (exact, total) = self.finish(marking, rewriting)?;
-            if total.wires.len() > MAX_WIRES {
+            if total.outputs.len() > MAX_OUTPUTS {
                 return Ok(None);
             } else if let Some(equation) = exact {
                 return Ok(Some(Total { equation, overflows: vec![], ..total }));
@@ -187,6 +187,13 @@ impl Totals {
             rewriting.products.push(product);
         }
         rewriting.inputs.add(rest, TOP_WEIGHT);
+        // An XOR of a cut's edges is often another edge, so such a sum is no output.
+        for (f, weight) in rewriting.outputs.terms().collect_vec() {
+            if self.terms.has_products && self.terms.is_small(marking, f) {
+                rewriting.inputs.add(f, -weight);
+                rewriting.outputs.add(f, -weight);
+            }
+        }
         let is_done = rewriting.inputs.terms().all(|(f, _)| self.terms.is_small(marking, f));
         let are_small = rewriting.identities.iter().all(|it| it.1.abs() <= MAX_MULTIPLE);
         Ok((is_done && are_small).then_some(rewriting))
@@ -218,10 +225,8 @@ impl Totals {
         {
             exact = Some(self.terms.expand(marking, Identity::Derived(plain), &inputs)?.0);
         }
-        let wires = outputs
-            .terms()
-            .filter(|it| self.adders.was_on_wire(it.0) && it.1.abs() < 2 * TOP_WEIGHT);
-        let wires = wires.sorted_by_key(|it| Reverse(it.1.abs())).map(|it| it.0).collect();
-        Ok((exact, Total { equation, monomials, wires, overflows, products }))
+        let outputs = outputs.terms().filter(|it| !overflows.iter().any(|own| own.plain() == it.0));
+        let outputs = outputs.sorted_by_key(|it| Reverse(it.1.abs())).map(|it| it.0).collect();
+        Ok((exact, Total { equation, monomials, outputs, overflows, products }))
     }
 }
