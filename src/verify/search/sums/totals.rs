@@ -70,6 +70,12 @@ impl Rewriting {
         self.products.extend(&total.products);
     }
 
+    fn move_to_outputs(&mut self, f: Function) {
+        let weight = self.inputs.weight(f);
+        self.inputs.add(f, -weight);
+        self.outputs.add(f, -weight);
+    }
+
     /// What no later adder reads is an output.
     fn take(&mut self, result: Function, weight: i128) {
         match self.inputs.weight(result) {
@@ -170,7 +176,13 @@ impl Totals {
             let inner = values.iter().find_map(|&it| Some((it, weight(it)?)));
             match (by_carry, inner, by_sum) {
                 (Some((_, weight)), ..) if weight % 2 != 0 => return Ok(None),
-                (Some((adder, weight)), ..) => rewriting.add(adder, weight / 2),
+                (Some((adder, weight)), ..) => {
+                    rewriting.add(adder, weight / 2);
+                    // Adding a constant 1 takes no gate: the carry is the sum, and the digit its negation.
+                    if !self.terms.is_small(marking, adder.sum) {
+                        rewriting.move_to_outputs(adder.sum);
+                    }
+                }
                 // It is the highest digit of a narrower total.
                 (None, Some((digit, weight)), _) => {
                     let Some(total) = self.under(marking, digit)? else { return Ok(None) };
