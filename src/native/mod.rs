@@ -13,6 +13,7 @@ mod cost;
 mod learning;
 mod limits;
 mod local_search;
+mod neighbourhood;
 mod optimiser;
 mod portfolio;
 mod propagator;

@@ -2,6 +2,7 @@
 //!
 //! The first suits knapsacks, covers and cuts, and the second schedules. Each starts its turn from
 //! the best solution of either, and the first to show that there is no better one ends the search.
+//! Each round of turns begins with a shorter one for the [neighbourhoods](super::neighbourhood).
 
 use fearless_simd::Simd;
 
@@ -9,10 +10,16 @@ use super::bounds::BranchAndBound;
 use super::cost::{self, MAX_COST};
 use super::learning::Descent;
 use super::limits::{Incumbent, Limits, Optimum};
+use super::neighbourhood::Neighbourhoods;
 use super::portfolio::FIRST_TURN;
 use super::search::DepthFirst;
 use crate::model::{Model, Objective, Value};
 use crate::{Result, Watch};
+
+const EVERY_SOLUTION: Limits = Limits { keep: usize::MAX, stop_after: None, steps: None };
+
+/// The steps for setting up the search of a neighbourhood.
+const NEIGHBOURHOOD_STEPS: u64 = 1 << 15;
 
 pub(super) fn optimise(
     simd: impl Simd,
@@ -23,10 +30,11 @@ pub(super) fn optimise(
     improved: &mut dyn FnMut(&Incumbent),
 ) -> Result<Optimum> {
     let explorer = BranchAndBound::new(model, Some(objective), limits.steps_left(0));
-    let search = DepthFirst::new(simd, explorer, Limits { keep: usize::MAX, ..Limits::default() });
+    let search = DepthFirst::new(simd, explorer, EVERY_SOLUTION);
     let record =
         Record { model, objective, improved, best: None, ceiling: MAX_COST, wanted: limits.most() };
-    let mut optimiser = Optimiser { limits, search, descent: None, record };
+    let neighbourhoods = Neighbourhoods::new();
+    let mut optimiser = Optimiser { limits, search, descent: None, neighbourhoods, local_steps: 0, record };
 
     let mut turn = FIRST_TURN;
     optimiser.search_turn(simd, turn, watch)?;
@@ -35,6 +43,7 @@ pub(super) fn optimise(
     }
     while !optimiser.is_done() && optimiser.has_room() {
         watch.checkpoint()?;
+        optimiser.local_turn(simd, turn / 2, watch)?;
         optimiser.learning_turn(turn)?;
         turn = turn.saturating_add(turn / 2);
         optimiser.search_turn(simd, turn, watch)?;
@@ -49,6 +58,8 @@ struct Optimiser<'a> {
     search: DepthFirst<BranchAndBound<'a>>,
     /// It is missing if the model does not suit it.
     descent: Option<Descent<'a>>,
+    neighbourhoods: Neighbourhoods,
+    local_steps: u64,
     record: Record<'a>,
 }
 
@@ -78,6 +89,23 @@ impl Optimiser<'_> {
         Ok(())
     }
 
+    fn local_turn(&mut self, simd: impl Simd, turn: u64, watch: &dyn Watch) -> Result<()> {
+        let end = self.local_steps.saturating_add(turn);
+        while !self.is_done()
+            && self.local_steps < end
+            && let Some(best) = &self.record.best
+            && let Some(explorer) = self.search.explorers().next()
+        {
+            let explorer = explorer.keeping(self.neighbourhoods.choose(&best.values), self.record.ceiling);
+            let mut search = DepthFirst::new(simd, explorer, EVERY_SOLUTION);
+            search.run(simd, 1, u64::MAX, watch)?;
+            self.neighbourhoods.adapt(search.solutions.complete);
+            self.local_steps += NEIGHBOURHOOD_STEPS + search.solutions.steps;
+            search.solutions.found.into_iter().for_each(|values| _ = self.record.offer(values));
+        }
+        Ok(())
+    }
+
     fn learning_turn(&mut self, turn: u64) -> Result<()> {
         let steps = turn.min(self.steps_left());
         let Some(descent) = &mut self.descent else { return Ok(()) };
@@ -91,7 +119,7 @@ impl Optimiser<'_> {
     }
 
     fn steps(&self) -> u64 {
-        self.search.solutions.steps + self.descent.as_ref().map_or(0, Descent::steps)
+        self.search.solutions.steps + self.local_steps + self.descent.as_ref().map_or(0, Descent::steps)
     }
 
     fn steps_left(&self) -> u64 {

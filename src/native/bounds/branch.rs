@@ -10,7 +10,7 @@ use super::linear::LinearRelaxation;
 use super::narrow::Narrower;
 use super::quadratic::QuadraticRelaxation;
 use super::simplex::Simplex;
-use crate::model::{Interval, Model, NodeId, Objective, Operation, Value};
+use crate::model::{Interval, Model, NodeId, Objective, Operation, Value, VariableId};
 use crate::native::cost::{self, MAX_COST};
 use crate::native::search::{Children, Dead, Explorer};
 
@@ -31,6 +31,8 @@ pub(in crate::native) struct BranchAndBound<'a> {
     simplex: Option<Simplex>,
     /// With an objective, the highest cost that is still wanted. Each solution lowers it.
     pub ceiling: i64,
+    /// It searches only where these variables have these values.
+    kept: Vec<(VariableId, Value)>,
 }
 
 /// What all workers read.
@@ -83,7 +85,12 @@ impl<'a> BranchAndBound<'a> {
         let (choices, simplex) =
             (choices(&graph, cost), linear.as_ref().map(|it| it.new_simplex()));
         let shared = Arc::new(Shared { graph, objective, root, choices, linear, quadratic });
-        Self { shared, narrower, simplex, ceiling: MAX_COST }
+        Self { shared, narrower, simplex, ceiling: MAX_COST, kept: vec![] }
+    }
+
+    /// A search of one neighbourhood.
+    pub fn keeping(&self, kept: Vec<(VariableId, Value)>, ceiling: i64) -> Self {
+        Self { kept, ceiling, ..self.clone() }
     }
 
     /// Narrows the position, and gives the split to try first, unless every variable is decided.
@@ -95,7 +102,12 @@ impl<'a> BranchAndBound<'a> {
                 narrowing.restrict(node, last_low + 1, i64::MAX)?
             }
             Some(Split { node, last_low, .. }) => narrowing.restrict(node, i64::MIN, last_low)?,
-            None => {}
+            None => {
+                for &(id, value) in &self.kept {
+                    let number = graph.model.variable(id).number(value);
+                    narrowing.restrict(graph.variables[id.index()], number, number)?;
+                }
+            }
         }
         match graph.objective {
             Some(Cost { node, sign: 1 }) => narrowing.restrict(node, i64::MIN, self.ceiling)?,

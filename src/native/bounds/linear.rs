@@ -13,8 +13,8 @@ use super::simplex::Simplex;
 use crate::model::{Interval, NodeId, Operation};
 use crate::native::search::Dead;
 
-/// The most entries of a tableau.
-const MAX_ENTRIES: usize = 1 << 18;
+/// The most entries of a tableau. A larger one slows each node by more than it prunes.
+const MAX_ENTRIES: usize = 1 << 16;
 
 /// The size of the largest multiplier, which keeps every sum within 128 bits.
 const MULTIPLIER_SIZE: f64 = (1u64 << 44) as f64;

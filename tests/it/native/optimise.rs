@@ -314,3 +314,23 @@ fn a_search_that_is_cut_short_says_so() {
     let stopped = native::optimise(&knapsack(30, 100, 0).0, &EVERYTHING, &Interrupted, |_| {});
     assert!(matches!(stopped, Err(Error::Interrupted)));
 }
+
+#[test]
+fn a_tour_too_long_to_prove_is_still_improved() {
+    // The cities are on a line, out of order, so the shortest tour is twice its length.
+    const CITIES: i64 = 17;
+    let place = |city: i64| city * 7 % CITIES;
+    let model = model(CITIES as usize, CITIES as usize, Sense::Minimize, |draft| {
+        let distance = |(a, b)| draft.sum([], (place(a) - place(b)).abs());
+        let entries = iproduct!(0..CITIES, 0..CITIES).map(distance).collect_vec();
+        let legs = draft.x.clone().into_iter().circular_tuple_windows().map(|(from, to)| {
+            let index = draft.sum([(from, CITIES), (to, 1)], 0);
+            (draft.add(Operation::Lookup { index, entries: entries.clone() }), 1)
+        });
+        let legs = legs.collect_vec();
+        draft.constraints.push(Constraint::AllDifferent((0..CITIES as u32).map(VariableId).collect()));
+        draft.sum(legs, 0)
+    });
+    let found = optimise(&model, Limits { steps: Some(300_000_000), ..EVERYTHING });
+    assert_eq!(found.best.unwrap().objective, 2 * (CITIES - 1));
+}
