@@ -53,6 +53,10 @@ impl Console {
         }
     }
 
+    pub fn is_closed(&self) -> bool {
+        self.is_closed.get()
+    }
+
     pub fn remark(&self, text: impl Display) {
         if !self.is_closed.get() {
             // If stderr cannot be written, there is nowhere to say so.

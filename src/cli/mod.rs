@@ -10,6 +10,7 @@ mod estimate;
 mod explain;
 mod files;
 mod generate;
+mod minizinc;
 mod progress;
 mod simulate;
 mod solve;
@@ -55,6 +56,7 @@ enum Command {
     Convert(convert::Convert),
     Draw(draw::Draw),
     Generate(generate::Generate),
+    Minizinc(minizinc::MiniZinc),
     /// Write a shell's completion script
     #[command(after_help = "Example:\n  source <(qcage completions bash)")]
     Completions {
@@ -87,9 +89,17 @@ impl From<&Error> for Exit {
 
 /// Runs a command line, whose first word is the program's name, and gives its exit code.
 pub fn run(words: impl IntoIterator<Item = OsString>) -> u8 {
+    run_from(None, words)
+}
+
+/// `launcher` is the words that start qcage, where this process is another program, such as Python.
+pub(crate) fn run_from(
+    launcher: Option<Vec<OsString>>,
+    words: impl IntoIterator<Item = OsString>,
+) -> u8 {
     let console = Console::default();
     let exit = match Arguments::try_parse_from(words) {
-        Ok(Arguments { command }) => command.run(&console).unwrap_or_else(|error| {
+        Ok(Arguments { command }) => command.run(&console, launcher).unwrap_or_else(|error| {
             console.error(&error);
             Exit::from(&error)
         }),
@@ -103,7 +113,7 @@ pub fn run(words: impl IntoIterator<Item = OsString>) -> u8 {
 }
 
 impl Command {
-    fn run(self, console: &Console) -> Result<Exit> {
+    fn run(self, console: &Console, launcher: Option<Vec<OsString>>) -> Result<Exit> {
         match self {
             Self::Verify(command) => return command.run(console),
             Self::Estimate(command) => return command.run(console),
@@ -115,6 +125,7 @@ impl Command {
             Self::Convert(command) => command.run(console),
             Self::Draw(command) => command.run(console),
             Self::Generate(command) => command.run(console),
+            Self::Minizinc(command) => command.run(console, launcher),
             Self::Completions { shell } => console.document(None, &completions(shell)),
         }
         .map(|()| Exit::Done)

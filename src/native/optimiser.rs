@@ -34,7 +34,8 @@ pub(super) fn optimise(
     let record =
         Record { model, objective, improved, best: None, ceiling: MAX_COST, wanted: limits.most() };
     let neighbourhoods = Neighbourhoods::new();
-    let mut optimiser = Optimiser { limits, search, descent: None, neighbourhoods, local_steps: 0, record };
+    let mut optimiser =
+        Optimiser { limits, search, descent: None, neighbourhoods, local_steps: 0, record };
 
     let mut turn = FIRST_TURN;
     optimiser.search_turn(simd, turn, watch)?;
@@ -96,7 +97,8 @@ impl Optimiser<'_> {
             && let Some(best) = &self.record.best
             && let Some(explorer) = self.search.explorers().next()
         {
-            let explorer = explorer.keeping(self.neighbourhoods.choose(&best.values), self.record.ceiling);
+            let explorer =
+                explorer.keeping(self.neighbourhoods.choose(&best.values), self.record.ceiling);
             let mut search = DepthFirst::new(simd, explorer, EVERY_SOLUTION);
             search.run(simd, 1, u64::MAX, watch)?;
             self.neighbourhoods.adapt(search.solutions.complete);
@@ -119,7 +121,9 @@ impl Optimiser<'_> {
     }
 
     fn steps(&self) -> u64 {
-        self.search.solutions.steps + self.local_steps + self.descent.as_ref().map_or(0, Descent::steps)
+        self.search.solutions.steps
+            + self.local_steps
+            + self.descent.as_ref().map_or(0, Descent::steps)
     }
 
     fn steps_left(&self) -> u64 {

@@ -14,6 +14,7 @@ mod explain;
 #[doc(hidden)]
 pub mod hardware;
 mod header;
+mod listing;
 mod proved;
 mod sampling;
 mod simulate;
@@ -37,6 +38,7 @@ pub use explain::{
     BoardTrial, Branch, BranchEnd, BranchStep, ExplainedCheck, Explanation, PhaseMatching, explain,
 };
 pub(crate) use explain::{CheckKind, Subtree, SubtreeEnd, TreeOutline};
+pub(crate) use listing::each_solution;
 pub(crate) use sampling::Sampling;
 pub use simulate::{Simulated, simulate};
 pub use solve::{

@@ -14,7 +14,7 @@ use crate::{Error, Result, Watch, advice};
 const SECOND: u64 = 1_000_000_000;
 
 /// The most cells and pieces in a list of solutions, which keeps it under about 200 MB.
-const MAX_LISTED_VALUES: usize = 1 << 23;
+pub(super) const MAX_LISTED_VALUES: usize = 1 << 23;
 
 /// The steps that a count may take. They do not depend on the machine, so neither does its result.
 #[derive(Clone, Copy)]

@@ -62,7 +62,9 @@ mod _core {
 
     /// Runs the command line, and gives its exit code.
     #[pyfunction]
-    fn main(py: Python, words: Vec<OsString>) -> u8 {
-        py.detach(|| crate::cli::run(words))
+    fn main(py: Python, words: Vec<OsString>) -> PyResult<u8> {
+        let python: Option<OsString> = py.import("sys")?.getattr("executable")?.extract()?;
+        let launcher = python.map(|python| vec![python, "-m".into(), "qcage".into()]);
+        Ok(py.detach(|| crate::cli::run_from(launcher, words)))
     }
 }

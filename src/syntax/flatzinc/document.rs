@@ -2,8 +2,6 @@
 
 use flatzinc_serde::FlatZinc;
 use rustc_hash::FxHashMap;
-use serde::Deserialize;
-use serde::de::IgnoredAny;
 
 use crate::model::Interval;
 use crate::syntax::mistake::Mistake;
@@ -48,19 +46,4 @@ impl<'a> Document<'a> {
     fn json_string(&self, content: &str, skipped: usize) -> &'a str {
         self.text.matches(&format!("\"{content}\"")).nth(skipped).unwrap_or(&self.text[..0])
     }
-}
-
-/// Whether it is a JSON object with a solve item, which no puzzle has.
-pub fn has_solve_member(text: &str) -> bool {
-    #[derive(Deserialize)]
-    struct Root {
-        #[serde(rename = "solve")]
-        _solve: Solve,
-    }
-    #[derive(Deserialize)]
-    struct Solve {
-        #[serde(rename = "method")]
-        _method: IgnoredAny,
-    }
-    serde_json::from_str::<Root>(text).is_ok()
 }

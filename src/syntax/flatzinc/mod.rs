@@ -12,6 +12,8 @@ mod variables;
 
 pub use output::Output;
 
+use itertools::Itertools;
+
 use self::document::Document;
 use super::mistake::Reading;
 use crate::puzzle::problem::Problem;
@@ -29,8 +31,15 @@ pub fn parse_flatzinc(source: &Source) -> Result<FlatZinc> {
     read(&source.text).map_err(|it| it.into_error(source))
 }
 
+/// It goes by tokens, so that a damaged file gets this reader's message.
 pub(super) fn is_flatzinc(text: &str) -> bool {
-    if is_json(text) { document::has_solve_member(text) } else { text::has_items(text) }
+    let has_object =
+        |key| text::tokens(text).tuple_windows::<(_, _, _)>().any(|it| it == (key, ":", "{"));
+    if is_json(text) {
+        has_object("\"variables\"") && has_object("\"solve\"")
+    } else {
+        text::has_items(text)
+    }
 }
 
 pub(super) fn read(text: &str) -> Reading<'_, FlatZinc> {

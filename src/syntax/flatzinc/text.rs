@@ -97,7 +97,7 @@ fn mistake<'a>(error: FznParseError, text: &'a str, last_read: &'a str) -> Mista
 }
 
 /// Words, numbers, strings and signs, without comments.
-fn tokens(mut text: &str) -> impl Iterator<Item = &str> {
+pub fn tokens(mut text: &str) -> impl Iterator<Item = &str> {
     let is_word = |c: char| c.is_alphanumeric() || c == '_';
     let all = iter::from_fn(move || {
         text = text.trim_start();

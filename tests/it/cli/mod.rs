@@ -9,6 +9,7 @@ mod errors;
 mod estimate;
 mod explain;
 mod files;
+mod minizinc;
 mod optimise;
 mod parts;
 mod simulate;

@@ -328,7 +328,9 @@ fn a_tour_too_long_to_prove_is_still_improved() {
             (draft.add(Operation::Lookup { index, entries: entries.clone() }), 1)
         });
         let legs = legs.collect_vec();
-        draft.constraints.push(Constraint::AllDifferent((0..CITIES as u32).map(VariableId).collect()));
+        draft
+            .constraints
+            .push(Constraint::AllDifferent((0..CITIES as u32).map(VariableId).collect()));
         draft.sum(legs, 0)
     });
     let found = optimise(&model, Limits { steps: Some(300_000_000), ..EVERYTHING });

@@ -180,6 +180,7 @@ fn json_reads_as_the_text_does() {
         constraint int_times(X, X, cost) :: defines_var(cost); constraint set_in_reif(X, 1..2, Y);
         solve maximize cost;";
     assert_eq!(read(json).problem, read(text).problem);
+    assert!(refusal(&json.replace("2] }", "2,] }")).contains("FlatZinc's JSON: trailing comma"));
     assert_eq!(solutions(json)[1], "xs = array1d(1..2, [3, 2]);\nys = array1d(1..1, [false]);\n");
 }
 

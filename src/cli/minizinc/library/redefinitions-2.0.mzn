@@ -1,0 +1,8 @@
+% Kept whole, each of these computes its result, which is then not searched.
+predicate bool_clause_reif(array [int] of var bool: as, array [int] of var bool: bs, var bool: b);
+predicate array_int_maximum(var int: m, array [int] of var int: x);
+predicate array_int_minimum(var int: m, array [int] of var int: x);
+
+% This file must declare these too. qcage refuses their variables by name.
+predicate array_float_maximum(var float: m, array [int] of var float: x);
+predicate array_float_minimum(var float: m, array [int] of var float: x);

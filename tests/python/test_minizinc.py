@@ -1,0 +1,17 @@
+"""The wheel as a MiniZinc solver."""
+
+import json
+import subprocess
+import sys
+
+
+def test_the_registered_command_solves_flatzinc(tmp_path):
+    register = [sys.executable, "-m", "qcage", "minizinc", "register", "--folder", str(tmp_path)]
+    subprocess.run(register, check=True, capture_output=True)
+    configuration = json.loads((tmp_path / "qcage.msc").read_text())
+    assert (tmp_path / configuration["mznlib"] / "fzn_all_different_int.mzn").is_file()
+
+    model = "var 1..3: x :: output_var; constraint int_lt(2, x); solve satisfy;"
+    command = [*configuration["executable"], "-"]
+    solved = subprocess.run(command, input=model, text=True, check=True, capture_output=True)
+    assert solved.stdout == "x = 3;\n----------\n"
