@@ -2,7 +2,7 @@
 //!
 //! Only the [`kernel`] can prove one. The [`search`] guesses what the kernel needs to be told, and
 //! [`witnesses`] are sought where no proof is found. A circuit that cannot be cut into parts is judged
-//! by its [`outcomes`]. `docs/proof.md` has the argument.
+//! by its [`outcomes`]. `docs/internals/prover.md` has the argument.
 
 mod deadline;
 pub mod failure;

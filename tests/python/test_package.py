@@ -153,7 +153,7 @@ def test_the_command_is_installed(cli):
     assert cli("--version").split() == ["qcage", qcage.__version__]
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/tutorial.md", None])
+@pytest.mark.parametrize("page", ["docs/python.md", "docs/tutorial.md", None])
 def test_the_examples_in_the_docs_run(page, monkeypatch):
     text = (ROOT / page).read_text(encoding="utf-8") if page else qcage.__doc__
     if qiskit.__version__.startswith("0."):

@@ -7,9 +7,11 @@ from pathlib import Path
 import pytest
 import qiskit
 
-PAGE = (Path(__file__).parents[2] / "docs/other-tools.md").read_text(encoding="utf-8")
+DOCS = Path(__file__).parents[2] / "docs"
+PAGE = (DOCS / "other-tools.md").read_text(encoding="utf-8")
 SECTION = PAGE.partition("\n## Models from other tools\n")[2].partition("\n## ")[0]
 SETUP, *RECIPES = re.split("\n### ", SECTION)
+RECIPES.append("PuLP\n" + (DOCS / "optimisation.md").read_text(encoding="utf-8"))
 
 
 def test_there_is_a_recipe_for_each_tool():
@@ -23,5 +25,6 @@ def test_there_is_a_recipe_for_each_tool():
 @pytest.mark.parametrize("recipe", RECIPES, ids=lambda recipe: recipe.partition("\n")[0])
 def test_a_recipe_gives_its_board(recipe, tmp_path, monkeypatch):
     monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    monkeypatch.chdir(tmp_path)
     examples = doctest.DocTestParser().get_doctest(SETUP + "\n" + recipe, {}, "recipe", None, 0)
     assert not doctest.DocTestRunner().run(examples).failed

@@ -1,8 +1,8 @@
 //! The only code that can make a [`Proof`].
 //!
-//! It applies the rules that `docs/proof.md` lists, each named where it is implemented. Whatever has
-//! to be guessed comes from outside, as a [`Cut`] or through [`Hints`], and is checked here. So a bad
-//! guess can only fail.
+//! It applies the rules that `docs/internals/prover.md` lists, each named where it is implemented.
+//! Whatever has to be guessed comes from outside, as a [`Cut`] or through [`Hints`], and is checked
+//! here. So a bad guess can only fail.
 
 mod cut;
 pub mod formula;

@@ -1,7 +1,7 @@
 //! The help, the completions and the manual stay true to the program.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::{ROOT, assert_current, qcage, run, run_command};
 
@@ -10,8 +10,34 @@ const COMMANDS: [&str; 10] = [
     "generate",
 ];
 
-fn page(name: &str) -> String {
+fn page(name: impl AsRef<Path>) -> String {
     fs::read_to_string(Path::new(ROOT).join(name)).unwrap()
+}
+
+/// Every Markdown page, for users and for contributors.
+fn pages() -> impl Iterator<Item = PathBuf> {
+    let folders = ["", "docs", "docs/internals"].map(|it| Path::new(ROOT).join(it));
+    let entries = folders.into_iter().flat_map(|folder| fs::read_dir(folder).unwrap());
+    entries.map(|it| it.unwrap().path()).filter(|path| path.extension() == Some("md".as_ref()))
+}
+
+/// The lines outside fenced code.
+fn prose(text: &str) -> impl Iterator<Item = &str> {
+    text.split("```").step_by(2).flat_map(str::lines)
+}
+
+/// The targets of a line's links and pictures.
+fn links(line: &str) -> impl Iterator<Item = &str> {
+    [("](", ')'), ("src=\"", '"')].into_iter().flat_map(move |(opening, closing)| {
+        line.split(opening).skip(1).filter_map(move |rest| Some(rest.split_once(closing)?.0))
+    })
+}
+
+/// The anchor that GitHub gives the line, if it is a heading.
+fn anchor(line: &str) -> Option<String> {
+    let title = line.strip_prefix('#')?.trim_start_matches('#').trim();
+    let kept = |c: &char| c.is_alphanumeric() || "-_".contains(*c);
+    Some(title.to_lowercase().replace(' ', "-").chars().filter(kept).collect())
 }
 
 fn help(command: &str) -> String {
@@ -67,12 +93,25 @@ fn every_transcript_in_the_manual_is_what_the_program_prints() {
         }
         format!("{OPENING}{command}\n{printed}```{rest}")
     };
-    let pages = ["commands", "encodings", "format", "optimisation", "solver"]
-        .map(|it| format!("docs/{it}.md"));
-    for name in pages.iter().map(String::as_str).chain(["README.md"]) {
-        let text = page(name);
-        let (before, parts) = text.split_once(OPENING).unwrap();
-        let replayed: String = parts.split(OPENING).map(replay).collect();
-        assert_current(name, &format!("{before}{replayed}"));
+    assert!(page("README.md").contains(OPENING));
+    for path in pages() {
+        if let Some((before, parts)) = page(&path).split_once(OPENING) {
+            let replayed: String = parts.split(OPENING).map(replay).collect();
+            assert_current(path.to_str().unwrap(), &format!("{before}{replayed}"));
+        }
+    }
+}
+
+#[test]
+fn every_relative_link_leads_to_a_file_and_a_heading() {
+    assert!(page("README.md").lines().flat_map(links).any(|link| link == "docs/commands.md"));
+    for path in pages() {
+        for link in prose(&page(&path)).flat_map(links).filter(|link| !link.contains("://")) {
+            let (file, heading) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() { path.clone() } else { path.with_file_name(file) };
+            let has_heading = || prose(&page(&target)).filter_map(anchor).any(|it| it == heading);
+            let resolves = target.exists() && (heading.is_empty() || has_heading());
+            assert!(resolves, "{} links to {link}", path.display());
+        }
     }
 }

@@ -1,4 +1,4 @@
-//! `docs/language.md` and `grammar/` say what the parser does.
+//! `docs/language.md`, `docs/internals/readers.md` and `grammar/` say what the parser does.
 
 use std::sync::LazyLock;
 
@@ -10,7 +10,10 @@ use qcage::syntax::{Letters, ReadOptions, parse, to_json, write};
 use super::ebnf::Grammar;
 use super::{DIGITS, dialects, random, read, try_read};
 
-const PAGE: &str = include_str!("../../../docs/language.md");
+const PAGES: &str = concat!(
+    include_str!("../../../docs/language.md"),
+    include_str!("../../../docs/internals/readers.md")
+);
 
 static EBNF: LazyLock<String> = LazyLock::new(|| {
     let files = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/grammar")).unwrap();
@@ -26,7 +29,7 @@ fn is_grammatical(text: &str) -> bool {
 
 /// The word after each fence's language, and what the fence holds.
 fn fences() -> impl Iterator<Item = (&'static str, &'static str)> {
-    PAGE.split("```").skip(1).step_by(2).map(|fence| {
+    PAGES.split("```").skip(1).step_by(2).map(|fence| {
         let (info, content) = fence.split_once('\n').unwrap();
         (info.split_once(' ').expect("a fence names its kind").1, content)
     })
@@ -38,7 +41,8 @@ fn fence(kind: &str) -> &'static str {
 
 /// For each row of a table, what it has in backticks.
 fn table(heading: &str) -> Vec<Vec<&'static str>> {
-    let rows = PAGE.lines().skip_while(|line| !line.starts_with(&format!("| {heading} |"))).skip(2);
+    let rows =
+        PAGES.lines().skip_while(|line| !line.starts_with(&format!("| {heading} |"))).skip(2);
     let rows = rows.take_while(|line| line.starts_with('|'));
     let rows = rows.map(|row| row.split('`').skip(1).step_by(2).collect()).collect_vec();
     assert!(!rows.is_empty());
@@ -52,7 +56,7 @@ fn clue_of(operator: &str, cells: &str) -> String {
 }
 
 #[test]
-fn the_examples_on_the_page_are_the_puzzles_that_it_says() {
+fn the_examples_on_the_pages_are_the_puzzles_that_they_say() {
     let kenken = read(fence("kenken"));
     assert_eq!(write(&kenken), fence("kenken"));
     for (kind, text) in fences().filter(|&(kind, _)| kind != "messages") {
@@ -79,7 +83,7 @@ fn the_examples_on_the_page_are_the_puzzles_that_it_says() {
 }
 
 #[test]
-fn the_tables_on_the_page_hold() {
+fn the_tables_on_the_pages_hold() {
     for row in table("Operator") {
         for spelling in &row {
             assert_eq!(clue_of(spelling, "r1c1 r1c2"), format!("2{}", row[0]));

@@ -1,4 +1,4 @@
-//! The tree of a KenKen, grown branch by branch from the words of `docs/encodings.md`.
+//! The tree of a KenKen, grown branch by branch from the words of `docs/internals/synthesis.md`.
 
 use std::collections::BTreeSet;
 

@@ -55,7 +55,7 @@ fn units(clauses: &[Vec<Literal>], known: &[Literal], new: &[Literal]) -> Vec<Li
     touched.filter_map(|clause| clause.iter().filter(is_left).exactly_one().ok().copied()).collect()
 }
 
-/// Whether so many rounds refute `assumed`, from the words of `docs/encodings.md`.
+/// Whether so many rounds refute `assumed`, from the words of `docs/internals/synthesis.md`.
 fn is_refuted(
     clauses: &[Vec<Literal>],
     decided: &[Literal],
