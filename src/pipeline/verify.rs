@@ -344,7 +344,10 @@ fn describe(misreading: &Misreading, puzzle: &Puzzle) -> String {
             format!("it does not check `{named}`{rest}")
         }
         Misreading::Negates(id) => format!("it has `{}` negated", names[id.index()]),
-        Misreading::Bounds(bound) => format!("it has the bound {bound} on the objective"),
+        &Misreading::Bounds(units) => {
+            let bound = puzzle.objective_from_units(units).expect("only an objective has a bound");
+            format!("it has the bound {bound} on the objective")
+        }
         Misreading::ReversesEachVariable => {
             "it reads each variable's bits in reverse, where the lowest should come first".into()
         }

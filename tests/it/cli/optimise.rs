@@ -76,6 +76,9 @@ fn every_simulator_climbs_and_decimals_keep_their_units() {
         assert_eq!(solved["solutions"], json!([{"a": 1, "b": -2}]));
     }
     assert_eq!(report("estimate - --bound -1.6", text)["solution_count"], 2);
+    let oracle = run("compile - --bound -1.75 --encoding cells --part oracle", text).text();
+    let reason = &run("verify - --bound -2 --json", oracle).exits(1).json()["reason"];
+    assert!(reason.as_str().unwrap().contains("the bound -1.75 "), "{reason}");
 }
 
 #[test]
