@@ -4,6 +4,7 @@
 //! Whatever has to be guessed comes from outside, as a [`Cut`] or through [`Hints`], and is checked
 //! here. So a bad guess can only fail.
 
+mod case;
 mod cut;
 pub mod formula;
 pub mod logic;
