@@ -88,9 +88,10 @@ fn read_rows(
     if rows.is_empty() { Err(table.needed("at least one option")) } else { Ok(rows) }
 }
 
-/// A variable's name as one word.
+/// A variable's name as one word, and in ASCII as every comment is.
 fn name(model: &Model, id: VariableId) -> String {
-    model.variable(id).name.replace(' ', "")
+    let spelt = |c: char| if c.is_ascii() { c.to_string() } else { c.escape_unicode().to_string() };
+    model.variable(id).name.replace(' ', "").chars().map(spelt).collect()
 }
 
 fn describe(bits: Range<usize>) -> String {

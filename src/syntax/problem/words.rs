@@ -35,7 +35,7 @@ pub fn word<'a>(keyword: &'static str) -> impl Rule<'a, &'a str> {
 
 pub fn name(input: &str) -> Parsed<'_, Name<'_>> {
     let bare = verify(identifier, |it: &str| !is_keyword(it)).map(Cow::from);
-    context("a variable's name", located(alt((bare, quotation)))).parse(input)
+    context("a variable's name", located(alt((bare, quotation.map(with_letters))))).parse(input)
 }
 
 /// A straight quote stands for itself when it is doubled. A word processor curls quotes one at a
@@ -49,6 +49,17 @@ fn quotation(input: &str) -> Parsed<'_, Cow<'_, str>> {
     let close = cut(context("a closing quote", satisfy(is_quote)));
     let curly = delimited(satisfy(is_quote), take_till(is_quote), close).map(Cow::from);
     alt((straight("'", "''"), straight("\"", "\"\""), curly)).parse(input)
+}
+
+/// A circuit's header is ASCII, and has any other letter as `\u{f6}`.
+fn with_letters(name: Cow<'_, str>) -> Cow<'_, str> {
+    let Some((first, rest)) = name.split_once("\\u{") else { return name };
+    let decoded = rest.split("\\u{").try_fold(first.to_owned(), |mut so_far, piece| {
+        let (code, after) = piece.split_once('}')?;
+        so_far.push(char::from_u32(u32::from_str_radix(code, 16).ok()?)?);
+        Some(so_far + after)
+    });
+    decoded.map_or(name, Cow::Owned)
 }
 
 /// A `#` in quotes starts no comment.
