@@ -55,12 +55,7 @@ pub fn checks(
         let subject = Subject::new(line.constraint, "");
         checks.extend(lines::checks(space, network, &occurrences, &subject, level));
     }
-    for resources in space.groups.packings() {
-        if let NormalForm::Resources(Claimants::Listed(_)) = model.normal_form(resources.constraint)
-        {
-            checks.extend(packings::of_packing(space, network, resources));
-        }
-    }
+    checks.extend(of_packings(space, network));
     for &id in weighings {
         if let NormalForm::Rule(Rule::Alternatives(sums)) = model.normal_form(id)
             && let Some(sums) = Alternatives::new(space, sums)
@@ -72,6 +67,17 @@ pub fn checks(
         }
     }
     Ok(checks)
+}
+
+/// The checks of the packings that list their claims.
+pub fn of_packings(space: &Space, network: &mut Network) -> Vec<Check> {
+    let listed = space.groups.packings().iter().filter(|it| {
+        matches!(
+            space.model.normal_form(it.constraint),
+            NormalForm::Resources(Claimants::Listed(_))
+        )
+    });
+    listed.flat_map(|resources| packings::of_packing(space, network, resources)).collect()
 }
 
 /// Drops each parity check that is an XOR of cheaper ones.

@@ -31,7 +31,13 @@ use crate::{Error, Result, Watch};
 /// A bare oracle also rejects every state that is no candidate, and has no reflection.
 pub fn build(model: &Model, options: &Options, is_bare: bool, watch: &dyn Watch) -> Result<Search> {
     let options = &Options { encoding: options.encoding.unconditioned(), ..*options };
-    let is_packed = |rule: &_| matches!(rule, Constraint::Packing(_) | Constraint::Sum(_));
+    // A packing in which each value claims one resource is an all-different, and no set of pieces.
+    let is_packed = |rule: &_| match rule {
+        Constraint::Packing(it) => {
+            it.claims.iter().any(|(_, of)| of.iter().any(|it| it.len() != 1))
+        }
+        _ => matches!(rule, Constraint::Sum(_)),
+    };
     let groups = match options.encoding {
         Encoding::Cells if model.constraints().iter().any(is_packed) => {
             let choices = option("encoding").is("choices");

@@ -42,7 +42,10 @@ pub fn plan(
         space.groups.left().iter().partition(|&&id| claims::is_weighing(space, id));
     let mut checks = Checks::default();
     match (level, space.encoding) {
-        _ if is_textbook => checks.local = textbook::checks(space, network, watch)?,
+        _ if is_textbook => {
+            checks.local = textbook::checks(space, network, watch)?;
+            checks.swept = claims::of_packings(space, network);
+        }
         (Level::Optimised, Encoding::Choices) => {
             checks.swept =
                 claims::renumber_and_check(space, network, &weighings, options.variant, watch)?;

@@ -269,6 +269,28 @@ fn each_constraint_is_named_after_its_line() {
 }
 
 #[test]
+fn quoted_names_and_computed_lists_are_compiled_and_proved_in_every_encoding() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |arguments: &str| {
+        let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_qcage"));
+        let output = command.args(arguments.split(' ')).current_dir(&folder).output().unwrap();
+        assert!(output.status.success(), "{arguments}: {output:?}");
+    };
+    let names = "var 'x#1' 'größe' '=1:' in 0..2; let p = 'x#1' + 1";
+    for lists in [
+        "let q = 2*'größe'; distinct p q '=1:'",
+        "let q = 3 - 'größe'; let r = '=1:' % 2 + 1; distinct p q r",
+    ] {
+        let puzzle = problem(&format!("{names}; {lists}; maximize 0.5*p + q"));
+        std::fs::write(folder.path().join("in.puzzle"), write(&puzzle)).unwrap();
+        for flags in ["cells", "cells -O0", "choices", "tree"] {
+            run(&format!("compile in.puzzle -o out.qasm --encoding {flags}"));
+            run("verify out.qasm");
+        }
+    }
+}
+
+#[test]
 fn a_conflict_names_the_lines_that_make_it() {
     for (lines, expected) in [
         ("var a b in 0..3; let q = a / b; a < 3; b == 0", &["b == 0", "let q = a / b"][..]),
