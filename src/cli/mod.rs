@@ -34,7 +34,7 @@ Examples:
   qcage verify my.qasm                    Prove the circuit right
 
 Exit codes:
-  0 done; 1 no solution, or a wrong circuit; 2 bad input or usage; 3 over a limit";
+  0 done; 1 no solution, or a wrong circuit; 2 bad input or usage; 3 over a limit, or not proved";
 
 /// Compiles puzzles and constraint problems to Grover circuits, and simulates and proves them
 #[derive(Parser)]

@@ -180,10 +180,13 @@ fn stretches(qubits: &[usize]) -> String {
 
 fn verdict(trial: &BoardTrial, checks: &[ExplainedCheck], estimate: &Estimate) -> String {
     let failed = checks.iter().filter(|check| check.passed == Some(false)).count();
+    let broken = trial.broken.as_ref().map(|rules| format!(" It breaks {rules}."));
+    let broken = broken.unwrap_or_default();
     let Some(bits) = &trial.bits else {
-        return "This board is no candidate: a register has no option for it, so no search bits \
-                stand for it, and the oracle never meets it."
-            .into();
+        return format!(
+            "This board is no candidate: a register has no option for it, so no search bits \
+             stand for it, and the oracle never meets it.{broken}"
+        );
     };
     let chance = match estimate.iterations {
         Some(_) => format!(
@@ -197,5 +200,5 @@ fn verdict(trial: &BoardTrial, checks: &[ExplainedCheck], estimate: &Estimate) -
         (_, 0.0) => "The tree never grows this branch.".into(),
         _ => format!("It fails {}, and the oracle leaves it alone.", counted(failed, "check")),
     };
-    format!("This board has the search bits {bits} (bit 0 last){chance}. {fate}")
+    format!("This board has the search bits {bits} (bit 0 last){chance}. {fate}{broken}")
 }

@@ -68,7 +68,8 @@ impl Stepper {
     /// the probability of that. If it is 0, nothing is left.
     pub fn select(&mut self, qubit: Qubit, value: bool) -> f64 {
         self.0.retain(|(state, _)| state.get(qubit) == value);
-        let probability: f64 = self.0.iter().map(|(_, amplitude)| amplitude.norm_sqr()).sum();
+        // `sum` would give −0 for no amplitudes.
+        let probability = self.0.iter().fold(0.0, |sum, (_, amplitude)| sum + amplitude.norm_sqr());
         self.0.iter_mut().for_each(|(_, amplitude)| *amplitude /= probability.sqrt());
         probability
     }

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::Error;
-use crate::model::{ConstraintId, Value};
+use crate::model::{ConstraintId, Value, VariableId};
 
 pub type Attempt<T> = Result<T, Failure>;
 
@@ -45,6 +45,16 @@ pub enum Misreading {
     Bounds(i64),
     ReversesEachVariable,
     ReversesAllBits,
+    /// It marks every solution, and codes that are out of this variable's range.
+    IgnoresRange(VariableId),
+    /// It marks every solution, and some boards that break these constraints.
+    Loosens(Vec<ConstraintId>),
+    /// It marks nothing but solutions, and not all of them.
+    MarksTooFew {
+        marked: usize,
+        solutions: usize,
+    },
+    MarksNothing,
 }
 
 /// The things that a proof establishes, each of which can be broken.

@@ -285,12 +285,14 @@ impl Verifier<'_> {
             || !ops.iter().filter(|op| op.is_branch()).map(Op::target).all_unique())
     }
 
-    /// Whether the search for a flaw may say more than the kernel has. It can name a wrong bound.
+    /// Whether the search for a flaw may say more than the kernel has. It can name a wrong bound,
+    /// and the mistake in an oracle that someone else wrote.
     fn wants_witness(&self, outcome: &Attempt<Proof>) -> bool {
         match outcome {
             Err(Failure::Undecided(_)) => true,
             Err(Failure::Refuted(flaw)) => {
-                flaw.condition == Condition::Oracle && self.question.model.bound().is_some()
+                flaw.condition == Condition::Oracle
+                    && (self.question.model.bound().is_some() || self.question.part.is_none())
             }
             Ok(_) | Err(Failure::Interrupted) => false,
         }

@@ -116,6 +116,9 @@ pub struct BoardTrial {
     pub marked: bool,
     /// Its way down the tree, if the search has one and the board is a candidate.
     pub branch: Option<Branch>,
+    /// The rules that it breaks, such as `clauses 2, 6`. One check may hold several rules.
+    #[serde(skip)]
+    pub broken: Option<String>,
 }
 
 /// Takes a circuit apart into its checks, and runs a `board` such as `2 1/1 2` through its gates.
@@ -156,7 +159,13 @@ pub fn explain(compiled: &Compiled, board: Option<&str>, watch: &dyn Watch) -> R
     let branch = bits.as_ref().filter(|_| is_tree);
     let branch = branch.map(|bits| Branches::new(search, &model, &names).toward(bits, watch));
     let branch = branch.transpose()?;
+    let broken = |values: &[_]| {
+        let is_broken = |&id: &_| !model.constraint(id).holds(model.variables(), values);
+        let ids = model.constraint_ids().filter(is_broken).collect_vec();
+        (!ids.is_empty()).then(|| names.list(&ids))
+    };
     let trial = values.map(|values| BoardTrial {
+        broken: broken(&values),
         board: puzzle.board(&values),
         bits: bits.as_deref().map(key),
         prepared: path.map_or(0.0, |path| path.probability),

@@ -10,6 +10,7 @@ use super::finding::{BestIterations, Finding, false_claim, undecided};
 use crate::circuit::Circuit;
 use crate::grover::{Share, Success};
 use crate::layout::Start;
+use crate::model::ConstraintId;
 use crate::pipeline::decode::key;
 use crate::pipeline::header::Header;
 use crate::puzzle::Puzzle;
@@ -156,12 +157,25 @@ impl<'a> Examination<'a> {
 fn describe(misreading: &Misreading, puzzle: &Puzzle) -> String {
     const MAX_NAMED: usize = 4;
     let names = puzzle.constraint_names();
+    let list = |ids: &[ConstraintId]| {
+        let named = ids.iter().take(MAX_NAMED).map(|id| &names[id.index()]).join("`, `");
+        format!("`{named}`{}", if ids.len() > MAX_NAMED { " and more" } else { "" })
+    };
     match misreading {
-        Misreading::Omits(ids) => {
-            let named = ids.iter().take(MAX_NAMED).map(|id| &names[id.index()]).join("`, `");
-            let rest = if ids.len() > MAX_NAMED { " and more" } else { "" };
-            format!("it does not check `{named}`{rest}")
+        Misreading::Omits(ids) => format!("it does not check {}", list(ids)),
+        Misreading::Loosens(ids) => format!("it lets through some boards that break {}", list(ids)),
+        Misreading::IgnoresRange(id) => {
+            format!(
+                "it lets through values of {} that are out of range",
+                puzzle.model().variable(*id).name
+            )
         }
+        Misreading::MarksTooFew { marked, solutions } => {
+            format!("it is too strict, and marks only {marked} of the {solutions} solutions")
+        }
+        Misreading::MarksNothing => "it marks nothing at all, as when its conditions cannot all \
+                                     hold, or its output qubit is not in |−⟩"
+            .into(),
         Misreading::Negates(id) => format!("it has `{}` negated", names[id.index()]),
         &Misreading::Bounds(units) => {
             let bound = puzzle.objective_from_units(units).expect("only an objective has a bound");

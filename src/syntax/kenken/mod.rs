@@ -123,6 +123,6 @@ fn unknown_format(line: &str) -> Mistake<'_> {
     Mistake::new(line, "this is not a puzzle in a format that qcage reads").help(
         "write `kenken 4`, then one cage to a line, such as `3+ r1c1 r1c2`; \
          or start with `sudoku 9`, `futoshiki 5`, `problem` or `iq-digits`; \
-         label grids, JSON, Python lists, game IDs, Sudoku grids and DIMACS are read too",
+         label grids, JSON, Python lists, game IDs, Sudoku grids, DIMACS, LP and FlatZinc are read too",
     )
 }

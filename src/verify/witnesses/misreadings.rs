@@ -1,12 +1,14 @@
-//! Says which other puzzle a wrong oracle is right for, by running it on every candidate.
+//! Says which other puzzle a wrong oracle is right for, or else how it errs, by running it on every
+//! candidate.
 
 use itertools::Itertools;
 
 use crate::analysis::ops::Turn;
-use crate::model::{ConstraintId, Objective};
+use crate::model::{ConstraintId, Objective, VariableId};
 use crate::verify::failure::Misreading;
 use crate::verify::kernel::Claim;
 use crate::verify::kernel::marker::Marker;
+use crate::verify::kernel::space::CandidateSpace;
 use crate::verify::kernel::trial::Trial;
 
 const MAX_CANDIDATES: u32 = 1 << 18;
@@ -19,6 +21,12 @@ struct Candidate {
     phase: Turn,
     /// The constraints that it breaks, or `None` if a value is out of range.
     broken: Option<Vec<ConstraintId>>,
+}
+
+impl Candidate {
+    fn is_solution(&self) -> bool {
+        self.broken.as_ref().is_some_and(Vec::is_empty)
+    }
 }
 
 pub fn find(oracle: &Marker, claim: &Claim) -> Option<Misreading> {
@@ -44,6 +52,9 @@ pub fn find(oracle: &Marker, claim: &Claim) -> Option<Misreading> {
         })
     };
 
+    if candidates.iter().all(|it| is_same(it.phase, candidates[0].phase)) {
+        return Some(Misreading::MarksNothing);
+    }
     let reversed = |bits: &[bool]| bits.iter().rev().copied().collect_vec();
     let each_reversed = |bits: &[bool]| {
         space.registers.iter().flat_map(|it| reversed(&bits[it.bits.clone()])).collect_vec()
@@ -70,19 +81,39 @@ pub fn find(oracle: &Marker, claim: &Claim) -> Option<Misreading> {
         let reached = values().filter(|it| is_same(it.1, marked)).map(|it| it.0);
         let bound = reached.reduce(|a, b| if meets(a, b) { b } else { a })?;
         let is_due = |it: &Candidate| objective(it).is_some_and(|value| meets(value, bound));
-        let differs = |it: &Candidate| is_due(it) != it.broken.as_ref().is_some_and(Vec::is_empty);
+        let differs = |it: &Candidate| is_due(it) != it.is_solution();
         let is_bounded = values().any(|it| !meets(it.0, bound));
         if is_bounded && candidates.iter().any(differs) && marks_exactly(&is_due) {
             return Some(Misreading::Bounds(bound));
         }
     }
-    let solution = candidates.iter().find(|it| it.broken.as_ref().is_some_and(Vec::is_empty))?;
-    let marked = candidates.iter().filter(|it| is_same(it.phase, solution.phase));
-    let omitted =
-        marked.filter_map(|it| it.broken.clone()).flatten().unique().sorted().collect_vec();
+    let (solutions, others): (Vec<_>, Vec<_>) = candidates.iter().partition(|it| it.is_solution());
+    let (solution, other) = (solutions.first()?, others.first()?);
+    if others.iter().all(|it| is_same(it.phase, other.phase)) {
+        let marked = solutions.iter().filter(|it| !is_same(it.phase, other.phase)).count();
+        let solutions = solutions.len();
+        return (marked < solutions).then_some(Misreading::MarksTooFew { marked, solutions });
+    }
+    let extra = others.into_iter().filter(|it| is_same(it.phase, solution.phase)).collect_vec();
+    let broken = extra.iter().filter_map(|it| it.broken.clone());
+    let broken = broken.flatten().unique().sorted().collect_vec();
     let keeps_the_rest = |it: &Candidate| {
-        it.broken.as_ref().is_some_and(|broken| broken.iter().all(|id| omitted.contains(id)))
+        it.broken.as_ref().is_some_and(|own| own.iter().all(|id| broken.contains(id)))
     };
-    let is_partial = (1..model.constraints().len()).contains(&omitted.len());
-    (is_partial && marks_exactly(&keeps_the_rest)).then_some(Misreading::Omits(omitted))
+    if (1..model.constraints().len()).contains(&broken.len()) && marks_exactly(&keeps_the_rest) {
+        return Some(Misreading::Omits(broken));
+    }
+    // A global phase is free, so the solutions count as marked only if most candidates lack their phase.
+    let is_rare = 2 * (solutions.len() + extra.len()) <= candidates.len();
+    (is_rare && solutions.iter().all(|it| is_same(it.phase, solution.phase))).then_some(())?;
+    match extra.iter().find_map(|it| out_of_range(space, &it.bits)) {
+        Some(variable) => Some(Misreading::IgnoresRange(variable)),
+        None => (!broken.is_empty()).then_some(Misreading::Loosens(broken)),
+    }
+}
+
+/// The first variable to which the bits give no value.
+fn out_of_range(space: &CandidateSpace, bits: &[bool]) -> Option<VariableId> {
+    let mut rows = space.registers.iter().zip(space.rows(bits)?);
+    rows.find_map(|(register, row)| register.variables.first().copied().filter(|_| row.is_none()))
 }

@@ -29,7 +29,7 @@ pub fn against_oracle(
         let (turn, gates) =
             (output.map(Gate::H), kernel::all_gates(circuit, &inputs, claim.watch)?);
         let gates = itertools::chain!(turn.clone(), gates, turn).collect();
-        try_bounded(&Marker::new(gates, circuit.qubit_count(), hints, claim.watch)?, claim)
+        diagnose(&Marker::new(gates, circuit.qubit_count(), hints, claim.watch)?, claim)
     })
 }
 
@@ -55,7 +55,12 @@ pub fn against_search(
         let is_plain = claim.is_uniform
             && clusters.iter().flat_map(|it| &it.qubits).all(|it| claim.search.contains(it));
         Failure::unless(is_plain, "the oracle does not start from clean ancillas")?;
-        try_bounded(&Marker::new(parts.oracle, width, hints, claim.watch)?, claim)
+        let oracle = Marker::new(parts.oracle, width, hints, claim.watch)?;
+        // A compiled oracle for an objective may be right for another bound.
+        match claim.space.model.bound() {
+            Some(_) => diagnose(&oracle, claim),
+            None => try_oracle(&oracle, claim),
+        }
     })
 }
 
@@ -67,10 +72,10 @@ fn only_flaws(search: impl FnOnce() -> Attempt<()>) -> Attempt<()> {
     }
 }
 
-/// An oracle for an objective may be right for another bound, and its flaw then says which.
-fn try_bounded(oracle: &Marker, claim: &Claim) -> Attempt<()> {
+/// Tries an oracle, and has any flaw say how it misreads the puzzle.
+fn diagnose(oracle: &Marker, claim: &Claim) -> Attempt<()> {
     try_oracle(oracle, claim).map_err(|failure| match failure {
-        Failure::Refuted(flaw) if claim.space.model.bound().is_some() => {
+        Failure::Refuted(flaw) => {
             Failure::Refuted(Flaw { misreading: misreadings::find(oracle, claim), ..flaw })
         }
         other => other,

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use itertools::{Itertools, chain};
 
-use super::{diffuser, misreadings, only_flaws, try_oracle};
+use super::{diagnose, diffuser, only_flaws};
 use crate::analysis::ops::{Op, column};
 use crate::circuit::{Circuit, Gate, Qubit, mirror};
 use crate::verify::failure::{Attempt, Condition, Failure, Flaw};
@@ -125,10 +125,9 @@ impl Search<'_> {
     fn check_oracle(&self, gates: &[Gate], setup: &[Gate]) -> Attempt<()> {
         let gates = gates.iter().cloned().chain(mirror(setup)).collect();
         let oracle = Marker::new(gates, self.width, self.hints, self.claim.watch)?;
-        try_oracle(&oracle, self.claim).map_err(|failure| match failure {
+        diagnose(&oracle, self.claim).map_err(|failure| match failure {
             Failure::Refuted(flaw) => Failure::Refuted(Flaw {
                 message: format!("in its first call, {}", flaw.message),
-                misreading: misreadings::find(&oracle, self.claim),
                 ..flaw
             }),
             other => other,
@@ -167,17 +166,34 @@ impl Search<'_> {
 
         let prepared =
             chain!(claim.search.iter().map(|&it| Gate::H(it)), setup.iter().cloned()).collect_vec();
-        let core = chain!(prepared.clone(), gates.iter().cloned(), mirror(&prepared)).collect();
-        let outcome = diffuser::try_out(&Marker::plain(core, self.width), &prepared, claim);
+        let try_between = |flips: &[Gate]| {
+            let core = chain!(flips, &prepared, gates).cloned();
+            let core = chain!(core, mirror(&prepared), flips.iter().cloned()).collect();
+            diffuser::try_out(&Marker::plain(core, self.width), &prepared, claim)
+        };
+        let outcome = try_between(&[]);
         let Err(Failure::Refuted(mut flaw)) = outcome else { return outcome };
-        let missing =
-            claim.search.iter().copied().filter(|it| !layer.qubits.contains(it)).collect_vec();
+        let without = |all: &[Qubit], some: &[Qubit]| {
+            all.iter().copied().filter(|it| !some.contains(it)).collect_vec()
+        };
+        let missing = without(&claim.search, &layer.qubits);
+        let extra = without(&layer.qubits, &claim.search);
         if !missing.is_empty() {
             flaw.message = format!(
                 "the diffuser starts with Hadamards on {}, and leaves out {}",
                 claim.names(&layer.qubits),
                 claim.names(&missing)
             );
+        } else if !extra.is_empty() {
+            flaw.message = format!(
+                "the diffuser starts with Hadamards on {} too, and should take only the search qubits",
+                claim.names(&extra)
+            );
+        } else if try_between(&claim.search.iter().map(|&it| Gate::X(it)).collect_vec()).is_ok() {
+            flaw.message =
+                "between its Hadamards, the diffuser gives its phase to all ones in place \
+                            of all zeros: it lacks an X on each qubit, before and after"
+                    .into();
         }
         Err(Failure::Refuted(flaw))
     }

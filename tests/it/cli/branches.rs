@@ -133,3 +133,13 @@ fn a_graph_is_drawn_with_its_edges_and_its_colours() {
     assert!((0..5).all(|at| fills[at] != fills[(at + 1) % 5]));
     assert_eq!(tags("<path").map(|path| path.matches('M').count()).collect_vec(), [5]);
 }
+
+#[test]
+fn a_board_that_is_never_prepared_has_no_sign_and_is_told_what_it_breaks() {
+    let formula = "p cnf 3 3\n1 2 0\n-1 3 0\n-2 -3 0\n";
+    let trials = trials(formula, &[0, 1], CompileOptions::default());
+    assert!(trials.iter().any(|it| it.prepared == 0.0));
+    assert!(trials.iter().all(|it| it.prepared.is_sign_positive()));
+    assert!(trials.iter().all(|it| it.marked == it.broken.is_none()));
+    assert_eq!(trials[0].broken.as_deref(), Some("clause 1"));
+}

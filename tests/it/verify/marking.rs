@@ -40,7 +40,17 @@ fn the_usual_mistakes_are_named() {
         "{layer} h v[2]; ccx v[0],v[1],v[2]; h v[2]; x v[0]; x v[1]; x v[2]; h v[0]; h v[1]; h v[2];"
     );
     let without_x = DIFFUSER.replacen("x v;", "", 1);
+    let never_x = DIFFUSER.replace("x v;", "");
+    let wide =
+        "h v; h c; x v; x c; h v[3]; c4x v[0],v[1],v[2],c[0],v[3]; h v[3]; x v; x c; h v; h c;";
     let slips = [
+        (
+            START,
+            [COMPUTE, "ccx c[0],v[3],out[0];", COMPUTE, DIFFUSER],
+            "boards that break `b == 3`",
+        ),
+        (START, [COMPUTE, MARK, COMPUTE, never_x.as_str()], "lacks an X on each qubit"),
+        (START, [COMPUTE, MARK, COMPUTE, wide], "Hadamards on c[0], c[1] too"),
         (START, [COMPUTE, MARK, "", DIFFUSER], "leaves the ancilla c["),
         (START, [COMPUTE, MARK, "ccx v[2],v[3],c[1];", DIFFUSER], "leaves the ancilla c[0] dirty"),
         (
@@ -54,7 +64,7 @@ fn the_usual_mistakes_are_named() {
         (START, [backwards, MARK, backwards, DIFFUSER], "all the search qubits in reverse"),
         (START, [COMPUTE, MARK, COMPUTE, &narrow], "leaves out v[3]"),
         (START, [COMPUTE, MARK, COMPUTE, &without_x], "diffuser: the diffuser does not reflect"),
-        ("h out; h v;", [COMPUTE, MARK, COMPUTE, DIFFUSER], "does not mark a solution"),
+        ("h out; h v;", [COMPUTE, MARK, COMPUTE, DIFFUSER], "it marks nothing at all"),
         (
             "x out; h out; h v[0]; h v[1]; h v[3];",
             [COMPUTE, MARK, COMPUTE, DIFFUSER],
@@ -69,6 +79,25 @@ fn the_usual_mistakes_are_named() {
         }
     }
     assert_eq!(misses, [""; 0]);
+}
+
+#[test]
+fn a_lone_oracles_mistake_is_named() {
+    let cases = [
+        (PUZZLE, "cx c[0],out[0];", "does not check `b == 3`"),
+        (PUZZLE, "z c[0];", "does not check `b == 3`"),
+        ("problem\nvar a b in 0..3\na == 1\nb >= 2", MARK, "marks only 1 of the 2 solutions"),
+        (
+            "problem\nvar a b in 0..2\na == 1\nb >= 2",
+            "cz c[0],v[3];",
+            "values of b that are out of range",
+        ),
+    ];
+    for (puzzle, mark, words) in cases {
+        let registers = "include \"qelib1.inc\"; qreg v[4]; qreg c[2]; qreg out[1];";
+        let reason = reason(&format!("{registers} {COMPUTE} {mark} {COMPUTE}"), puzzle);
+        assert!(reason.contains(words), "{reason}");
+    }
 }
 
 #[test]
