@@ -27,5 +27,6 @@ def test_the_lab_shows_what_its_text_says(tmp_path):
     assert "dead end" in pictures[-5]
     assert "restarts of the tree" in text
     assert "A value of 30" in text
+    assert "after 0 oracle calls" not in text
     assert "The maximum is 30" in pictures[-2]
     assert ", solution" in pictures[-1]
