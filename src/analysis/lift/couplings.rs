@@ -108,6 +108,11 @@ impl Couplings {
         &self.list[self.leg(leg).coupling.index()]
     }
 
+    /// From the axis of the qubit's last leg to its own basis now.
+    pub fn pending(&self, qubit: Qubit) -> Option<Matrix> {
+        self.pending[qubit.index()]
+    }
+
     /// The other leg of a coupling that has two.
     pub fn partner(&self, leg: LegId) -> Option<LegId> {
         self.of(leg).pair()?.into_iter().find(|&other| other != leg)

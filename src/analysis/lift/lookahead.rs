@@ -16,7 +16,7 @@ const REACH: usize = 24;
 #[derive(Clone, Copy)]
 pub struct NextRead {
     pub state: [Complex64; 2],
-    /// The leg that reads it.
+    /// The leg that reads it, or one past the last.
     pub leg: LegId,
     /// Whether that is the control of a Toffoli, with no resynthesised gates on the way.
     pub is_certain: bool,
@@ -160,7 +160,12 @@ impl LegsAhead {
             let is_certain = self[leg].is_read && is_plain;
             return Some(NextRead { state: [Complex64::ONE, Complex64::ZERO], leg, is_certain });
         }
-        let next = self[leg].next?;
+        let Some(next) = self[leg].next else {
+            // A qubit that rests until past the couplings in sight is likeliest read as it lies.
+            let exit = couplings.pending(couplings.leg(leg).qubit)?;
+            let state = exit.adjoint().apply([Complex64::ONE, Complex64::ZERO]);
+            return Some(NextRead { state, leg: LegId::new(self.0.len()), is_certain: false });
+        };
         let next_read = self[next].next_read?;
         let [zero, one] = next_read.state;
         // A tilted rotation turns the axis on one value of its control, and that may be either.
