@@ -82,7 +82,7 @@ impl Solve {
         match (self.request.hint, self.json) {
             (true, _) => report_hint(console, &solved, hint, self.json),
             (false, true) => console.json(&solved),
-            (false, false) => report(console, &puzzle, &solved),
+            (false, false) => report(console, &puzzle, &solved, options.circuit.bound.is_some()),
         }
     }
 }
@@ -93,18 +93,24 @@ fn report_hint(console: &Console, solved: &Solved, hint: Option<String>, json: b
         report["hint"] = hint.into();
         return console.json(&report);
     }
-    let hint = match (hint, solved.solution_count) {
-        (None, _) => "Nothing is left to reveal.".into(),
-        (Some(hint), Some(1)) => format!("Hint: {hint}."),
-        (Some(hint), _) => format!("Hint: in one solution, {hint}."),
+    let hint = match (hint, solved.solution_count, solved.optimal) {
+        (None, ..) => "Nothing is left to reveal.".into(),
+        (Some(hint), Some(1), _) => format!("Hint: {hint}."),
+        (Some(hint), _, Some(true)) => format!("Hint: in one best solution, {hint}."),
+        (Some(hint), ..) => format!("Hint: in one solution, {hint}."),
     };
-    console.print_each([hint, uniqueness(solved)])
+    let remark = match solved.optimal {
+        None => Some(uniqueness(solved)),
+        Some(false) => Some("There may be a better solution.".into()),
+        Some(true) => None,
+    };
+    console.print_each([hint].into_iter().chain(remark))
 }
 
-fn report(console: &Console, puzzle: &Puzzle, solved: &Solved) -> Result<()> {
+fn report(console: &Console, puzzle: &Puzzle, solved: &Solved, is_bound_given: bool) -> Result<()> {
     let boards = solved.solutions.iter().map(|board| render::board(puzzle, Some(board)));
     let mut notes = match puzzle.sense() {
-        Some(sense) => optimisation(sense, solved),
+        Some(sense) => optimisation(sense, solved, is_bound_given),
         None => vec![uniqueness(solved)],
     };
     match solved.compiled.as_ref().zip(solved.method) {
@@ -156,13 +162,15 @@ fn circuit(
     notes.into_iter().flatten()
 }
 
-fn optimisation(sense: Sense, solved: &Solved) -> Vec<String> {
+fn optimisation(sense: Sense, solved: &Solved, is_bound_given: bool) -> Vec<String> {
     let mut notes = Vec::from_iter(objective::verdict(sense, solved));
     let effort = objective::effort(solved);
     match (solved.backend, solved.rounds.last(), solved.solution_count) {
         (_, None, Some(count)) => {
             let verb = if count == 1 { "reaches" } else { "reach" };
-            notes.push(format!("{} {verb} the bound.", counted(count, "solution")));
+            let is_optimum = solved.optimal == Some(true) && !is_bound_given;
+            let target = if is_optimum { "it" } else { "the bound" };
+            notes.push(format!("{} {verb} {target}.", counted(count, "solution")));
         }
         (_, None, None) => {}
         (Backend::Native, Some(_), _) => notes.push(format!("Shots were given up after {effort}.")),

@@ -74,6 +74,10 @@ impl Climb<'_> {
         if bits(&model) > BITS_IN_REACH && self.options.method.is_none() {
             self.rounds.require_reach(self.compile(Some(optimum), None)?)?;
         }
+        // The first round has no bound, so its width would understate what the climb needs.
+        if self.options.circuit.max_qubits.is_some() {
+            self.compile(Some(optimum), None)?;
+        }
         let falls_short = |best: Decimal| match self.puzzle.sense() {
             Some(Sense::Minimize) => best > optimum,
             _ => best < optimum,

@@ -10,6 +10,8 @@ mod method;
 mod options;
 mod rounds;
 
+use std::ops::Neg;
+
 use itertools::Itertools;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
@@ -25,6 +27,7 @@ use super::solution_count::{self, Budget, SolutionCount};
 use super::subject::Subject;
 use super::{BoundBasis, CompileOptions, Compiled, Outcome};
 use crate::message::{message, option};
+use crate::model::Sense;
 use crate::options::name_of;
 use crate::puzzle::problem::Decimal;
 use crate::puzzle::{Board, Puzzle};
@@ -101,7 +104,7 @@ pub fn solve_with(
         climb::optimise(puzzle, options, watch, improved)?
     } else {
         let subject = Subject::bounded(puzzle, &options.circuit, Budget::ANSWER, watch)?;
-        let optimal = subject.bound.map(|bound| bound.basis == BoundBasis::Optimum);
+        let optimal = subject.bound.map(|bound| options.all || bound.basis == BoundBasis::Optimum);
         Solved { optimal, ..search(subject, options, backend, watch)? }
     };
     let objective = solved.solutions.first().and_then(|board| puzzle.objective_of(board));
@@ -116,8 +119,7 @@ fn search(
 ) -> Result<Solved> {
     let puzzle = &*subject.puzzle;
     if options.all {
-        let boards = solution_count::all(puzzle, watch)?.into_iter().map(|it| puzzle.board(&it));
-        let boards = boards.collect_vec();
+        let boards = all_boards(&subject, watch)?;
         let count = boards.len() as u64;
         let solved = Solved::natively(boards);
         return Ok(Solved { solution_count: Some(count), solutions_seen: count, ..solved });
@@ -140,6 +142,22 @@ fn search(
         None => Solved::natively(vec![board]),
     };
     Ok(Solved { skipped, solution_count, solutions_seen, ..solved })
+}
+
+/// With an objective the best come first, and only a bound that was given admits others.
+fn all_boards(Subject { puzzle, bound, .. }: &Subject, watch: &dyn Watch) -> Result<Vec<Board>> {
+    let solutions = solution_count::all(puzzle, watch)?;
+    let mut boards = solutions.iter().map(|values| puzzle.board(values)).collect_vec();
+    let Some(bound) = bound else { return Ok(boards) };
+    let cost = |board: &Board| match bound.sense {
+        Sense::Minimize => puzzle.objective_of(board),
+        Sense::Maximize => puzzle.objective_of(board).map(Neg::neg),
+    };
+    if bound.basis != BoundBasis::Given {
+        return Ok(boards.into_iter().min_set_by_key(cost));
+    }
+    boards.sort_by_cached_key(cost);
+    Ok(boards)
 }
 
 /// A solution from the native solver, which does not go on to count the others. With an objective

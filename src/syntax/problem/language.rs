@@ -226,7 +226,8 @@ pub fn parse<'a, T>(rule: impl Rule<'a, T>, text: &'a str) -> Reading<'a, T> {
 fn explain<'a>(line: &str, error: SyntaxError<'a>) -> Mistake<'a> {
     let rest = error.rest.trim_start_matches(is_blank);
     let word = rest.split(|c: char| !c.is_alphanumeric()).next().unwrap_or_default().to_lowercase();
-    let follows_name = line[..line.len() - rest.len()].ends_with(|c: char| c.is_alphanumeric());
+    let before = &line[..line.len() - rest.len()];
+    let follows_name = before.ends_with(|c: char| c.is_alphanumeric());
     let help = match rest.chars().next() {
         _ if word == "problem" => "a file holds one problem",
         _ if word != "or" && is_keyword(&word) => "a keyword cannot be a variable's name",
@@ -237,6 +238,12 @@ fn explain<'a>(line: &str, error: SyntaxError<'a>) -> Mistake<'a> {
         }
         Some('(') if follows_name => {
             "the functions are `abs`, `min` and `max`, and a product needs its `*`"
+        }
+        None if line.ends_with(['+', '-', '*', '/', '%']) => {
+            "an expression ends with its line; name the parts of a long one with `let`"
+        }
+        _ if ["min", "max"].contains(&before.trim_end_matches(is_blank)) => {
+            "an objective starts with `minimize` or `maximize`"
         }
         Some('&' | '|' | '!' | '~') => "join conditions with `and`, `or` and `not`",
         _ => {

@@ -10,6 +10,7 @@ mod estimate;
 mod explain;
 mod files;
 mod minizinc;
+mod optima;
 mod optimise;
 mod parts;
 mod simulate;
