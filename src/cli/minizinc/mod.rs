@@ -1,6 +1,7 @@
 //! `qcage minizinc`: qcage as a solver for MiniZinc, after its FlatZinc specification.
 
 mod register;
+mod search;
 mod solve;
 
 use std::ffi::OsString;

@@ -7,12 +7,13 @@ use std::time::{Duration, Instant};
 use clap::Args;
 use rustc_hash::FxHashSet;
 
+use super::search::{Deadline, Event, Search};
 use crate::cli::console::Console;
 use crate::cli::files;
 use crate::options::name_of;
-use crate::pipeline::{Improved, any_solution, each_solution, reasons};
+use crate::pipeline::{each_solution, reasons};
 use crate::syntax::{self, FlatZinc};
-use crate::{Backend, Board, Encoding, Error, Puzzle, Result, SolveOptions, Solved, Watch};
+use crate::{Backend, Board, Encoding, Error, Puzzle, Result, SolveOptions, Solved};
 
 const SEPARATOR: &str = "----------";
 const COMPLETE: &str = "==========";
@@ -59,18 +60,10 @@ pub struct Solve {
     encoding: Option<Encoding>,
 }
 
-struct Deadline(Option<Instant>);
-
-impl Watch for Deadline {
-    fn interrupted(&self) -> bool {
-        self.0.is_some_and(|end| Instant::now() >= end)
-    }
-}
-
 /// How a search ended.
 #[derive(Default)]
 struct Ending {
-    printed: usize,
+    has_solution: bool,
     is_complete: bool,
     statistics: Vec<(&'static str, String)>,
     /// Why it did not get further.
@@ -90,7 +83,7 @@ impl Solve {
             wanted if wanted != Some(1) && model.problem.sense().is_none() => {
                 list(console, &model, wanted, &deadline)?
             }
-            _ => self.best(console, &model, &deadline)?,
+            _ => self.best(console, &model, deadline)?,
         };
 
         match ending.error.take() {
@@ -102,10 +95,10 @@ impl Solve {
             Some(Error::Limit(reason)) => console.remark(reason),
             Some(error) => return Err(error),
         }
-        console.print_each(match (ending.printed, ending.is_complete) {
-            (0, true) => Some(UNSATISFIABLE),
-            (0, false) => Some(UNKNOWN),
-            (_, is_complete) => is_complete.then_some(COMPLETE),
+        console.print_each(match (ending.has_solution, ending.is_complete) {
+            (false, true) => Some(UNSATISFIABLE),
+            (false, false) => Some(UNKNOWN),
+            (true, is_complete) => is_complete.then_some(COMPLETE),
         })?;
         if !self.statistics {
             return Ok(());
@@ -117,41 +110,39 @@ impl Solve {
         console.print_each(lines.chain(["%%%mzn-stat-end".into()]))
     }
 
-    /// One solution, or the best. Each better one is printed only when the next is found, so that a
-    /// shot can take the place of the native solver's optimum.
-    fn best(&self, console: &Console, model: &FlatZinc, deadline: &Deadline) -> Result<Ending> {
+    /// One solution, or the best. Each better one that is asked for is printed at once, since the user
+    /// may stop there. So the shot may follow a native solution that is as good.
+    fn best(&self, console: &Console, model: &FlatZinc, deadline: Deadline) -> Result<Ending> {
         let puzzle = Puzzle::Problem(model.problem.clone());
-        let (mut held, mut printed, mut failure): (Option<Board>, _, _) = (None, 0, None);
-        let mut backend = Backend::Native;
-        let mut improved = |board: &Board, finder: Backend| {
-            let value = |board: &Board| puzzle.objective_units_of(board);
-            let is_better = |old: &Board| match (puzzle.sense(), value(board), value(old)) {
-                (Some(sense), Some(new), Some(old)) => {
-                    sense.relation().holds(new, sense.improved(old))
-                }
-                _ => false,
-            };
-            if held.as_ref().is_none_or(is_better) {
-                backend = finder;
-                if let Some(old) =
-                    held.replace(board.clone()).filter(|_| self.all || self.intermediate)
-                {
-                    failure = Console::default().print(solution(model, &old)).err();
-                    printed += 1;
-                }
-            }
+        let is_better = |new: &Board, old: &Board| match (
+            puzzle.sense(),
+            puzzle.objective_units_of(new),
+            puzzle.objective_units_of(old),
+        ) {
+            (Some(sense), Some(new), Some(old)) => sense.relation().holds(new, sense.improved(old)),
+            _ => false,
         };
-        let mut is_complete = false;
-        let solved = self.secure(&puzzle, deadline, &mut improved).and_then(|is_optimal| {
-            is_complete = is_optimal;
-            crate::solve_with(&puzzle, &self.options(), deadline, &mut improved)
-        });
-        failure.map_or(Ok(()), Err)?;
+        let prints_each = (self.all || self.intermediate) && puzzle.sense().is_some();
+        let mut last_printed = None;
+        let mut print = |board: &Board| {
+            let text = solution(model, board);
+            let is_new = last_printed.replace(text.clone()).as_ref() != Some(&text);
+            console.print_each(is_new.then_some(text))
+        };
 
-        let mut ending = Ending {
-            is_complete,
-            statistics: vec![("method", method(backend, None))],
-            ..Ending::default()
+        let mut search = Search::start(puzzle.clone(), self.options(), deadline);
+        let (mut best, mut backend, mut ending) = (None, Backend::Native, Ending::default());
+        let solved = loop {
+            match search.next_event() {
+                Event::Found(board, finder) => {
+                    if best.as_ref().is_none_or(|old| is_better(&board, old)) {
+                        prints_each.then(|| print(&board)).transpose()?;
+                        (best, backend) = (Some(board), finder);
+                    }
+                }
+                Event::ProvedOptimal => ending.is_complete = true,
+                Event::Ended(solved) => break *solved,
+            }
         };
         match solved {
             Ok(solved) => {
@@ -160,45 +151,21 @@ impl Solve {
                 }
                 ending.is_complete = solved.optimal == Some(true);
                 ending.statistics = statistics(&solved);
-                held = solved.solutions.into_iter().next();
+                best = solved.solutions.into_iter().next();
             }
-            Err(error) => ending.error = Some(error),
+            Err(error) => {
+                ending.statistics = vec![("method", method(backend, None))];
+                ending.error = Some(error);
+            }
         }
-        if let Some(board) = held {
-            console.print(solution(model, &board))?;
-            ending.printed = printed + 1;
+        if let Some(board) = best {
+            print(&board)?;
+            ending.has_solution = true;
             ending
                 .statistics
                 .extend(puzzle.objective_of(&board).map(|it| ("objective", it.to_string())));
         }
         Ok(ending)
-    }
-
-    /// Under a time limit the native solver answers first, in case the circuit overruns. Gives
-    /// whether it proved an optimum.
-    fn secure(
-        &self,
-        puzzle: &Puzzle,
-        deadline: &Deadline,
-        improved: &mut Improved,
-    ) -> Result<bool> {
-        match (deadline.0, puzzle.sense()) {
-            (Some(_), None) => {
-                improved(
-                    &any_solution(puzzle, &self.options().circuit, deadline)?,
-                    Backend::Native,
-                );
-            }
-            (Some(_), Some(_)) if !self.native => {
-                let natively =
-                    SolveOptions { backend: Some(Backend::Native), ..SolveOptions::default() };
-                return Ok(
-                    crate::solve_with(puzzle, &natively, deadline, improved)?.optimal == Some(true)
-                );
-            }
-            _ => {}
-        }
-        Ok(false)
     }
 
     fn options(&self) -> SolveOptions {
@@ -225,7 +192,7 @@ fn list(
         Ok(Some(seen.len() as u64) != wanted && !console.is_closed())
     });
     Ok(Ending {
-        printed: seen.len(),
+        has_solution: !seen.is_empty(),
         is_complete: matches!(listed, Ok(true)),
         statistics: vec![("method", method(Backend::Native, None))],
         error: listed.err(),

@@ -67,6 +67,15 @@ fn the_optimum_comes_last_and_the_statistics_say_from_where() {
 }
 
 #[test]
+fn no_better_solution_waits_for_the_circuit() {
+    let ties = "var 0..99: x :: output_var; var 0..99: y :: output_var; var 0..1: z :: output_var;
+        solve maximize z;";
+    let (native, measured) = (solve("-i --native", ties), solve("-i", ties));
+    let shot = measured.strip_prefix(native.trim_end_matches("==========\n")).expect(&measured);
+    assert!(shot.ends_with("z = 1;\n----------\n==========\n"), "{measured}");
+}
+
+#[test]
 fn a_search_that_runs_out_of_time_claims_nothing() {
     // Twenty pigeons in nineteen holes, in a form that no method sees through.
     let variables = (0..20).map(|at| format!("var 1..19: x{at};")).join("");
