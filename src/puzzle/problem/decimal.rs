@@ -42,6 +42,11 @@ impl Decimal {
         (places <= MAX_PLACES && units != i128::MIN).then_some(Self { units, places })
     }
 
+    /// How many digits follow the point.
+    pub fn places(self) -> u32 {
+        self.places
+    }
+
     pub fn is_whole(self) -> bool {
         self.places == 0
     }

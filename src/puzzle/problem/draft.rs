@@ -65,6 +65,9 @@ pub enum Cause {
     TooWide,
     #[error("a number has at most {MAX_DIGITS} digits")]
     LongNumber,
+    /// Some limit on size is passed, and most of the digits allowed went to this number's decimals.
+    #[error("{0} has too many decimals to compute with exactly")]
+    TooPrecise(Decimal),
     #[error("operations nest at most {MAX_DEPTH} deep")]
     TooDeep,
     #[error(
@@ -89,6 +92,11 @@ impl From<TooWide> for Cause {
 }
 
 impl Cause {
+    /// Whether a number, or what an expression can come to, is too large.
+    pub fn is_of_size(&self) -> bool {
+        matches!(self, Self::TooWide | Self::LongNumber | Self::Invalid(Invalid::Magnitude(_)))
+    }
+
     pub(super) fn at(self, line: Line) -> Fault {
         Fault { line: Some(line), cause: self }
     }
@@ -156,6 +164,41 @@ impl Draft {
         self.objective.is_some()
             || self.declarations.iter().any(|it| !it.is_searchable() || needs_quotes(&it.name))
             || !self.statements.iter().all(is_linear)
+    }
+
+    /// Names the number whose decimals put a line past the limits, if one does. A float that is
+    /// printed in full, such as 0.30000000000000004, is the usual cause.
+    pub(super) fn blame_decimals(&self, fault: Fault) -> Fault {
+        let line = fault.line.filter(|_| fault.cause.is_of_size());
+        let finest = line.and_then(|line| self.finest_number(line));
+        match finest.filter(|it| it.places() > MAX_DIGITS / 2) {
+            Some(number) => Fault { cause: Cause::TooPrecise(number.abs()), ..fault },
+            None => fault,
+        }
+    }
+
+    /// The number with most decimals in a line, or in a `let` that it depends on.
+    fn finest_number(&self, line: Line) -> Option<Decimal> {
+        let whole = match line {
+            Line::Declaration(id) => self.declaration(id).value()?,
+            Line::Statement(at) => match &self.statements[at] {
+                Statement::Holds(truth) => truth,
+                _ => return None,
+            },
+            Line::Objective => &self.objective.as_ref()?.value,
+        };
+        let (mut parts, mut seen, mut numbers) = (vec![whole], FxHashSet::default(), vec![]);
+        while let Some(part) = parts.pop() {
+            parts.extend(part.operands());
+            match part.0 {
+                Form::Number(number) | Form::Multiple(number, _) => numbers.push(number),
+                Form::Name(id) if seen.insert(id) => {
+                    parts.extend(self.declarations.get(id.index()).and_then(Declaration::value));
+                }
+                Form::Name(_) | Form::Apply(..) => {}
+            }
+        }
+        numbers.into_iter().max_by_key(|it| it.places())
     }
 
     /// Checks that the language can write it, and gives the kind of each name.

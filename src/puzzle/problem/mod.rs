@@ -51,7 +51,8 @@ struct Bound {
 
 impl Problem {
     pub fn new(draft: Draft) -> Result<Self, Fault> {
-        let lowered = Arc::new(lower(&draft, Computing::AllPossible)?);
+        let lowered = lower(&draft, Computing::AllPossible);
+        let lowered = Arc::new(lowered.map_err(|fault| draft.blame_decimals(fault))?);
         let names = draft.declarations.iter().map(|it| it.name.clone()).collect();
         Ok(Self { draft: Arc::new(draft), lowered, names, bound: None })
     }

@@ -15,11 +15,7 @@ use crate::puzzle::problem::{
     Declaration, Draft, Expression, Line, MAX_CONSTANT, NameId, Statement, is_searchable,
 };
 use crate::syntax::mistake::Mistake;
-
-/// A range that is too wide for one variable is searched as digits of this many bits, and this many
-/// of them at most.
-const DIGIT_BITS: u32 = 10;
-const MAX_DIGITS: u32 = 4;
+use crate::syntax::problem::wide::in_digits;
 
 /// Where in the file a line of the problem comes from.
 #[derive(Clone, Copy)]
@@ -45,10 +41,15 @@ impl<'d, 'a> Variables<'d, 'a> {
         let is_integer = |it: &&Arc<Variable>| matches!(it.ty, Type::Bool | Type::Int(_));
         let others = document.parsed.variables.iter().filter(|it| !is_integer(it));
         if let Some(other) = others.min_by_key(|it| it.introduced) {
-            let kind = if matches!(other.ty, Type::Float(_)) { "float" } else { "set" };
+            let (kind, advice) = match other.ty {
+                Type::Float(_) => ("float", "scale the model's floats to whole numbers"),
+                _ => (
+                    "set",
+                    "add `include \"nosets.mzn\";` to the model, which builds sets from those",
+                ),
+            };
             let message = format!("{} is a {kind} variable", quoted(&model_name(document, other)));
-            let help = "qcage has only integers and Booleans; scale a float to whole numbers, and \
-                        write a set as an array of `var bool`";
+            let help = format!("qcage has only integers and Booleans; {advice}");
             return Err(Mistake::new(document.place_of_name(&other.name), message).help(help));
         }
         let constraints = document.parsed.constraints.iter().enumerate().rev();
@@ -200,25 +201,13 @@ impl<'d, 'a> Variables<'d, 'a> {
         origin: Origin<'d>,
     ) -> Option<Expression> {
         let name = self.draft.declarations[id.index()].name.clone();
-        let mut part = |suffix: &str, highest| {
-            Expression::name(
-                self.declare(Declaration::variable(format!("{name}.{suffix}"), 0, highest), origin),
-            )
-        };
         let values =
             domain.iter().flatten().take(MAX_VALUES + 1).map(Expression::number).collect_vec();
-        if values.len() <= MAX_VALUES {
-            let index = part("index", values.len() as i64 - 1);
-            return Some(Expression::lookup(values, index));
+        if values.len() > MAX_VALUES {
+            return in_digits(&name, range, |digit| self.declare(digit, origin));
         }
-        let width = range.highest.abs_diff(range.lowest);
-        let digits = Some(width.ilog2() / DIGIT_BITS + 1).filter(|&it| it <= MAX_DIGITS)?;
-        let digit = |at: u32| {
-            let highest = (width >> (at * DIGIT_BITS)).min((1 << DIGIT_BITS) - 1);
-            part(&format!("digit{at}"), highest as i64).times(1_i64 << (at * DIGIT_BITS))
-        };
-        let offset = (range.lowest != 0).then(|| Expression::number(range.lowest));
-        Some(Expression::sum((0..digits).rev().map(digit).chain(offset)))
+        let index = Declaration::variable(format!("{name}.index"), 0, values.len() as i64 - 1);
+        Some(Expression::lookup(values, Expression::name(self.declare(index, origin))))
     }
 }
 

@@ -6,12 +6,14 @@ use rustc_hash::FxHashSet;
 use super::domains::{self, Domains};
 use super::program::{Atom, ColumnId, Function, OrderedSet, Polynomial, Program, Row};
 use super::range::Range;
+use crate::model::Interval;
 use crate::model::Relation::{self, Equal, GreaterOrEqual, LessOrEqual, NotEqual};
 use crate::puzzle::problem::{
-    Decimal, Declaration, Expression, NameId, Objective, Problem, Statement,
+    Decimal, Declaration, Expression, NameId, Objective, Problem, Statement, is_searchable,
 };
 use crate::syntax::mistake::{Mistake, Reading};
 use crate::syntax::problem::build::Statements;
+use crate::syntax::problem::wide::in_digits;
 use crate::syntax::token::At;
 
 pub fn problem<'a>(program: &Program<'a>, place: &'a str) -> Reading<'a, Problem> {
@@ -20,15 +22,18 @@ pub fn problem<'a>(program: &Program<'a>, place: &'a str) -> Reading<'a, Problem
     }
     let domains = domains::find(program)?;
     let translator = Translator::new(program, &domains);
-    let mut statements = Statements::new(translator.declarations(&domains));
     let defining: FxHashSet<_> = domains.continuous.iter().filter_map(|it| it.row).collect();
     let rows = program.rows.iter().enumerate().filter(|(at, _)| !defining.contains(at));
-    let rows = rows.map(|(_, row)| (row.place, translator.row(row)));
+    let rows = rows.map(|(_, row)| row);
+    let mut declarations = translator.declarations(&domains).collect_vec();
+    let digits = translator.digits(&domains, rows.clone(), &mut declarations);
+    let mut statements = Statements::new(declarations);
+    let rows = rows.map(|row| (row.place, translator.row(row)));
     let bounds = (0..program.columns.len()).map(ColumnId::new).flat_map(|id| {
         translator.bounds(id).map(move |truth| (program.column(id).bounded_at, truth))
     });
     let sets = program.sets.iter().map(|set| (set.place, translator.ordered_set(set)));
-    for (place, truth) in rows.chain(bounds).chain(sets) {
+    for (place, truth) in rows.chain(bounds).chain(sets).chain(digits) {
         statements.push(place, Statement::holds(truth))?;
     }
     if let Some(At { place, value: (sense, sum) }) = &program.objective
@@ -71,6 +76,29 @@ impl<'p, 'a> Translator<'p, 'a> {
             let place = definition.row.map_or(name, |at| self.program.rows[at].place);
             At { place, value: Declaration::computed(name, self.polynomial(&definition.value)) }
         }))
+    }
+
+    /// Declares digits for each integer that is too wide to search, and that is in no equation which
+    /// could compute it. Gives the equation that then does.
+    fn digits(
+        &self,
+        domains: &Domains,
+        rows: impl Iterator<Item = &'p Row<'a>>,
+        declarations: &mut Vec<At<'a, Declaration>>,
+    ) -> Vec<(&'a str, Expression)> {
+        let equated: FxHashSet<_> =
+            rows.filter(|row| row.is_equation()).flat_map(|row| row.variables()).collect();
+        let integers = domains.integers.iter();
+        let wide = integers.filter(|(id, range)| !is_searchable(*range) && !equated.contains(id));
+        let equation = |&(id, range): &(ColumnId, Interval)| {
+            let place = self.program.column(id).name;
+            let value = in_digits(place, range, |value| {
+                declarations.push(At { place, value });
+                NameId::new(declarations.len() - 1)
+            })?;
+            Some((place, self.name(id).compare(Equal, value)))
+        };
+        wide.filter_map(equation).collect()
     }
 
     fn name(&self, id: ColumnId) -> Expression {

@@ -74,10 +74,10 @@ impl<'a> Statements<'a> {
             match (&cause, place) {
                 (Cause::TooDeep, Some(place)) => too_deep(place),
                 (Cause::Unsearchable(_), _) => Refusal::Limit(format!("{cause}; narrow its range")),
-                (
-                    Cause::TooWide | Cause::LongNumber | Cause::Invalid(Invalid::Magnitude(_)),
-                    Some(place),
-                ) => {
+                (Cause::TooPrecise(_), Some(place)) => Mistake::new(place, cause.to_string())
+                    .help("qcage rounds nothing; round the model's numbers, as with `round(x, 6)`")
+                    .into(),
+                (_, Some(place)) if cause.is_of_size() => {
                     let what = if matches!(line, Some(Line::Statement(_))) {
                         "constraint"
                     } else {

@@ -7,4 +7,5 @@ mod grammar;
 pub mod json;
 pub mod language;
 mod scope;
+pub mod wide;
 mod words;

@@ -1,10 +1,10 @@
 //! LP files say what solvers take them to say, or are refused by name.
 
 use itertools::Itertools;
-use qcage::Error;
 use qcage::model::MAX_VARIABLES;
 use qcage::puzzle::Puzzle;
 use qcage::syntax::write;
+use qcage::{Backend, Error, SolveOptions, Unwatched};
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -144,6 +144,24 @@ fn a_missing_bound_comes_from_one_constraint() {
 }
 
 #[test]
+fn a_wide_integer_is_searched_in_digits() {
+    let text = "Maximize\n 3 x + 5 y + big\nSubject To\n 7 x + 11 y <= 100003\n sum - x - y = 0
+        Bounds\n x <= 9\n big = 5000000000\n -6000 <= z <= 5\nGenerals\n x y z sum big\nEnd";
+    let searched = |text: &str| {
+        let puzzle = read(text);
+        puzzle.model().variables().iter().map(|it| it.name.clone()).join(" ")
+    };
+    let narrow = text.replace("100003", "103");
+    assert_eq!(searched(&narrow), "x y big.digit0 z.digit1 z.digit0");
+
+    let wide = text.replace("sum - x - y = 0", "").replace(" sum", "");
+    let best = (0..=9).map(|x| 3 * x + (100_003 - 7 * x) / 11 * 5).max().unwrap_or(0_i64);
+    let options = SolveOptions { backend: Some(Backend::Native), ..SolveOptions::default() };
+    let solved = qcage::solve(&read(&wide), &options, &Unwatched).unwrap();
+    assert_eq!(solved.objective, Some((best + 5_000_000_000).into()));
+}
+
+#[test]
 fn what_cannot_be_kept_is_refused_at_its_place() {
     let cases = [
         (" x y\n", " x\n", "`y` is continuous, and no equation", "2:17"),
@@ -169,7 +187,9 @@ fn what_cannot_be_kept_is_refused_at_its_place() {
         ("2.5 y", "[ y^3 ]", "the only power", "2:17"),
         ("2.5 y", "[ y^2 ]/3", "no exact decimals", "2:19"),
         ("2.5 y", "1e-99 y", "too long", "2:13"),
-        ("2.5 y", "1000 y + 0.30000000000000004 x", "too large", "1:1"),
+        ("2.5 y", "1000 x - 0.30000000000000004 y", "error: 0.30000000000000004 has too", "1:1"),
+        ("2 y <= 7", "0.00012345678901234567 y <= 7", "0.00012345678901234567 has too", "4:2"),
+        ("2.5 y", "999999999999999999 y + 0.5 x", "too large", "1:1"),
         ("2.5 y", "y\u{1b}z", "a name has", "2:13"),
     ];
     for (old, new, cause, place) in cases {
