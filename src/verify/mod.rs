@@ -5,6 +5,7 @@
 //! by its [`outcomes`]. `docs/internals/prover.md` has the argument.
 
 mod deadline;
+mod erasures;
 pub mod failure;
 pub mod kernel;
 mod outcomes;
@@ -264,9 +265,10 @@ impl Verifier<'_> {
                 Ok(Verdict::Proved(proof))
             }
             (Err(Failure::Undecided(why)), None) => {
-                let reason = reason
-                    .as_deref()
-                    .unwrap_or("no parts of a right search were found in its gates");
+                let reason = match (reason, erasures::check(self.circuit, self.watch)) {
+                    (Some(reason), _) | (None, Err(Failure::Undecided(reason))) => reason,
+                    (None, _) => "no parts of a right search were found in its gates".into(),
+                };
                 Err(Failure::undecided(format!("{reason}, and {why}")))
             }
             (Err(failure), _) => Err(failure),

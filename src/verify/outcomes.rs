@@ -12,7 +12,7 @@ use super::kernel::rules::Rules;
 use super::kernel::{Claim, solutions};
 use crate::circuit::{Bit, Circuit};
 use crate::grover::{Schedule, Share};
-use crate::sim;
+use crate::{Error, sim};
 
 /// The most candidates whose outcomes are listed, and the memory for simulating them.
 const MAX_CANDIDATES: u32 = 1 << 21;
@@ -51,7 +51,12 @@ impl Simulation {
         let is_small = !claim.is_uniform || space.size() <= MAX_CANDIDATES.into();
         Failure::unless(is_small, "it has too many candidates to be simulated")?;
         let mut chances: FxHashMap<Vec<bool>, f64> = FxHashMap::default();
-        for (outcome, chance) in sim::distribution(circuit, bits, MAX_MEMORY, claim.watch)? {
+        let distribution = match sim::distribution(circuit, bits, MAX_MEMORY, claim.watch) {
+            // The simulator's advice names options that `verify` does not have.
+            Err(Error::Limit(_)) => Err(Failure::undecided("it is too large to be simulated")),
+            other => other.map_err(Failure::from),
+        };
+        for (outcome, chance) in distribution? {
             *chances.entry(outcome).or_default() += chance;
         }
         let (solved, others): (Distribution, Distribution) =

@@ -109,3 +109,23 @@ fn gates_that_would_be_right_as_toffolis_must_keep_their_promises() {
         assert!(matches!(finding(&search(&oracle, &marker)), Finding::Wrong { .. }), "{oracle}");
     }
 }
+
+#[test]
+fn a_search_that_is_too_large_to_simulate_has_its_broken_erasure_named() {
+    let names = (0..24).map(|at| format!("x{at}")).join(" ");
+    let puzzle = cases::read(&format!("problem\nvar {names} in 0..1\nx0 + x1 + x2 + x3 == 4\n"));
+    let marker = MARKER.join("\n");
+    for (correction, doubt) in [
+        ("", "it measures w[0] in mid-circuit"),
+        ("if(m==1) cz q[0],q[2];", "it was not shown that w[0] holds the AND"),
+    ] {
+        let oracle = marker.replace("if(m==1) cz q[0],q[1];", correction);
+        let text = format!("{START}{}", search(&oracle, &marker));
+        let text = text.replace("qreg q[4]", "qreg q[24]").replace("result[4]", "result[24]");
+        let verified = verify(&Source::new("test.qasm", text), None, Some(&puzzle), &Unwatched);
+        let Finding::Undecided { reason, .. } = verified.unwrap().finding else {
+            panic!("{oracle}")
+        };
+        assert!(reason.starts_with(doubt), "{reason}");
+    }
+}
