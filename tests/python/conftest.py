@@ -9,6 +9,9 @@ import qiskit_aer
 
 ROOT = Path(__file__).parents[2]
 
+# QDK reads this when it is imported, and otherwise reports its use to Microsoft.
+os.environ["QDK_PYTHON_TELEMETRY"] = "none"
+
 # IBM's runtime and OpenQASM 3 need the current Qiskit, and there a missing one fails the run.
 NEED_RUNTIME = ["test_notebook.py", "test_runtime.py", "test_sampler_options.py"]
 collect_ignore = [*NEED_RUNTIME, "test_qasm3.py"] if qiskit.__version__.startswith("0.") else []

@@ -51,8 +51,7 @@ def test_the_file_costs_what_estimate_says(cli, arguments):
 @pytest.mark.parametrize(
     "arguments", [*SEARCHES, "examples/3x3.puzzle", "examples/3x3.puzzle --toffoli exact"]
 )
-def test_logical_counts_are_qdks(cli, monkeypatch, arguments):
-    monkeypatch.setenv("QDK_PYTHON_TELEMETRY", "none")
+def test_logical_counts_are_qdks(cli, arguments):
     openqasm = pytest.importorskip("qdk.openqasm")
     counted = openqasm.estimate(cli("compile", *arguments.split())).logical_counts
     assert dict(counted) == cli.json("estimate", *arguments.split())["logical_counts"]
