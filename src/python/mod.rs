@@ -64,7 +64,10 @@ mod _core {
     #[pyfunction]
     fn main(py: Python, words: Vec<OsString>) -> PyResult<u8> {
         let python: Option<OsString> = py.import("sys")?.getattr("executable")?.extract()?;
-        let launcher = python.map(|python| vec![python, "-m".into(), "qcage".into()]);
+        // MiniZinc follows the link of the first word, which leads out of a virtual environment.
+        let env = cfg!(unix).then(|| OsString::from("/usr/bin/env"));
+        let launcher =
+            python.map(|it| env.into_iter().chain([it, "-m".into(), "qcage".into()]).collect());
         Ok(py.detach(|| crate::cli::run_from(launcher, words)))
     }
 }

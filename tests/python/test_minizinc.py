@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 
 def test_the_registered_command_solves_flatzinc(tmp_path):
@@ -12,6 +13,8 @@ def test_the_registered_command_solves_flatzinc(tmp_path):
     assert (tmp_path / configuration["mznlib"] / "fzn_all_different_int.mzn").is_file()
 
     model = "var 1..3: x :: output_var; constraint int_lt(2, x); solve satisfy;"
-    command = [*configuration["executable"], "-"]
+    # MiniZinc follows the program's links.
+    program, *words = configuration["executable"]
+    command = [Path(program).resolve(), *words, "-"]
     solved = subprocess.run(command, input=model, text=True, check=True, capture_output=True)
     assert solved.stdout == "x = 3;\n----------\n"
