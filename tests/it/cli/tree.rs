@@ -118,7 +118,7 @@ fn a_blind_search_folds_a_state_that_is_too_large_to_hold() {
     // Each variable is tied to the next two, and a dead end is rare.
     let clauses = (1..=20).map(|first| format!("{first} -{} {} 0\n", first + 1, first + 2));
     let formula = format!("p cnf 22 20\n{}", clauses.collect::<String>());
-    let solved = report("solve - --blind --encoding tree --max-memory 256K --seed 1", &formula);
+    let solved = report("solve - --blind --encoding tree --max-memory 1M --seed 1", &formula);
     assert_eq!(solved["method"], "folded");
 }
 

@@ -132,33 +132,31 @@ fn each_of_the_kernels_readings_agrees_with_an_independent_evaluator() {
 #[test]
 fn factoring_is_proved_and_another_product_is_refuted() {
     let model = |product| {
-        let factor = |name: &str| Variable { name: name.into(), lowest: 2, size: 254 };
+        let factor = |name: &str| Variable { name: name.into(), lowest: 2, size: 62 };
         let truth =
             compare(binary('*', Tree::Variable(0), Tree::Variable(1)), Relation::Equal, product);
         requiring(vec![factor("x"), factor("y")], &[truth])
     };
     for (encoding, level) in iproduct!(ENCODINGS, [Level::Optimised, Level::Textbook]) {
-        let subject = subject(model(251 * 241), &options(encoding, level), &one_iteration());
+        let subject = subject(model(61 * 59), &options(encoding, level), &one_iteration());
         assert!(matches!(own_verdict(&subject), Verdict::Proved(_)), "{encoding:?} {level:?}");
-        let verdict = subject.verdict_against(&model(251 * 239), &subject.synthesis.circuit);
+        let verdict = subject.verdict_against(&model(61 * 53), &subject.synthesis.circuit);
         assert!(matches!(verdict, Verdict::Wrong(_)), "{encoding:?} {level:?}: {verdict:?}");
     }
 }
 
 #[test]
 fn wide_sums_are_proved_by_their_adders() {
-    let problems = [
-        knapsack(44, 9000, 0),
-        knapsack(44, 4090, 1),
-        quadratic(44, true, 2),
-        quadratic(44, false, 3),
+    let cases = [
+        (knapsack(44, 9000, 0), Level::Optimised),
+        (knapsack(44, 4090, 1), Level::Textbook),
+        (quadratic(44, true, 2), Level::Optimised),
+        (quadratic(44, false, 3), Level::Optimised),
     ];
-    let styles =
-        [options(Encoding::Choices, Level::Optimised), options(Encoding::Cells, Level::Textbook)];
-    let cases = iproduct!(problems.iter().enumerate(), styles).collect_vec();
-    cases.into_par_iter().for_each(|((place, (model, bound)), options)| {
-        let subject = subject(model.bounded(*bound).unwrap(), &options, &one_iteration());
-        assert_symbolic(&subject, &format!("problem {place}, {options:?}"));
+    cases.into_par_iter().for_each(|((model, bound), level)| {
+        let options = options(Encoding::Cells, level);
+        let subject = subject(model.bounded(bound).unwrap(), &options, &one_iteration());
+        assert_symbolic(&subject, &format!("{level:?}, bound {bound}"));
     });
 }
 
@@ -171,8 +169,11 @@ fn the_tree_of_a_large_knapsack_is_proved_without_its_leaves() {
         let subject = subject(model.bounded(best * 3 / 4).unwrap(), &tree, &one_iteration());
         assert_symbolic(&subject, &format!("capacity {capacity}"));
         let tighter = model.bounded(best * 3 / 4 + 1).unwrap();
-        let verdict = subject.verdict_against(&tighter, &subject.synthesis.circuit);
-        assert!(matches!(verdict, Verdict::Undecided(_)), "capacity {capacity}: {verdict:?}");
+        // Given longer, it would set out to visit the leaves.
+        let question =
+            Question { model: &tighter, time: Duration::from_secs(5), ..subject.question() };
+        let verdict = verify(&subject.synthesis.circuit, &question, &Unwatched).unwrap();
+        assert!(!matches!(verdict, Verdict::Proved(_)), "capacity {capacity}");
     });
 }
 

@@ -33,7 +33,9 @@ fn gates_work_out_all_but_the_first_step_from_a_given() {
         for style in STYLES {
             let search = build(&model, &style).search;
             check_paths(&model, &search, &solutions(&model));
-            assert_eq!(computed_fields(&search), length - 2, "{link}, {length} long");
+            // A shallow circuit may form an operand on the first step's qubit, and restore it.
+            let expected = length - 2..=length - 2 + usize::from(style.is_shallow);
+            assert!(expected.contains(&computed_fields(&search)), "{link}, {length} long");
         }
     }
 }
