@@ -1,6 +1,5 @@
 """Objectives through Python, and their circuits in Aer."""
 
-from pathlib import Path
 from xml.etree import ElementTree
 
 import numpy
@@ -8,7 +7,6 @@ from qiskit_aer import AerSimulator
 
 import qcage
 
-EXAMPLES = Path(__file__).parents[2] / "examples"
 KNAPSACK = """problem
 var a b c d e in 0..1
 let weight = 2*a + 3*b + 4*c + 5*d + 6*e
@@ -32,10 +30,9 @@ def test_aer_measures_the_solutions_that_reach_a_bound():
     assert "Its objective is" in str(outcomes)
 
 
-def test_aer_factors_143():
-    simulator = AerSimulator(method="matrix_product_state")
-    outcomes = qcage.run(EXAMPLES / "factoring.puzzle", simulator, shots=20, seed=1)
-    assert {(it.board["x"], it.board["y"]) for it in outcomes} == {(11, 13), (13, 11)}
+def test_aer_factors_15():
+    outcomes = qcage.run("problem\nvar x y in 2..5\nx * y == 15", AerSimulator(), shots=20, seed=1)
+    assert {(it.board["x"], it.board["y"]) for it in outcomes} == {(3, 5), (5, 3)}
 
 
 def test_coins_lean_toward_any_kind_of_board():

@@ -151,6 +151,17 @@ fn leaning_coins_favour_their_board_and_are_proved() {
 }
 
 #[test]
+fn computing_variables_solves_no_linear_system() {
+    let candidates = |lines: &str| {
+        let text = format!("problem\nvar x y z in 0..15\n{lines}\nmaximize z");
+        report("estimate - --bound 0 --encoding choices --iterations 1", &text)["search_space"]
+            .clone()
+    };
+    assert_eq!(candidates("x + y == 15"), "256");
+    assert_eq!(candidates("x + y == 10\nx - y == 2"), "4096");
+}
+
+#[test]
 fn all_lists_the_best_solutions() {
     let solved = report("solve examples/max-cut.puzzle --all", "");
     assert_eq!((&solved["solution_count"], &solved["objective"]), (&json!(6), &json!(7)));

@@ -1,5 +1,7 @@
 //! Formulas, bounds and leaning coins: the kernel's own reading of them, and sums too wide to try out.
 
+use std::time::Duration;
+
 use itertools::{Itertools, iproduct};
 use qcage::Unwatched;
 use qcage::layout::{Field, Layout, Start};
@@ -9,7 +11,7 @@ use qcage::verify::kernel::logic::exhaustion;
 use qcage::verify::kernel::rules::Rules;
 use qcage::verify::kernel::solutions;
 use qcage::verify::kernel::space::CandidateSpace;
-use qcage::verify::{Misreading, ProofMethod, Verdict};
+use qcage::verify::{Misreading, ProofMethod, Question, Verdict, verify};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;

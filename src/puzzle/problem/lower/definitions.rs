@@ -3,7 +3,7 @@
 //! A `let` is. So is a `var` that one equation, as it is written, determines from other names. Each
 //! equation computes one variable at most, and never in a circle. They are handed out in three
 //! rounds: to variables that are too wide to search, to those that stand alone on a side, and to
-//! the widest of the rest that comes out whole.
+//! the widest of the rest that comes out whole. No linear system is solved that way.
 
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
@@ -54,15 +54,18 @@ pub fn find(draft: &Draft, kinds: &[Kind], computing: Computing) -> Result<Vec<D
     let mut chooser = Chooser::new(draft);
     chooser.compute_unsearchable(&mut equations)?;
     if computing == Computing::AllPossible {
+        let mut linear = FxHashSet::default();
         for candidates in [Chooser::alone, Chooser::inside] {
             for slot in &mut equations {
                 let Some(equation) = slot else { continue };
                 if let Some(id) = chooser.widest(equation, candidates(&chooser, equation)) {
                     chooser.compute(id, equation);
+                    linear.extend(is_linear(equation).then_some(id));
                     *slot = None;
                 }
             }
         }
+        chooser.keep_unsolved(equations.iter().flatten(), &linear);
     }
     Ok(chooser.into_definitions())
 }
@@ -190,8 +193,43 @@ impl<'a> Chooser<'a> {
         candidates.into_iter().find(|&id| !used.contains(&node(id)))
     }
 
+    /// With `y` computed from `x + y == 10`, `x - y == 2` would have one unknown, and so give the
+    /// answer outright. Where a linear equation comes to that, its `linear` names are searched again.
+    fn keep_unsolved<'e>(
+        &mut self,
+        equations: impl Iterator<Item = &'e Equation<'e>>,
+        linear: &FxHashSet<NameId>,
+    ) {
+        // Up to two of the searched variables that each name depends on.
+        let mut sources = vec![vec![]; self.solved.len()];
+        let merged = |names: &mut dyn Iterator<Item = NameId>, sources: &[Vec<NameId>]| {
+            names.flat_map(|id| sources[id.index()].clone()).unique().take(2).collect_vec()
+        };
+        for at in self.order() {
+            let used = merged(&mut self.uses.neighbors(at).map(name), &sources);
+            let is_searched = used.is_empty() && self.draft.declaration(name(at)).value().is_none();
+            sources[at.index()] = if is_searched { vec![name(at)] } else { used };
+        }
+        let is_solved = |equation: &&Equation| {
+            equation.names.len() > 1
+                && is_linear(equation)
+                && merged(&mut equation.names.iter().copied(), &sources).len() < 2
+        };
+        let names = equations.filter(is_solved).flat_map(|equation| equation.names.iter().copied());
+        let searched: FxHashSet<_> = names.filter(|id| linear.contains(id)).collect();
+        searched.iter().for_each(|id| self.solved[id.index()] = None);
+        self.uses.retain_edges(|uses, edge| {
+            uses.edge_endpoints(edge).is_some_and(|(user, _)| !searched.contains(&name(user)))
+        });
+    }
+
+    /// Each name comes after those that it uses.
+    fn order(&self) -> Vec<NodeIndex> {
+        toposort(Reversed(&self.uses), None).expect("no definition closes a circle")
+    }
+
     fn into_definitions(mut self) -> Vec<Definition> {
-        let order = toposort(Reversed(&self.uses), None).expect("no definition closes a circle");
+        let order = self.order();
         let definition = |name: NameId| {
             let equation = self.solved[name.index()].take();
             (equation.is_some() || self.draft.declaration(name).value().is_some())
@@ -199,6 +237,10 @@ impl<'a> Chooser<'a> {
         };
         order.into_iter().map(name).filter_map(definition).collect()
     }
+}
+
+fn is_linear(equation: &Equation) -> bool {
+    equation.names.iter().all(|&id| equation.can_solve_for(id))
 }
 
 fn node(id: NameId) -> NodeIndex {
