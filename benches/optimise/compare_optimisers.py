@@ -133,22 +133,21 @@ def speed() -> None:
 
 
 def calls() -> None:
-    """Geometric means over ten knapsacks and five seeds, in which no calls count as one."""
+    """Geometric means over ten knapsacks, in which no calls count as one. qcage has five seeds."""
 
     def means(runs: list[tuple[int, int]]) -> str:
-        return " / ".join(f"{geometric_mean(max(1, n) for n in it):,.0f}" for it in zip(*runs))
+        return " / ".join(f"{geometric_mean(max(1, n) for n in it):,.1f}" for it in zip(*runs))
 
-    table("Items", "Even start", "Tree", "Leaning tree", "`qcage solve`", "Median", "Slowest")
-    starts: list[knapsacks.Start] = ["even", "tree", "leaning"]
+    table("Items", "The count", "`qcage solve`", "Median time", "Slowest")
     for items in (10, 20, 30):
-        cases = [(Knapsack.random(items, number), seed) for number in range(10) for seed in SEEDS]
-        counted = [[knapsacks.climb(it, start, seed) for it, seed in cases] for start in starts]
-        reports, seconds = zip(*(solved("-", seed, it.text()) for it, seed in cases))
+        cases = [Knapsack.random(items, number) for number in range(10)]
+        counted = [knapsacks.climb(it, seed) for seed, it in enumerate(cases)]
+        reports, seconds = zip(*(solved("-", seed, it.text()) for seed in SEEDS for it in cases))
         assert all(it["backend"] == "quantum" for it in reports)
-        assert [it["objective"] for it in reports] == [it[0] for it in counted[0]]
+        assert [it["objective"] for it in reports] == [it[0] for it in counted] * len(SEEDS)
         ours = [(it["oracle_calls"], len(it["rounds"])) for it in reports]
-        columns = [means([it[1:] for it in runs]) for runs in counted] + [means(ours)]
-        row(str(items), *columns, f"{median(seconds):.2f} s", f"{max(seconds):.2f} s")
+        times = f"{median(seconds):.2f} s", f"{max(seconds):.2f} s"
+        row(str(items), means([it[1:] for it in counted]), means(ours), *times)
 
 
 def files(paths: list[str]) -> None:

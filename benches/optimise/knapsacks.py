@@ -9,9 +9,7 @@ from __future__ import annotations
 import math
 import random
 from dataclasses import dataclass
-from typing import Literal
 
-Start = Literal["even", "tree", "leaning"]
 Packing = tuple[int, ...]
 
 
@@ -41,11 +39,11 @@ class Knapsack:
 
 
 def _solutions(
-    knapsack: Knapsack, bound: int, start: Start, best: Packing, draw: random.Random
+    knapsack: Knapsack, bound: int, best: Packing, draw: random.Random
 ) -> dict[tuple[int, int], tuple[float, Packing]]:
     """For each weight and value that passes: its probability, and one of its packings."""
     items = sorted(zip(knapsack.weights, knapsack.values), key=lambda it: it[0] / it[1])
-    bias = len(items) / 4 if start == "leaning" and best else 0
+    bias = len(items) / 4 if best else 0
     repeat = (bias + 1) / (bias + 2)
     layer: dict[tuple[int, int], tuple[float, Packing]] = {(0, 0): (1.0, ())}
     for at, (own_weight, own_value) in enumerate(items):
@@ -56,7 +54,7 @@ def _solutions(
             is_open = value + rest >= bound, fits and value + own_value + rest >= bound
             for bit in (bit for bit in (0, 1) if is_open[bit]):
                 share = probability
-                if start == "even" or is_open[1 - bit]:
+                if is_open[1 - bit]:
                     share *= repeat if best and best[at] == bit else 1 - repeat
                 key = weight + bit * own_weight, value + bit * own_value
                 total, kept = following.get(key, (0.0, ()))
@@ -66,11 +64,11 @@ def _solutions(
     return layer
 
 
-def climb(knapsack: Knapsack, start: Start, seed: int) -> tuple[int, int, int]:
+def climb(knapsack: Knapsack, seed: int) -> tuple[int, int, int]:
     """The optimum, the oracle calls and the shots."""
     draw, bound, calls, shots = random.Random(seed), 0, 0, 0
     best: Packing = ()
-    while found := _solutions(knapsack, bound, start, best, draw):
+    while found := _solutions(knapsack, bound, best, draw):
         shares = [share for share, _ in found.values()]
         angle, ceiling = math.asin(math.sqrt(min(1, sum(shares)))), 1.0
         while True:
